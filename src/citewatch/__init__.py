@@ -1,0 +1,1 @@
+"""Web research that shows its receipts."""

@@ -1,0 +1,58 @@
+"""An audit of someone else's cited text."""
+
+from datetime import datetime
+from typing import Literal
+
+from citewatch.models.answer import Gap
+from citewatch.models.base import Record
+from citewatch.models.retrieval import Retrieval
+
+CheckVerdict = Literal["supported", "contradicted", "not_found", "inaccessible"]
+
+
+class Sentence(Record):
+    """A sentence of the audited text, as plain words without its citation marks."""
+
+    text: str
+    block: int
+    """The paragraph, heading, list item or table row that it stands in, from 0."""
+    urls: list[str] = []
+    unresolved: list[str] = []
+    """Marks such as `[7]` that the text's own list does not explain."""
+
+
+class CheckedCitation(Record):
+    """What one source says about one statement. `quote` is `text[start:end]` of its stored text."""
+
+    url: str
+    verdict: CheckVerdict
+    reason: str
+    retrieval_id: str | None = None
+    quote: str | None = None
+    start: int | None = None
+    end: int | None = None
+    link: str | None = None
+
+
+class Statement(Record):
+    text: str
+    verdict: CheckVerdict
+    citations: list[CheckedCitation]
+    sentence: int
+    """Its index in the report's `sentences`."""
+
+
+class CheckReport(Record):
+    """Each cited sentence of a text with its verdict."""
+
+    schema_version: Literal[1] = 1
+    run_id: str
+    started_at: datetime
+    finished_at: datetime
+    statements: list[Statement]
+    uncited: int
+    """How many sentences cite nothing."""
+    sentences: list[Sentence]
+    retrievals: list[Retrieval]
+    verifier: str
+    gaps: list[Gap] = []

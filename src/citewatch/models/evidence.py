@@ -1,0 +1,59 @@
+"""Ranked passages and the decisions on the pages that they came from."""
+
+from datetime import datetime
+from typing import Literal
+
+from citewatch.models.base import Record
+from citewatch.models.document import Source
+
+Verdict = Literal["relevant", "irrelevant", "superseded"]
+
+
+class Passage(Record):
+    passage_id: str
+    retrieval_id: str
+    start: int
+    end: int
+    page: int | None = None
+    heading: str | None = None
+    text: str
+    score: float
+
+
+def passage_id(retrieval_id: str, span_index: int) -> str:
+    return f"{retrieval_id}-p{span_index}"
+
+
+class Ranking(Record):
+    passages: list[Passage]
+    """Best first: the few dozen best, then the best one of each source that has none among them."""
+    copies: dict[str, str] = {}
+    """The retrieval id of each copy of a text, to that of the source which stands for it."""
+
+
+class Review(Record):
+    """The automatic decision on one source."""
+
+    retrieval_id: str
+    state: Verdict
+    reason: str
+
+
+class Decision(Record):
+    """A person's decision on one page. It holds for that question until the page's text changes."""
+
+    question: str
+    url: str
+    text_sha256: str
+    state: Verdict
+    reason: str
+    reviewed_by: str
+    reviewed_at: datetime
+
+
+class Evidence(Record):
+    """All that an answer may draw on: the sources judged relevant, and their passages, best first."""
+
+    sources: dict[str, Source]
+    """By retrieval id."""
+    passages: list[Passage]

@@ -1,0 +1,47 @@
+"""The whole result of a research run."""
+
+from datetime import datetime
+from typing import Literal
+
+from citewatch.models.answer import Claim, Conflict, Gap, Rejected
+from citewatch.models.base import Record
+from citewatch.models.changes import Changes
+from citewatch.models.evidence import Passage
+from citewatch.models.retrieval import Retrieval
+from citewatch.models.search import Candidate, Search
+
+Status = Literal["answered", "conflicting", "no_evidence", "failed", "awaiting_review"]
+
+
+class Usage(Record):
+    searches: int = 0
+    """Requests that an engine answered and may charge for. Cached searches are not among them."""
+    fetches: int = 0
+    cache_hits: int = 0
+    llm_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    ranker: str = "bm25"
+    seconds: float = 0.0
+
+
+class Report(Record):
+    """A question, its answer, and every step from one to the other."""
+
+    schema_version: Literal[1] = 1
+    run_id: str
+    question: str
+    started_at: datetime
+    finished_at: datetime
+    status: Status
+    searches: list[Search] = []
+    candidates: list[Candidate] = []
+    retrievals: list[Retrieval] = []
+    passages: list[Passage] = []
+    """Best first. Every cited passage is among them."""
+    claims: list[Claim] = []
+    rejected: list[Rejected] = []
+    conflicts: list[Conflict] = []
+    gaps: list[Gap] = []
+    changes: Changes | None = None
+    usage: Usage = Usage()

@@ -1,0 +1,81 @@
+"""Retrieval: asking for a page, and how that ended."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from citewatch.models.base import Record
+
+Outcome = Literal[
+    "ok",
+    "blocked",
+    "robots",
+    "http_error",
+    "transport_error",
+    "timeout",
+    "too_large",
+    "unsupported_type",
+    "unreadable",
+    "wall",
+]
+CacheState = Literal["miss", "hit", "revalidated", "refreshed"]
+
+
+class Validators(Record):
+    """What lets a server say that its page at `url`, the end of any redirects, has not changed."""
+
+    url: str
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+class Fetched(Record):
+    """The end of one fetch. `ok` has a body, unless the status is 304."""
+
+    requested_url: str
+    final_url: str | None = None
+    redirects: list[str] = []
+    """Each URL that answered with a redirect, in order, starting with the requested one."""
+    retrieved_at: datetime
+    outcome: Outcome
+    detail: str | None = None
+    http_status: int | None = None
+    content_type: str | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+    addresses: list[str] = []
+    """Every address connected to, so that a cached copy can be judged under a later policy."""
+    body: bytes | None = Field(default=None, repr=False)
+
+
+class RobotsFile(Record):
+    """A site's answer for /robots.txt. Empty text allows everything."""
+
+    origin: str
+    text: str
+    fetched_at: datetime
+
+
+class Retrieval(Record):
+    """One run's reading of one URL or file."""
+
+    retrieval_id: str
+    requested_url: str
+    final_url: str | None = None
+    redirects: list[str] = []
+    retrieved_at: datetime
+    """When the server last vouched for these bytes; for a cache hit, that is before this run."""
+    http_status: int | None = None
+    media_type: str | None = None
+    content_sha256: str | None = None
+    title: str | None = None
+    published_at: str | None = None
+    outcome: Outcome
+    detail: str | None = None
+    cache: CacheState = "miss"
+    document_id: str | None = None
+
+    @property
+    def url(self) -> str:
+        return self.final_url or self.requested_url

@@ -1,0 +1,1 @@
+"""All SQL, the migrations, the file lock and the body files."""

@@ -1,0 +1,1 @@
+"""A module or folder for each step. Only the modules named `task` and `*_task` import Prefect."""

@@ -1,0 +1,1 @@
+"""From reviewed passages to claims."""

@@ -1,0 +1,44 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support.web import Site
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
+
+# The developer's own keys, settings, proxy and Prefect server must never take part in a test.
+for name in list(os.environ):
+    if name.startswith(("CITEWATCH_", "PREFECT_")) or name.upper().endswith(("_API_KEY", "_PROXY")):
+        del os.environ[name]
+os.environ.update(DO_NOT_TRACK="1", HF_HUB_DISABLE_TELEMETRY="1", PREFECT_SERVER_ANALYTICS_ENABLED="false")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the tests marked heavy")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--all"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("heavy")])
+        items[:] = [item for item in items if not item.get_closest_marker("heavy")]
+
+
+@pytest.fixture
+def new_site():
+    """Starts loopback sites. Each address in 127.0.0.0/8 counts as a host of its own."""
+    sites = []
+
+    def start(host="127.0.0.1"):
+        sites.append(Site(host))
+        return sites[-1]
+
+    yield start
+    for each in sites:
+        each.close()
+
+
+@pytest.fixture
+def site(new_site):
+    return new_site()
