@@ -2,16 +2,105 @@
 
 import re
 
-_END = re.compile(r"[.!?][\"'”’)\]]*(?=\s+[^\sa-z])|[。！？][」』）”]*|\n")
+_THAI = "\u0e01-\u0e5b"
+_CJK = "\u3040-\u30ff\u3400-\u9fff"
+_STOP = re.compile(
+    r"(?P<spaced>[.!?…][\"'”’“»«)\]]{0,3}(?:\[\w{1,3}\]){0,9})(?=[^\S\n]+(?P<next>\S{1,20}))"
+    rf"|(?P<unspaced>(?:[。｡！？]|．(?![\d\uff21-\uff5a])|(?<=[{_CJK}])[!?])[。！？!?]*"
+    r"[」』）”’)]{0,3}(?:\[\w{1,3}\]){0,9})"
+    rf"|(?P<thai>(?<=[{_THAI}]) (?=[{_THAI}]))"
+    r"|[\n।॥؟۔።։။។]"
+)
+_LAST_WORD = re.compile(r"[\w.]*\Z")
+_INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)*[^\W\d]")
+_OPEN_QUOTE = re.compile(r"[「『（][^」』）\n]*\Z")
+_CLOSE_QUOTE = re.compile(r"[^「『（\n]{0,120}[」』）]")
+
+
+def _words(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_BEFORE_NAMES = _words(
+    "mr mrs ms mx messrs dr prof rev hon gen col maj capt lt sgt adm gov sen rep pres mt ft vs v cf "
+    "e.g i.e viz approx ca incl sra srta dra mme mlle hr bzw vgl ggf inkl sog z.b d.h u.a"
+)
+_BEFORE_NUMBERS = _words(
+    "no nos nr vol vols p pp fig figs eq sec ch chap art para ver rev ed est c op tab ref max min tel abs "
+    "rs núm pág jan feb mar apr jun jul aug sep sept oct nov dec okt dez"
+)
+_SOMETIMES_LAST = _words(
+    "inc ltd co corp bros jr sr st etc al dept univ ave blvd rd ph.d mio mrd usw chr ee uu"
+)
+_OPENERS = _words(
+    "The This That These Those It Its He She They We You His Her Their Our There In On At For But However "
+    "If When While After Since As An What How Why Der Die Das Er Sie Es Im El La Los Las En Le Les Il"
+)
+_AFTER_ORDINALS = re.compile(
+    r"(?:Januar|Februar|März|April|Mai|Juni|Juli|August|September|Oktober|November|Dezember)\b|Jahrh|Jh\."
+)
+_BEFORE_ORDINALS = re.compile(r"\b(?:[Aa]m|[Ii]m|vom|zum|zur|beim|de[mnrs]|die|das) \d{1,3}\Z")
+
+# Thai marks clauses and sentences alike with a space, so only a space after this much text counts.
+_SHORTEST_THAI = 100
 
 
 def sentence_spans(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
     """The sentences of `text[start:end]`, as offsets into `text`, without the space around them."""
     end = len(text) if end is None else end
     spans = []
-    for stop in [*(match.end() for match in _END.finditer(text, start, end)), end]:
-        piece = text[start:stop]
-        if piece.strip():
-            spans.append((stop - len(piece.lstrip()), start + len(piece.rstrip())))
-        start = stop
-    return spans
+    for stop in _STOP.finditer(text, start, end):
+        if _ends_sentence(text, start, stop):
+            spans.append(_trimmed(text, start, stop.end()))
+            start = stop.end()
+    spans.append(_trimmed(text, start, end))
+    return [(first, last) for first, last in spans if first < last]
+
+
+def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    piece = text[start:end]
+    return end - len(piece.lstrip()), start + len(piece.rstrip())
+
+
+def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
+    if stop["thai"]:
+        return stop.start() - start >= _SHORTEST_THAI
+    if stop["unspaced"]:
+        return not _is_quoted(text, start, stop)
+    if not stop["spaced"]:
+        return True
+    following = stop["next"]
+    # "iPhone" may open a sentence; "iron" does not. A bar goes on to the row's next cell.
+    if (following[0].islower() and not following[1:2].isupper()) or following[0] in "|,;:.":
+        return False
+    if stop["spaced"] != ".":
+        return True
+    return not _is_abbreviation(text[max(start, stop.start() - 20) : stop.start()], following)
+
+
+def _is_quoted(text: str, start: int, stop: re.Match[str]) -> bool:
+    """Whether the stop belongs to words that the sentence quotes, as in 「はい。」と答えた。"""
+    if stop["unspaced"][-1] in "」』）)":
+        return text.startswith(tuple("とっのをがはにでも、"), stop.end())
+    opened = _OPEN_QUOTE.search(text, max(start, stop.start() - 120), stop.start())
+    return bool(opened and _CLOSE_QUOTE.match(text, stop.end()))
+
+
+def _is_abbreviation(before: str, following: str) -> bool:
+    """Whether a full stop between these two belongs to its word or number, not to the sentence."""
+    word = _LAST_WORD.findall(before)[0]
+    if word.replace(".", "").isdigit():
+        numbers_an_item = len(word) <= 2 and before.strip() == word
+        is_day = len(word) <= 2 and _AFTER_ORDINALS.match(following)
+        return bool(numbers_an_item or is_day or _BEFORE_ORDINALS.search(before))
+    lower = word.lower()
+    if lower in _BEFORE_NUMBERS and following[0].isdigit():
+        return True
+    if before.removesuffix(word).rstrip()[-1:].isdigit() and word.islower() and lower in ("m", "ft", "ms", "s"):
+        return False
+    if lower in _BEFORE_NAMES and word not in ("V", "CA", "MS"):
+        return True
+    is_initial = _INITIALS.fullmatch(word) and word.isascii() | word.isupper() and "°" not in before[-2:]
+    if lower in _SOMETIMES_LAST or is_initial:
+        return following.rstrip(",") not in _OPENERS and following != "A"
+    return False
