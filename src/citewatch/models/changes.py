@@ -1,4 +1,4 @@
-"""What a watch tells its owner."""
+"""What a watch remembers between runs, and what it tells its owner."""
 
 from typing import Literal
 
@@ -19,3 +19,27 @@ class Changes(Record):
     """None in the run that sets the baseline."""
     changed: bool
     items: list[Change] = []
+
+
+class StandingClaim(Record):
+    """Words on a page that a watch holds to be part of the answer."""
+
+    url: str
+    """As it was requested, so that a redirect is followed afresh in each run."""
+    quote: str
+    start: int
+    """Where the quote lies in the version of the page that the baseline names."""
+    link: str
+
+
+class Baseline(Record):
+    """What a watch knew after a run. Stored as JSON, so a new field needs a default."""
+
+    run_id: str
+    claims: list[StandingClaim] = []
+    pages: dict[str, str] = {}
+    """Each URL read, to the document id of the version that was read last."""
+
+    @property
+    def cited_urls(self) -> list[str]:
+        return list(dict.fromkeys(claim.url for claim in self.claims))

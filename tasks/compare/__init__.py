@@ -1,0 +1,1 @@
+"""A watch run against what the watch knew before."""

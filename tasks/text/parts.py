@@ -1,0 +1,44 @@
+"""The parts of a question that asks several things."""
+
+import re
+
+_ASKS = (
+    r"what|when|where|who|whom|whose|which|why|how|wann|wo|wer|wie|warum|was|welche[mnrs]?|wofür"
+    r"|qué|cuándo|dónde|quién(?:es)?|cuál(?:es)?|cómo|cuánt[oa]s?|quand|où|combien|pourquoi|quel(?:le)?s?"
+)
+_PREPOSITION = r"(?:(?:in|on|at|by|for|to|from|since|until|with|en|por|de|seit) )?"
+_HELPING = r"is|are|was|were|does|do|did|can|will|has|have"
+_ASKING = re.compile(
+    rf"\b(?:{_ASKS})\b|^\W*(?:{_HELPING})\b|何|いつ|どこ|誰|だれ|どの|どれ|どう|どんな|なぜ|いくら|いくつ|[はか][?？]"
+    r"|什么|哪|谁|多少|几|吗",
+    re.IGNORECASE,
+)
+_BREAK = re.compile(
+    r"(?<=[?？])\s*(?:(?:and|also),? |また、?|そして、?)?|[;；\n]\s*|(?<=か)[。、](?:また、?|そして、?)?"
+    rf"|(?:, (?:and |und |y |et )?| (?:and|und|y|et) )(?={_PREPOSITION}¿?(?:{_ASKS})\b)"
+    rf"|, and (?=(?:{_HELPING}) )| and (?=(?:{_HELPING}) (?:it|they|there)\b)"
+    r"|、(?:また|そして)、?|(?:(?<=いつ)|(?<=どこ)|(?<=誰)|(?<=いくら)|(?<=何[年人]))で、|(?<=メートル)で、",
+    re.IGNORECASE,
+)
+_RELATIVE = re.compile(
+    r", (?:\w+ )?(?:which|who|whom|whose|where|when)\b(?! (?:is|was|did|does) (?:it|the)\b)"
+)
+
+
+def question_parts(question: str) -> list[str]:
+    """Each thing that `question` asks, in its own words. An ordinary question is its only part."""
+    parts, start = [], 0
+    for match in _BREAK.finditer(question):
+        piece = question[start : match.start()].strip()
+        # `When and where was it built?` breaks into nothing that could be looked for.
+        whole = len(piece.split()) > 2 or (len(piece) > 4 and not piece.isascii())
+        relative = "and" not in match[0] and _RELATIVE.match(question, match.start())
+        if (
+            whole
+            and not relative
+            and _ASKING.search(piece + match[0])
+            and _ASKING.search(question[match.end() :])
+        ):
+            parts.append(piece)
+            start = match.end()
+    return [*parts, question[start:].strip()]

@@ -1,0 +1,96 @@
+"""What limits a sentence: the version, market or date that it is said to hold for."""
+
+import re
+from typing import Literal, NamedTuple
+
+from citewatch.tasks.text.dates import Date
+from citewatch.tasks.text.facts import Value, Version, agree, read_values
+from citewatch.tasks.text.markets import MARKET, MARKETS
+from citewatch.tasks.text.numerals import plain
+
+
+def _before(words: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:{words})$", re.IGNORECASE)
+
+
+_VERSION_BEFORE = _before(
+    r"\b(?:in|for|on|since|from|until|before|after|with|under|as of|prior to|starting (?:in|with|from)|ab|seit"
+    r"|bis|desde|en|depuis|dans) (?:the |la )?(?:(?-i:[a-z]{0,3}[A-Z])[\w+#.]* ){0,3}"
+)
+_VERSION_AFTER = re.compile(
+    r",? (?:and|or) (?:later|newer|above|higher|earlier|older|below)\b| only\b|\+| ?(?:以降|以前|以上|(?=では|から|まで|中))"
+)
+_DATE_BEFORE = _before(
+    r"\b(?:as (?:of|at)|effective(?: from)?|with effect from|(?:in|for) (?:fiscal(?: year)?|FY)|Stand:?"
+    r"|a partir del?|à partir du) (?:the end of )?|截至 ?"
+)
+# These also say when something happened, so they limit a sentence only if it gives some other figure.
+_WEAK_DATE_BEFORE = _before(
+    r"\b(?:in|for|during|since|until|from|before|after|by|at the end of|(?:in|at) the|im(?: Jahre?)?|seit|ab|bis"
+    r"|en|desde|depuis) "
+)
+_DATE_AFTER = re.compile(r"末?(?:現在|時点)|(?<=年度)")
+_WEAK_DATE_AFTER = re.compile(r"以降|以前|まで|から|(?=の|には|は)| census\b")
+_MARKET_BEFORE = _before(
+    r"\b(?:in|for|within|across|outside(?: of)?|en|au|aux|für) (?:the |den |der |los |la )?|在"
+)
+_MARKET_AFTER = re.compile(
+    r" (?:market|only|customers|users|residents)\b|国内|市場|市场|向け|版|(?=では|での|において|における)"
+)
+# `born in France` says where, and limits nothing.
+_PLACE_BEFORE = re.compile(
+    r"\b(?:born|died|located|situated|based|founded|built|made|held|filmed|set|lives?|lived|lies|is|are|was"
+    r"|city|town|village|river) $"
+)
+_REACH = 60
+
+
+class Limit(NamedTuple):
+    kind: Literal["version", "market", "date"]
+    text: str
+    """In the sentence's own words: `since Python 3.11`, `in Japan`, `2020年時点`."""
+    start: int
+    end: int
+    value: Value | str
+    """The version or date, or the market's English name."""
+
+
+def limits(sentence: str) -> list[Limit]:
+    text, values = plain(sentence), read_values(sentence)
+    has_figure = any(not isinstance(value, Date | Version) for value in values)
+    found = []
+    for value in values:
+        if isinstance(value, Version):
+            start = value.start - (len(value.product) + 1 if value.product else 0)
+            if span := _marked(text, start, value.end, _VERSION_BEFORE, _VERSION_AFTER):
+                found.append(Limit("version", sentence[slice(*span)], *span, value))
+        elif isinstance(value, Date):
+            span = _marked(text, value.start, value.end, _DATE_BEFORE, _DATE_AFTER)
+            if not span and has_figure:
+                span = _marked(text, value.start, value.end, _WEAK_DATE_BEFORE, _WEAK_DATE_AFTER)
+            if span:
+                found.append(Limit("date", sentence[slice(*span)], *span, value))
+    for match in MARKET.finditer(text):
+        span = _marked(text, *match.span(), _MARKET_BEFORE, _MARKET_AFTER)
+        if span and not _PLACE_BEFORE.search(text, max(0, span[0] - _REACH), span[0]):
+            found.append(Limit("market", sentence[slice(*span)], *span, MARKETS[match[0]]))
+    return sorted(found, key=lambda limit: limit.start)
+
+
+def scope_of(sentence: str) -> str | None:
+    """The limits of `sentence` in its own words, for a claim's `scope`."""
+    return "; ".join(dict.fromkeys(limit.text for limit in limits(sentence))) or None
+
+
+def same_limit(one: Limit, other: Limit) -> bool:
+    if isinstance(one.value, str) or isinstance(other.value, str):
+        return one.value == other.value
+    return one.kind == other.kind and agree(one.value, other.value)
+
+
+def _marked(
+    text: str, start: int, end: int, before: re.Pattern[str], after: re.Pattern[str]
+) -> tuple[int, int] | None:
+    """The stretch with the words on either side that make it a limit, if there are any."""
+    left, right = before.search(text, max(0, start - _REACH), start), after.match(text, end)
+    return (left.start() if left else start, right.end() if right else end) if left or right else None
