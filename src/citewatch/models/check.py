@@ -8,6 +8,7 @@ from citewatch.models.base import Record
 from citewatch.models.retrieval import Retrieval
 
 CheckVerdict = Literal["supported", "contradicted", "not_found", "inaccessible"]
+BlockKind = Literal["paragraph", "heading", "item", "row"]
 
 
 class Sentence(Record):
@@ -16,6 +17,7 @@ class Sentence(Record):
     text: str
     block: int
     """The paragraph, heading, list item or table row that it stands in, from 0."""
+    kind: BlockKind = "paragraph"
     urls: list[str] = []
     unresolved: list[str] = []
     """Marks such as `[7]` that the text's own list does not explain."""

@@ -1,0 +1,1 @@
+"""All that people see of a result. `formats` is the way in."""

@@ -1,0 +1,48 @@
+"""An outline as Markdown."""
+
+from collections.abc import Iterator
+
+from citewatch.report.escape import markdown_link, markdown_text
+from citewatch.report.outline import Item, Line, Outline, Section, Words
+
+
+def markdown(outline: Outline) -> str:
+    blocks = [f"# {markdown_text(outline.title)}", _line(outline.summary)]
+    for section in outline.sections:
+        if section.items:
+            blocks += _section(section)
+    if outline.footer:
+        blocks += ["---", markdown_text(outline.footer)]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _section(section: Section) -> Iterator[str]:
+    if section.heading:
+        yield f"## {section.heading}"
+    numbered = section.layout == "numbered"
+    yield "\n".join(
+        line
+        for number, item in enumerate(section.items, 1)
+        for line in _item(item, f"{number}. " if numbered else "- ")
+    )
+
+
+def _item(item: Item, marker: str) -> Iterator[str]:
+    indent = " " * len(marker)
+    # Two spaces before a line's end keep the break.
+    yield marker + f"  \n{indent}".join(map(_line, [item.line, *item.notes]))
+    for child in item.children:
+        yield from _item(child, f"{indent}- ")
+
+
+def _line(line: Line) -> str:
+    return " ".join(map(_words, line))
+
+
+def _words(words: Words) -> str:
+    if words.style == "command":
+        return f"`{words.text}`"
+    if words.url:
+        return markdown_link(words.text, words.url)
+    text = markdown_text(words.text)
+    return f"**{text}**" if words.style in ("strong", "good", "warn", "bad") else text

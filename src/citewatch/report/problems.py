@@ -1,0 +1,67 @@
+"""What a run tried to read or search and could not, each with its reason."""
+
+from typing import NamedTuple
+
+from citewatch.models.report import Report
+from citewatch.models.retrieval import Retrieval
+from citewatch.models.search import Search
+from citewatch.report.escape import clip
+
+_OUTCOMES = {
+    "blocked": "refused by the fetch policy",
+    "robots": "disallowed by robots.txt",
+    "http_error": "the server answered with an error",
+    "transport_error": "the connection failed",
+    "timeout": "timed out",
+    "too_large": "too large",
+    "unsupported_type": "a type of file that cannot be read",
+    "unreadable": "no text could be taken from it",
+    "wall": "behind a login, consent or bot wall",
+}
+_SEARCH_STATES = {
+    "pending": "still pending",
+    "transport_error": "could not be reached",
+    "http_error": "failed",
+    "unmapped": "gave a reply that is not a list of results",
+    "empty": "found nothing",
+    "observed": "answered",
+}
+LONGEST_REASON = 400
+
+
+class Problem(NamedTuple):
+    subject: str
+    reason: str
+
+
+def why_unread(retrieval: Retrieval) -> str:
+    status = f"HTTP {retrieval.http_status}" if retrieval.outcome == "http_error" else None
+    return clip(retrieval.detail or status or _OUTCOMES[retrieval.outcome], LONGEST_REASON)
+
+
+def unread_pages(report: Report) -> list[Problem]:
+    failed = (retrieval for retrieval in report.retrievals if retrieval.outcome != "ok")
+    return list(dict.fromkeys(Problem(each.requested_url, why_unread(each)) for each in failed))
+
+
+def search_ending(search: Search) -> str:
+    ending = _SEARCH_STATES[search.state]
+    if search.task_id:
+        ending += f" (task {clip(search.task_id, 80)})"
+    if search.detail:
+        ending += f": {clip(search.detail, LONGEST_REASON)}"
+    elif search.state == "http_error" and search.http_status:
+        ending += f": HTTP {search.http_status}"
+    if search.ignored:
+        ending += f", ignoring {', '.join(search.ignored)}"
+    return ending
+
+
+def troubled_searches(report: Report) -> list[Problem]:
+    """An empty search is worth a line only when there is no answer."""
+    fine = ("observed", "empty") if report.claims else ("observed",)
+    return [
+        Problem(f"{each.engine} “{clip(each.query, 60)}”" if each.query else each.engine, search_ending(each))
+        for each in report.searches
+        if each.state not in fine or each.ignored or (each.detail and each.state == "observed")
+    ]

@@ -1,0 +1,102 @@
+"""An outline on a terminal, in colour and with links, or as plain text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.style import Style
+from rich.text import Text
+
+from citewatch.models.check import CheckReport
+from citewatch.models.report import Report
+from citewatch.report.escape import href, plain
+from citewatch.report.outline import Item, Line, Outline, Section, Words
+from citewatch.report.outlines.check import check_outline
+from citewatch.report.outlines.research import report_outline
+from citewatch.report.outlines.watch import history_outline
+from citewatch.report.wrap import wrap
+
+_WIDEST = 100
+_STYLES = {
+    None: "none",
+    "good": "bold green",
+    "warn": "bold yellow",
+    "bad": "bold red",
+    "faint": "dim",
+    "strong": "bold",
+    "quote": "italic",
+    "mark": "cyan",
+    "address": "cyan",
+    "command": "bold cyan",
+}
+# What stands in the margin, and the text that hangs from it.
+_Row = tuple[str, Line]
+_BLANK: _Row = ("", [])
+
+
+@dataclass(frozen=True)
+class View:
+    """Print it with `soft_wrap=True` to leave a long address whole, for the terminal to fold."""
+
+    outline: Outline
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        width = min(options.max_width, _WIDEST)
+        for margin, line in _rows(self.outline):
+            lines = wrap(_styled(line), max(width - len(margin), 2), options.overflow == "ignore")
+            for index, text in enumerate(lines):
+                yield Text.assemble((" " * len(margin) if index else margin, "dim"), text)
+
+
+def report_view(report: Report) -> View:
+    return View(report_outline(report))
+
+
+def check_view(report: CheckReport) -> View:
+    return View(check_outline(report))
+
+
+def history_view(name: str, reports: Sequence[Report]) -> View:
+    return View(history_outline(name, reports))
+
+
+def plain_text(outline: Outline) -> str:
+    """No line is broken, so that a quote or an address can be searched for and copied."""
+    return "".join(f"{margin}{_styled(line).plain}\n" for margin, line in _rows(outline))
+
+
+def _rows(outline: Outline) -> Iterator[_Row]:
+    yield "", [Words(outline.title, "strong")]
+    if outline.summary:
+        yield "", outline.summary
+    for section in outline.sections:
+        if section.items:
+            yield from _section(section)
+    if outline.footer:
+        yield from (_BLANK, ("", [Words(outline.footer, "faint")]))
+
+
+def _section(section: Section) -> Iterator[_Row]:
+    yield _BLANK
+    if section.heading:
+        yield "", [Words(section.heading, "strong")]
+    for number, item in enumerate(section.items, 1):
+        if section.layout == "spaced" and number > 1:
+            yield _BLANK
+        yield from _item(item, f"  [{number}] " if section.layout == "numbered" else "  • ")
+
+
+def _item(item: Item, margin: str) -> Iterator[_Row]:
+    indent = " " * len(margin)
+    yield margin, item.line
+    for note in item.notes:
+        yield indent, note
+    for child in item.children:
+        yield from _item(child, f"{indent}– ")
+
+
+def _styled(line: Line) -> Text:
+    return Text(" ").join(
+        Text.assemble((plain(words.text), Style.parse(_STYLES[words.style]) + Style(link=href(words.url))))
+        for words in line
+    )

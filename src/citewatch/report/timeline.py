@@ -1,0 +1,73 @@
+"""A watch's runs as periods: each change stands alone, and like runs in a row are told once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from citewatch.models.answer import Claim
+from citewatch.models.changes import Change
+from citewatch.models.report import Report
+from citewatch.report import wording
+from citewatch.report.escape import clip
+from citewatch.report.problems import LONGEST_REASON
+
+
+@dataclass(frozen=True)
+class Period:
+    label: wording.Label
+    reports: list[Report]
+
+    @property
+    def when(self) -> str:
+        ends = dict.fromkeys(wording.moment(self.reports[index].started_at) for index in (0, -1))
+        return " to ".join(ends)
+
+    @property
+    def notes(self) -> list[str]:
+        last = self.reports[-1]
+        runs = f"run {last.run_id}"
+        if len(self.reports) > 1:
+            runs = f"{len(self.reports):,} runs, ending with {runs}"
+        if last.claims:
+            return [runs]
+        return [
+            runs,
+            wording.what_happened(last),
+            *(clip(gap.detail, LONGEST_REASON) for gap in last.gaps[:1]),
+        ]
+
+    @property
+    def claims(self) -> list[Claim]:
+        """The answer that later changes start from."""
+        first = self.reports[0]
+        return [] if first.changes and first.changes.previous_run_id else first.claims
+
+    @property
+    def changes(self) -> list[Change]:
+        every = (item for report in self.reports if report.changes for item in report.changes.items)
+        return list(dict.fromkeys(every))
+
+
+def periods(reports: Sequence[Report]) -> list[Period]:
+    found: list[Period] = []
+    for report in reports:
+        label = wording.news(report)
+        if found and found[-1].label == label and not _changed(report):
+            found[-1].reports.append(report)
+        else:
+            found.append(Period(label, [report]))
+    return found
+
+
+def history_summary(reports: Sequence[Report]) -> str:
+    if not reports:
+        return "This watch has not run yet."
+    changed = [report for report in reports if _changed(report)]
+    runs = f"{wording.count(len(reports), 'run')} since {wording.moment(reports[0].started_at)}."
+    if not changed:
+        return f"{runs} The answer has not changed."
+    times = wording.count(len(changed), "time")
+    return f"{runs} The answer changed {times}, last on {wording.moment(changed[-1].started_at)}."
+
+
+def _changed(report: Report) -> bool:
+    return report.changes is not None and report.changes.changed

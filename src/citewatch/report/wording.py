@@ -1,0 +1,156 @@
+"""The words that every format uses for states, dates and counts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
+
+from citewatch.models.changes import Change
+from citewatch.models.check import CheckReport
+from citewatch.models.report import Report
+from citewatch.models.retrieval import Retrieval
+from citewatch.models.urls import hostname
+from citewatch.report.escape import clip
+from citewatch.report.sources import Sources
+
+Tone = Literal["good", "warn", "bad", "faint"]
+
+
+class Label(NamedTuple):
+    text: str
+    tone: Tone
+
+
+STATUSES = {
+    "answered": Label("Answered", "good"),
+    "conflicting": Label("Sources disagree", "warn"),
+    "no_evidence": Label("No evidence", "warn"),
+    "failed": Label("Failed", "bad"),
+    "awaiting_review": Label("Awaiting review", "warn"),
+}
+VERDICTS = {
+    "supported": Label("Supported", "good"),
+    "contradicted": Label("Contradicted", "bad"),
+    "not_found": Label("Not found", "warn"),
+    "inaccessible": Label("Inaccessible", "faint"),
+}
+CHANGES = {
+    "added": Label("Added", "good"),
+    "revised": Label("Revised", "warn"),
+    "withdrawn": Label("Withdrawn", "bad"),
+    "unreachable": Label("Unreachable", "faint"),
+}
+LONGEST_TITLE = 120
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def moment(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def site(url: str) -> str:
+    """The host of a page, or the name of a file."""
+    return hostname(url) or clip(url.rpartition("/")[2] or url, LONGEST_TITLE)
+
+
+def title(retrieval: Retrieval) -> str:
+    return clip(retrieval.title, LONGEST_TITLE) or site(retrieval.url)
+
+
+def published(retrieval: Retrieval) -> str:
+    return f"published {clip(retrieval.published_at, 40)}" if retrieval.published_at else "undated"
+
+
+def what_happened(report: Report) -> str:
+    """The sentence that follows the status."""
+    read = {retrieval.retrieval_id for retrieval in report.retrievals if retrieval.outcome == "ok"}
+    if report.status == "awaiting_review":
+        waiting = read & {
+            each.retrieval_id for each in report.candidates if each.review_state == "needs_review"
+        }
+        return f"No answer is given until a person has decided on {count(len(waiting), 'page')}."
+    if report.claims:
+        return f"{count(len(Sources(report).listed), 'source')} cited, of {count(len(read), 'page')} read."
+    if report.status == "no_evidence":
+        if read:
+            return f"Nothing in the {count(len(read), 'page')} read answers the question."
+        return "None of the results gave a page to read." if report.candidates else "Nothing was found."
+    if read:
+        return "The run could not finish, so the question is still open."
+    cause = "No page could be read" if report.retrievals else "No search gave a page to read"
+    return f"{cause}, so the question is still open."
+
+
+def next_steps(report: Report) -> list[tuple[str, str]]:
+    """Commands that take the run further, each with its purpose."""
+    if report.status != "awaiting_review":
+        return []
+    return [
+        (f"citewatch review {report.run_id}", "decide on each page"),
+        (f"citewatch resume {report.run_id}", "answer from the approved pages"),
+    ]
+
+
+def usage(report: Report) -> str:
+    used = report.usage
+    tokens = count(used.input_tokens + used.output_tokens, "token")
+    parts = [
+        used.searches and count(used.searches, "search", "searches"),
+        used.fetches and f"{used.fetches:,} fetched",
+        used.cache_hits and f"{used.cache_hits:,} from cache",
+        used.llm_calls and f"{count(used.llm_calls, 'model call')}, {tokens}",
+        report.passages and f"ranked by {used.ranker}",
+        f"{used.seconds:.1f} s",
+        f"run {report.run_id}",
+    ]
+    return " · ".join(part for part in parts if isinstance(part, str))
+
+
+def news(report: Report) -> Label:
+    """What a watch's run means to its owner, in a few words."""
+    changes = report.changes
+    if changes is None or report.status in ("failed", "awaiting_review"):
+        return STATUSES[report.status]
+    if changes.previous_run_id is None:
+        return Label("Baseline", "good")
+    return Label("Changed", "warn") if changes.changed else Label("No change", "faint")
+
+
+def no_news(report: Report) -> str:
+    """Why a watch's run tells of no change."""
+    if report.status in ("failed", "awaiting_review"):
+        return "This run had no answer to compare. The earlier claims stand."
+    if report.changes and report.changes.previous_run_id:
+        return f"No change since run {report.changes.previous_run_id}."
+    return "This run sets the baseline that later runs are compared with."
+
+
+def tally_changes(items: Sequence[Change]) -> str:
+    kinds = Counter[str](item.kind for item in items)
+    return ", ".join(f"{kinds[kind]:,} {kind}" for kind in CHANGES if kinds[kind])
+
+
+def tally_verdicts(report: CheckReport) -> list[tuple[int, Label]]:
+    verdicts = Counter[str](statement.verdict for statement in report.statements)
+    return [(verdicts[verdict], label) for verdict, label in VERDICTS.items() if verdicts[verdict]]
+
+
+def check_headline(report: CheckReport) -> str:
+    if not report.statements:
+        return "The text cites no sources"
+    supported = sum(statement.verdict == "supported" for statement in report.statements)
+    return f"{supported:,} of {count(len(report.statements), 'cited sentence')} supported"
+
+
+def check_usage(report: CheckReport) -> str:
+    return " · ".join(
+        [
+            f"{count(report.uncited, 'sentence')} with no citation",
+            count(len(report.retrievals), "source"),
+            f"judged by {report.verifier}",
+            f"run {report.run_id}",
+        ]
+    )
