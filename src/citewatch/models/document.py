@@ -16,6 +16,15 @@ class Body(Record):
     """The final URL, or a file: URL."""
 
 
+class Block(NamedTuple):
+    """A paragraph, heading, list item or table row: one line of a document's text."""
+
+    text: str
+    level: int = 0
+    """A heading's depth, from 1; 0 for anything else."""
+    page: int | None = None
+
+
 class Span(NamedTuple):
     """Where a passage lies in its document's text, in code points."""
 

@@ -1,0 +1,1 @@
+"""Bytes to a document: route by type, read, clean, join and split."""

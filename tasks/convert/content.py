@@ -1,0 +1,24 @@
+"""What a format's reader gives back, or raises."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from citewatch.models.document import Block, Link
+from citewatch.models.retrieval import Outcome
+
+
+class Content(NamedTuple):
+    blocks: Iterable[Block]
+    """Not yet cleaned. If lazy, reading stops as soon as the text passes its limit."""
+    title: str | None = None
+    published_at: str | None = None
+    links: Sequence[Link] = ()
+
+
+class Refusal(Exception):
+    """The body gives no document, for a reason that a user can read."""
+
+    def __init__(self, outcome: Outcome, detail: str, *, needs_browser: bool = False) -> None:
+        super().__init__(detail)
+        self.outcome = outcome
+        self.needs_browser = needs_browser

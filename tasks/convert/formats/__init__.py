@@ -1,0 +1,1 @@
+"""A module for each format, with one function: `read(body) -> Content`."""

@@ -1,0 +1,90 @@
+"""JSON and JSON Lines. A record is one line, after its path: `plans[0] — name: Basic; price: 5`."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from citewatch.models.document import Block, Body
+from citewatch.tasks.convert.content import Content, Refusal
+from citewatch.tasks.convert.decode import decode
+
+# Numbers stay as they were written: 1.10 is a version, and 1e400 is no float.
+_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
+_SPACE = re.compile(r"\s*")
+_NAMING_KEYS = ("name", "title", "label", "id")
+_LONGEST_NAME = 80
+_LONGEST_LINE = 400
+
+
+def read(body: Body) -> Content:
+    try:
+        values = list(_values(decode(body)))
+    except json.JSONDecodeError as error:
+        raise Refusal("unreadable", f"it is not valid JSON: {error}") from None
+    except RecursionError:
+        raise Refusal("unreadable", "its JSON is nested too deeply") from None
+    root = values[0] if len(values) == 1 else values
+    title = root.get("title") if isinstance(root, dict) else None
+    return Content(map(Block, _lines("", root)), title=title if isinstance(title, str) else None)
+
+
+def _values(text: str) -> Iterator[Any]:
+    position = 0
+    while (space := _SPACE.match(text, position)) and space.end() < len(text):
+        value, position = _DECODER.raw_decode(text, space.end())
+        yield value
+
+
+def _lines(path: str, value: Any) -> Iterator[str]:
+    if _is_plain(value):
+        yield f"{path}: {_spell(value)}" if path else _spell(value)
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _lines(f"{path or 'item'}[{index}]", item)
+    else:
+        yield from _record_lines(path, value)
+
+
+def _record_lines(path: str, record: dict[str, Any]) -> Iterator[str]:
+    """What does not fit on the first line goes on with the record's name, so that it is found by it."""
+    name = _name(record)
+    named_path = f"{path} ({name})" if path and name else path or name
+    lead = path
+    fields: list[str] = []
+    for key, value in record.items():
+        if _is_plain(value):
+            field = f"{key}: {_spell(value)}"
+            if fields and sum(map(len, fields)) + len(field) > _LONGEST_LINE:
+                yield _line(lead if name in "".join(fields) else named_path, fields)
+                lead, fields = named_path, []
+            fields.append(field)
+    if fields:
+        yield _line(lead, fields)
+    parent = named_path if path else f"({name})" if name else ""
+    for key, value in record.items():
+        if not _is_plain(value):
+            yield from _lines(f"{parent}.{key}" if parent else key, value)
+
+
+def _line(path: str, fields: list[str]) -> str:
+    return f"{path} — {'; '.join(fields)}" if path else "; ".join(fields)
+
+
+def _name(record: dict[str, Any]) -> str:
+    names = (record.get(key) for key in _NAMING_KEYS)
+    return next((name for name in names if isinstance(name, str) and 0 < len(name) <= _LONGEST_NAME), "")
+
+
+def _is_plain(value: Any) -> bool:
+    """A scalar, or a list of them short enough to read as one value."""
+    if isinstance(value, list):
+        scalars = not any(isinstance(item, dict | list) for item in value)
+        return scalars and sum(len(_spell(item)) + 2 for item in value) <= _LONGEST_LINE
+    return not isinstance(value, dict)
+
+
+def _spell(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_spell, value)) or "[]"
+    return value if value and isinstance(value, str) else json.dumps(value)

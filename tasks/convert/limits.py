@@ -1,0 +1,11 @@
+"""Every fixed limit of conversion. docs/formats.md states them."""
+
+MAX_TEXT_BYTES = 25_000_000
+"""Of a file in any format but PDF; of a DOCX, its XML once unpacked."""
+MAX_CHARACTERS = 10_000_000
+MAX_TABLE_COLUMNS = 1000
+MAX_LINKS = 1000
+MAX_TITLE = 300
+WORKER_MEMORY = 750_000_000
+WORKER_KEPT_MEMORY = 150_000_000
+"""A worker that has grown past this is replaced after its job, which gives the memory back."""

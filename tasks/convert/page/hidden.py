@@ -1,0 +1,112 @@
+"""Which elements a reader never sees. Their text is not evidence."""
+
+import re
+
+from citewatch.tasks.convert.page.parse import Element, text_of
+
+_UNSEEN_TAGS = frozenset(
+    [
+        "script",
+        "style",
+        "template",
+        "title",
+        "meta",
+        "link",
+        "svg",
+        "canvas",
+        "iframe",
+        "object",
+        "embed",
+        "video",
+        "audio",
+        "map",
+        "noframes",
+        "noembed",
+        "select",
+        "datalist",
+        "textarea",
+        "input",
+        "rt",
+        "rp",
+        "annotation",
+        "annotation-xml",
+        "del",
+        "s",
+        "strike",
+    ]
+)
+_HIDING = re.compile(
+    r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)"
+    r"|(?:left|top|text-indent)\s*:\s*-\d{4,}px)",
+    re.IGNORECASE,
+)
+# On a wrapper these are tricks of layout and animation; on the text itself they hide it.
+_VANISHING = re.compile(
+    r"(?<![\w-])(?:font-size|opacity)\s*:\s*0(?:px|pt|r?em|%)?\s*(?:;|!|$)", re.IGNORECASE
+)
+# The common CSS frameworks' names, whose rules are in style sheets that we do not fetch.
+_HIDING_CLASSES = frozenset(
+    [
+        "hidden",
+        "hide",
+        "d-none",
+        "is-hidden",
+        "sr-only",
+        "visually-hidden",
+        "visuallyhidden",
+        "screen-reader-text",
+    ]
+)
+_SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|contents)")
+_SIMPLE_SELECTOR = re.compile(r"[a-z\d]*([.#][\w-]+)")
+_NAME = re.compile(r"[.#][\w-]+")
+_CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+# A shorter <noscript> asks for scripts; a longer one is the page, for readers without them.
+_NOSCRIPT_CONTENT = 400
+
+
+class Visibility:
+    def __init__(self, root: Element) -> None:
+        names = _hidden_by_rules("".join(style.text or "" for style in root.iter("style")))
+        self._classes = _HIDING_CLASSES | {name[1:] for name in names if name[0] == "."}
+        self._ids = {name[1:] for name in names if name[0] == "#"}
+
+    def hides(self, element: Element, tag: str) -> bool:
+        if tag in _UNSEEN_TAGS:
+            return tag != "template" or element.get("shadowrootmode") is None
+        if tag == "noscript":
+            return len(text_of(element)) < _NOSCRIPT_CONTENT or element.find(".//style") is not None
+        if tag == "dialog" and element.get("open") is None:
+            return True
+        # A page that hides its whole body shows it again as soon as it has loaded.
+        return self._hides_by_attribute(element) and tag not in ("html", "body")
+
+    def _hides_by_attribute(self, element: Element) -> bool:
+        for name, value in element.items():
+            if name == "class":
+                if not self._classes.isdisjoint(value.split()) and not _SHOWN_WHEN_WIDE.search(value):
+                    return True
+            elif name == "style":
+                if _HIDING.search(value) or ((element.text or "").strip() and _VANISHING.search(value)):
+                    return True
+            elif (name == "hidden" and value != "until-found") or (name == "id" and value in self._ids):
+                return True
+        return False
+
+
+def _hidden_by_rules(css: str) -> set[str]:
+    """Each `.class` and `#id` that the page's own styles hide at any width, and that no rule shows again."""
+    hidden: set[str] = set()
+    shown: set[str] = set()
+    depth = 0
+    for rule in _CSS_COMMENT.sub("", css).split("}"):
+        depth += rule.count("{")
+        if "display" in rule or "visibility" in rule:
+            selectors, _, declarations = rule.rpartition("{")
+            if not _HIDING.search(declarations):
+                shown.update(_NAME.findall(selectors))
+            elif depth == 1:
+                matches = (_SIMPLE_SELECTOR.fullmatch(each.strip()) for each in selectors.split(","))
+                hidden.update(match[1] for match in matches if match)
+        depth = max(0, depth - 1)
+    return hidden - shown

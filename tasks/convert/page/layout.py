@@ -1,0 +1,200 @@
+"""Lay a tree out as the lines that a reader sees, and remember which elements hold them."""
+
+from dataclasses import dataclass, field
+
+from lxml import etree
+
+from citewatch.models.document import Block, Link
+from citewatch.tasks.convert.page import inline, tables
+from citewatch.tasks.convert.page.hidden import Visibility
+from citewatch.tasks.convert.page.parse import Element, text_of
+from citewatch.tasks.convert.rows import table_lines
+
+_LEVELS = {f"h{level}": level for level in range(1, 7)}
+_BLOCK_TAGS = frozenset(_LEVELS) | frozenset(
+    [
+        "address",
+        "article",
+        "aside",
+        "blockquote",
+        "body",
+        "button",
+        "caption",
+        "center",
+        "dd",
+        "details",
+        "dialog",
+        "div",
+        "dl",
+        "dt",
+        "fieldset",
+        "figcaption",
+        "figure",
+        "footer",
+        "form",
+        "header",
+        "hgroup",
+        "hr",
+        "legend",
+        "li",
+        "main",
+        "menu",
+        "nav",
+        "noscript",
+        "ol",
+        "p",
+        "pre",
+        "search",
+        "section",
+        "summary",
+        "table",
+        "td",
+        "th",
+        "tr",
+        "ul",
+    ]
+)
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """A block element, which holds the lines from `start` up to `end`."""
+
+    element: Element
+    tag: str
+    parent: "Box | None"
+    start: int
+    end: int = 0
+    level: int = 0
+    is_code: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    text: str
+    box: Box
+    linked: int = 0
+    """How many of its characters are in links."""
+    links: list[Link] = field(default_factory=list)
+    is_row: bool = False
+
+    def block(self) -> Block:
+        return Block(self.text, self.box.level)
+
+
+class Layout:
+    """`lines` are in reading order. `boxes` are those that hold any, each before the ones inside it."""
+
+    def __init__(self, root: Element, visibility: Visibility | None = None) -> None:
+        self.lines: list[Line] = []
+        self._box = Box(root, "div", None, 0)
+        self.boxes = [self._box]
+        self._in_cell = visibility is not None
+        self._visibility = visibility or Visibility(root)
+        self._parts: list[str] = []
+        self._links: list[Link] = []
+        self._linked = 0
+        self._anchor: Element | None = None
+        self._walk(root)
+
+    def _walk(self, root: Element) -> None:
+        self._write(root.text)
+        walker = etree.iterwalk(root, events=("start", "end"))
+        next(walker)
+        for event, element in walker:
+            if event == "start":
+                if not self._open(element, str(element.tag)):
+                    walker.skip_subtree()
+            elif element is not root:
+                self._close(element)
+        self._end_line()
+        self._box.end = len(self.lines)
+
+    def _open(self, element: Element, tag: str) -> bool:
+        """Whether to go on into the element's children."""
+        if self._visibility.hides(element, tag):
+            return False
+        if tag in _BLOCK_TAGS:
+            self._open_box(element, tag)
+            if tag == "table" and not self._in_cell and tables.holds_data(element):
+                self._write_table(element)
+                return False
+        elif tag == "br":
+            self._break_line(element.tail or "")
+        elif tag in ("a", "sup", "math") and (text := inline.replacement(element, tag)) is not None:
+            self._write(text)
+            return False
+        elif tag == "a" and element.get("href"):
+            self._anchor = element
+        else:
+            self._parts.append(inline.raised_mark(element) if tag == "sup" else inline.EDGE)
+        self._write(element.text)
+        return True
+
+    def _close(self, element: Element) -> None:
+        box = self._box
+        if element is box.element and box.parent:
+            self._end_line()
+            box.end = len(self.lines)
+            if box.end == box.start:
+                self.boxes.pop()
+            self._box = box.parent
+        else:
+            if element is self._anchor:
+                self._anchor = None
+            self._parts.append(inline.EDGE)
+        self._write(element.tail)
+
+    def _open_box(self, element: Element, tag: str) -> None:
+        self._end_line()
+        parent = self._box
+        level = _LEVELS.get(tag, parent.level if tag != "p" else 0)
+        self._box = Box(element, tag, parent, len(self.lines), 0, level, parent.is_code or tag == "pre")
+        self.boxes.append(self._box)
+
+    def _write(self, text: str | None) -> None:
+        if not text:
+            return
+        self._parts.append(text)
+        if self._anchor is not None and not text.isspace():
+            href = self._anchor.get("href", "")
+            self._linked += len(text.strip())
+            if self._links and self._links[-1].href == href:
+                text = self._links.pop().text + text
+            self._links.append(Link(href, text))
+
+    def _break_line(self, following: str) -> None:
+        """A <br> in the middle of a sentence or a heading only wraps it."""
+        before = "".join(self._parts[-3:]).rstrip("\0 \n\t")[-1:]
+        runs_on = before == "," or (before.islower() and following.lstrip()[:1].islower())
+        if not self._box.is_code and not self._in_cell and (runs_on or before == "、" or self._box.level):
+            self._parts.append("" if before == "、" else " ")
+        else:
+            self._end_line()
+
+    def _end_line(self) -> None:
+        if not self._parts:
+            return
+        text = inline.finish(self._parts, is_code=self._box.is_code)
+        self._parts = []
+        for piece in text.splitlines() if self._box.is_code else [text]:
+            if words := piece.split():
+                self.lines.append(Line(" ".join(words), self._box, self._linked, self._links))
+                self._linked, self._links = 0, []
+
+    def _write_table(self, table: Element) -> None:
+        for caption in table.iterchildren("caption"):
+            self.lines += [Line(line.text, self._box) for line in self._lay_out_cell(caption)]
+        rows = tables.visible_cells(table, self._visibility)
+        contents = [[self._lay_out_cell(cell) for cell in row] for row in rows]
+        texts = [[[line.text for line in cell] for cell in row] for row in contents]
+        for text, row in zip(table_lines(tables.cells(rows, texts)), contents, strict=True):
+            if text:
+                inner = [line for cell in row for line in cell]
+                links = [link for line in inner for link in line.links]
+                self.lines.append(Line(text, self._box, sum(line.linked for line in inner), links, True))
+
+    def _lay_out_cell(self, cell: Element) -> list[Line]:
+        if len(cell):
+            return Layout(cell, self._visibility).lines
+        return [Line(text, self._box)] if (text := text_of(cell)) else []

@@ -1,0 +1,86 @@
+"""The title, the publication date and the PDF that a page declares."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from citewatch.tasks.convert.dates import iso_date
+from citewatch.tasks.convert.page.layout import Line
+from citewatch.tasks.convert.page.parse import Element, text_of
+
+_DATE_NAMES = [
+    "article:published_time",
+    "datepublished",
+    "og:published_time",
+    "citation_publication_date",
+    "citation_date",
+    "dcterms.issued",
+    "dc.date.issued",
+    "pubdate",
+    "publishdate",
+    "publish_date",
+    "publish-date",
+    "publication_date",
+    "dc.date",
+    "date",
+]
+_LINKED_DATA_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
+_DATE_LABEL = re.compile(
+    r"(?:first )?(?:published|posted)\b|公開日|投稿日|掲載日|発表日|发布(?:时间|日期)", re.IGNORECASE
+)
+_OTHER_DATE = re.compile("updat|modif|comment|event", re.IGNORECASE)
+_OPENING_LINES = 8
+
+
+class Metadata(NamedTuple):
+    title: str | None
+    published_at: str | None
+    pdf: str | None
+
+
+def metadata(root: Element, main: list[Line]) -> Metadata:
+    meta: dict[str, str] = {}
+    for tag in root.iter("meta"):
+        name = tag.get("property") or tag.get("name") or tag.get("itemprop") or ""
+        meta.setdefault(name.lower(), tag.get("content", ""))
+    heading = next((line.text for line in main if line.box.level == 1), None)
+    return Metadata(
+        title=meta.get("citation_title") or _fuller(meta.get("og:title"), window_title(root)) or heading,
+        published_at=next(filter(None, map(iso_date, _stated_dates(root, meta, main))), None),
+        pdf=meta.get("citation_pdf_url"),
+    )
+
+
+def window_title(root: Element) -> str:
+    titles = (title for title in root.iter("title") if next(title.iterancestors("svg"), None) is None)
+    return next(map(text_of, titles), "")
+
+
+def _fuller(shared: str | None, window: str) -> str | None:
+    """The title for sharing leaves out the site's name, but some sites give all their pages the same."""
+    return shared if shared and (not window or window.startswith(shared)) else window
+
+
+def _stated_dates(root: Element, meta: dict[str, str], main: list[Line]) -> Iterator[str]:
+    yield from (meta[name] for name in _DATE_NAMES if name in meta)
+    for script in root.iterfind(".//script[@type='application/ld+json']"):
+        yield from _LINKED_DATA_DATE.findall(script.text or "")[:1]
+    for element in root.iterfind(".//*[@itemprop='datePublished']"):
+        yield element.get("content") or element.get("datetime") or text_of(element)
+    yield from (line.text for line in main[:_OPENING_LINES] if _DATE_LABEL.match(line.text))
+    yield from _article_time(root)
+
+
+def _article_time(root: Element) -> Iterator[str]:
+    """The <time> of the page's own article, unless it stands in a sentence: that may date anything."""
+    for article in root.iter("article"):
+        if article.find(".//h1") is not None:
+            for time in article.iter("time"):
+                parent = time.getparent()
+                around = "" if parent is None else text_of(parent)
+                if len(around) < len(text_of(time)) + 40 and not around.endswith((".", "。")):
+                    if not _OTHER_DATE.search(
+                        around + time.get("class", "").replace("published updated", "")
+                    ):
+                        yield time.get("datetime") or text_of(time)
+            return

@@ -1,0 +1,24 @@
+"""Markup to a tree."""
+
+from lxml import etree
+
+from citewatch.tasks.convert.content import Refusal
+
+Element = etree._Element
+
+
+def parse(markup: str) -> Element:
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
+    )
+    # Browsers read on past these end tags; the parser would drop what follows them.
+    data = markup.encode(errors="ignore").replace(b"</html>", b"").replace(b"</body>", b"")
+    root = etree.fromstring(data.replace(b"\0", b"") or b" ", parser)
+    if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
+        raise Refusal("unreadable", "its elements are nested more than 2,048 deep")
+    return etree.Element("html") if root is None else root
+
+
+def text_of(element: Element) -> str:
+    """All the text inside, seen or not. Quick, and good for measuring."""
+    return " ".join(etree.tostring(element, method="text", encoding="unicode", with_tail=False).split())

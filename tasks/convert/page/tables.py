@@ -1,0 +1,72 @@
+"""Tell an HTML table of data from one that only arranges the page, and find its cells and headers."""
+
+import re
+
+from citewatch.tasks.convert.page.hidden import Visibility
+from citewatch.tasks.convert.page.parse import Element, text_of
+from citewatch.tasks.convert.rows import Cell
+
+_LONGEST_CELL = 600
+_LONGEST_CELL_UNDER_HEADERS = 3000
+_NUMBER = re.compile(r"[^\w]{0,2}\d[\d.,]*+\s?\w{0,3}%?")
+
+
+def holds_data(table: Element) -> bool:
+    rows = [list(row.iterchildren("td", "th")) for row in _rows(table)]
+    if table.get("role") in ("presentation", "none") or max(map(len, rows), default=0) < 2:
+        return False
+    has_headers = table.find("thead") is not None or any(cell.tag == "th" for row in rows for cell in row)
+    if not has_headers and next(table.iterdescendants("table", "h1", "h2", "pre", "form"), None) is not None:
+        return False
+    longest = _LONGEST_CELL_UNDER_HEADERS if has_headers else _LONGEST_CELL
+    return all(len(text_of(cell)) <= longest for row in rows for cell in row if len(cell))
+
+
+def visible_cells(table: Element, visibility: Visibility) -> list[list[Element]]:
+    def shown(element: Element | None) -> bool:
+        return element is not None and not visibility.hides(element, str(element.tag))
+
+    rows = (row for row in _rows(table) if shown(row) and shown(row.getparent()))
+    return [list(filter(shown, row.iterchildren("td", "th"))) for row in rows]
+
+
+def cells(rows: list[list[Element]], lines: list[list[list[str]]]) -> list[list[Cell]]:
+    """`lines` has the lines of text of each cell."""
+    table = [list(map(_cell, row, texts)) for row, texts in zip(rows, lines, strict=True)]
+    if len(table) > 1 and not any(cell.is_header for row in table for cell in row[1:]):
+        if _looks_like_headers(rows[0], table[0], table[1]):
+            for cell in table[0]:
+                cell.is_header = True
+    return table
+
+
+def _rows(table: Element) -> list[Element]:
+    paths = ("thead/tr", "tr", "tbody/tr", "form/tr", "tfoot/tr")
+    return [row for path in paths for row in table.iterfind(path)]
+
+
+def _cell(element: Element, lines: list[str]) -> Cell:
+    in_head = next(element.iterancestors("thead", "table")).tag == "thead"
+    is_header = in_head or element.tag == "th"
+    if not lines:  # Comparison tables say yes and no with pictures.
+        lines = [image.get("alt", "") for image in element.iter("img")][:1]
+    text = "".join(
+        line + (" " if is_header or line.endswith((*".,;:。、",)) else ", ") for line in lines[:-1]
+    )
+    return Cell(text + "".join(lines[-1:]), is_header, _span(element, "colspan"), _span(element, "rowspan"))
+
+
+def _span(element: Element, name: str) -> int:
+    value = element.get(name, "").strip()
+    return int(value) if value.isdecimal() and len(value) < 6 else 1
+
+
+def _looks_like_headers(elements: list[Element], first: list[Cell], second: list[Cell]) -> bool:
+    """Many tables have no <th>: their first row is bold, or is words above numbers."""
+    if len(first) < 2 or not all(cell.text for cell in first[1:]):
+        return False
+    if all(next(element.iter("b", "strong"), None) is not None for element in elements[1:]):
+        return len(first) > 2 or not any(map(str.isdigit, first[1].text))
+    has_figures = any(_NUMBER.fullmatch(cell.text) for cell in second[1:])
+    is_words = not any(_NUMBER.fullmatch(cell.text) for cell in first)
+    return len(first) > 2 and has_figures and (is_words or not first[0].text)

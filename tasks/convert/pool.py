@@ -1,0 +1,149 @@
+"""Convert in worker processes, because only a process can be stopped in the middle of a parse."""
+
+import os
+import pickle
+import subprocess
+import sys
+from contextlib import suppress
+from threading import Condition, Event, Timer
+from typing import IO, Self, cast
+
+from citewatch.models.document import Body, Conversion
+from citewatch.models.retrieval import Outcome
+from citewatch.models.units import format_duration
+from citewatch.settings.convert import ConvertSettings
+from citewatch.tasks.convert.clean import clean
+from citewatch.tasks.convert.route import media_type
+
+_MOST_DEFAULT_WORKERS = 4
+_BROKEN_PIPE = (OSError, EOFError, ValueError, pickle.UnpicklingError)
+
+
+class ConverterPool:
+    """Safe to share between threads."""
+
+    def __init__(self, workers: int | None = None) -> None:
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        self._size = workers or min(cores, _MOST_DEFAULT_WORKERS)
+        self._workers: list[_Worker] = []
+        self._idle: list[_Worker] = []
+        self._closed = False
+        self._changed = Condition()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def start(self) -> None:
+        """Have the workers load their libraries while the caller does something else."""
+        with self._changed, suppress(OSError):  # `convert` tries again, and reports it.
+            while not self._closed and len(self._workers) < self._size:
+                self._add_worker()
+
+    def convert(self, body: Body, settings: ConvertSettings) -> Conversion:
+        try:
+            worker = self._take()
+        except OSError as error:
+            return _failure(body, "unreadable", f"no converter could be started: {error}")
+        try:
+            return worker.convert(body, settings)
+        finally:
+            self._give_back(worker)
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            for worker in self._workers:
+                worker.kill()
+            for worker in self._idle:
+                worker.release()
+            self._idle.clear()
+            self._changed.notify_all()
+
+    def _add_worker(self) -> None:
+        self._workers.append(_Worker())
+        self._idle.append(self._workers[-1])
+
+    def _take(self) -> "_Worker":
+        with self._changed:
+            while not self._closed:
+                if self._idle:
+                    worker = self._idle.pop()
+                    if worker.is_alive():
+                        return worker
+                    self._give_back(worker)
+                elif len(self._workers) < self._size:
+                    self._add_worker()
+                else:
+                    self._changed.wait()
+        raise OSError("the run is stopping")
+
+    def _give_back(self, worker: "_Worker") -> None:
+        with self._changed:
+            if worker.is_alive():
+                self._idle.append(worker)
+            else:
+                self._workers.remove(worker)
+                worker.release()
+            self._changed.notify()
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # -P and the working directory keep the user's own files, such as a csv.py, from being imported.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "citewatch.tasks.convert.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=sys.prefix,
+            start_new_session=True,
+        )
+        self._jobs = cast(IO[bytes], self._process.stdin)
+        self._replies = cast(IO[bytes], self._process.stdout)
+        self._is_warm = False
+
+    def convert(self, body: Body, settings: ConvertSettings) -> Conversion:
+        late = Event()
+        deadline = Timer(settings.timeout.total_seconds(), self._give_up, [late])
+        deadline.daemon = True
+        is_spent = True
+        try:
+            if not self._is_warm:
+                self._is_warm = pickle.load(self._replies) == "ready"
+            deadline.start()
+            pickle.dump((body, settings), self._jobs)
+            self._jobs.flush()
+            conversion, is_spent = pickle.load(self._replies)
+            return cast(Conversion, conversion)
+        except _BROKEN_PIPE:
+            if late.is_set():
+                limit = format_duration(settings.timeout)
+                return _failure(body, "timeout", f"converting it took over {limit} (convert.timeout)")
+            return _failure(body, "unreadable", "the converter stopped before it had read the file")
+        finally:
+            deadline.cancel()
+            if is_spent or late.is_set():
+                self.kill()
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
+    def release(self) -> None:
+        self._replies.close()
+        with suppress(OSError):  # Part of a job may be left unsent.
+            self._jobs.close()
+
+    def _give_up(self, late: Event) -> None:
+        late.set()
+        self.kill()
+
+
+def _failure(body: Body, outcome: Outcome, detail: str) -> Conversion:
+    return Conversion(outcome=outcome, detail=detail, media_type=clean(media_type(body)))

@@ -1,0 +1,20 @@
+"""Name a document by what determines it, so that the same bytes are converted once."""
+
+import hashlib
+import json
+
+from citewatch.settings.convert import ConvertSettings
+from citewatch.tasks.convert.route import type_by_suffix
+
+# Raise this with any change to the text or the spans that some body gives.
+CONVERTER_VERSION = 1
+
+
+def recipe(settings: ConvertSettings) -> str:
+    return f"converter={CONVERTER_VERSION};passage_size={settings.passage_size}"
+
+
+def document_id(content_sha256: str, content_type: str | None, url: str, recipe: str) -> str:
+    header = "".join((content_type or "").lower().split())
+    facts = json.dumps([content_sha256, header, type_by_suffix(url), recipe])
+    return hashlib.sha256(facts.encode()).hexdigest()[:32]

@@ -1,0 +1,70 @@
+"""A converter process: jobs come pickled on stdin, and their replies go out on stdout."""
+
+import gc
+import os
+import pickle
+import signal
+import sys
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Thread
+
+from citewatch.models.document import Body
+from citewatch.settings.convert import ConvertSettings
+from citewatch.tasks.convert.converter import convert
+from citewatch.tasks.convert.limits import WORKER_KEPT_MEMORY, WORKER_MEMORY
+
+if sys.platform != "win32":
+    import resource
+
+_GRACE_SECONDS = 2
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # Whatever a library prints must not get among the replies.
+    jobs: SimpleQueue[tuple[Body, ConvertSettings]] = SimpleQueue()
+    Thread(target=_receive, args=(jobs,), daemon=True).start()
+    convert(Body(data=b"<p>Warm up.</p>", url=""), ConvertSettings())
+    gc.freeze()
+    _limit_memory()
+    reply: object = "ready"
+    while True:
+        pickle.dump(reply, replies)
+        replies.flush()
+        body, settings = jobs.get()
+        _stop_after(settings.timeout.total_seconds() + _GRACE_SECONDS)
+        reply = (convert(body, settings), _has_grown())
+        _stop_after(0)
+
+
+def _receive(jobs: SimpleQueue[tuple[Body, ConvertSettings]]) -> None:
+    """The pipe closes however the parent dies. This thread sees that even in the middle of a job."""
+    try:
+        while True:
+            jobs.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def _stop_after(seconds: float) -> None:
+    """The kernel ends an orphan that is stuck in C code, where no other thread can run."""
+    if sys.platform != "win32":
+        signal.alarm(min(round(seconds), 10**8))
+
+
+def _limit_memory() -> None:
+    if sys.platform != "win32":
+        with suppress(ValueError):  # A lower limit is already in force.
+            resource.setrlimit(resource.RLIMIT_DATA, (WORKER_MEMORY, WORKER_MEMORY))
+
+
+def _has_grown() -> bool:
+    import psutil
+
+    return bool(psutil.Process().memory_info().rss > WORKER_KEPT_MEMORY)
+
+
+if __name__ == "__main__":
+    main()
