@@ -1,0 +1,48 @@
+"""Asking the language model for an answer. Nothing in its draft is trusted yet."""
+
+from citewatch.models.answer import Gap
+from citewatch.models.base import Record
+from citewatch.tasks.answer.prompt import Prompt
+from citewatch.tasks.llm.chat import Chat
+from citewatch.tasks.llm.failure import ChatError
+from citewatch.tasks.llm.messages import array_of, strict_object
+
+_TEXT = {"type": "string"}
+_NUMBER = {"type": "integer"}
+_CITATION = strict_object(passage=_NUMBER, quote=_TEXT)
+_CLAIM = strict_object(text=_TEXT, scope={"type": ["string", "null"]}, citations=array_of(_CITATION))
+_CONFLICT = strict_object(topic=_TEXT, claims=array_of(_NUMBER))
+SCHEMA = strict_object(claims=array_of(_CLAIM), conflicts=array_of(_CONFLICT), gaps=array_of(_TEXT))
+
+
+# These records ask less than the schema does, since not every server enforces it.
+class DraftCitation(Record):
+    passage: int | str | None = None
+    quote: str = ""
+
+
+class DraftClaim(Record):
+    text: str
+    scope: str | None = None
+    citations: list[DraftCitation] = []
+
+
+class DraftConflict(Record):
+    topic: str = ""
+    claims: list[int] = []
+
+
+class Draft(Record):
+    claims: list[DraftClaim]
+    conflicts: list[DraftConflict] = []
+    gaps: list[str] = []
+
+
+def generate(prompt: Prompt, chat: Chat) -> Draft | Gap:
+    if not prompt.passages:
+        detail = "No passage fits the prompt beside the question. Raise llm.max_input_tokens."
+        return Gap(reason="token_limit", detail=detail)
+    try:
+        return chat.ask(prompt.messages, "answer", SCHEMA, Draft)
+    except ChatError as error:
+        return error.gap
