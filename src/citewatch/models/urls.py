@@ -34,12 +34,16 @@ def hostname(url: object) -> str | None:
     return parsed.hostname if parsed else None
 
 
+def without_fragment(url: str) -> str:
+    return url.partition("#")[0]
+
+
 def page_url(url: str) -> str:
     """`url` without its fragment and tracking parameters: what is fetched, and the cache's key."""
     parsed = web_url(url)
     if parsed is None:
         return url
-    address, _, query = parsed.href.partition("#")[0].partition("?")
+    address, _, query = without_fragment(parsed.href).partition("?")
     # Split by hand: re-encoding the pairs that stay could change what the server reads.
     kept = "&".join(pair for pair in query.split("&") if not _is_tracking(pair))
     return f"{address}?{kept}" if kept else address

@@ -1,0 +1,63 @@
+"""From a host name to the addresses that the policy lets us connect to."""
+
+import socket
+from collections.abc import Callable
+from itertools import zip_longest
+
+from citewatch.tasks.fetch.deadline import Deadline
+from citewatch.tasks.fetch.failure import FetchError, excerpt
+from citewatch.tasks.fetch.policy import Policy, literal_address
+
+Resolver = Callable[[str], list[str]]
+
+
+def system_resolver(host: str) -> list[str]:
+    return [str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
+
+
+class Destinations:
+    def __init__(self, policy: Policy, resolver: Resolver) -> None:
+        self._policy = policy
+        self._resolver = resolver
+
+    def resolve(self, host: str, deadline: Deadline) -> list[str]:
+        """Every address of `host`, unjudged."""
+        if literal := literal_address(host):
+            return [str(literal)]
+        try:
+            found = deadline.call(lambda: self._resolver(host))
+        except (OSError, UnicodeError) as error:
+            transient = isinstance(error, socket.gaierror) and error.errno == socket.EAI_AGAIN
+            detail = f"The name {excerpt(host)} could not be resolved"
+            raise FetchError("transport_error", detail, transient=transient) from error
+        return _alternate_families(list(dict.fromkeys(found)))
+
+    def permitted(self, host: str, deadline: Deadline) -> list[str]:
+        """Those addresses of `host` that may be connected to; at least one."""
+        addresses = self.resolve(host, deadline)
+        permitted = [address for address in addresses if not self._policy.address_refusal(address)]
+        if not permitted:
+            self._require(host, addresses)
+        return permitted
+
+    def behind_proxy(self, host: str, deadline: Deadline) -> list[str]:
+        """The addresses of `host` as far as we can see them. The proxy may pick any, so all must pass."""
+        try:
+            addresses = self.resolve(host, deadline)
+        except FetchError:
+            # On many networks only the proxy can resolve outside names.
+            deadline.remaining()
+            return []
+        self._require(host, addresses)
+        return addresses
+
+    def _require(self, host: str, addresses: list[str]) -> None:
+        if refusal := self._policy.refusal([], addresses):
+            raise FetchError("blocked", f"{excerpt(host)}: {refusal}")
+
+
+def _alternate_families(addresses: list[str]) -> list[str]:
+    """So that a network with broken IPv6, or none, costs one attempt."""
+    first = [address for address in addresses if (":" in address) == (":" in addresses[0])]
+    second = [address for address in addresses if address not in first]
+    return [address for pair in zip_longest(first, second) for address in pair if address]

@@ -1,0 +1,118 @@
+"""One request and its reply, on the shared client."""
+
+import ssl
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from urllib.parse import quote_from_bytes
+
+import httpcore
+import httpx
+from ada_url import URL
+
+from citewatch.tasks.fetch.deadline import Deadline
+from citewatch.tasks.fetch.decompress import ACCEPT_ENCODING
+from citewatch.tasks.fetch.destinations import Destinations
+from citewatch.tasks.fetch.failure import FetchError, excerpt
+from citewatch.tasks.fetch.transport import GuardedTransport
+
+_ACCEPT = "text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8"
+_ASCII = bytes(range(0x20, 0x7F))
+
+BodyReader = Callable[[httpx.Response, Deadline], bytes | None]
+"""Reads as much of a reply as the caller wants, or nothing."""
+
+
+@dataclass(frozen=True)
+class Request:
+    url: str
+    method: str = "GET"
+    headers: Mapping[str, str] = field(default_factory=dict)
+    content: bytes | None = None
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    headers: httpx.Headers
+    location: str | None
+    addresses: list[str]
+    body: bytes | None
+    conditional: bool
+
+
+class Exchange:
+    def __init__(self, destinations: Destinations, user_agent: str) -> None:
+        self._headers = {
+            "User-Agent": " ".join(user_agent.split()).encode("ascii", "backslashreplace").decode(),
+            "Accept": _ACCEPT,
+            "Accept-Encoding": ACCEPT_ENCODING,
+        }
+        # The client is shared, so its own jar takes nothing; each chain brings one.
+        no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))
+        self._client = httpx.Client(transport=GuardedTransport(destinations), cookies=no_cookies)
+
+    def send(self, request: Request, cookies: httpx.Cookies, deadline: Deadline, read: BodyReader) -> Reply:
+        with _named_errors(URL(request.url).host, deadline):
+            outgoing = self._build(request, cookies, deadline)
+            with closing(self._client.send(outgoing, stream=True)) as response:
+                # Header bytes are opaque. This reading gives an ETag back exactly as it came.
+                response.headers.encoding = "latin-1"
+                cookies.extract_cookies(response)
+                body = read(response, deadline)
+        location = response.extensions["location"]
+        return Reply(
+            status=response.status_code,
+            headers=response.headers,
+            location=quote_from_bytes(location, _ASCII) if location else None,
+            addresses=response.extensions["addresses"],
+            body=body,
+            conditional=any(name.startswith("If-") for name in request.headers),
+        )
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _build(self, request: Request, cookies: httpx.Cookies, deadline: Deadline) -> httpx.Request:
+        url = URL(request.url)
+        headers = httpx.Headers({"Host": url.host, **self._headers}, encoding="latin-1")
+        headers.update(httpx.Headers(request.headers, encoding="latin-1"))
+        outgoing = httpx.Request(
+            request.method,
+            request.url,
+            headers=headers,
+            content=request.content,
+            extensions={"url": url, "deadline": deadline},
+        )
+        if cookies:
+            cookies.set_cookie_header(outgoing)
+        return outgoing
+
+
+@contextmanager
+def _named_errors(host: str, deadline: Deadline) -> Iterator[None]:
+    try:
+        yield
+    except (httpcore.TimeoutException, httpcore.NetworkError, httpcore.ProtocolError) as error:
+        deadline.remaining()
+        raise _explain(error, excerpt(host)) from error
+    except httpcore.ProxyError as error:
+        raise FetchError("transport_error", f"The proxy refused the request: {excerpt(error)}") from error
+
+
+def _explain(error: Exception, host: str) -> FetchError:
+    cause = error.args[0] if error.args else error
+    if isinstance(error, httpcore.TimeoutException):
+        return FetchError("timeout", f"{host} did not answer")
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        cure = "To trust a private authority, set SSL_CERT_FILE"
+        reason = excerpt(cause.verify_message).rstrip(".")
+        return FetchError("transport_error", f"The certificate of {host} is not valid: {reason}. {cure}")
+    reason = excerpt(getattr(cause, "strerror", None) or cause)
+    if isinstance(error, httpcore.ConnectError):
+        transient = isinstance(cause, ConnectionResetError | ssl.SSLEOFError)
+        return FetchError("transport_error", f"Could not connect to {host}: {reason}", transient=transient)
+    if "complete message body" in reason:
+        return FetchError("transport_error", f"The body is truncated: {reason}", transient=True)
+    return FetchError("transport_error", f"The reply from {host} broke off: {reason}", transient=True)

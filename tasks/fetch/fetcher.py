@@ -1,0 +1,83 @@
+"""The way in to retrieval: one instance per run, shared by its threads."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterable
+from typing import Self
+
+import httpx
+
+from citewatch.models.retrieval import Fetched, RobotsFile, Validators
+from citewatch.settings import Settings
+from citewatch.tasks.fetch.body import read_body
+from citewatch.tasks.fetch.client import Client
+from citewatch.tasks.fetch.deadline import Deadline
+from citewatch.tasks.fetch.destinations import Resolver, system_resolver
+from citewatch.tasks.fetch.failure import FetchError, excerpt
+from citewatch.tasks.fetch.gate import HostGate, ThreadGate
+from citewatch.tasks.fetch.outcome import PAGE_STATUSES, answered, ended
+from citewatch.tasks.fetch.redirects import Chain
+
+_log = logging.getLogger(__name__)
+
+
+class Fetcher:
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        robots: Iterable[RobotsFile] = (),
+        gate: HostGate | None = None,
+        resolver: Resolver = system_resolver,
+    ) -> None:
+        self._settings = settings
+        self._client = Client(settings, robots, gate or ThreadGate(settings.fetch.per_host), resolver)
+        self._stopped = threading.Event()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def fetch(self, url: str, validators: Validators | None = None) -> Fetched:
+        """The page's bytes, or why there are none. Never raises."""
+        return self._recorded(
+            url, lambda chain: answered(url, chain, self._client.page(url, chain, self._read, validators))
+        )
+
+    def location(self, url: str) -> str | None:
+        """Where `url` redirects to, without going there; None if it does not, or cannot be asked."""
+        try:
+            return self._client.location(url, self._new_chain())
+        except Exception:
+            _log.debug("Asking for a redirect failed", exc_info=True)
+            return None
+
+    def learned_robots(self) -> list[RobotsFile]:
+        """The robots.txt files that this instance fetched and that may be cached."""
+        return list(self._client.robots.learned)
+
+    def close(self) -> None:
+        """Also ends the fetches in flight, each with a record that says so."""
+        self._stopped.set()
+        self._client.close()
+
+    def _new_chain(self) -> Chain:
+        return Chain(Deadline(self._settings.fetch.timeout, self._stopped))
+
+    def _read(self, response: httpx.Response, deadline: Deadline) -> bytes | None:
+        if response.status_code not in PAGE_STATUSES:
+            return None
+        return read_body(response, self._settings.fetch.max_bytes, deadline)
+
+    def _recorded(self, url: str, retrieve: Callable[[Chain], Fetched]) -> Fetched:
+        chain = self._new_chain()
+        try:
+            return retrieve(chain)
+        except FetchError as error:
+            return ended(url, chain, error.outcome, error.detail)
+        except Exception as error:
+            # Whatever a server makes a library raise costs that page alone.
+            _log.debug("A fetch failed in an unforeseen way", exc_info=True)
+            return ended(url, chain, "transport_error", f"{type(error).__name__}: {excerpt(error)}")

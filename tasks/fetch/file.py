@@ -1,0 +1,41 @@
+"""A user's own file, in the shape of a fetched page."""
+
+import mimetypes
+from pathlib import Path
+
+from citewatch.models.base import now
+from citewatch.models.retrieval import Fetched
+from citewatch.settings import Settings
+from citewatch.tasks.fetch.failure import FetchError, too_large
+
+# Python's own table, not the machine's, so that a file is read the same way everywhere.
+_TYPES = mimetypes.MimeTypes().types_map[True] | {
+    ".md": "text/markdown",
+    ".markdown": "text/markdown",
+    ".xhtml": "application/xhtml+xml",
+    ".rss": "application/rss+xml",
+    ".atom": "application/atom+xml",
+    ".docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+}
+
+
+def read_file(path: Path, settings: Settings) -> Fetched:
+    """The file's bytes, typed by its suffix, or why there are none."""
+    url = path.absolute().as_uri()
+    fetched = Fetched(requested_url=url, final_url=url, retrieved_at=now(), outcome="ok")
+    try:
+        body = _read(path, settings.fetch.max_bytes)
+    except FetchError as error:
+        return fetched.replace(outcome=error.outcome, detail=error.detail)
+    return fetched.replace(body=body, content_type=_TYPES.get(path.suffix.lower()))
+
+
+def _read(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            # A pipe has no size to look at, so the read is bounded too.
+            if path.stat().st_size > limit or len(body := file.read(limit + 1)) > limit:
+                raise too_large(limit, "The file")
+    except OSError as error:
+        raise FetchError("unreadable", f"The file cannot be read: {error.strerror}") from error
+    return body

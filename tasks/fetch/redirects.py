@@ -1,0 +1,68 @@
+"""Where a reply sends us next, and the record of where a fetch has been."""
+
+import re
+from dataclasses import dataclass, field
+
+import httpx
+from w3lib.encoding import html_to_unicode
+from w3lib.html import get_meta_refresh
+
+from citewatch.models.urls import parse_url, without_fragment
+from citewatch.tasks.fetch.deadline import Deadline
+from citewatch.tasks.fetch.exchange import Reply
+from citewatch.tasks.fetch.failure import FetchError, excerpt
+
+MAX_REDIRECTS = 20
+_REDIRECT_STATUSES = {301, 302, 303, 307, 308}
+# A slower refresh is a ticker or a session timeout, on a page that is meant to be read.
+_MAX_REFRESH_DELAY = 10
+_REFRESH_WITHIN = 1 << 16
+_MENTIONS_REFRESH = re.compile(rb"http-equiv\s*=\s*[\"']?refresh", re.IGNORECASE)
+
+
+@dataclass
+class Chain:
+    """One fetch's way from the requested URL to the last."""
+
+    deadline: Deadline
+    cookies: httpx.Cookies = field(default_factory=httpx.Cookies)
+    urls: list[str] = field(default_factory=list)
+    addresses: list[str] = field(default_factory=list)
+    status: int | None = None
+    _visits: set[tuple[str, ...]] = field(default_factory=set)
+
+    def visit(self, method: str, url: str) -> None:
+        # Coming back with a new cookie is how many sites let a visitor in, and no loop.
+        visit = (method, url, *sorted(str(cookie) for cookie in self.cookies.jar))
+        if visit in self._visits:
+            raise FetchError("http_error", f"Redirect loop: it leads back to {excerpt(url)}")
+        if len(self.urls) > MAX_REDIRECTS:
+            raise FetchError("http_error", f"Too many redirects: more than {MAX_REDIRECTS}")
+        self._visits.add(visit)
+        self.urls.append(url)
+        self.status = None
+
+    def record(self, reply: Reply) -> None:
+        self.status = reply.status
+        self.addresses += [address for address in reply.addresses if address not in self.addresses]
+
+
+def redirect_target(reply: Reply, url: str) -> str | None:
+    if reply.status not in _REDIRECT_STATUSES or not reply.location:
+        return None
+    target = parse_url(reply.location, url)
+    if target is None:
+        raise FetchError("http_error", f"HTTP {reply.status} redirects to something that is not a URL")
+    return target.href
+
+
+def refresh_target(reply: Reply, url: str) -> str | None:
+    """Where an HTML page's meta refresh promptly leads, if that is another page."""
+    start = (reply.body or b"")[:_REFRESH_WITHIN]
+    content_type = reply.headers.get("Content-Type", "text/html")
+    if "html" not in content_type.lower() or not _MENTIONS_REFRESH.search(start):
+        return None
+    delay, target = get_meta_refresh(html_to_unicode(content_type, start)[1], url)
+    if delay is None or target is None or delay > _MAX_REFRESH_DELAY:
+        return None
+    return target if without_fragment(target) != url else None

@@ -1,0 +1,88 @@
+"""robots.txt, per RFC 9309: asked for once per origin."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+import httpx
+from ada_url import URL
+from protego import Protego
+
+from citewatch.models.base import now
+from citewatch.models.retrieval import RobotsFile
+from citewatch.tasks.fetch.body import read_start
+from citewatch.tasks.fetch.deadline import Deadline
+from citewatch.tasks.fetch.exchange import BodyReader, Reply
+from citewatch.tasks.fetch.failure import FetchError
+from citewatch.tasks.fetch.redirects import Chain
+
+_AGENT = "citewatch"
+_MAX_BYTES = 512 * 1024
+_CURE = "For a site of your own, set fetch.robots = false"
+
+Download = Callable[[str, Chain, BodyReader], Reply]
+
+
+class Robots:
+    def __init__(self, download: Download, known: Iterable[RobotsFile]) -> None:
+        self._download = download
+        self._known = {file.origin: file.text for file in known}
+        self._rules: dict[str, Protego | FetchError] = {}
+        self._turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._lock = threading.Lock()
+        self.learned: list[RobotsFile] = []
+
+    def require(self, url: URL, deadline: Deadline) -> None:
+        rules = self._rules.get(url.origin) or self._load_once(url.origin, deadline)
+        if isinstance(rules, FetchError):
+            raise FetchError(rules.outcome, rules.detail)
+        if not rules.can_fetch(url.href, _AGENT):
+            raise FetchError("robots", f"The site's robots.txt disallows this page. {_CURE}")
+
+    def _load_once(self, origin: str, deadline: Deadline) -> Protego | FetchError:
+        with self._lock:
+            turn = self._turns[origin]
+        while not turn.acquire(timeout=deadline.tick()):
+            pass
+        try:
+            if origin not in self._rules:
+                self._rules[origin] = self._load(origin, deadline)
+            return self._rules[origin]
+        finally:
+            turn.release()
+
+    def _load(self, origin: str, deadline: Deadline) -> Protego | FetchError:
+        fair_chance = deadline.remaining() > deadline.allowance.total_seconds() / 2
+        try:
+            text = self._known[origin] if origin in self._known else self._fetch(origin, deadline)
+        except FetchError as error:
+            # One fetch that came late, or was called off, must not close the site to the others.
+            if deadline.stopped or (error.outcome == "timeout" and not fair_chance):
+                raise
+            asking = "" if error.outcome in ("blocked", "robots") else " (while asking for robots.txt)"
+            return FetchError(error.outcome, error.detail + asking)
+        return Protego.parse(text)
+
+    def _fetch(self, origin: str, deadline: Deadline) -> str:
+        chain = Chain(deadline)
+        try:
+            reply = self._download(f"{origin}/robots.txt", chain, _read)
+        except FetchError as error:
+            # Redirects that loop or that we may not follow make the file "unavailable", which allows all.
+            if error.outcome in ("blocked", "http_error") and (chain.status or len(chain.urls) > 1):
+                return ""
+            raise
+        if reply.status >= 500 or reply.status == 429:
+            detail = f"The site's robots.txt answered HTTP {reply.status}, which closes the site for now"
+            raise FetchError("robots", f"{detail}. Try again later")
+        text = (reply.body or b"").decode("utf-8-sig", "replace").replace("\0", "")
+        self.learned.append(RobotsFile(origin=origin, text=text, fetched_at=now()))
+        return text
+
+
+def _read(response: httpx.Response, deadline: Deadline) -> bytes | None:
+    if not response.is_success:
+        return None
+    start = read_start(response, _MAX_BYTES, deadline)
+    # Half a rule could forbid far more than the whole one.
+    return start if len(start) < _MAX_BYTES else start.rpartition(b"\n")[0]

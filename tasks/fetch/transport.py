@@ -1,0 +1,125 @@
+"""The httpx transport: guarded connections, lent to one request at a time and kept for the next."""
+
+import ssl
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import httpcore
+import httpx
+from ada_url import URL
+
+from citewatch.tasks.fetch.deadline import Deadline
+from citewatch.tasks.fetch.destinations import Destinations
+from citewatch.tasks.fetch.network import Backend
+from citewatch.tasks.fetch.proxies import Proxies
+
+_MAX_IDLE = 100
+_KEEP_ALIVE = 15.0
+
+
+@dataclass(eq=False)
+class _Line:
+    """A pool of one connection. A shared pool polls all its sockets twice per request, under one lock."""
+
+    origin: str
+    pool: httpcore.ConnectionPool
+    backend: Backend
+    proxied: bool
+
+
+class GuardedTransport(httpx.BaseTransport):
+    """Takes the request extensions `url` and `deadline`; gives `addresses` and `location` on the response."""
+
+    def __init__(self, destinations: Destinations) -> None:
+        self._destinations = destinations
+        self._proxies = Proxies()
+        self._idle: list[_Line] = []
+        self._closed = False
+        self._lock = threading.Lock()
+        self._tls: ssl.SSLContext | None = None
+        self._tls_lock = threading.Lock()
+
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        url, deadline = request.extensions["url"], request.extensions["deadline"]
+        line = self._borrow(url.origin) or self._open(url, deadline)
+        line.backend.deadline = deadline
+        try:
+            seen = self._destinations.behind_proxy(url.hostname, deadline) if line.proxied else []
+            reply = line.pool.handle_request(_core_request(request, url))
+        except BaseException:
+            line.pool.close()
+            raise
+        # httpx would parse a Location by its own rules, and raise, even with redirects off.
+        headers = [(name, value) for name, value in reply.headers if name.lower() != b"location"]
+        location = next((value for name, value in reply.headers if name.lower() == b"location"), None)
+        return httpx.Response(
+            reply.status,
+            headers=headers,
+            stream=_Body(reply, partial(self._give_back, line)),
+            extensions={"location": location, "addresses": seen if line.proxied else [line.backend.address]},
+        )
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            while self._idle:
+                self._idle.pop().pool.close()
+
+    def _borrow(self, origin: str) -> _Line | None:
+        with self._lock:
+            line = next((line for line in reversed(self._idle) if line.origin == origin), None)
+            if line:
+                self._idle.remove(line)
+            return line
+
+    def _give_back(self, line: _Line) -> None:
+        with self._lock:
+            self._idle.append(line)
+            if self._closed or len(self._idle) > _MAX_IDLE:
+                self._idle.pop(0).pool.close()
+
+    def _open(self, url: URL, deadline: Deadline) -> _Line:
+        proxy = self._proxies.for_url(url)
+        if proxy and proxy.url.scheme == b"https":
+            proxy.ssl_context = self._tls_context()
+        # The user chose the proxy, so its own address is not judged.
+        backend = Backend(self._destinations.resolve if proxy else self._destinations.permitted, deadline)
+        pool = httpcore.ConnectionPool(
+            ssl_context=self._tls_context() if url.protocol == "https:" else None,
+            proxy=proxy,
+            keepalive_expiry=_KEEP_ALIVE,
+            network_backend=backend,
+        )
+        return _Line(url.origin, pool, backend, proxied=proxy is not None)
+
+    def _tls_context(self) -> ssl.SSLContext:
+        """Built on first use, because loading the certificates is slow."""
+        with self._tls_lock:
+            self._tls = self._tls or httpx.create_ssl_context()
+            return self._tls
+
+
+def _core_request(request: httpx.Request, url: URL) -> httpcore.Request:
+    """The target is the WHATWG parser's, byte for byte, so what was judged is what is asked for."""
+    target = httpcore.URL(
+        scheme=url.protocol.rstrip(":"),
+        host=url.hostname,
+        port=int(url.port) if url.port else None,
+        target=url.href.removeprefix(url.origin),
+    )
+    return httpcore.Request(request.method, target, headers=request.headers.raw, content=request.content)
+
+
+class _Body(httpx.SyncByteStream):
+    def __init__(self, reply: httpcore.Response, on_close: Callable[[], None]) -> None:
+        self._reply = reply
+        self._on_close = on_close
+
+    def __iter__(self) -> Iterator[bytes]:
+        return self._reply.iter_stream()
+
+    def close(self) -> None:
+        self._reply.close()
+        self._on_close()
