@@ -1,11 +1,13 @@
 """Discovery: what was asked of an engine, what it replied, and the leads in that reply."""
 
+import re
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import JsonValue
+from pydantic import AfterValidator, JsonValue
 
 from citewatch.models.base import Record
+from citewatch.models.units import Host
 
 Since = Literal["day", "week", "month", "year"]
 SearchState = Literal["pending", "transport_error", "http_error", "unmapped", "empty", "observed"]
@@ -14,16 +16,39 @@ EvidenceState = Literal["discovery_only", "retrieved", "cited"]
 FoundVia = Literal["search", "capture", "url", "file", "link", "standing_claim"]
 
 
+def parse_country(value: str) -> str:
+    code = value.strip().lower()
+    if not re.fullmatch("[a-z]{2}", code):
+        raise ValueError(f"{value!r} is not a country code. Write two letters, such as us, gb or jp")
+    return "gb" if code == "uk" else code
+
+
+def parse_language(value: str) -> str:
+    code = value.strip().lower().replace("_", "-")
+    if not re.fullmatch("[a-z]{2,3}(-[a-z0-9]{2,4})?", code):
+        raise ValueError(f"{value!r} is not a language code. Write one such as en, ja or pt-br")
+    return "ja" if code == "jp" else code
+
+
+Country = Annotated[str, AfterValidator(parse_country)]
+Language = Annotated[str, AfterValidator(parse_language)]
+
+
 class Query(Record):
     """One thing to ask one engine."""
 
     engine: str
     text: str
     limit: int = 10
-    country: str | None = None
-    language: str | None = None
+    country: Country | None = None
+    language: Language | None = None
     since: Since | None = None
-    site: str | None = None
+    site: Host | None = None
+
+    @property
+    def text_with_site(self) -> str:
+        """For engines that take the site as an operator in the text."""
+        return f"{self.text} site:{self.site}" if self.site else self.text
 
 
 class Capture(Record):
@@ -35,6 +60,10 @@ class Capture(Record):
     response: JsonValue = None
     run_id: JsonValue = None
     received_at: JsonValue = None
+    endpoint: JsonValue = None
+    """Where the request went. `request` is its query parameters or its JSON body."""
+    error: JsonValue = None
+    """Why there is no reply."""
 
 
 class Search(Record):
@@ -50,6 +79,10 @@ class Search(Record):
     detail: str | None = None
     ignored: list[str] = []
     """The search options that this engine has no parameter for."""
+    notice: str | None = None
+    """What the user must be told about this engine, whatever the outcome."""
+    partial: bool = False
+    """A later page is missing, and `detail` says why. The earlier pages' rows stand."""
     cached: bool = False
     led_by: str | None = None
     """For a follow-up search, the part of the question, gap or conflict that prompted it."""
@@ -63,6 +96,8 @@ class Candidate(Record):
     position: Any = None
     title: Any = None
     url: Any = None
+    resolved_url: str | None = None
+    """Where `url` leads, if it is one of Google's /goto links."""
     hostname: str | None = None
     snippet: Any = None
     review_state: ReviewState = "needs_review"
@@ -86,6 +121,21 @@ class Discovery(Record):
     captures: list[Capture]
     candidates: list[Candidate]
     paid_requests: int = 0
+    """Search requests that the engine accepted. Refusals and polls cost nothing."""
+    query: Query | None = None
+    """None for a saved capture."""
+
+    @property
+    def cacheable(self) -> bool:
+        return self.search.state in ("observed", "empty") and not self.search.partial
+
+
+class EngineStatus(Record):
+    name: str
+    ready: bool
+    note: str
+    variable: str | None = None
+    """The environment variable that holds its key, or the next one that it lacks."""
 
 
 class Selection(Record):

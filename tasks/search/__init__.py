@@ -1,0 +1,1 @@
+"""Discovery: asking engines, keeping their replies, and reading leads out of them."""

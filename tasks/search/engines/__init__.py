@@ -1,0 +1,1 @@
+"""The built-in engines. Each says only what is its own: the request, the rows, the errors."""

@@ -1,0 +1,68 @@
+"""Tavily, with a key or in its keyless mode."""
+
+from typing import Any
+
+from citewatch.models.search import Query
+from citewatch.tasks.search.engine import (
+    OPTIONS,
+    Account,
+    Engine,
+    Lead,
+    Problem,
+    Request,
+    dig,
+    message_in,
+)
+
+# Where the time zone database's name for a country is not the everyday one that Tavily takes.
+_COUNTRIES = {"gb": "united kingdom", "kr": "south korea", "kp": "north korea", "mm": "myanmar"}
+
+
+class Tavily(Engine):
+    base_url = "https://api.tavily.com"
+    key_variables = ("TAVILY_API_KEY",)
+    key_optional = True
+    options = OPTIONS
+    max_results = 20
+
+    def request(self, query: Query, page: int, account: Account) -> Request:
+        body = {
+            "query": query.text[:400],
+            "max_results": min(query.limit, self.max_results),
+            "search_depth": "basic",
+            "time_range": query.since,
+            "include_domains": [query.site] if query.site else None,
+            "country": _country_name(query.country),
+            "language": query.language,
+        }
+        access = (
+            {"Authorization": f"Bearer {account.key}"} if account.key else {"X-Tavily-Access-Mode": "keyless"}
+        )
+        return Request(f"{account.base_url}/search", json=body, headers=access)
+
+    def rows(self, reply: Any) -> Any:
+        return reply["results"]
+
+    def lead(self, row: dict[str, Any]) -> Lead:
+        return Lead(row.get("url"), row.get("title"), row.get("content"))
+
+    def problem(self, status: int, reply: Any) -> Problem | None:
+        if status in (432, 433):
+            return Problem("quota", message_in(reply))
+        if status == 429 and (code := dig(reply, "error", "code")):
+            # The keyless cap's text tells its reader to pay or sign up. A model may read ours, so it stays out.
+            lasting = any(window in str(code) for window in ("hour", "daily", "month"))
+            cure = "The keyless mode is for light use: set TAVILY_API_KEY, or try again later"
+            return Problem("quota" if lasting else "throttled", cure=cure)
+        return super().problem(status, reply)
+
+    def ignored(self, query: Query) -> list[str]:
+        return ["country"] if query.country and not _country_name(query.country) else []
+
+
+def _country_name(code: str | None) -> str | None:
+    if code is None:
+        return None
+    from pytz import country_names
+
+    return _COUNTRIES.get(code) or country_names.get(code.upper(), "").lower().replace("&", "and") or None

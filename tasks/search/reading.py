@@ -1,0 +1,82 @@
+"""From a capture to its state and its leads, the same for a live reply and a saved one."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from citewatch.models.search import Capture, SearchState
+from citewatch.tasks.search.engine import Deferring, Engine, Lead, Problem
+
+_CAUSES = {
+    "key": ("refused the key", "Check the key in {key}"),
+    "quota": (
+        "says that its quota is spent",
+        "Add credit, wait for the quota to renew, or use another engine",
+    ),
+    "throttled": ("is at its rate limit", "Try again later, with fewer queries or a longer search.timeout"),
+    "unavailable": ("failed on its side", "Try again later, or use another engine"),
+    "refused": ("refused the search", "Check the query, the search options and engine.{name}.base_url"),
+}
+_LONGEST_MESSAGE = 200
+
+
+@dataclass(frozen=True)
+class Reading:
+    state: SearchState
+    status: int | None = None
+    leads: list[Lead] = field(default_factory=list)
+    task_id: Any = None
+    problem: Problem | None = None
+    detail: str | None = None
+
+
+def read(capture: Capture, engine: Engine) -> Reading:
+    name, reply, status = capture.engine, capture.response, capture.http_status
+    if status in (None, "", 0):
+        cause = capture.error or "the capture has no HTTP status"
+        return Reading("transport_error", detail=f"{name} gave no reply: {cause}.")
+    if not str(status).isdecimal() or len(str(status)) != 3:
+        return Reading("http_error", detail=f"{status!r:.50} is not an HTTP status.")
+    status = int(str(status))
+    if status == 201 and isinstance(engine, Deferring):
+        return Reading("pending", status, task_id=engine.task_id(reply))
+    # An engine indexes into the reply as it expects it to be, so any error means another shape.
+    try:
+        if problem := _problem(engine, status, reply):
+            return Reading(
+                "http_error", status, problem=problem, detail=_explain(problem, status, name, engine)
+            )
+        rows = engine.rows(reply)
+        if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+            raise TypeError("the results are not a list of objects")
+        leads = [Lead(**vars(lead)) for lead in engine.leads(rows, capture)]
+    except Exception as error:
+        found = (
+            "a web page or other text"
+            if isinstance(reply, str)
+            else f"a shape that is not known ({error!r:.100})"
+        )
+        advice = f"Check engine.{name}.base_url; if it is right, the engine's format may have changed"
+        return Reading(
+            "unmapped" if status == 200 else "http_error",
+            status,
+            detail=f"{name} replied with {found}. {advice}.",
+        )
+    return Reading("observed" if leads else "empty", status, leads)
+
+
+def _problem(engine: Engine, status: int, reply: Any) -> Problem | None:
+    if status == 202:
+        return Problem(
+            "refused",
+            "no results yet a success code, which is how a rate limit or bot check looks",
+            "Try again later, or use another engine",
+        )
+    return engine.problem(status, reply) or Engine.problem(engine, status, reply)
+
+
+def _explain(problem: Problem, status: int, name: str, engine: Engine) -> str:
+    what, cure = _CAUSES[problem.cause]
+    key = " or ".join([*engine.key_variables[:1], f"engine.{name}.api_key"])
+    message = " ".join(problem.message.split())[:_LONGEST_MESSAGE]
+    said = f"HTTP {status}: {message}" if message else f"HTTP {status}"
+    return f"{name} {what} ({said}). {problem.cure or cure.format(key=key, name=name)}."

@@ -1,0 +1,49 @@
+"""Leads as rows of a review queue. This is a check of shape, not the fetcher's policy."""
+
+import re
+from collections.abc import Iterable
+
+from citewatch.models.search import Candidate
+from citewatch.models.urls import host_in, hostname
+from citewatch.tasks.search.engine import Engine, Lead
+
+# Browsers would find a host in `https:///path` and `http:path`. As written, they have none.
+_NAMES_A_HOST = re.compile(r"\s*https?://[^/\\]", re.IGNORECASE)
+
+
+def rows_from(leads: Iterable[Lead], engine: Engine) -> list[Candidate]:
+    rows, seen = [], set()
+    for ordinal, lead in enumerate(leads):
+        host = hostname(lead.url) if isinstance(lead.url, str) and _NAMES_A_HOST.match(lead.url) else None
+        reason = "invalid_web_url" if not host else "duplicate_exact_url" if lead.url in seen else None
+        if host:
+            seen.add(lead.url)
+        in_list_order = lead.position is None and not engine.gives_positions
+        rows.append(
+            Candidate(
+                candidate_id=f"source-{ordinal}",
+                ordinal=ordinal,
+                position=ordinal + 1 if in_list_order else lead.position,
+                title=lead.title,
+                url=lead.url,
+                hostname=host,
+                snippet=lead.snippet,
+                review_state="excluded" if reason else "needs_review",
+                exclusion_reason=reason,
+            )
+        )
+    return rows
+
+
+def excluded(row: Candidate, reason: str, why: str) -> Candidate:
+    return row.replace(review_state="excluded", exclusion_reason=reason, selection_reason=why)
+
+
+def keep_to_site(rows: list[Candidate], site: str) -> list[Candidate]:
+    """Engines take a site as a hint, and some cannot take one at all."""
+    return [
+        row
+        if row.review_state == "excluded" or host_in(row.hostname or "", [site.removeprefix("www.")])
+        else excluded(row, "outside_site", f"not on {site}, to which the search was limited")
+        for row in rows
+    ]

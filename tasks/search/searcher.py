@@ -1,0 +1,119 @@
+"""Runs a run's searches, from any number of threads. Every one ends in a record, never in an exception."""
+
+import logging
+import threading
+from collections.abc import Callable
+from typing import Self
+
+from citewatch.models.search import Discovery, Query, Search
+from citewatch.settings import Settings
+from citewatch.tasks.search.catalog import load_engine
+from citewatch.tasks.search.clock import Deadline, Pacer
+from citewatch.tasks.search.exchange import Exchange
+from citewatch.tasks.search.goto import UNRESOLVED, resolve_goto_links
+from citewatch.tasks.search.paging import assemble, search_pages
+from citewatch.tasks.search.reading import Reading
+from citewatch.tasks.search.registry import account_for, engine_secrets
+from citewatch.tasks.search.rows import keep_to_site
+from citewatch.tasks.search.scrub import Redactor
+from citewatch.tasks.search.wire import Wire
+
+# These log whole URLs and headers, and some engines take their key in the URL.
+_LOGGERS = ("httpx", "httpcore.http11")
+
+
+class Searcher:
+    def __init__(self, settings: Settings, run_id: str) -> None:
+        self._settings = settings
+        self._run_id = run_id
+        self._wire = Wire(settings)
+        self._redactor = Redactor(engine_secrets(settings))
+        self._pacers: dict[str, Pacer] = {}
+        self._stopped = threading.Event()
+        for name in _LOGGERS:
+            logging.getLogger(name).addFilter(self._redactor)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Searches that are still waiting end at once."""
+        self._stopped.set()
+        self._wire.close()
+        for name in _LOGGERS:
+            logging.getLogger(name).removeFilter(self._redactor)
+
+    def search(self, query: Query, search_id: str) -> Discovery:
+        text = self._redactor.clean(query.text)
+        query = query.replace(text=text)
+        search = Search(
+            search_id=search_id, engine=query.engine, query=text, request=None, state="transport_error"
+        )
+
+        def work(exchange: Exchange) -> Discovery:
+            begun = search.replace(ignored=exchange.engine.ignored(query), notice=exchange.engine.notice)
+            return assemble(exchange, search_pages(exchange, query), begun, query)
+
+        return self._finish(Discovery(search=search, captures=[], candidates=[], query=query), work)
+
+    def collect(self, pending: Discovery) -> Discovery:
+        """Finish a search without paying again: fetch a pending result by its task id, and resolve its links."""
+        search, query = pending.search, pending.query
+
+        def work(exchange: Exchange) -> Discovery:
+            if search.state != "pending":
+                return pending
+            waiting = Reading("pending", search.http_status, task_id=search.task_id)
+            asked = pending.captures[-1].request if pending.captures else search.request
+            found = assemble(exchange, exchange.await_task(waiting, asked, first_pause=0), search, query)
+            short = query and exchange.engine.pages_through(query) and len(found.candidates) < query.limit
+            if short and found.cacheable:
+                detail = "The pending page was collected. Later pages were not asked for."
+                return found.replace(search=found.search.replace(partial=True, detail=detail))
+            return found
+
+        return self._finish(pending, work)
+
+    def _finish(self, begun: Discovery, work: Callable[[Exchange], Discovery]) -> Discovery:
+        exchange = None
+        try:
+            exchange = self._exchange(begun)
+            return self._check_links(work(exchange))
+        except Exception as error:  # An engine from another package can fail in any way.
+            detail = self._redactor.clean(f"The engine {begun.search.engine} failed: {error!r}")
+            if exchange is None or begun.search.state == "pending":
+                return begun.replace(search=begun.search.replace(detail=detail))
+            return assemble(exchange, Reading("transport_error", detail=detail), begun.search, begun.query)
+
+    def _exchange(self, begun: Discovery) -> Exchange:
+        name = begun.search.engine
+        engine = load_engine(name)
+        return Exchange(
+            name=name,
+            engine=engine,
+            account=account_for(name, engine, self._settings),
+            run_id=self._run_id,
+            wire=self._wire,
+            pacer=self._pacers.setdefault(name, Pacer(engine.interval, engine.at_once)),
+            redactor=self._redactor,
+            deadline=self._deadline(),
+            captures=list(begun.captures),
+            paid_requests=begun.paid_requests,
+        )
+
+    def _check_links(self, found: Discovery) -> Discovery:
+        # With time of their own: results that came at the last moment were paid for all the same.
+        rows = resolve_goto_links(found.candidates, self._settings, self._deadline())
+        if found.query and found.query.site:
+            rows = keep_to_site(rows, found.query.site)
+        search = found.search
+        if lost := sum(row.exclusion_reason == UNRESOLVED for row in rows):
+            detail = f"{search.detail or ''} {lost} of Google's /goto links could not be resolved.".strip()
+            search = search.replace(detail=detail, partial=True)
+        return found.replace(search=search, candidates=rows)
+
+    def _deadline(self) -> Deadline:
+        return Deadline(self._settings.search.timeout.total_seconds(), self._stopped)

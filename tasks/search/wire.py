@@ -1,0 +1,100 @@
+"""One request to an engine over HTTP, with a bound on the reply's size."""
+
+import gzip
+import json
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+from io import BytesIO
+from typing import Any
+
+import httpx
+
+from citewatch.models.base import now
+from citewatch.settings import Settings
+from citewatch.tasks.search.clock import Deadline
+from citewatch.tasks.search.engine import Request
+
+_CONNECT_SECONDS = 10.0
+
+
+class ReplyTooLargeError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    body: Any
+    retry_after: float | None = None
+
+
+class Wire:
+    def __init__(self, settings: Settings) -> None:
+        self._max_bytes = int(settings.search.max_bytes)
+        self._user_agent = f"{settings.user_agent} httpx/{httpx.__version__}"
+        self._lock = threading.Lock()
+        self._client: httpx.Client | None = None
+
+    def send(self, request: Request, deadline: Deadline) -> Reply:
+        """Redirects are not followed: they would take the key elsewhere."""
+        with self._shared_client().stream(
+            "GET" if request.json is None else "POST",
+            request.url,
+            params={**given(request.params), **request.secret_params} or None,
+            json=None if request.json is None else given(request.json),
+            headers=request.headers,
+            timeout=httpx.Timeout(deadline.left + 1, connect=_CONNECT_SECONDS),
+        ) as response:
+            data = self._read(response, deadline)
+        try:
+            body = json.loads(data)
+        except (ValueError, RecursionError):
+            body = data.decode(errors="replace")
+        return Reply(response.status_code, body, _seconds(response.headers.get("Retry-After", "")))
+
+    def close(self) -> None:
+        if self._client:
+            self._client.close()
+
+    def _shared_client(self) -> httpx.Client:
+        # Made on first use: loading certificates is wasted on a run whose searches are all cached.
+        with self._lock:
+            if self._client is None:
+                headers = {b"User-Agent": self._user_agent.encode(), b"Accept-Encoding": b"gzip"}
+                self._client = httpx.Client(headers=headers)
+            return self._client
+
+    def _read(self, response: httpx.Response, deadline: Deadline) -> bytes:
+        # Raw, because httpx decompresses without a bound.
+        raw = bytearray()
+        for chunk in response.iter_raw():
+            raw += chunk
+            if len(raw) > self._max_bytes:
+                raise ReplyTooLargeError
+            if not deadline.left:
+                raise TimeoutError
+        if response.headers.get("Content-Encoding", "").lower() != "gzip":
+            return bytes(raw)
+        data = gzip.GzipFile(fileobj=BytesIO(raw)).read(self._max_bytes + 1)
+        if len(data) > self._max_bytes:
+            raise ReplyTooLargeError
+        return data
+
+
+def given(values: Any) -> Any:
+    """`values` without the entries that are None."""
+    if not isinstance(values, dict):
+        return values
+    return {name: given(value) for name, value in values.items() if value is not None}
+
+
+def _seconds(retry_after: str) -> float | None:
+    with suppress(ValueError):
+        return max(0.0, float(retry_after))
+    with suppress(ValueError, OverflowError):
+        moment = parsedate_to_datetime(retry_after)
+        return max(0.0, (moment.replace(tzinfo=moment.tzinfo or UTC) - now()).total_seconds())
+    return None

@@ -1,0 +1,165 @@
+"""Selection: which candidates are read within the budget, and a reason for each, chosen or not."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from math import ceil, log
+
+from citewatch.models.search import Candidate, Selection
+from citewatch.models.urls import host_in, hostname, page_url
+from citewatch.settings.fetch import FetchSettings
+from citewatch.tasks.text.terms import content_terms, terms
+
+# The usual constant of reciprocal rank fusion. With it, agreement between lists counts for more than rank.
+FUSION_K = 60
+FIT_WEIGHT = 2.0
+HOST_SHARE = 1 / 3
+LONGEST_LEAD = 1000
+
+_OWN = {
+    "file": "a file that you gave",
+    "url": "a URL that you gave",
+    "standing_claim": "cited by a standing claim",
+}
+_EXCLUSIONS = {
+    "invalid_web_url": "not an http or https URL with a host and no credentials",
+    "duplicate_exact_url": "the same URL came earlier in this search",
+    "deny_hosts": "its host is in deny_hosts",
+    "allow_hosts": "its host is not in allow_hosts",
+}
+
+
+@dataclass
+class _Page:
+    """The candidates that name one page."""
+
+    url: str
+    host: str
+    preferred: bool
+    rows: list[Candidate] = field(default_factory=list)
+    fit: float = 0.0
+    score: float = 0.0
+    chosen: bool = False
+    reason: str = ""
+
+    @property
+    def own(self) -> str | None:
+        return next((_OWN[row.found_via] for row in self.rows if row.found_via in _OWN), None)
+
+
+def select(
+    question: str,
+    candidates: Sequence[Candidate],
+    fetch: FetchSettings,
+    budget: int,
+    already: Collection[str] = (),
+) -> Selection:
+    """Choose up to `budget` pages. Files, standing claims' pages and those read `already` cost nothing."""
+    rows = [_screen(row, fetch) for row in candidates]
+    pages = _pages([row for row in rows if row.review_state != "excluded"], fetch)
+    _score(question, pages)
+    # The sort is stable, so the user's own stay in the order given.
+    pages.sort(key=lambda page: (0, 0.0) if page.own else (1 if page.preferred else 2, -page.score))
+    _spend(pages, budget, set(already), fetch.max_pages)
+    reasons = {row.candidate_id: _reason(row, page) for page in pages for row in page.rows}
+    return Selection(
+        candidates=[
+            row.replace(selection_reason=reasons[row.candidate_id]) if row.candidate_id in reasons else row
+            for row in rows
+        ],
+        chosen={row.candidate_id: page.url for page in pages if page.chosen for row in page.rows},
+    )
+
+
+def _screen(row: Candidate, fetch: FetchSettings) -> Candidate:
+    if row.review_state == "excluded":
+        why = _EXCLUSIONS.get(row.exclusion_reason or "", row.exclusion_reason or "excluded earlier")
+        return row.replace(selection_reason=row.selection_reason or why)
+    if row.found_via == "file":
+        return row
+    host = hostname(row.resolved_url or row.url)
+    if not host:
+        reason = "invalid_web_url"
+    elif host_in(host, fetch.deny_hosts):
+        reason = "deny_hosts"
+    elif fetch.allow_hosts and not host_in(host, fetch.allow_hosts):
+        reason = "allow_hosts"
+    else:
+        return row
+    return row.replace(review_state="excluded", exclusion_reason=reason, selection_reason=_EXCLUSIONS[reason])
+
+
+def _pages(rows: list[Candidate], fetch: FetchSettings) -> list[_Page]:
+    pages: dict[str, _Page] = {}
+    for row in rows:
+        url = page_url(row.resolved_url or row.url)
+        if url not in pages:
+            host = hostname(url) or ""
+            pages[url] = _Page(url, host.removeprefix("www."), host_in(host, fetch.prefer_hosts))
+        pages[url].rows.append(row)
+    return list(pages.values())
+
+
+def _score(question: str, pages: list[_Page]) -> None:
+    """Fit is the share of the question's terms in the titles and snippets; rarer terms weigh more."""
+    wanted = set(content_terms(question))
+    matches = [wanted.intersection(terms(_lead_text(page))) for page in pages]
+    frequency = Counter(term for matched in matches for term in matched)
+    weight = {term: log(1 + len(pages) / (1 + frequency[term])) for term in wanted}
+    whole = sum(sorted(weight.values())) or 1.0
+    fused = [_fused_rank(page) for page in pages]
+    best = max(fused, default=1.0)
+    for page, matched, rank in zip(pages, matches, fused, strict=True):
+        page.fit = sum(sorted(weight[term] for term in matched)) / whole
+        page.score = FIT_WEIGHT * page.fit + rank / best
+
+
+def _lead_text(page: _Page) -> str:
+    texts = (text for row in page.rows for text in (row.title, row.snippet) if isinstance(text, str))
+    return "\n".join(text[:LONGEST_LEAD] for text in dict.fromkeys(texts))
+
+
+def _fused_rank(page: _Page) -> float:
+    """Each list votes once, with its best place for the page."""
+    places: dict[str | None, int] = {}
+    for row in page.rows:
+        source = row.search_id or row.led_by
+        places[source] = min(row.ordinal, places.get(source, row.ordinal))
+    return sum(1 / (FUSION_K + 1 + place) for place in places.values())
+
+
+def _spend(pages: list[_Page], budget: int, already: set[str], max_pages: int) -> None:
+    share = ceil(budget * HOST_SHARE)
+    per_host: Counter[str] = Counter()
+    within_share, beyond_share = [], []
+    for page in pages:
+        if page.url in already or any(row.found_via in ("file", "standing_claim") for row in page.rows):
+            page.chosen, page.reason = True, page.own or "already read in this run"
+            continue
+        per_host[page.host] += 1
+        fair = page.own or page.preferred or per_host[page.host] <= share
+        (within_share if fair else beyond_share).append(page)
+    # A host's further pages wait behind the other hosts' pages, and are read if any budget remains.
+    queue = within_share + beyond_share
+    for place, page in enumerate(queue, 1):
+        page.chosen = place <= budget
+        merits = page.own or _merits(page)
+        if place > len(within_share):
+            merits += f"; waited behind other hosts, as {page.host} had its share"
+        verdict = "chosen" if page.chosen else f"not read: max_pages ({max_pages}) was reached"
+        page.reason = f"{verdict}; ranked {place} of {len(queue)}: {merits}"
+
+
+def _merits(page: _Page) -> str:
+    searches = len({row.search_id for row in page.rows if row.found_via != "link"})
+    merits = [
+        "in prefer_hosts" if page.preferred else "",
+        f"title and snippet fit {page.fit:.0%} of the question",
+        f"found by {searches} searches" if searches > 1 else "",
+    ]
+    return ", ".join(filter(None, merits))
+
+
+def _reason(row: Candidate, page: _Page) -> str:
+    first = page.rows[0]
+    return page.reason if row is first else f"the same page as {first.candidate_id}; {page.reason}"
