@@ -44,6 +44,16 @@ _FUNCTION_WORDS = {
 }
 FUNCTION_WORDS = {language: frozenset(words.split()) for language, words in _FUNCTION_WORDS.items()}
 
+# English forms that a stemmer leaves apart. Those that are also other words (found, left, saw) are left out.
+_IRREGULAR = """become became, begin began begun, break broke broken, bring brought, build built, buy bought,
+    catch caught, child children, choose chose chosen, come came, draw drew drawn, drive drove driven,
+    eat ate eaten, fall fell fallen, fight fought, fly flew flown, freeze froze frozen, get got, give gave given,
+    go went gone goes, grow grew grown, hold held, keep kept, know knew known, lead led, lose lost, make made,
+    man men, mean meant, meet met, pay paid, rise risen, run ran, say said, sell sold, send sent, shoot shot,
+    show shown, sing sang sung, sink sank sunk, speak spoke spoken, spend spent, stand stood, take took taken,
+    teach taught, throw threw thrown, wear wore worn, win won, woman women, write wrote written"""
+IRREGULAR = {form: forms[0] for forms in map(str.split, _IRREGULAR.split(",")) for form in forms[1:]}
+
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0900-\u0963])+")
 _NOT_LATIN = re.compile(r"[^\W\d_a-z\u00c0-\u024f\u1e00-\u1eff]")
 _SAMPLE = 1000

@@ -96,7 +96,11 @@ def _is_abbreviation(before: str, following: str) -> bool:
     lower = word.lower()
     if lower in _BEFORE_NUMBERS and following[0].isdigit():
         return True
-    if before.removesuffix(word).rstrip()[-1:].isdigit() and word.islower() and lower in ("m", "ft", "ms", "s"):
+    if (
+        before.removesuffix(word).rstrip()[-1:].isdigit()
+        and word.islower()
+        and lower in ("m", "ft", "ms", "s")
+    ):
         return False
     if lower in _BEFORE_NAMES and word not in ("V", "CA", "MS"):
         return True

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 import Stemmer
 
-from citewatch.tasks.text.languages import FUNCTION_WORDS, language_of
+from citewatch.tasks.text.languages import FUNCTION_WORDS, IRREGULAR, language_of
 
 # Korean has spaces, but joins its particles to the word, so pairs suit it too.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
@@ -16,7 +16,9 @@ WORD = f"{LETTER}+(?:(?<=\\d)\\.\\d+)*(?:(?<=\\b[cf])(?:\\+\\+|#))?"
 _TOKEN = re.compile(f"([{_UNSPACED}]+)|({WORD})")
 _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _KANA = re.compile("[\u3041-\u30fa]")
-_ACCENTED = re.compile("[\u00ad\u00e0-\u024f\u0300-\u036f\u0390-\u03ce\u0451\u064b-\u0652\u1e00-\u1eff\u200b]")
+_ACCENTED = re.compile(
+    "[\u00ad\u00e0-\u024f\u0300-\u036f\u0390-\u03ce\u0451\u064b-\u0652\u1e00-\u1eff\u200b]"
+)
 _THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}(?!\d))")
 
 _JAPANESE_GRAMMAR = re.compile("教えて|[\u3041-\u309f]+|何[年月日人個回歳時]?|誰")
@@ -71,6 +73,8 @@ def fold(text: str) -> str:
 def stem(word: str, language: str = "english") -> str:
     """The term for one folded word."""
     language = next((name for low, high, name in _SCRIPT_STEMMERS if low <= word[0] <= high), language)
+    if language == "english":
+        word = IRREGULAR.get(word, word)
     # A stemmer cannot be shared between threads, and is cheap to make.
     return str(Stemmer.Stemmer(language, 0).stemWord(word)) or word
 

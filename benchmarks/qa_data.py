@@ -1,0 +1,76 @@
+"""The question-answering sets, with their pages read by the product's own converter."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from citewatch.models.base import now
+from citewatch.models.document import Body, Source
+from citewatch.models.evidence import Evidence
+from citewatch.models.retrieval import Retrieval
+from citewatch.settings.convert import ConvertSettings
+from citewatch.tasks.convert.converter import convert
+from citewatch.tasks.rank.ranker import Ranker, rank
+from citewatch.tasks.review import review
+
+SETS = ("nq", "awsdocs", "clapnq", "jaquad", "xquad")
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    text: str
+    sources: list[Source]
+    """The pages that could be read. A source's retrieval id is its page's id."""
+    pages: list[str]
+    gold_page: str | None
+    answers: list[str]
+    evidence: list[str]
+    answerable: bool
+
+
+def questions(data: Path, name: str) -> Iterator[Question]:
+    for row in read_rows(data / "qa" / f"{name}.jsonl"):
+        sources = [source for page in row["pages"] if (source := _source(data, name, page))]
+        labels = {key: row[key] for key in ("id", "pages", "gold_page", "answers", "evidence", "answerable")}
+        yield Question(text=row["question"], sources=sources, **labels)
+
+
+def reviewed_evidence(question: str, sources: list[Source], ranker: Ranker) -> Evidence:
+    """What a run with automatic review answers from."""
+    ranking = rank(question, sources, ranker)
+    relevant = {
+        each.retrieval_id for each in review(question, sources, ranking, ranker) if each.state == "relevant"
+    }
+    return Evidence(
+        sources={
+            each.retrieval.retrieval_id: each for each in sources if each.retrieval.retrieval_id in relevant
+        },
+        passages=[passage for passage in ranking.passages if passage.retrieval_id in relevant],
+    )
+
+
+def read_rows(path: Path) -> list[dict[str, Any]]:
+    with path.open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+@cache
+def _html(data: Path, name: str) -> dict[str, str]:
+    return {row["id"]: row["html"] for row in read_rows(data / "qa" / f"{name}.pages.jsonl")}
+
+
+@cache
+def _source(data: Path, name: str, page: str) -> Source | None:
+    url = f"https://{page}.example/"
+    body = Body(data=_html(data, name)[page].encode(), content_type="text/html; charset=utf-8", url=url)
+    document = convert(body, ConvertSettings()).document
+    if document is None:
+        return None
+    retrieval = Retrieval(
+        retrieval_id=page, requested_url=url, retrieved_at=now(), outcome="ok", title=document.title
+    )
+    return Source(candidate_id=page, retrieval=retrieval, document=document)

@@ -1,0 +1,35 @@
+"""The answer without a language model: the sentences that answer best, each its own quote."""
+
+from citewatch.models.answer import Claim
+from citewatch.models.evidence import Evidence
+from citewatch.tasks.answer.asked import Asked, read_question
+from citewatch.tasks.answer.cite import cite
+from citewatch.tasks.answer.quotes import Quote, quotes_in
+from citewatch.tasks.answer.repeats import says_all_of
+from citewatch.tasks.answer.weigh import match_words
+from citewatch.tasks.rank.ranker import Ranker
+
+
+def pick_claims(question: str, evidence: Evidence, ranker: Ranker) -> list[Claim]:
+    """Empty if nothing answers."""
+    quotes = [q for p in evidence.passages[:40] for q in quotes_in(evidence.sources[p.retrieval_id], p)]
+    claims: list[Claim] = []
+    for asked in read_question(question):
+        scored = [
+            ((m.own + m.near) / 2, m.quote) for m in match_words(asked, quotes) if m.is_met and m.near >= 0.55
+        ]
+        scored.sort(key=lambda each: -each[0])
+        for score, quote in scored[:3]:
+            if score >= scored[0][0] - 0.15:
+                _add(claims, quote, asked)
+    return claims
+
+
+def _add(claims: list[Claim], quote: Quote, asked: Asked) -> None:
+    citation = cite(quote.source, quote.start, quote.end)
+    for index, claim in enumerate(claims):
+        if says_all_of(quote.text, claim.text, asked):
+            if all(each.retrieval_id != citation.retrieval_id for each in claim.citations):
+                claims[index] = claim.replace(citations=[*claim.citations, citation])
+            return
+    claims.append(Claim(text=quote.text, citations=[citation]))

@@ -1,0 +1,84 @@
+"""The stretches of a passage that can stand alone as a claim."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from citewatch.models.document import Source
+from citewatch.models.evidence import Passage
+from citewatch.tasks.text.sentences import sentence_spans
+from citewatch.tasks.text.terms import is_unspaced
+
+LONGEST = 900
+# How far round a passage to look for the ends of sentences that it cuts.
+_MARGIN = 1000
+_LEANS_BACK = re.compile(
+    r"(?:(?:However|But|Also|Today|Later|Then|There|Here|In \d{4}),? )?"
+    r"(?:[Ii]t(?! is (?:\w+ ){1,2}(?:to|that)\b)|[Ii]ts|[Hh]e|[Ss]he|[Hh]is|[Hh]er|[Tt]hey|[Tt]heir"
+    r"|[Tt]his(?! (?:page|guide|article|section|document|topic|year|week|month)\b)|[Tt]hese|That|Those|Both|Such"
+    r"|The (?:former|latter)|Er|Sie|Diese[mnrs]?|Dies|Seine?|Él|Ella|Est[aeo]s?|Sus?|Elles?|Ils|Cette|Cela)\b"
+    r"|これ|それ|この|その|彼|同[社氏年国市]|[他她它这這該该其此]"
+)
+_QUESTION = re.compile(r"(?:[?？؟]|(?:ですか|ますか|でしょうか)。?)[\"'”’)」]*\Z")
+_STATES = re.compile(r"[.!。．！:：;|=\d।۔\u0e00-\u0eff]")
+
+
+class Quote(NamedTuple):
+    source: Source
+    passage: Passage
+    start: int
+    end: int
+    sentence: str
+    """The quote's last sentence. Any before it only say what it speaks of."""
+    before: str
+    """The sentence before that one in the passage or its paragraph."""
+
+    @property
+    def text(self) -> str:
+        return self.source.document.text[self.start : self.end]
+
+
+def quotes_in(source: Source, passage: Passage) -> Iterator[Quote]:
+    text = source.document.text
+    spans = _whole_sentences(text, passage)
+    for index, (start, end) in enumerate(spans):
+        sentence = text[start:end]
+        if end <= passage.start or start >= passage.end or not _is_statement(sentence, source, passage):
+            continue
+        before = text[slice(*spans[index - 1])] if index else ""
+        yield Quote(source, passage, _opening(text, spans, index), end, sentence, before)
+
+
+def _whole_sentences(text: str, passage: Passage) -> list[tuple[int, int]]:
+    """The sentences of the lines that the passage touches."""
+    low, high = max(0, passage.start - _MARGIN), min(len(text), passage.end + _MARGIN)
+    line_end = text.find("\n", passage.end, high)
+    return sentence_spans(
+        text, max(low, text.rfind("\n", low, passage.start) + 1), high if line_end < 0 else line_end
+    )
+
+
+def _is_statement(sentence: str, source: Source, passage: Passage) -> bool:
+    headings = [source.document.title, *(passage.heading or "").split(" › ")]
+    if len(sentence) > LONGEST or sentence in headings or _QUESTION.search(sentence):
+        return False
+    return (
+        bool(_STATES.search(sentence))
+        or len(sentence.split()) > 6
+        or (is_unspaced(sentence) and len(sentence) > 15)
+    )
+
+
+def _opening(text: str, spans: list[tuple[int, int]], index: int) -> int:
+    """Where the quote starts: up to two sentences earlier in its paragraph, while it opens with a pronoun."""
+    first, end = index, spans[index][1]
+    while first > max(0, index - 2) and _LEANS_BACK.match(text, spans[first][0]):
+        earlier = spans[first - 1][0]
+        if (
+            end - earlier > LONGEST
+            or "\n" in text[earlier:end]
+            or _QUESTION.search(text[slice(*spans[first - 1])])
+        ):
+            break
+        first -= 1
+    return spans[first][0]

@@ -1,0 +1,23 @@
+"""Whether two quotes say the same."""
+
+from citewatch.tasks.answer.asked import Asked
+from citewatch.tasks.text.facts import missing_facts, read_values
+from citewatch.tasks.text.negation import is_negated
+from citewatch.tasks.text.terms import content_terms, terms
+
+# Where both give the value that was asked for, this share of the other words is enough.
+_SHARED_BESIDE_A_VALUE = 0.5
+
+
+def says_all_of(text: str, other: str, asked: Asked) -> bool:
+    """Whether `text` says everything that `other` does. One figure, name or "not" apart, it does not."""
+    if is_negated(text) != is_negated(other) or missing_facts(other, text):
+        return False
+    words = other
+    for value in read_values(other):
+        words = words.replace(value.text, " ")
+    said = set(content_terms(words))
+    unsaid = said - set(terms(text))
+    if asked.answers_in(other):
+        return len(unsaid) <= (1 - _SHARED_BESIDE_A_VALUE) * len(said)
+    return not unsaid

@@ -1,0 +1,110 @@
+"""Ranking a run's passages, with a reranker where one can be had."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from citewatch.models.document import Source
+from citewatch.models.evidence import Passage, Ranking, passage_id
+from citewatch.settings.root import Settings
+from citewatch.tasks.inference.errors import ModelError
+from citewatch.tasks.inference.folder import local_folder
+from citewatch.tasks.inference.hub import OnDownload
+from citewatch.tasks.rank.bm25 import Hit, bm25, is_word_list
+from citewatch.tasks.rank.copies import find_copies
+from citewatch.tasks.rank.order import listing, shortlist, with_unmatched
+from citewatch.tasks.rank.query import Query
+from citewatch.tasks.rank.relevance import is_relevant
+from citewatch.tasks.rank.reranker import ENGLISH, MULTILINGUAL, Reranker, in_context, load_reranker
+from citewatch.tasks.text.languages import is_english
+
+RERANKED = 48
+# What a perfect BM25 score adds to the model's log odds.
+BM25_WEIGHT = 4.0
+
+
+class Ranker:
+    """BM25, and the model that follows it, if any. It serves one run; the models are shared."""
+
+    def __init__(self, settings: Settings, on_download: OnDownload | None = None) -> None:
+        self.model: Reranker | None = None
+        self.notice: str | None = None
+        """Why a model that `auto` chose is not in use."""
+        self._settings = settings
+        self._on_download = on_download
+
+    @property
+    def name(self) -> str:
+        return f"bm25+{self.model.name}" if self.model else "bm25"
+
+    def use(self, name: str) -> None:
+        try:
+            self.model = load_reranker(name, self._settings, self._on_download)
+        except ModelError as error:
+            if self._settings.rank.model != "auto":
+                raise
+            self.model, self.notice = None, f"Ranked by BM25 alone. {error}"
+
+    def suit(self, sources: Iterable[Source]) -> None:
+        """An English question about pages that are mostly in other languages needs the multilingual model."""
+        if self._settings.rank.model == "auto" and self.model and self.model.name == ENGLISH:
+            foreign = [not is_english(source.document.text) for source in sources]
+            if 2 * sum(foreign) > len(foreign):
+                self.use(MULTILINGUAL)
+
+
+def check_ranker_settings(settings: Settings) -> None:
+    if settings.rank.model not in ("auto", "none"):
+        local_folder(settings.rank.model)
+
+
+def load_ranker(settings: Settings, question: str, *, on_download: OnDownload | None = None) -> Ranker:
+    """Raises InputError only for a model that the user named."""
+    ranker = Ranker(settings, on_download)
+    if settings.rank.model == "auto":
+        ranker.use(ENGLISH if is_english(question) else MULTILINGUAL)
+    elif settings.rank.model != "none":
+        ranker.use(settings.rank.model)
+    return ranker
+
+
+def rank(question: str, sources: Sequence[Source], ranker: Ranker) -> Ranking:
+    query = Query(question)
+    copies = find_copies(query, sources)
+    sources = [source for source in sources if source.retrieval.retrieval_id not in copies]
+    ranker.suit(sources)
+    hits = with_unmatched(bm25(query, sources), sources, RERANKED)
+    if ranker.model:
+        hits = _reranked(question, hits, sources, ranker.model)
+    listed = [(sources[hit.source], _passage(sources[hit.source], hit)) for hit in listing(hits)]
+    first: dict[str, Passage] = {}
+    for source, passage in listed:
+        if source.preferred and is_relevant(query, source, passage, by_model=bool(ranker.model)):
+            first.setdefault(passage.retrieval_id, passage)
+    others = [passage for _, passage in listed if first.get(passage.retrieval_id) is not passage]
+    return Ranking(passages=[*first.values(), *others], copies=copies)
+
+
+def _reranked(question: str, hits: list[Hit], sources: Sequence[Source], model: Reranker) -> list[Hit]:
+    """The shortlist by the model's judgement; then the passages that it did not read, which score 0."""
+    read = {}
+    for hit in shortlist(hits, RERANKED):
+        passage = _passage(sources[hit.source], hit)
+        if not is_word_list(passage.text):
+            read[hit] = in_context(sources[hit.source].document.title, passage.heading, passage.text)
+    scored = [
+        hit._replace(score=1 / (1 + math.exp(-(odds + BM25_WEIGHT * (hit.score - 0.5)) / 4)))
+        for hit, odds in zip(read, model.odds(question, list(read.values())), strict=True)
+    ]
+    unread = [hit._replace(score=0.0) for hit in hits if hit not in read]
+    return sorted(scored, key=lambda hit: -hit.score) + unread
+
+
+def _passage(source: Source, hit: Hit) -> Passage:
+    span, retrieval_id = source.document.spans[hit.span], source.retrieval.retrieval_id
+    return Passage(
+        passage_id=passage_id(retrieval_id, hit.span),
+        retrieval_id=retrieval_id,
+        text=source.document.text[span.start : span.end],
+        score=round(hit.score, 4),
+        **span._asdict(),
+    )

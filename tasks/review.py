@@ -1,0 +1,49 @@
+"""The automatic decision on each page that was read."""
+
+from collections.abc import Sequence
+
+from citewatch.models.document import Source
+from citewatch.models.evidence import Passage, Ranking, Review, Verdict
+from citewatch.tasks.rank.bm25 import is_word_list
+from citewatch.tasks.rank.query import Query
+from citewatch.tasks.rank.ranker import Ranker
+from citewatch.tasks.rank.relevance import is_relevant, terms_found
+from citewatch.tasks.text.parts import question_parts
+
+
+def review(question: str, sources: Sequence[Source], ranking: Ranking, ranker: Ranker) -> list[Review]:
+    """One for each source, in their order. A page is relevant if it bears on any part of the question."""
+    queries = [Query(part) for part in dict.fromkeys([question, *question_parts(question)])]
+    urls = {source.retrieval.retrieval_id: source.retrieval.url for source in sources}
+    passages: dict[str, list[Passage]] = {}
+    for passage in ranking.passages:
+        passages.setdefault(passage.retrieval_id, []).append(passage)
+    reviews = []
+    for source in sources:
+        id_ = source.retrieval.retrieval_id
+        state: Verdict
+        if id_ in ranking.copies:
+            state, reason = "superseded", f"a copy of {urls[ranking.copies[id_]]}"
+        else:
+            state, reason = _judge(queries, source, passages.get(id_, []), by_model=bool(ranker.model))
+        reviews.append(Review(retrieval_id=id_, state=state, reason=reason))
+    return reviews
+
+
+def _judge(
+    queries: list[Query], source: Source, passages: list[Passage], *, by_model: bool
+) -> tuple[Verdict, str]:
+    if not passages:
+        return "irrelevant", "it has no text to quote"
+    for passage in passages:
+        if any(is_relevant(query, source, passage, by_model=by_model) for query in queries):
+            return "relevant", f"a passage {_match(queries[0], source, passage, by_model=by_model)}"
+    if is_word_list(passages[0].text):
+        return "irrelevant", "it lists words and states nothing"
+    best = _match(queries[0], source, passages[0], by_model=by_model)
+    return "irrelevant", f"no passage bears on the question; the best {best}"
+
+
+def _match(query: Query, source: Source, passage: Passage, *, by_model: bool) -> str:
+    words = f"has {terms_found(query, source, passage)} of the question's {len(query.content)} key terms"
+    return f"{words} and scores {passage.score:.2f} out of 1" if by_model else words
