@@ -1,10 +1,136 @@
-"""Sources that disagree."""
+"""Sources that disagree are shown disagreeing, whichever of them the answer happened to quote."""
 
-from citewatch.models.answer import Answer
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from citewatch.models.answer import Answer, Claim, Conflict
+from citewatch.models.document import Source
 from citewatch.models.evidence import Evidence
-from citewatch.tasks.text.scope import scope_of
+from citewatch.tasks.answer.cite import cite
+from citewatch.tasks.answer.disagreement import disagree, same_answer
+from citewatch.tasks.text.asked import Asked, read_question
+from citewatch.tasks.text.concepts import gist
+from citewatch.tasks.text.facts import agree, read_values
+from citewatch.tasks.text.negation import is_negated
+from citewatch.tasks.text.parts import question_parts
+from citewatch.tasks.text.quantities import Quantity
+from citewatch.tasks.text.scope import differ_in_scope, scope_of
+from citewatch.tasks.text.statements import Statement, statement_at, whole_sentences
+
+PASSAGES_PER_SOURCE = 4
+MOST_SIDES = 5
+
+
+class _Voice(NamedTuple):
+    """A sentence of one source, and the claim that quotes it, if any does."""
+
+    statement: Statement
+    source: Source
+    span: tuple[int, int]
+    claim: int | None
 
 
 def find_conflicts(question: str, answer: Answer, evidence: Evidence) -> Answer:
+    """`answer` with each claim's scope, the sentences that dispute its claims, and only real conflicts."""
     claims = [claim.replace(scope=claim.scope or scope_of(claim.text)) for claim in answer.claims]
-    return answer.replace(claims=claims)
+    conflicts = [conflict for conflict in answer.conflicts if _is_real(conflict, claims)]
+    for part in question_parts(question):
+        asked = read_question(part)
+        quoted, unquoted = list(_quoted(asked, claims, evidence)), list(_unquoted(asked, evidence))
+        for voice in quoted:
+            if any(voice.claim in conflict.claims for conflict in conflicts):
+                continue
+            sides = _sides(voice, quoted + unquoted)
+            if len(sides) > 1:
+                numbers = sorted({_claim_for(side, claims) for side in sides})
+                conflicts = _joined(conflicts, Conflict(topic=part, claims=numbers))
+    return answer.replace(claims=claims, conflicts=conflicts)
+
+
+def _quoted(asked: Asked, claims: list[Claim], evidence: Evidence) -> Iterator[_Voice]:
+    for number, claim in enumerate(claims):
+        for citation in claim.citations:
+            source = evidence.sources[citation.retrieval_id]
+            for span in whole_sentences(source.document.text, citation.start, citation.end):
+                yield _Voice(statement_at(asked, source.document, *span), source, span, number)
+
+
+def _unquoted(asked: Asked, evidence: Evidence) -> Iterator[_Voice]:
+    for retrieval_id, source in evidence.sources.items():
+        passages = [passage for passage in evidence.passages if passage.retrieval_id == retrieval_id]
+        for passage in passages[:PASSAGES_PER_SOURCE]:
+            for span in whole_sentences(source.document.text, passage.start, passage.end):
+                yield _Voice(statement_at(asked, source.document, *span), source, span, None)
+
+
+def _sides(first: _Voice, voices: list[_Voice]) -> list[_Voice]:
+    """`first`, and one voice for each other answer."""
+    # A page that also gives the first answer knows of both, and means something else by the other.
+    allies = {voice.source.candidate_id for voice in voices if _seconds(voice.statement, first.statement)}
+    sides = [first]
+    for voice in voices:
+        if voice.source is first.source or voice.source.candidate_id in allies:
+            continue
+        if all(disagree(side.statement, voice.statement) for side in sides[:1]) and not any(
+            voice.source is side.source or not _differ(side.statement, voice.statement) for side in sides[1:]
+        ):
+            sides.append(voice)
+    return sides[:MOST_SIDES]
+
+
+def _seconds(one: Statement, other: Statement) -> bool:
+    return one.covered >= other.covered and same_answer(one, other)
+
+
+def _differ(one: Statement, other: Statement) -> bool:
+    return not same_answer(one, other) if one.answers else disagree(one, other)
+
+
+def _claim_for(voice: _Voice, claims: list[Claim]) -> int:
+    """The number of the claim that quotes `voice`. It is added to `claims` if none does."""
+    if voice.claim is not None:
+        return voice.claim
+    citation = cite(voice.source, *voice.span)
+    claim = Claim(text=citation.quote, scope=scope_of(citation.quote), citations=[citation])
+    if claim not in claims:
+        claims.append(claim)
+    return claims.index(claim)
+
+
+def _joined(conflicts: list[Conflict], new: Conflict) -> list[Conflict]:
+    """A second claim on one side of a dispute makes no second dispute."""
+    for index, conflict in enumerate(conflicts):
+        if set(conflict.claims) & set(new.claims):
+            joined = conflict.replace(claims=sorted({*conflict.claims, *new.claims}))
+            return [*conflicts[:index], joined, *conflicts[index + 1 :]]
+    return [*conflicts, new]
+
+
+def _is_real(conflict: Conflict, claims: list[Claim]) -> bool:
+    """A language model sees disputes that rules cannot, so its word stands unless they explain it away."""
+    pairs = combinations([claims[number] for number in conflict.claims], 2)
+    return any(not _only_scopes_differ(*pair) and not _only_units_differ(*pair) for pair in pairs)
+
+
+def _only_scopes_differ(one: Claim, other: Claim) -> bool:
+    if not (one.scope and other.scope):
+        return False
+    if differ_in_scope(one.scope, other.scope):
+        return True
+    # `Pro plan` is a scope if the page says so; `according to the city` is none.
+    mine, theirs = gist(one.scope), gist(other.scope)
+    quoted = [gist(" ".join(citation.quote for citation in claim.citations)) for claim in (one, other)]
+    return (
+        bool(mine & theirs and mine - quoted[1] and theirs - quoted[0])
+        and mine <= quoted[0]
+        and theirs <= quoted[1]
+    )
+
+
+def _only_units_differ(one: Claim, other: Claim) -> bool:
+    pairs = [(a, b) for a in read_values(one.text) for b in read_values(other.text) if a.kind == b.kind]
+    agreed = [(a, b) for a, b in pairs if agree(a, b)]
+    converted = any(isinstance(a, Quantity) and a.text != b.text for a, b in agreed)
+    settled = all(any(a is x or b is y for x, y in agreed) for a, b in pairs)
+    return converted and settled and is_negated(one.text) == is_negated(other.text)

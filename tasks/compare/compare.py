@@ -1,10 +1,19 @@
-"""What changed in the answer since the baseline."""
+"""What changed in the answer since the baseline. docs/changes.md has the rules."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
-from citewatch.models.changes import Baseline, Change, Changes, StandingClaim
+from citewatch.models.changes import Baseline, Change, Changes
 from citewatch.models.document import Document, Source
 from citewatch.models.report import Report
+from citewatch.tasks.compare.news import corrections, is_background, is_known, quoted, was_there
+from citewatch.tasks.compare.standing import Held, judge, recall
+from citewatch.tasks.compare.versions import Versions
+from citewatch.tasks.text.asked import read_question
+from citewatch.tasks.text.parts import question_parts
+
+MOST_CLAIMS = 100
+MOST_PAGES = 300
 
 
 def compare(
@@ -14,18 +23,53 @@ def compare(
     report: Report,
     sources: Sequence[Source],
 ) -> tuple[Changes, Baseline]:
-    read = {source.retrieval.requested_url: source.document for source in sources}
-    urls = {each.retrieval_id: each.requested_url for each in report.retrievals}
-    claims = [
-        StandingClaim(url=urls[each.retrieval_id], quote=each.quote, start=each.start, link=each.link)
-        for claim in report.claims
-        for each in claim.citations
-    ]
+    """This run's changes, and the baseline for the next.
+
+    `earlier` has the documents of `baseline.pages`: those of `cited_urls` must be there, and others may be
+    missing. `sources` has every page that this run read.
+    """
+    if baseline and report.status == "awaiting_review":
+        return Changes(previous_run_id=baseline.run_id, changed=False), baseline
+    parts = [read_question(part) for part in question_parts(question)]
+    versions = Versions(earlier, report, sources)
+    cited = list(quoted(report, versions, parts))
+    if baseline is None:
+        return Changes(previous_run_id=None, changed=False), _baseline(report, cited, {}, versions)
+
+    before = [recall(claim, versions.before[claim.url], parts) for claim in baseline.claims]
+    outcomes = [judge(held, before, versions) for held in before]
+    standing = [held for held, _ in outcomes if held]
+    added = _adopt(list(chain(cited, corrections(standing, versions, parts))), standing, before, versions)
     items = [
-        Change(kind="withdrawn", before=claim.quote, url=claim.url)
-        for claim in (baseline.claims if baseline else [])
-        if claim.url in read and claim.quote not in read[claim.url].text
+        change
+        for held, (now, change) in zip(before, outcomes, strict=True)
+        # While another source bears the fact, one page dropping it leaves the answer as it was.
+        if change and (now or not is_known(held, standing))
     ]
-    pages = {url: document.document_id for url, document in read.items()}
-    changes = Changes(previous_run_id=baseline.run_id if baseline else None, changed=bool(items), items=items)
-    return changes, Baseline(run_id=report.run_id, claims=claims, pages=pages)
+    items = list(dict.fromkeys(items + added))
+    changed = any(item.kind != "unreachable" for item in items)
+    changes = Changes(previous_run_id=baseline.run_id, changed=changed, items=items)
+    return changes, _baseline(report, standing, baseline.pages, versions)
+
+
+def _adopt(found: list[Held], standing: list[Held], before: list[Held], versions: Versions) -> list[Change]:
+    """Put into `standing` each fact that it lacks, and tell of those that are news."""
+    added = []
+    for new in found:
+        if is_known(new, standing) or is_background(new, standing):
+            continue
+        if not was_there(new, versions) and not is_known(new, before):
+            url = versions.sources[new.claim.url].retrieval.url
+            added.append(Change(kind="added", after=new.claim.quote, url=url, after_link=new.claim.link))
+        standing.append(new)
+    return added
+
+
+def _baseline(report: Report, standing: list[Held], pages: dict[str, str], versions: Versions) -> Baseline:
+    claims = list(dict.fromkeys(held.claim for held in standing))[-MOST_CLAIMS:]
+    read = {url: source.document.document_id for url, source in versions.sources.items()}
+    latest = {url: document for url, document in pages.items() if url not in read} | read
+    kept = {claim.url for claim in claims}.union(list(latest)[-MOST_PAGES:])
+    return Baseline(
+        run_id=report.run_id, claims=claims, pages={url: latest[url] for url in latest if url in kept}
+    )

@@ -59,12 +59,17 @@ def read_values(text: str) -> tuple[Value, ...]:
     return tuple(replace(value, text=text[value.start : value.end]) for value in found)
 
 
-def read_names(text: str) -> list[Name]:
-    """The names in `text`. A month or a unit is none."""
+def without_values(text: str) -> str:
+    """`text` in plain characters with its values and links blanked, at the same offsets."""
     rest = list(_NOT_PROSE.sub(_blank, plain(text)))
     for value in read_values(text):
         rest[value.start : value.end] = "\0" * len(value.text)
-    return [replace(name, text=text[name.start : name.end]) for name in find_names("".join(rest))]
+    return "".join(rest)
+
+
+def read_names(text: str) -> list[Name]:
+    """The names in `text`. A month or a unit is none."""
+    return [replace(name, text=text[name.start : name.end]) for name in find_names(without_values(text))]
 
 
 def missing_values(claim: str, evidence: str) -> list[Value]:

@@ -40,7 +40,8 @@ _HEDGE_AFTER = re.compile(
     r"|(?P<over>以上|超|を超|余|\+(?!\d)| or more\b)"
 )
 # Past this share, a round figure is another figure: 2 million is not 2.4 million.
-_ROUNDING = {"exact": 0.05, "converted": 0.12}
+_ROUNDING, _LOOSE_ROUNDING = 0.05, 0.12
+_LIMIT = re.compile(r"(?i)not? |up to|at |bis zu|mindestens|[≤≥以]| or ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,10 +55,18 @@ class Quantity:
     noun: str = ""
     """Without a unit, the word or counter after the number: what may be counted."""
     ordinal: bool = False
+    is_limit: bool = False
+    """`up to 100` and `at least 8` state a limit exactly, where `over 100` rounds."""
 
     @property
     def kind(self) -> str:
         return self.unit.dimension if self.unit else "ordinal" if self.ordinal else "count"
+
+    @property
+    def amount(self) -> float:
+        """In its dimension's base unit."""
+        value = self.readings[0].value
+        return (value - self.unit.zero) * self.unit.size if self.unit else value
 
     def borne_by(self, other: "Quantity") -> bool:
         """Whether `other` gives this figure, to the precision that this one is written in."""
@@ -74,12 +83,17 @@ class Quantity:
             converted = not round(math.log10(other.unit.size / self.unit.size), 9).is_integer()
         if math.isclose(value, mine.value, rel_tol=1e-9):
             return True
-        if self.hedge in ("over", "under") and self.kind == other.kind:
+        if (
+            self.hedge in ("over", "under")
+            and not other.hedge
+            and self.kind == other.kind
+            and not self.is_limit
+        ):
             low, high = sorted((mine.value, mine.value * (1.25 if self.hedge == "over" else 0.8)))
             return low <= value <= high
-        step = _roundness(mine) if self.hedge or converted else mine.step
-        share = _ROUNDING["converted" if self.hedge or converted else "exact"]
-        slack = min(step / 2, abs(mine.value) * share)
+        loose = self.hedge == "about" or converted
+        step = _roundness(mine) if loose else mine.step
+        slack = min(step / 2, abs(mine.value) * (_LOOSE_ROUNDING if loose else _ROUNDING))
         return abs(value - mine.value) <= max(slack, abs(mine.value) * 0.002 if converted else 0)
 
 
@@ -139,6 +153,7 @@ def _read(text: str, match: re.Match[str]) -> Quantity | None:
         next((name for name in _HEDGES_BEFORE if hedge and hedge[name]), ""),
         counter[0].replace("名", "人") if counter else noun[1].lower() if noun else "",
         ordinal,
+        is_limit=bool(hedge and _LIMIT.match(hedge[0])),
     )
 
 

@@ -1,12 +1,14 @@
 """What limits a sentence: the version, market or date that it is said to hold for."""
 
 import re
+from collections import defaultdict
 from typing import Literal, NamedTuple
 
 from citewatch.tasks.text.dates import Date
 from citewatch.tasks.text.facts import Value, Version, agree, read_values
 from citewatch.tasks.text.markets import MARKET, MARKETS
 from citewatch.tasks.text.numerals import plain
+from citewatch.tasks.text.quantities import Quantity
 
 
 def _before(words: str) -> re.Pattern[str]:
@@ -40,8 +42,14 @@ _MARKET_AFTER = re.compile(
 # `born in France` says where, and limits nothing.
 _PLACE_BEFORE = re.compile(
     r"\b(?:born|died|located|situated|based|founded|built|made|held|filmed|set|lives?|lived|lies|is|are|was"
-    r"|city|town|village|river) $"
+    r"|city|town|village|river) $|\b(?:[a-z]{3,}est|most \w+|first|only)(?: \w+){0,2} $"
 )
+# Nor does `Opened in 1998, the bridge is 1,200 m long` hold for 1998 alone.
+_ORIGIN_BEFORE = _before(
+    r"\b(?:opened|opening|built|completed|completion|finished|founded|established|born|launched|released"
+    r"|introduced|published|updated|renovated|restored)(?: \w+){0,2}:? "
+)
+_ORIGIN_AFTER = re.compile(r"[にの]?(?:開通|開業|完成|竣工|設立|創業|建設|発売|生まれ|更新)")
 _REACH = 60
 
 
@@ -66,7 +74,7 @@ def limits(sentence: str) -> list[Limit]:
                 found.append(Limit("version", sentence[slice(*span)], *span, value))
         elif isinstance(value, Date):
             span = _marked(text, value.start, value.end, _DATE_BEFORE, _DATE_AFTER)
-            if not span and has_figure:
+            if not span and has_figure and not _dates_an_origin(text, value):
                 span = _marked(text, value.start, value.end, _WEAK_DATE_BEFORE, _WEAK_DATE_AFTER)
             if span:
                 found.append(Limit("date", sentence[slice(*span)], *span, value))
@@ -83,9 +91,38 @@ def scope_of(sentence: str) -> str | None:
 
 
 def same_limit(one: Limit, other: Limit) -> bool:
-    if isinstance(one.value, str) or isinstance(other.value, str):
-        return one.value == other.value
-    return one.kind == other.kind and agree(one.value, other.value)
+    return one.kind == other.kind and _same(one.value, other.value)
+
+
+def differ_in_scope(one: str, other: str) -> bool:
+    """Whether both texts name versions of a product, markets or dates, and have none of those in common."""
+    mine, theirs = _coordinates(one), _coordinates(other)
+    return any(
+        not any(_same(a, b) for a in mine[axis] for b in theirs[axis]) for axis in mine.keys() & theirs.keys()
+    )
+
+
+def _coordinates(text: str) -> dict[str, list[Value | str]]:
+    found: dict[str, list[Value | str]] = defaultdict(list)
+    for match in MARKET.finditer(plain(text)):
+        found["market"].append(MARKETS[match[0]])
+    for value in read_values(text):
+        if isinstance(value, Version):
+            found["version"].append(value)
+        elif isinstance(value, Date) and not _dates_an_origin(text, value):
+            found["date"].append(value)
+        elif isinstance(value, Quantity) and value.ordinal:
+            found[f"ordinal {value.noun}"].append(value)
+    return found
+
+
+def _same(one: Value | str, other: Value | str) -> bool:
+    return one == other if isinstance(one, str) or isinstance(other, str) else agree(one, other)
+
+
+def _dates_an_origin(text: str, date: Date) -> bool:
+    before = _ORIGIN_BEFORE.search(text, max(0, date.start - _REACH), date.start)
+    return bool(before or _ORIGIN_AFTER.match(text, date.end))
 
 
 def _marked(

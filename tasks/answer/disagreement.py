@@ -1,0 +1,174 @@
+"""Whether two sentences give different answers about the same thing.
+
+The hard half is `the same thing`. Each rule here is a way in which two sentences with the question's
+words and different figures can both be true.
+"""
+
+import re
+from itertools import pairwise
+
+from citewatch.tasks.answer.subjects import about_another_thing
+from citewatch.tasks.text.concepts import FAMILY, exclude_each_other, of_family
+from citewatch.tasks.text.facts import Value, agree
+from citewatch.tasks.text.names import Mentions, Name
+from citewatch.tasks.text.quantities import Quantity
+from citewatch.tasks.text.scope import differ_in_scope, limits
+from citewatch.tasks.text.statements import Statement
+
+_LEAST_COVERAGE = 0.6
+_LEAST_SHARED = 0.75
+_BETWEEN_ENDS = re.compile(r" ?(?:[-–—~〜～]|to|and|bis|から|至|到) ?")
+
+
+def disagree(one: Statement, other: Statement) -> bool:
+    if not _on_one_topic(one, other) or _scopes_differ(one, other):
+        return False
+    if one.denies != other.denies:
+        return _one_denies_the_other(one, other)
+    if one.denies:
+        return False
+    if one.answers or other.answers:
+        return _values_differ(one, other)
+    return _names_differ(one, other)
+
+
+def same_answer(one: Statement, other: Statement) -> bool:
+    """Whether both give one value for what is asked, in whatever units."""
+    return one.denies == other.denies and any(agree(a, b) for a in one.answers for b in other.answers)
+
+
+def _on_one_topic(one: Statement, other: Statement) -> bool:
+    asked, shared = one.asked, one.covered & other.covered
+    if not (one.said and other.said) or len(shared) < _LEAST_COVERAGE * len(asked.topic):
+        return False
+    # A question typed in lower case shows no names, but the pages do.
+    names = asked.names.union(*(one.gist_of(name.text) for name in one.names + other.names if name.sure))
+    essential = names | of_family(asked.topic, "event") | of_family(asked.topic, "measure")
+    either = one.covered | other.covered
+    return essential & either <= shared and len(shared) >= _LEAST_SHARED * len(either)
+
+
+def _scopes_differ(one: Statement, other: Statement) -> bool:
+    question = one.asked.text
+    mine, theirs = (_without_answers(each) for each in (one, other))
+    if differ_in_scope(mine, theirs) or differ_in_scope(
+        f"{mine}\n{one.setting}", f"{theirs}\n{other.setting}"
+    ):
+        return True
+    if any(
+        differ_in_scope(question, f"{text}\n{each.setting}") for text, each in ((mine, one), (theirs, other))
+    ):
+        return True
+    return _is_an_exception(one, other) or _is_an_exception(other, one)
+
+
+def _without_answers(statement: Statement) -> str:
+    text = statement.text
+    for value in statement.values:
+        if statement.asked.kinds and statement.asked.takes(value) and value not in statement.asked.given:
+            text = text[: value.start] + "\0" * len(value.text) + text[value.end :]
+    return text
+
+
+def _is_an_exception(one: Statement, other: Statement) -> bool:
+    """`In the EU it is two years` does not dispute `It is one year`."""
+    known = one.gist_of(f"{one.asked.text}\n{other.text}\n{other.setting}")
+    return any(
+        limit.kind != "date" and not one.gist_of(limit.text) <= known
+        for limit in limits(_without_answers(one))
+    )
+
+
+def _values_differ(one: Statement, other: Statement) -> bool:
+    if _is_among(one.answers, other) or _is_among(other.answers, one):
+        return False
+    return any(
+        mine.kind == theirs.kind and _measure_one_thing(one, mine, other, theirs)
+        for mine in one.answers
+        for theirs in other.answers
+    )
+
+
+def _is_among(values: list[Value], statement: Statement) -> bool:
+    """Whether `statement` gives one of these, or a range or a lower bound that holds it."""
+    given = statement.values
+    if any(agree(value, each) for value in values for each in statement.answers or given):
+        return True
+    ranges = [
+        (low, high)
+        for low, high in pairwise(given)
+        if isinstance(low, Quantity) and isinstance(high, Quantity) and low.kind == high.kind
+        if _BETWEEN_ENDS.fullmatch(statement.text, low.end, high.start)
+    ]
+    floors = [each for each in statement.answers if isinstance(each, Quantity) and each.hedge == "over"]
+    return any(
+        any(low.kind == value.kind and low.amount <= value.amount <= high.amount for low, high in ranges)
+        or any(low.kind == value.kind and low.amount <= value.amount < 2 * low.amount for low in floors)
+        for value in values
+        if isinstance(value, Quantity)
+    )
+
+
+def _measure_one_thing(one: Statement, mine: Value, other: Statement, theirs: Value) -> bool:
+    topic = one.asked.topic
+    near, far = one.terms_around(mine), other.terms_around(theirs)
+    if exclude_each_other(near, far) or of_family(near ^ far, "part") - topic:
+        return False
+    counted = one.counted(mine), other.counted(theirs)
+    if counted[0].isdisjoint(counted[1]) and any(
+        each and each.isdisjoint(topic | _PEOPLE) for each in counted
+    ):
+        return False
+    if (
+        one.asked.form == "any"
+        and not one.asked.kinds
+        and _strangers(one, other) > len(one.said & other.said)
+    ):
+        return False
+    return not about_another_thing(one, mine.start, other) and not about_another_thing(
+        other, theirs.start, one
+    )
+
+
+_PEOPLE = frozenset({"peopl", "person", "人"})
+
+
+def _strangers(one: Statement, other: Statement) -> int:
+    """How many terms only one of the two has, that neither the question nor a title explains."""
+    return len((one.terms ^ other.terms) - one.asked.topic - (one.context & other.context))
+
+
+def _one_denies_the_other(one: Statement, other: Statement) -> bool:
+    if (one.answers or other.answers) and not any(agree(a, b) for a in one.answers for b in other.answers):
+        return False
+    if one.asked.form != "yes_no":
+        return _strangers(one, other) == 0
+    denial, assertion = (one, other) if one.denies else (other, one)
+    # `does not support it on Windows` denies less than was asked.
+    narrowed = max(
+        (denial.gist_of(denial.words[start:end]) for start, end in denial.clauses),
+        key=lambda terms: len(terms & one.asked.topic),
+    )
+    narrowed -= one.asked.topic | assertion.terms | assertion.context
+    return one.covered == other.covered and len(narrowed) <= 1 and not _new_names(denial, assertion)
+
+
+def _names_differ(one: Statement, other: Statement) -> bool:
+    """Many names can be right at once, so only sentences that say next to nothing else are compared."""
+    if one.asked.form not in ("name", "any") or min(one.coverage, other.coverage) < 1:
+        return False
+    mine, theirs = _new_names(one, other), _new_names(other, one)
+    if not (len(mine) == len(theirs) == 1):
+        return False
+    rest = (one.terms ^ other.terms) - one.gist_of(f"{mine[0].text}\n{theirs[0].text}") - one.asked.topic
+    # A city and its country are both where something is.
+    return not rest - FAMILY.keys() and not exclude_each_other(one.terms, other.terms)
+
+
+def _new_names(one: Statement, other: Statement) -> list[Name]:
+    known = Mentions(f"{one.asked.text}\n{other.text}\n{other.setting}\n{other.previous}")
+    return [
+        name
+        for name in one.names
+        if not any(map(known.has_word, name.words)) and one.gist_of(name.text) - FAMILY.keys()
+    ]

@@ -1,0 +1,122 @@
+"""Whether a rewritten sentence still says what it said, and whether a new one says anything new."""
+
+from collections.abc import Sequence
+
+from citewatch.tasks.compare.noise import wording
+from citewatch.tasks.text.concepts import FAMILY, exclude_each_other, has_opposite, of_family
+from citewatch.tasks.text.facts import Value, agree, borne_by, missing_names
+from citewatch.tasks.text.negation import negations
+from citewatch.tasks.text.quantities import Quantity
+from citewatch.tasks.text.scope import differ_in_scope
+from citewatch.tasks.text.statements import Statement
+
+_MOST_OF_IT = 0.7
+_ON_TOPIC = 0.5
+
+
+def says_the_same(before: Statement, after: Statement) -> bool:
+    if wording(before.text) == wording(after.text):
+        return True
+    if facts_differ(before, after):
+        return False
+    # Where a figure is the answer, the words around it are free. Where words are, they count.
+    return bool(before.answers and _wants_a_value(before)) or (
+        before.terms == after.terms and not _values_lost(before, after)
+    )
+
+
+def facts_differ(before: Statement, after: Statement) -> bool:
+    """Whether a value, a name, a denial or a word such as `rose` or `cancelled` was changed."""
+    lost, gained = _values_lost(before, after), _values_lost(after, before)
+    kinds = {value.kind for value in (*lost, *before.answers)}
+    if any(value in before.answers for value in lost) or any(value.kind in kinds for value in gained):
+        return True
+    if _denials(before) != _denials(after) or _values_swapped(before, after):
+        return True
+    dropped, added = before.terms - after.terms, after.terms - before.terms
+    if exclude_each_other(dropped, added) or "#cancel" in dropped | added:
+        return True
+    return all(
+        any(name.sure for name in missing_names(a.text, b.text))
+        for a, b in ((before, after), (after, before))
+    )
+
+
+def bears(one: Statement, other: Statement) -> bool:
+    """Whether `one`, from any page, gives the fact that `other` gives."""
+    if wording(one.text) == wording(other.text):
+        return True
+    if (
+        one.denies != other.denies
+        or differ_in_scope(one.text, other.text)
+        or "#cancel" in one.terms ^ other.terms
+    ):
+        return False
+    if _wants_a_value(other) and other.answers and other.said:
+        return one.coverage >= min(_ON_TOPIC, other.coverage) and all(
+            any(_restates(value, each) for each in one.answers) for value in other.answers
+        )
+    if any(not any(agree(value, each) for each in one.values) for value in other.values):
+        return False
+    if any(name.sure for name in missing_names(other.text, f"{one.text}\n{one.setting}\n{one.asked.text}")):
+        return False
+    if exclude_each_other(one.terms - other.terms, other.terms - one.terms):
+        return False
+    # A question for a yes or a name has its answer in the denial or the names, which were just compared.
+    short_answer = one.asked.form == "yes_no" or (
+        one.asked.form == "name" and not missing_names(other.text, one.text)
+    )
+    if short_answer and min(one.coverage, other.coverage) >= _MOST_OF_IT:
+        return True
+    return len(other.terms & (one.terms | one.context)) >= _MOST_OF_IT * len(other.terms)
+
+
+def is_aside(statement: Statement, standing: Sequence[Statement]) -> bool:
+    """Whether `statement` is background, beside standing statements that answer the question."""
+    best = max((each.coverage for each in standing), default=0)
+    if _wants_a_value(statement) and any(each.answers for each in standing):
+        topic = statement.asked.topic
+        if statement.answers:
+            events = of_family(topic, "event")
+            misses_event = events.isdisjoint(statement.said) and any(events & each.said for each in standing)
+            return statement.coverage < min(best, _ON_TOPIC) or misses_event
+        # With no figure, only `The launch is off` bears on `When is the launch?`.
+        return not (
+            statement.coverage >= best and (statement.denies or "#cancel" in statement.terms)
+        ) and not (statement.said >= topic and topic & FAMILY.keys())
+    return statement.coverage < min(best, _ON_TOPIC)
+
+
+def _wants_a_value(statement: Statement) -> bool:
+    return statement.asked.form == "value" or bool(statement.asked.kinds)
+
+
+def _denials(statement: Statement) -> int:
+    return max(len(negations(statement.text)), has_opposite(statement.text))
+
+
+def _values_lost(one: Statement, other: Statement) -> list[Value]:
+    return [value for value in one.values if not any(_is_unchanged(value, each) for each in other.values)]
+
+
+def _is_unchanged(value: Value, other: Value) -> bool:
+    """Stricter than agreeing: a page that goes from 5% to 5.2%, or from May to 3 May, has news."""
+    if isinstance(value, Quantity) and isinstance(other, Quantity):
+        if {value.hedge, other.hedge} == {"over", "under"}:
+            return False
+        if value.unit == other.unit:
+            return f"{value.amount:.10g}" == f"{other.amount:.10g}"
+        return bool(value.unit and other.unit) and agree(value, other)
+    return borne_by(value, other) and borne_by(other, value)
+
+
+def _restates(value: Value, known: Value) -> bool:
+    """Another page may round a known figure or give it more exactly. A new patch version is news."""
+    return borne_by(value, known) if value.kind == "version" else agree(value, known)
+
+
+def _values_swapped(before: Statement, after: Statement) -> bool:
+    """The same words with the same values in other places, as when two cells of a row trade theirs."""
+    return wording(before.words) == wording(after.words) and not all(
+        map(_is_unchanged, before.values, after.values)
+    )

@@ -1,0 +1,69 @@
+"""The sentences that a run quotes or finds, and whether each is news."""
+
+from collections.abc import Iterator, Sequence
+
+from citewatch.models.report import Report
+from citewatch.tasks.answer.disagreement import disagree
+from citewatch.tasks.compare.counterpart import counterpart
+from citewatch.tasks.compare.meaning import bears, facts_differ, is_aside, says_the_same
+from citewatch.tasks.compare.noise import wording
+from citewatch.tasks.compare.standing import Held, hold, statements
+from citewatch.tasks.compare.versions import Versions, url_of
+from citewatch.tasks.text.asked import Asked
+from citewatch.tasks.text.statements import whole_sentences
+
+_MOST_NEW_SENTENCES = 300
+
+
+def quoted(report: Report, versions: Versions, parts: Sequence[Asked]) -> Iterator[Held]:
+    """The evidence of the report's claims, in whole sentences. A model's own wording plays no part."""
+    sources = {source.retrieval.retrieval_id: source for source in versions.sources.values()}
+    for citation in (citation for claim in report.claims for citation in claim.citations):
+        if source := sources.get(citation.retrieval_id):
+            url = url_of(source)
+            page = versions.now[url]
+            for span in whole_sentences(source.document.text, citation.start, citation.end):
+                held = hold(url, source, page, page.sentence(*span), parts)
+                if held.statement.terms or held.statement.values:
+                    yield held
+
+
+def corrections(standing: Sequence[Held], versions: Versions, parts: Sequence[Asked]) -> Iterator[Held]:
+    """New sentences on a cited page that dispute a claim which the page still has as well."""
+    for url in dict.fromkeys(each.claim.url for each in standing):
+        source, old = versions.sources.get(url), versions.before.get(url)
+        if source is None or old is None or old.document.text == source.document.text:
+            continue
+        page, own = versions.now[url], [each for each in standing if each.claim.url == url]
+        for sentence in page.new_since(old)[:_MOST_NEW_SENTENCES]:
+            new = hold(url, source, page, sentence, parts)
+            if any(disagree(each, new.statement) for each in statements(own, new.statement.asked)):
+                yield new
+
+
+def is_known(new: Held, standing: Sequence[Held]) -> bool:
+    """Whether a standing claim already gives this fact, as it does for a repost."""
+    return any(bears(each, new.statement) for each in statements(standing, new.statement.asked))
+
+
+def is_background(new: Held, standing: Sequence[Held]) -> bool:
+    return is_aside(new.statement, statements(standing, new.statement.asked))
+
+
+def was_there(new: Held, versions: Versions) -> bool:
+    """Whether the watch has read this before without quoting it."""
+    claim, statement = new
+    page, old = versions.now[claim.url], versions.earlier_version(versions.sources[claim.url])
+    if old is None:
+        return versions.was_anywhere(wording(claim.quote))
+    if old.document.content_sha256 == page.document.content_sha256:
+        return True
+    found = counterpart(
+        page.sentence(claim.start, claim.start + len(claim.quote)), page, old, statement.asked
+    )
+    if found is None:
+        return False
+    before = old.statement(found, statement.asked)
+    return says_the_same(before, statement) or (
+        not facts_differ(before, statement) and bears(before, statement)
+    )

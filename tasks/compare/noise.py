@@ -1,0 +1,86 @@
+"""What changes on a page without meaning anything: stamps, counters, marks, case and spacing."""
+
+import re
+
+from citewatch.tasks.text.asked import Asked
+from citewatch.tasks.text.dates import Date, Time
+from citewatch.tasks.text.facts import Value, read_values
+from citewatch.tasks.text.numerals import plain
+from citewatch.tasks.text.terms import fold
+
+_STAMP_BEFORE = re.compile(
+    r"(?:\b(?:(?:page |data )?(?:last )?(?:updated?|modified|edited|generated|rendered|refreshed|retrieved|accessed"
+    r"|checked|reviewed|verified|cached|fetched|served|synced)|as of|as at|timestamp|(?:current|server|local) time"
+    r"|today is|(?:zuletzt )?aktualisiert|stand|actualizado|mis à jour)|©|\bcopyright|(?:最終)?更新(?:日時?|时间)?|截至)"
+    r"(?: (?:on|at|am|el|le))?[ :]*(?:[A-Z][a-z]{2,8},? )?$",
+    re.IGNORECASE,
+)
+_STAMP_AFTER = re.compile(r" ?(?:現在|時点|更新(?![さしす]))")
+_WITHIN_STAMP = re.compile(r"[ ,T-]*(?:at |um |\(.\) ?)?")
+_ZONE = re.compile(r" ?(?:Z\b|(?:UTC|GMT|[A-Z]{1,2}[SD]T|CET)\b|[+-]\d\d:?\d\d)")
+_TO_THE_SECOND = re.compile(r"\d:\d\d:\d\d")
+_FLEETING = re.compile(
+    r"\b(?:(?:last )?(?:updated|posted|edited|checked) )?(?:(?:\d{1,3}|an?) (?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day)s? ago"
+    r"|just now)|\d{1,3}(?:秒|分|時間)前|\[(?:\d{1,3}|[a-z]|edit|citation needed)\]",
+    re.IGNORECASE,
+)
+_COUNTER = re.compile(
+    r"\b\d[\d,.]{0,12}[km]? (?:page )?(views|comments|likes|shares|replies|reads)\b"
+    r"|\b(views|comments|likes|visitors?|(?:request|session|trace) id) ?[:#] ?[\w,-]{1,40}",
+    re.IGNORECASE,
+)
+# A number keeps its sign, point and unit marks: -1.5% is not 15.
+_TOKEN = re.compile(
+    r"(?:(?<![\w)])-(?=\d))?\d+(?:[.,]\d+)*|[^\W\d_\u0e00-\U0010ffff]+|[^\W_]|[%$€£¥<>≤≥+#✓✔✗✘×○]"
+)
+_OUTAGE = re.compile(
+    r"maintenance|temporar(?:ily|y)|unavailable|try again|be (?:right )?back|went wrong|error\b|not found"
+    r"|bad gateway|timed? ?out|too many requests|access denied|loading|wartung|mantenimiento|メンテナンス|エラー"
+    r"|見つかりません|しばらく|维护",
+    re.IGNORECASE,
+)
+_LONGEST_NOTICE = 400
+
+
+def without_noise(sentence: str, asked: Asked) -> str:
+    """`sentence` without its stamps and counters, unless the question asks for those."""
+    text = plain(sentence)
+    for start, end in reversed([] if "#update" in asked.topic and asked.kinds else _stamps(text, asked)):
+        text = f"{text[:start]} {text[end:]}"
+    text = _COUNTER.sub(lambda match: match[0] if (match[1] or match[2]) in asked.text else " ", text)
+    return _FLEETING.sub(" ", text)
+
+
+def wording(text: str) -> str:
+    """The words and figures of `text`, each between spaces."""
+    return f" {' '.join(_TOKEN.findall(fold(plain(text))))} "
+
+
+def is_outage_notice(text: str, before: str) -> bool:
+    """Whether a server that answered 200 sent an apology in place of the page that `before` was."""
+    return not text.strip() or (
+        len(text) <= _LONGEST_NOTICE
+        and bool(_OUTAGE.search(text))
+        and not _OUTAGE.search(before[:_LONGEST_NOTICE])
+    )
+
+
+def _stamps(text: str, asked: Asked) -> list[tuple[int, int]]:
+    runs: list[list[Value]] = []
+    for value in read_values(text):
+        if isinstance(value, Date | Time):
+            if runs and _WITHIN_STAMP.fullmatch(text, runs[-1][-1].end, value.start):
+                runs[-1].append(value)
+            else:
+                runs.append([value])
+    stamps = []
+    for run in runs:
+        start, end = run[0].start, run[-1].end
+        before, after = _STAMP_BEFORE.search(text, max(0, start - 50), start), _STAMP_AFTER.match(text, end)
+        is_clock = len(run) > 1 and _TO_THE_SECOND.search(text, start, end) and "date" not in asked.kinds
+        # `It takes effect as of 1 May` answers a question about when.
+        is_answer = "date" in asked.kinds and before and before[0].lower().startswith("as ") and start > 8
+        if (before or after or is_clock) and not is_answer:
+            closing = after or _ZONE.match(text, end)
+            stamps.append((before.start() if before else start, closing.end() if closing else end))
+    return stamps

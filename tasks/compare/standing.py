@@ -1,0 +1,66 @@
+"""Standing claims, each judged against the whole new text of its page."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from citewatch.models.changes import Change, StandingClaim
+from citewatch.models.document import Source
+from citewatch.tasks.answer.cite import cite
+from citewatch.tasks.compare.counterpart import counterpart
+from citewatch.tasks.compare.meaning import facts_differ, is_aside, says_the_same
+from citewatch.tasks.compare.page import Page, Sentence
+from citewatch.tasks.compare.versions import Versions
+from citewatch.tasks.text.asked import Asked
+from citewatch.tasks.text.statements import Statement
+
+
+class Held(NamedTuple):
+    """A standing claim, and what it says to the part of the question that it is nearest to."""
+
+    claim: StandingClaim
+    statement: Statement
+
+
+def hold(url: str, source: Source, page: Page, sentence: Sentence, parts: Sequence[Asked]) -> Held:
+    citation = cite(source, sentence.start, sentence.end)
+    claim = StandingClaim(url=url, quote=citation.quote, start=sentence.start, link=citation.link)
+    return recall(claim, page, parts)
+
+
+def recall(claim: StandingClaim, page: Page, parts: Sequence[Asked]) -> Held:
+    statements = [page.statement(_sentence(claim, page), part) for part in parts]
+    return Held(claim, max(statements, key=lambda each: (bool(each.answers), each.coverage)))
+
+
+def judge(held: Held, standing: Sequence[Held], versions: Versions) -> tuple[Held | None, Change | None]:
+    """The claim as it stands now, if it does, and what became of it, if anything did."""
+    claim, before = held
+    source, old = versions.sources.get(claim.url), versions.before[claim.url]
+    told = Change(kind="unreachable", before=claim.quote, url=claim.url, before_link=claim.link)
+    if source is None:
+        return held, told
+    page, told = versions.now[claim.url], told.replace(url=source.retrieval.url)
+    # Another converter can make other text of the same bytes, and that is not the page's doing.
+    same_bytes = source.document.content_sha256 == old.document.content_sha256
+    found = counterpart(_sentence(claim, old), old, page, before.asked)
+    if found is None:
+        return None, None if same_bytes else told.replace(kind="withdrawn")
+    now = hold(claim.url, source, page, found, [before.asked])
+    if same_bytes or says_the_same(before, now.statement):
+        return now, None
+    if is_aside(before, statements(standing, before.asked)) and not facts_differ(before, now.statement):
+        return now, None
+    return now, told.replace(kind="revised", after=now.claim.quote, after_link=now.claim.link)
+
+
+def statements(standing: Sequence[Held], asked: Asked) -> list[Statement]:
+    """What each claim says to one part of the question."""
+    return [
+        replace(each.statement, asked=asked) if each.statement.asked != asked else each.statement
+        for each in standing
+    ]
+
+
+def _sentence(claim: StandingClaim, page: Page) -> Sentence:
+    return page.sentence(claim.start, claim.start + len(claim.quote))

@@ -1,0 +1,44 @@
+"""The pages of a watch, before and now, by the URL under which each was requested."""
+
+from collections.abc import Mapping, Sequence
+
+from citewatch.models.document import Document, Source
+from citewatch.models.report import Report
+from citewatch.models.urls import page_url
+from citewatch.tasks.compare.noise import is_outage_notice
+from citewatch.tasks.compare.page import Page
+
+
+class Versions:
+    def __init__(self, earlier: Mapping[str, Document], report: Report, sources: Sequence[Source]) -> None:
+        self.before = {url: Page(document) for url, document in earlier.items()}
+        self.sources = {
+            url: source
+            for url, source in _by_url(report, sources).items()
+            if url not in earlier or not is_outage_notice(source.document.text, earlier[url].text)
+        }
+        self.now = {url: Page(source.document) for url, source in self.sources.items()}
+
+    def earlier_version(self, source: Source) -> Page | None:
+        """The last version of `source`, under any address that leads to it now."""
+        urls = [url for url, each in self.sources.items() if each is source and url in self.before]
+        return self.before[urls[0]] if urls else None
+
+    def was_anywhere(self, wording: str) -> bool:
+        return any(wording in page.wordings for page in self.before.values())
+
+
+def url_of(source: Source) -> str:
+    return page_url(source.retrieval.requested_url)
+
+
+def _by_url(report: Report, sources: Sequence[Source]) -> dict[str, Source]:
+    found = {url_of(source): source for source in sources}
+    for source in sources:
+        for url in (source.retrieval.url, *source.retrieval.redirects):
+            found.setdefault(page_url(url), source)
+    # Two addresses that end at one page are one source.
+    for retrieval in report.retrievals:
+        if retrieval.outcome == "ok" and (same := found.get(page_url(retrieval.url))):
+            found.setdefault(page_url(retrieval.requested_url), same)
+    return found

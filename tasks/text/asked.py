@@ -1,0 +1,94 @@
+"""What a question is about, and what kind of value would answer it."""
+
+import re
+from dataclasses import dataclass
+
+from citewatch.tasks.text.concepts import gist
+from citewatch.tasks.text.facts import Value, read_names, read_values, without_values
+from citewatch.tasks.text.languages import language_of
+from citewatch.tasks.text.terms import fold
+from citewatch.tasks.text.units import CURRENCIES
+
+_WHEN = frozenset({"date", "time"})
+# The first that matches holds. No kinds: any figure will do.
+_FORMS = [
+    (form, re.compile(pattern), frozenset(kinds))
+    for form, pattern, kinds in (
+        ("value", r"\b(?:what|which|latest|newest|current)\b.{0,30}\bversion\b|バージョン|版本", {"version"}),
+        (
+            "value",
+            r"^\W*(?:(?:since|until|by|from) )?when\b|\b(?:and|or) when\b|\b(?:what|which) (?:year|date|day|month"
+            r"|time|century)\b|\b(?:date|deadline|wann|welchem jahr|que ano|quand|quelle annee)\b|^\W*cuando\b"
+            r"|いつ|何年(?!間)|何月|何時(?!間)|什么时候|何时|哪一?年|เมื่อใด|เมื่อไร|ปีใด",
+            _WHEN | {"century"},
+        ),
+        ("value", r"\bhow long\b|\bwie lange?\b", {"length", "duration"}),
+        ("value", r"\bhow old\b|\bwhat age\b|\bwie alt\b|何歳", {"duration", "count"}),
+        (
+            "value",
+            r"\bhow (?:many|much|far|fast|tall|high|deep|wide|big|large|heavy|often|hot|cold)\b|\b(?:wie ?viele?"
+            r"|wie (?:hoch|gross|weit|tief|breit|schwer)|cuant[oa]s?|combien|quant[oaie]s?)\b|いくら|いくつ"
+            r"|ど[のれ](?:くらい|ぐらい|ほど)|何(?:[人名個件台本枚冊回基社階倍円歳%]|[かヶカ][所国月]|時間|年間|日間|メ|キロ|トン|パ)"
+            r"|多少|多[长高大久远]|几|กี่|เท่า",
+            (),
+        ),
+        ("name", r"^\W*(?:who|where|wer|wo|quien|donde|qui)\b|誰|どこ|谁|哪里", ()),
+        ("open", r"^\W*(?:why|how|warum|por que|pourquoi)\b|なぜ|どうして|どのよう|为什么|如何", ()),
+        ("any", r"\b(?:what|which|welche\w?|que|cual|quel\w*)\b|何|どの|どれ|どちら|どんな|什么|哪", ()),
+        (
+            "yes_no",
+            r"^\W*(?:is|are|was|were|do|does|did|can|could|will|has|have|should|must|may|ist|sind|kann|hat|gibt"
+            r"|unterstutzt|est-ce)\b|(?<!は)[かの][?。]?$|[るたす]\?$|吗|是否",
+            (),
+        ),
+    )
+]
+_MEASURED_IN = {
+    **dict.fromkeys(("#length", "#width", "#height", "#depth", "#diameter"), frozenset({"length"})),
+    **dict.fromkeys(("#price", "#revenue", "#profit"), CURRENCIES | {"percent"}),
+    **dict.fromkeys(("#population", "#staff"), frozenset({"count"})),
+    "#area": frozenset({"area"}),
+    "#weight": frozenset({"mass"}),
+    "#speed": frozenset({"speed", "data rate", "frequency"}),
+}
+_UNIT_ASKED = re.compile(
+    r"何(?:メートル|キロ(?:メートル|グラム)?|トン|パーセント|時間|年間|日間|[かヶカ][所国月]|[名基円])"
+)
+
+
+@dataclass(frozen=True)
+class Asked:
+    text: str
+    language: str
+    form: str
+    """value, name, yes_no, open (why and how), or any (what, which, and bare keywords)."""
+    kinds: frozenset[str]
+    topic: frozenset[str]
+    names: frozenset[str]
+    """The terms of the topic that are parts of names."""
+    given: tuple[Value, ...]
+
+    def takes(self, value: Value) -> bool:
+        """Whether `value` is of a kind that could answer."""
+        if self.kinds:
+            return value.kind in self.kinds
+        return self.form in ("value", "any", "yes_no") and value.kind not in _WHEN | {"ordinal", "version"}
+
+    def implied_by(self, value: Value) -> frozenset[str]:
+        """What a unit says by itself: a sum of money is a price."""
+        return frozenset(term for term in self.topic if value.kind in _MEASURED_IN.get(term, ()))
+
+
+def read_question(question: str) -> Asked:
+    language, folded = language_of(question), fold(question).strip()
+    form, kinds = next(
+        ((form, kinds) for form, pattern, kinds in _FORMS if pattern.search(folded)),
+        ("any", frozenset[str]()),
+    )
+    topic = gist(_UNIT_ASKED.sub("の", without_values(question)), language)
+    if form in ("value", "any") and not kinds:
+        # `How high is the fee?` has two measures, and `How long` can be a time, so a length is the last resort.
+        measures = [_MEASURED_IN[term] for term in topic if term in _MEASURED_IN]
+        kinds = frozenset().union(*measures)
+    names = gist(" ".join(name.text for name in read_names(question) if name.sure), language)
+    return Asked(question, language, form, kinds, topic, names & topic, read_values(question))
