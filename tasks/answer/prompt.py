@@ -19,7 +19,7 @@ Reply with one JSON object:
 
 - claims: the answer, most important first, in at most 8 short sentences in the language of the question. \
 Each states one fact, names its subject and stays close to its quote's words. Do not calculate, infer or add \
-knowledge. Write no links or reference marks.
+knowledge. Write no links or reference marks, and put code in backticks.
 - quote: the whole sentence that states the fact, copied exactly from the passage's text, never translated.
 - scope: the version, market or date to which the passage limits the fact, in the passage's words, or null.
 - conflicts: if sources disagree on the same thing, write a claim for each side and list their positions in \

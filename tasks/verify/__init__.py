@@ -1,0 +1,1 @@
+"""Whether a source bears a claim out."""

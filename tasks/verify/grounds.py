@@ -1,0 +1,93 @@
+"""What a claim is judged against: whole sentences of a source, and what stands around them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from citewatch.models.document import Document, Source, Span
+from citewatch.tasks.text.statements import whole_sentences
+
+# A longer run of text is no sentence, and a model would not read to its end.
+_PIECE = re.compile(r".{1,1200}(?:\s|$)|.{1,1200}")
+_LONGEST_LABEL = 150
+_LEAD_IN = 400
+
+
+class Stretch(NamedTuple):
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.source.document.text[self.start : self.end]
+
+    @property
+    def labels(self) -> list[str]:
+        """Its page's title and its section's heading."""
+        document = self.source.document
+        passage = _passage_at(document, self.start)
+        return [label[:_LONGEST_LABEL] for label in (document.title, passage and passage.heading) if label]
+
+    @property
+    def lead_in(self) -> str:
+        """The text before it, where its `he` or `the company` is named."""
+        return self.source.document.text[max(0, self.start - _LEAD_IN) : self.start]
+
+    def overlaps(self, other: "Stretch") -> bool:
+        return self.source is other.source and self.start < other.end and other.start < self.end
+
+
+class Grounds(NamedTuple):
+    sentences: Sequence[Stretch]
+    """The one nearest to the claim comes first."""
+
+    @property
+    def text(self) -> str:
+        ordered = sorted(self.sentences, key=lambda each: (each.source.candidate_id, each.start))
+        return "\n".join(sentence.text for sentence in ordered)
+
+    @property
+    def labels(self) -> str:
+        return "\n".join(dict.fromkeys(label for each in self.sentences for label in each.labels))
+
+    @property
+    def premise(self) -> str:
+        return " ".join(
+            filter(
+                None, [self.labels and self.labels.replace("\n", " › ") + ":", self.text.replace("\n", " ")]
+            )
+        )
+
+    @property
+    def context(self) -> str:
+        return "\n".join([self.labels, *(sentence.lead_in for sentence in self.sentences)])
+
+
+class Objection(NamedTuple):
+    reason: str
+    contradicts: bool = False
+    """The source says otherwise, if it is speaking of the same thing."""
+
+
+class Judgement(NamedTuple):
+    verdict: Literal["supported", "contradicted", "not_found"]
+    reason: str
+    sentences: Sequence[Stretch] = ()
+    """Those that the verdict rests on."""
+
+
+def sentences_in(quote: Stretch) -> list[Stretch]:
+    """Each sentence that the quote has a part of, whole, so that a `not` which was cut off is seen."""
+    text = quote.source.document.text
+    spans = whole_sentences(text, quote.start, quote.end)
+    pieces = (
+        Stretch(quote.source, *piece.span()) for span in spans for piece in _PIECE.finditer(text, *span)
+    )
+    return [piece for piece in pieces if piece.overlaps(quote)]
+
+
+def _passage_at(document: Document, offset: int) -> Span | None:
+    index = bisect_right(document.spans, offset, key=lambda span: span.start)
+    return document.spans[index - 1] if index else None

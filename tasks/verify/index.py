@@ -1,0 +1,73 @@
+"""Finding the sentences of a text that speak of a claim."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+from citewatch.tasks.text.facts import missing_values, read_values
+from citewatch.tasks.text.terms import content_terms, terms
+from citewatch.tasks.verify.grounds import Grounds, Stretch
+
+_SHORTLIST = 20
+_MOST_SENTENCES = 4
+_MOST_CHARACTERS = 1200
+
+
+class SentenceIndex:
+    def __init__(self, sentences: Sequence[Stretch]) -> None:
+        self._sentences = sentences
+        self._holders: dict[str, set[int]] = defaultdict(set)
+        for number, sentence in enumerate(sentences):
+            for term in terms(sentence.text):
+                self._holders[term].add(number)
+
+    def grounds_for(self, claim: str) -> list[Grounds]:
+        """The few sets of sentences most likely to bear the claim out, the nearest sentence alone first."""
+        shares = self._shares(claim)
+        # Of two that hold as much of the claim, the shorter is more about it.
+        ranked = sorted(shares, key=lambda n: (-sum(shares[n].values()), len(self._sentences[n].text), n))
+        if not ranked:
+            return []
+        best = ranked[0]
+        choices = [[best], self._cover(best, shares), self._after_its_lead(best), ranked[1:2]]
+        distinct = {frozenset(choice): choice for choice in choices if choice}
+        return [Grounds([self._sentences[number] for number in choice]) for choice in distinct.values()]
+
+    def _shares(self, claim: str) -> dict[int, dict[str, float]]:
+        """For each shortlisted sentence, the claim's words and values that it holds, weighed by rarity."""
+        count = len(self._sentences)
+        shares: dict[int, dict[str, float]] = defaultdict(
+            dict, {n: {} for n in range(min(count, _SHORTLIST))}
+        )
+        for term in dict.fromkeys(content_terms(claim)):
+            holders = self._holders.get(term, set())
+            for number in holders:
+                shares[number][term] = math.log(1 + count / len(holders))
+        shortlist = heapq.nlargest(_SHORTLIST, sorted(shares), key=lambda n: sum(shares[n].values()))
+        for number in shortlist:
+            # Words do not show that 1.2 km is 1,200 m.
+            missing = missing_values(claim, self._sentences[number].text)
+            shares[number] |= {f"={each.text}": 1.0 for each in read_values(claim) if each not in missing}
+        return {number: shares[number] for number in shortlist}
+
+    def _cover(self, best: int, shares: dict[int, dict[str, float]]) -> list[int]:
+        """`best`, and the sentences that add most of what it lacks."""
+        chosen, held = [best], set(shares[best])
+        room = _MOST_CHARACTERS - len(self._sentences[best].text)
+        while len(chosen) < _MOST_SENTENCES:
+            gains = {
+                number: sum(weight for term, weight in share.items() if term not in held)
+                for number, share in shares.items()
+                if len(self._sentences[number].text) <= room
+            }
+            number = max(gains, key=lambda n: (gains[n], -abs(n - best)), default=best)
+            if not gains.get(number):
+                break
+            chosen.append(number)
+            held |= set(shares[number])
+            room -= len(self._sentences[number].text)
+        return chosen
+
+    def _after_its_lead(self, best: int) -> list[int]:
+        return [best, best - 1] if best else []
