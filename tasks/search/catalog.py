@@ -31,7 +31,7 @@ def load_engine(name: str) -> Engine:
         engine = entry.load()()
     except Exception as error:
         raise InputError(
-            f"The engine {name} cannot be loaded from {entry.value} ({error!r}). Repair or uninstall its package."
+            f"The engine {name} cannot be loaded from {entry.value}: {error!r}. Repair or remove its package."
         ) from error
     if not isinstance(engine, Engine):
         raise InputError(

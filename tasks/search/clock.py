@@ -26,7 +26,7 @@ class Deadline:
         return seconds < self.left and not self._stopped.wait(seconds)
 
     def run(self, work: Callable[[], T]) -> T:
-        """Raises TimeoutError at the deadline. Socket timeouts miss slow name look-ups and dripping headers."""
+        """Raises TimeoutError at the deadline. A socket's timeout would miss slow DNS and drips."""
         future: Future[T] = Future()
 
         def settle() -> None:

@@ -1,4 +1,4 @@
-"""One search's dealings with its engine: each request is paced, tried again if that can help, and captured."""
+"""One search's dealings with its engine: each request is paced, retried if that can help, and captured."""
 
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -64,15 +64,18 @@ class Exchange:
             trouble = reading.detail
             if reading.problem and reading.problem.cause not in ("throttled", "unavailable"):
                 break
-        detail = f"{self.name} had not finished task {pending.task_id}. Resume the run to collect it at no further cost."
+        detail = f"{self.name} had not finished task {pending.task_id}. Resume the run to collect it, free."
         return replace(pending, detail=f"{detail} {trouble or ''}".strip())
 
     def _persist(self, request: Request, asked: Any) -> Reading:
         """Send until there is a reply worth keeping, or until tries or time run out."""
-        tries = 0
+        tries, earlier = 0, None
         while True:
             tries += 1
             reading, retry_after, dropped = self._send(request, asked)
+            if earlier and reading.state == "transport_error" and not dropped:
+                return earlier  # Time ran out during a retry, and the cause is what made it needed.
+            earlier = reading
             cause = "unavailable" if dropped else reading.problem and reading.problem.cause
             if cause == "throttled" and tries < THROTTLED_TRIES:
                 interval = THROTTLED_PAUSE * 2 ** (tries - 1)

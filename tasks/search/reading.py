@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from citewatch.models.search import Capture, SearchState
-from citewatch.tasks.search.engine import Deferring, Engine, Lead, Problem
+from citewatch.tasks.search.engine import Deferring, Engine, Lead, Problem, dig, message_in
+from citewatch.tasks.search.scrub import scrub, without_surrogates
 
 _CAUSES = {
     "key": ("refused the key", "Check the key in {key}"),
@@ -41,42 +42,37 @@ def read(capture: Capture, engine: Engine) -> Reading:
         return Reading("pending", status, task_id=engine.task_id(reply))
     # An engine indexes into the reply as it expects it to be, so any error means another shape.
     try:
-        if problem := _problem(engine, status, reply):
-            return Reading(
-                "http_error", status, problem=problem, detail=_explain(problem, status, name, engine)
-            )
-        rows = engine.rows(reply)
-        if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
-            raise TypeError("the results are not a list of objects")
-        leads = [Lead(**vars(lead)) for lead in engine.leads(rows, capture)]
+        problem = _problem(engine, status, reply)
+        return _failure(problem, status, name, engine) if problem else _results(capture, engine)
     except Exception as error:
-        found = (
-            "a web page or other text"
-            if isinstance(reply, str)
-            else f"a shape that is not known ({error!r:.100})"
-        )
+        if status != 200 or dig(reply, "error") or dig(reply, "detail", "error"):
+            problem = Engine.problem(engine, status, reply) or Problem("refused", message_in(reply))
+            return _failure(problem, status, name, engine)
+        found = "a web page or other text" if isinstance(reply, str) else f"an unknown shape ({error!r:.100})"
         advice = f"Check engine.{name}.base_url; if it is right, the engine's format may have changed"
-        return Reading(
-            "unmapped" if status == 200 else "http_error",
-            status,
-            detail=f"{name} replied with {found}. {advice}.",
-        )
-    return Reading("observed" if leads else "empty", status, leads)
+        return Reading("unmapped", status, detail=f"{name} replied with {found}. {advice}.")
+
+
+def _results(capture: Capture, engine: Engine) -> Reading:
+    rows = engine.rows(capture.response)
+    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+        raise TypeError("the results are not a list of objects")
+    # Scrubbed again, because an engine may decode text or build values of its own.
+    leads = [Lead(**scrub(vars(lead), without_surrogates)) for lead in engine.leads(rows, capture)]
+    return Reading("observed" if leads else "empty", 200, leads)
 
 
 def _problem(engine: Engine, status: int, reply: Any) -> Problem | None:
     if status == 202:
-        return Problem(
-            "refused",
-            "no results yet a success code, which is how a rate limit or bot check looks",
-            "Try again later, or use another engine",
-        )
+        cure = "Try again later, or use another engine"
+        return Problem("refused", "a page in place of results, the sign of a rate limit or bot check", cure)
     return engine.problem(status, reply) or Engine.problem(engine, status, reply)
 
 
-def _explain(problem: Problem, status: int, name: str, engine: Engine) -> str:
+def _failure(problem: Problem, status: int, name: str, engine: Engine) -> Reading:
     what, cure = _CAUSES[problem.cause]
     key = " or ".join([*engine.key_variables[:1], f"engine.{name}.api_key"])
     message = " ".join(problem.message.split())[:_LONGEST_MESSAGE]
     said = f"HTTP {status}: {message}" if message else f"HTTP {status}"
-    return f"{name} {what} ({said}). {problem.cure or cure.format(key=key, name=name)}."
+    detail = f"{name} {what} ({said}). {problem.cure or cure.format(key=key, name=name)}."
+    return Reading("http_error", status, problem=problem, detail=detail)

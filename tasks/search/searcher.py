@@ -60,7 +60,7 @@ class Searcher:
         return self._finish(Discovery(search=search, captures=[], candidates=[], query=query), work)
 
     def collect(self, pending: Discovery) -> Discovery:
-        """Finish a search without paying again: fetch a pending result by its task id, and resolve its links."""
+        """Finish a search without paying again: get a pending result by its task id, and resolve links."""
         search, query = pending.search, pending.query
 
         def work(exchange: Exchange) -> Discovery:

@@ -25,6 +25,49 @@ _LANGUAGES = {
     "zh-hk": "zh-hant",
     **{code: code for code in ("en-gb", "pt-pt", "zh-hant")},
 }
+# Any other country is refused, and the search with it.
+_COUNTRIES = frozenset(
+    {
+        "ar",
+        "at",
+        "au",
+        "be",
+        "br",
+        "ca",
+        "ch",
+        "cl",
+        "cn",
+        "de",
+        "dk",
+        "es",
+        "fi",
+        "fr",
+        "gb",
+        "hk",
+        "id",
+        "in",
+    }
+    | {
+        "it",
+        "jp",
+        "kr",
+        "mx",
+        "my",
+        "nl",
+        "no",
+        "nz",
+        "ph",
+        "pl",
+        "pt",
+        "ru",
+        "sa",
+        "se",
+        "tr",
+        "tw",
+        "us",
+        "za",
+    }
+)
 _CAUSES: dict[str, Cause] = {"SUBSCRIPTION_TOKEN_INVALID": "key", "QUOTA_LIMITED": "quota"}
 
 
@@ -42,7 +85,7 @@ class Brave(Engine):
             "q": query.replace(text=text).text_with_site,
             "count": min(query.limit, 20),
             "offset": page,
-            "country": query.country and query.country.upper(),
+            "country": query.country.upper() if query.country and query.country in _COUNTRIES else None,
             "search_lang": query.language and _language(query.language),
             "freshness": f"p{query.since[0]}" if query.since else None,
             "text_decorations": "false",
@@ -60,6 +103,9 @@ class Brave(Engine):
         if cause := _CAUSES.get(str(dig(reply, "error", "code"))):
             return Problem(cause, message_in(reply))
         return super().problem(status, reply)
+
+    def ignored(self, query: Query) -> list[str]:
+        return ["country"] if query.country and query.country not in _COUNTRIES else []
 
 
 def _language(code: str) -> str:

@@ -57,8 +57,6 @@ class Google(Engine):
             return Problem("quota", message)
         if status == 400 and "api key" in message.lower():
             return Problem("key", message)
-        if status == 200 and dig(reply, "error"):
-            return Problem("refused", message)
         return super().problem(status, reply)
 
 

@@ -26,7 +26,7 @@ class SerpApi(GoogleResults):
 
     def rows(self, reply: Any) -> Any:
         # Nothing found is a success with an `error` string and no list.
-        if _succeeded(reply) and "error" in reply:
+        if dig(reply, "search_metadata", "status") == "Success" and "error" in reply:
             return reply.get("organic_results", [])
         return reply["organic_results"]
 
@@ -36,10 +36,4 @@ class SerpApi(GoogleResults):
             return Problem("quota", message)
         if status == 200 and dig(reply, "search_metadata", "status") == "Error":
             return Problem("unavailable", message)
-        if status == 200 and message and not _succeeded(reply):
-            return Problem("refused", message)
         return super().problem(status, reply)
-
-
-def _succeeded(reply: Any) -> bool:
-    return bool(dig(reply, "search_metadata", "status") == "Success")

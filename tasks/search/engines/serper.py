@@ -33,6 +33,6 @@ class Serper(GoogleResults):
             return Problem(
                 "refused", message, "Leave out quotes, operators and --site, or use a paid account"
             )
-        if status == 200 and message and dig(reply, "organic") is None:
+        if status == 200 and dig(reply, "statusCode") not in (None, 200):
             return Problem("refused", message)
         return super().problem(status, reply)

@@ -50,7 +50,7 @@ class Tavily(Engine):
         if status in (432, 433):
             return Problem("quota", message_in(reply))
         if status == 429 and (code := dig(reply, "error", "code")):
-            # The keyless cap's text tells its reader to pay or sign up. A model may read ours, so it stays out.
+            # The keyless cap's text tells its reader to pay. A model may read our message, so it stays out.
             lasting = any(window in str(code) for window in ("hour", "daily", "month"))
             cure = "The keyless mode is for light use: set TAVILY_API_KEY, or try again later"
             return Problem("quota" if lasting else "throttled", cure=cure)

@@ -75,8 +75,6 @@ class Wikipedia(Engine):
             return Problem("throttled", message_in(reply), cure)
         if status == 403:
             return Problem("refused", cure=cure)
-        if status == 200 and dig(reply, "error"):
-            return Problem("refused", message_in(reply))
         return super().problem(status, reply)
 
 
