@@ -61,6 +61,15 @@ class Deadline:
             self.remaining()
             yield
 
+    @contextmanager
+    def at_most(self, seconds: float) -> Iterator[None]:
+        """Bring the end forward for a step that is not worth a longer wait."""
+        end, self._end = self._end, min(self._end, time.monotonic() + seconds)
+        try:
+            yield
+        finally:
+            self._end = end
+
     def call(self, blocking: Callable[[], T]) -> T:
         """Run what cannot be interrupted, such as a DNS look-up, in a thread that can be left behind."""
         future: Future[T] = Future()

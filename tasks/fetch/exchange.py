@@ -2,7 +2,7 @@
 
 import ssl
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from urllib.parse import quote_from_bytes
@@ -19,6 +19,9 @@ from citewatch.tasks.fetch.transport import GuardedTransport
 
 _ACCEPT = "text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8"
 _ASCII = bytes(range(0x20, 0x7F))
+_DRAIN_SECONDS = 0.05
+_DRAIN_BYTES = 1 << 16
+_NETWORK_ERRORS = (httpcore.TimeoutException, httpcore.NetworkError, httpcore.ProtocolError)
 
 BodyReader = Callable[[httpx.Response, Deadline], bytes | None]
 """Reads as much of a reply as the caller wants, or nothing."""
@@ -41,11 +44,15 @@ class Reply:
     body: bytes | None
     conditional: bool
 
+    @property
+    def is_html(self) -> bool:
+        return "html" in self.headers.get("Content-Type", "text/html").lower()
+
 
 class Exchange:
     def __init__(self, destinations: Destinations, user_agent: str) -> None:
         self._headers = {
-            "User-Agent": " ".join(user_agent.split()).encode("ascii", "backslashreplace").decode(),
+            "User-Agent": user_agent,
             "Accept": _ACCEPT,
             "Accept-Encoding": ACCEPT_ENCODING,
         }
@@ -61,6 +68,8 @@ class Exchange:
                 response.headers.encoding = "latin-1"
                 cookies.extract_cookies(response)
                 body = read(response, deadline)
+                if not response.is_stream_consumed:
+                    _drain(response, deadline)
         location = response.extensions["location"]
         return Reply(
             status=response.status_code,
@@ -86,15 +95,24 @@ class Exchange:
             extensions={"url": url, "deadline": deadline},
         )
         if cookies:
+            outgoing.headers.encoding = "latin-1"
             cookies.set_cookie_header(outgoing)
         return outgoing
+
+
+def _drain(response: httpx.Response, deadline: Deadline) -> None:
+    """A connection can be used again only once its reply is read, and a new one costs a handshake."""
+    with suppress(FetchError, *_NETWORK_ERRORS), deadline.at_most(_DRAIN_SECONDS):
+        for _ in response.iter_raw():
+            if response.num_bytes_downloaded > _DRAIN_BYTES:
+                return
 
 
 @contextmanager
 def _named_errors(host: str, deadline: Deadline) -> Iterator[None]:
     try:
         yield
-    except (httpcore.TimeoutException, httpcore.NetworkError, httpcore.ProtocolError) as error:
+    except _NETWORK_ERRORS as error:
         deadline.remaining()
         raise _explain(error, excerpt(host)) from error
     except httpcore.ProxyError as error:

@@ -7,9 +7,11 @@ from typing import Self
 
 import httpx
 
+from citewatch.errors import InputError
 from citewatch.models.retrieval import Fetched, RobotsFile, Validators
 from citewatch.settings import Settings
 from citewatch.tasks.fetch.body import read_body
+from citewatch.tasks.fetch.browser import require_renderer
 from citewatch.tasks.fetch.client import Client
 from citewatch.tasks.fetch.deadline import Deadline
 from citewatch.tasks.fetch.destinations import Resolver, system_resolver
@@ -18,6 +20,9 @@ from citewatch.tasks.fetch.gate import HostGate, ThreadGate
 from citewatch.tasks.fetch.outcome import PAGE_STATUSES, answered, ended
 from citewatch.tasks.fetch.redirects import Chain
 
+__all__ = ["Fetcher", "HostGate", "require_renderer"]
+
+_UTF8_HTML = "text/html; charset=utf-8"
 _log = logging.getLogger(__name__)
 
 
@@ -46,6 +51,10 @@ class Fetcher:
             url, lambda chain: answered(url, chain, self._client.page(url, chain, self._read, validators))
         )
 
+    def render(self, url: str) -> Fetched:
+        """The page as UTF-8 HTML after Chromium has run its scripts, or why not. Never raises."""
+        return self._recorded(url, lambda chain: self._render(url, chain))
+
     def location(self, url: str) -> str | None:
         """Where `url` redirects to, without going there; None if it does not, or cannot be asked."""
         try:
@@ -71,12 +80,28 @@ class Fetcher:
             return None
         return read_body(response, self._settings.fetch.max_bytes, deadline)
 
+    def _render(self, url: str, chain: Chain) -> Fetched:
+        require_renderer(self._settings)
+        from citewatch.tasks.fetch.render import render
+
+        shell = self._client.page(url, chain, self._read)
+        if shell.status not in PAGE_STATUSES or not shell.is_html:
+            return answered(url, chain, shell)
+        reply, body = render(self._client, self._settings, chain, shell)
+        fetched = answered(url, chain, reply)
+        if fetched.outcome != "ok":
+            return fetched
+        # No validators: the shell stays the same while the data behind it changes.
+        return fetched.replace(body=body, content_type=_UTF8_HTML, etag=None, last_modified=None)
+
     def _recorded(self, url: str, retrieve: Callable[[Chain], Fetched]) -> Fetched:
         chain = self._new_chain()
         try:
             return retrieve(chain)
         except FetchError as error:
             return ended(url, chain, error.outcome, error.detail)
+        except InputError as error:
+            return ended(url, chain, "unreadable", str(error))
         except Exception as error:
             # Whatever a server makes a library raise costs that page alone.
             _log.debug("A fetch failed in an unforeseen way", exc_info=True)

@@ -31,11 +31,14 @@ def read_file(path: Path, settings: Settings) -> Fetched:
 
 
 def _read(path: Path, limit: int) -> bytes:
+    body = bytearray()
     try:
         with path.open("rb") as file:
-            # A pipe has no size to look at, so the read is bounded too.
-            if path.stat().st_size > limit or len(body := file.read(limit + 1)) > limit:
-                raise too_large(limit, "The file")
+            # Counted as it comes, because a pipe has no size to look at.
+            while piece := file.read(1 << 20):
+                body += piece
+                if len(body) > limit:
+                    raise too_large(limit, "The file")
     except OSError as error:
         raise FetchError("unreadable", f"The file cannot be read: {error.strerror}") from error
-    return body
+    return bytes(body)

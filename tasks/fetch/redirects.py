@@ -44,7 +44,10 @@ class Chain:
 
     def record(self, reply: Reply) -> None:
         self.status = reply.status
-        self.addresses += [address for address in reply.addresses if address not in self.addresses]
+        self.connected_to(reply.addresses)
+
+    def connected_to(self, addresses: list[str]) -> None:
+        self.addresses += [address for address in addresses if address not in self.addresses]
 
 
 def redirect_target(reply: Reply, url: str) -> str | None:
@@ -59,10 +62,9 @@ def redirect_target(reply: Reply, url: str) -> str | None:
 def refresh_target(reply: Reply, url: str) -> str | None:
     """Where an HTML page's meta refresh promptly leads, if that is another page."""
     start = (reply.body or b"")[:_REFRESH_WITHIN]
-    content_type = reply.headers.get("Content-Type", "text/html")
-    if "html" not in content_type.lower() or not _MENTIONS_REFRESH.search(start):
+    if not reply.is_html or not _MENTIONS_REFRESH.search(start):
         return None
-    delay, target = get_meta_refresh(html_to_unicode(content_type, start)[1], url)
+    delay, target = get_meta_refresh(html_to_unicode(reply.headers.get("Content-Type"), start)[1], url)
     if delay is None or target is None or delay > _MAX_REFRESH_DELAY:
         return None
     return target if without_fragment(target) != url else None

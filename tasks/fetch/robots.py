@@ -68,8 +68,9 @@ class Robots:
         try:
             reply = self._download(f"{origin}/robots.txt", chain, _read)
         except FetchError as error:
-            # Redirects that loop or that we may not follow make the file "unavailable", which allows all.
-            if error.outcome in ("blocked", "http_error") and (chain.status or len(chain.urls) > 1):
+            # Noise, or redirects that loop or that we may not follow, are "unavailable": no rules.
+            redirected = chain.status or len(chain.urls) > 1
+            if error.outcome in ("unreadable", "http_error") or (error.outcome == "blocked" and redirected):
                 return ""
             raise
         if reply.status >= 500 or reply.status == 429:

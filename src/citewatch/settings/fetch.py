@@ -1,24 +1,68 @@
 """Settings of retrieval."""
 
+import re
+from contextlib import suppress
 from datetime import timedelta
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
+from typing import Annotated
 
-from pydantic import ByteSize, IPvAnyNetwork, PositiveInt
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ByteSize,
+    PositiveInt,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 
 from citewatch.models.units import Duration, Host
 from citewatch.settings.section import Section
 
 
+def _network(value: object) -> IPv4Network | IPv6Network:
+    try:
+        # Not strict, so that an interface's 192.168.1.20/24 can be pasted.
+        return ip_network(str(value).strip(), strict=False)
+    except ValueError:
+        raise ValueError(
+            f"{value!r} is not an IP address or network. Write it as 127.0.0.1, 10.0.0.0/8 or fd00::/8"
+        ) from None
+
+
+def _size(value: object, parse: ValidatorFunctionWrapHandler) -> ByteSize:
+    size = ByteSize(0)
+    # pydantic alone stops at the first character it does not know, and reads 1,5MB as one byte.
+    if re.fullmatch(r"\s*\d+(\.\d+)?\s*([kmgt]i?)?b?\s*", str(value), re.IGNORECASE):
+        with suppress(ValidationError, OverflowError):
+            size = parse(value)
+    if size <= 0:
+        raise ValueError(f"{value!r} is not a size above zero. Write a number and a unit: 500kB or 50MB")
+    return size
+
+
+def _timeout(value: timedelta) -> timedelta:
+    if not timedelta(0) < value <= timedelta(days=1):
+        raise ValueError("a fetch needs more than 0s and may have at most 24h. Write a timeout such as 30s")
+    return value
+
+
 class FetchSettings(Section):
     """`[fetch]`"""
 
-    allow_networks: list[IPvAnyNetwork] = []
+    allow_networks: list[Annotated[IPv4Network | IPv6Network, BeforeValidator(_network)]] = []
     allow_hosts: list[Host] = []
     deny_hosts: list[Host] = []
     prefer_hosts: list[Host] = []
     max_pages: PositiveInt = 30
-    max_bytes: ByteSize = ByteSize(50_000_000)
-    timeout: Duration = timedelta(seconds=30)
+    max_bytes: Annotated[ByteSize, WrapValidator(_size)] = ByteSize(50_000_000)
+    timeout: Annotated[Duration, AfterValidator(_timeout)] = timedelta(seconds=30)
     per_host: PositiveInt = 4
     robots: bool = True
     render: bool = False
     """Open empty script shells in Chromium."""
+    browser: Path | None = None
+    """Chromium's program, if it is not on PATH."""
+    browser_sandbox: bool = True
+    """Turn off only in a container that cannot give Chromium its sandbox."""
