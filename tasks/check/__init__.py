@@ -1,0 +1,1 @@
+"""Reading a text that someone else wrote, to audit its citations."""

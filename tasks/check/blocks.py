@@ -1,0 +1,92 @@
+"""A Markdown text as a flat list of its paragraphs, headings, list items and table rows. Code is left out."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from markdown_it.tree import SyntaxTreeNode
+
+from citewatch.models.check import BlockKind
+from citewatch.tasks.check.inline import Spans, flatten, is_web
+from citewatch.tasks.check.labels import only_cites, silenced
+from citewatch.tasks.check.parser import parser
+
+_TYPED_BULLET = re.compile(r"(?:^|[\n\r])[•・●▪◦] *")
+_TASK_BOX = re.compile(r"^\[[ xX]\] ")
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: BlockKind
+    text: str
+    level: int = 0
+    """A heading's depth."""
+    number: int | None = None
+    """The number of the ordered list's item that this block stands in."""
+
+
+@dataclass
+class Parsed:
+    spans: Spans = field(default_factory=Spans)
+    blocks: list[Block] = field(default_factory=list)
+    defined: dict[str, list[str]] = field(default_factory=dict)
+    """The addresses of each footnote and link definition, by label."""
+    note_labels: dict[str, str] = field(default_factory=dict)
+    """The parser numbers footnotes. These are the labels that their author gave them."""
+
+
+def parse(text: str) -> Parsed:
+    parsed = Parsed()
+    environment: dict[str, Any] = {}
+    tokens = parser().parse(text.removeprefix("\ufeff"), environment)
+    for label, definition in environment.get("references", {}).items():
+        if is_web(definition["href"]):
+            parsed.defined[label] = [definition["href"]]
+    parsed.blocks = list(_blocks(SyntaxTreeNode(tokens), parsed, "paragraph", None))
+    return parsed
+
+
+def _blocks(parent: SyntaxTreeNode, parsed: Parsed, kind: BlockKind, number: int | None) -> Iterator[Block]:
+    for node in parent.children:
+        if node.type == "heading":
+            yield Block("heading", _text(node, parsed.spans), level=int(node.tag[1]))
+        elif node.type == "paragraph":
+            first, *bulleted = _TYPED_BULLET.split(_TASK_BOX.sub("", _text(node, parsed.spans)))
+            yield from [Block(kind, first, number=number)] if first else []
+            yield from (Block("item", text, number=number) for text in bulleted)
+        elif node.type == "table":
+            yield from _rows(node, parsed.spans)
+        elif node.type == "ordered_list":
+            for item, item_number in zip(node.children, _numbers(node), strict=True):
+                yield from _blocks(item, parsed, "item", item_number)
+        elif node.type == "footnote":
+            notes = " ".join(block.text for block in _blocks(node, parsed, kind, None))
+            key = f"^#{node.meta['id']}"
+            parsed.defined[key] = parsed.spans.urls(notes)
+            parsed.note_labels[key] = f"^{node.meta['label'] or node.meta['id'] + 1}"
+        else:
+            yield from _blocks(node, parsed, "item" if node.type == "bullet_list" else kind, number)
+
+
+def _text(node: SyntaxTreeNode, spans: Spans) -> str:
+    inline = node.children[0].token
+    return flatten(inline.children or [], spans) if inline else ""
+
+
+def _numbers(ordered_list: SyntaxTreeNode) -> list[int]:
+    """As typed, since a list may skip numbers; but counted where every item is typed `1.`."""
+    typed = [int(item.info) for item in ordered_list.children]
+    return list(range(typed[0], typed[0] + len(typed))) if len(set(typed)) == 1 else typed
+
+
+def _rows(table: SyntaxTreeNode, spans: Spans) -> Iterator[Block]:
+    header, *rows = [[_text(cell, spans) for cell in row.children] for part in table for row in part.children]
+    for row in rows:
+        cells, cited = [], []
+        for column, (name, cell) in enumerate(zip(header, row, strict=True)):
+            if column and only_cites(cell, spans):
+                cited.append(silenced(cell, spans))
+            elif cell:
+                cells.append(f"{name}: {cell}" if name else cell)
+        yield Block("row", " | ".join(cells).replace("\r", " ") + "".join(cited))

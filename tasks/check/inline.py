@@ -1,0 +1,105 @@
+"""A block's inline Markdown as lines of plain text, in which each link and code span is a placeholder."""
+
+import re
+from dataclasses import dataclass, field
+from html import unescape
+from typing import NamedTuple
+
+from markdown_it.token import Token
+
+from citewatch.tasks.check.marks import MARK
+
+# The parser replaces NUL in its input, so no text can pass for a placeholder.
+PLACEHOLDER = r"\x00\d+\x01"
+_PLACEHOLDER = re.compile(r"\x00(\d+)\x01")
+_WEB = re.compile(r"https?://", re.IGNORECASE)
+_ANCHOR = re.compile(r"""<a\s[^>]*?href\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
+_LINE_BREAK = re.compile(r"</?(?:br|p|li|div|summary|tr|h\d)\b", re.IGNORECASE)
+_SUPERSCRIPT_MARK = re.compile(r"(?<=[.,。、\w])(?<![\d])(?<!\b[a-z])(?<!\b[kcm]m)\x02(\d[\d, –-]{0,20})\x03")
+
+
+class Span(NamedTuple):
+    """A link, a citation mark, or code (which cites nothing)."""
+
+    text: str
+    urls: tuple[str, ...] = ()
+    unresolved: tuple[str, ...] = ()
+
+    @property
+    def cites(self) -> bool:
+        return bool(self.urls or self.unresolved)
+
+
+@dataclass
+class Spans:
+    held: list[Span] = field(default_factory=list)
+
+    def hold(self, span: Span) -> str:
+        self.held.append(span)
+        return f"\x00{len(self.held) - 1}\x01"
+
+    def split(self, text: str) -> list[str | Span]:
+        """Text and spans in turn, starting and ending with text."""
+        parts = _PLACEHOLDER.split(text)
+        return [self.held[int(part)] if index % 2 else part for index, part in enumerate(parts)]
+
+    def within(self, text: str) -> list[Span]:
+        return [part for part in self.split(text) if isinstance(part, Span)]
+
+    def urls(self, text: str) -> list[str]:
+        return [url for span in self.within(text) for url in span.urls]
+
+    def words(self, text: str) -> str:
+        return "".join(part if isinstance(part, str) else part.text for part in self.split(text))
+
+
+def is_web(url: str) -> bool:
+    return bool(_WEB.match(url))
+
+
+def flatten(tokens: list[Token], spans: Spans) -> str:
+    """A newline is a soft break, and a carriage return a hard one."""
+    parts: list[str] = []
+    opened: tuple[int, str, str | None] | None = None
+    for token in tokens:
+        anchor = _ANCHOR.match(token.content) if token.type == "html_inline" else None
+        if token.type == "link_open":
+            opened = len(parts), str(token.attrs["href"]), token.meta.get("label")
+        elif anchor:
+            opened = len(parts), unescape(anchor[1]), None
+        elif opened and (token.type == "link_close" or token.content.lower() == "</a>"):
+            start, url, label = opened
+            text = " ".join(spans.words(_superscripts("".join(parts[start:]))).split())
+            parts[start:], opened = [_link(text, url, label, spans)], None
+        else:
+            parts.append(_text(token, spans))
+    return _superscripts("".join(parts))
+
+
+def _link(text: str, url: str, label: str | None, spans: Spans) -> str:
+    mark = text if MARK.fullmatch(text) else f"[{text}]"
+    if MARK.fullmatch(mark) and not is_web(url):
+        return mark
+    if MARK.fullmatch(mark) and label and label.isdecimal():
+        # Markdown reads [1][2] as the word 1, linked to entry 2. Its author meant two marks.
+        return mark if label == text else f"{mark}[{label}]"
+    return spans.hold(Span(text, (url,))) if is_web(url) else text
+
+
+def _text(token: Token, spans: Spans) -> str:
+    if token.type == "code_inline":
+        return spans.hold(Span(token.content))
+    if token.type == "footnote_ref":
+        return f"[^#{token.meta['id']}]"
+    if token.type == "html_inline":
+        tag = token.content.lower()
+        return "\r" if _LINE_BREAK.match(tag) else {"<sup>": "\x02", "</sup>": "\x03"}.get(tag, "")
+    if token.type == "text":
+        return re.sub(r"[\x00-\x1f]", " ", token.content)
+    return {"softbreak": "\n", "hardbreak": "\r"}.get(token.type, "")
+
+
+def _superscripts(text: str) -> str:
+    """A raised number after a word is a mark; after a figure or a unit, it is a power."""
+    text = _SUPERSCRIPT_MARK.sub(r"[\1]", text)
+    return re.sub(r"\x02(?=[-−]?\d)", "^", text).replace("\x02", "").replace("\x03", "")

@@ -1,0 +1,130 @@
+"""The sentences of a Markdown text, each with the addresses that it cites."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+
+from citewatch.errors import InputError
+from citewatch.models.check import Sentence
+from citewatch.tasks.check.blocks import Block, Parsed, parse
+from citewatch.tasks.check.inline import Span, Spans
+from citewatch.tasks.check.labels import names_its_source, only_cites, without_labels
+from citewatch.tasks.check.marks import MARK, is_notation, labels
+from citewatch.tasks.check.references import Entry, split_references
+from citewatch.tasks.text.sentences import sentence_spans
+
+LONGEST_TEXT = 1_000_000
+_BREAK_WITHIN_CJK = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])")
+_BETWEEN_MARKS = re.compile(r"[ ,，、;]{0,3}")
+
+
+def read_sentences(text: str) -> list[Sentence]:
+    if len(text) > LONGEST_TEXT:
+        raise InputError(
+            f"The text has {len(text):,} characters; the limit is {LONGEST_TEXT:,}. Check it in parts."
+        )
+    parsed = parse(text)
+    blocks, entries = split_references(parsed)
+    references = _References(parsed, entries)
+    sentences: list[Sentence] = []
+    for position, block in enumerate(blocks):
+        marked = references.resolve(block.text, position)
+        if not _is_source_line(marked, parsed.spans):
+            number = sentences[-1].block + 1 if sentences else 0
+            sentences += _sentences(without_labels(marked, parsed.spans), parsed.spans, block, number)
+        elif sentences and (names_its_source(marked) or block.kind == "paragraph"):
+            sentences[-1] = _citing(sentences[-1], parsed.spans.within(marked))
+    return sentences
+
+
+class _References:
+    def __init__(self, parsed: Parsed, entries: list[Entry]) -> None:
+        self._parsed = parsed
+        self._entries: defaultdict[str | None, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            self._entries[entry.label].append(entry)
+
+    def resolve(self, text: str, position: int) -> str:
+        """`text` with each mark made a citation that has no words."""
+
+        def cite(mark: re.Match[str]) -> str:
+            found = {label: self._urls(label, position) for label in labels(mark)}
+            if is_notation(mark, listed=all(found.values())):
+                return mark[0]
+            names = self._parsed.note_labels
+            unresolved = tuple(f"[{names.get(label, label)}]" for label, urls in found.items() if not urls)
+            return self._parsed.spans.hold(
+                Span("", tuple(url for urls in found.values() for url in urls), unresolved)
+            )
+
+        return MARK.sub(cite, text)
+
+    def _urls(self, label: str, position: int) -> list[str]:
+        """Answers pasted one after another each count from 1, so the next list is the one meant."""
+        entries = self._entries[label] or self._entries[label.removeprefix("^")]
+        following = bisect_right(entries, position, key=lambda entry: entry.position)
+        listed = entries[min(following, len(entries) - 1)].urls if entries else []
+        return self._parsed.defined.get(label) or listed
+
+
+def _is_source_line(text: str, spans: Spans) -> bool:
+    """Links alone state nothing, unless a link's own words are a sentence."""
+    return only_cites(text, spans) and (
+        names_its_source(text) or not spans.words(text).rstrip().endswith((".", "。"))
+    )
+
+
+@dataclass
+class _Plain:
+    """A block's words, and where each citation stood in them."""
+
+    text: str
+    masked: str
+    """The same, with no stops in its code."""
+    anchors: list[tuple[int, Span]]
+
+
+def _plain(marked: str, spans: Spans) -> _Plain:
+    parts = spans.split(_BREAK_WITHIN_CJK.sub("", marked).replace("\n", " ").replace("\r", "\n"))
+    silent = [isinstance(part, Span) and not part.text for part in parts] + [False]
+    words, masked, anchors, length = [], [], [], 0
+    for index, part in enumerate(parts):
+        if isinstance(part, Span):
+            text = part.text
+            anchors.append((length + bool(text), part))
+        else:
+            text = part.rstrip(" ") if silent[index + 1] else part
+            if silent[index - 1] and silent[index + 1] and _BETWEEN_MARKS.fullmatch(text):
+                text = ""
+            # "It is 5.[1]Next" is two sentences.
+            if silent[index - 1] and text[:1].isascii() and text[:1].isalnum():
+                text = f" {text}"
+        words.append(text)
+        masked.append("X" * len(text) if isinstance(part, Span) and not part.cites else text)
+        length += len(text)
+    return _Plain("".join(words), "".join(masked), anchors)
+
+
+def _sentences(marked: str, spans: Spans, block: Block, number: int) -> list[Sentence]:
+    plain = _plain(marked, spans)
+    bounds = [(0, len(plain.text))] if block.kind == "row" else sentence_spans(plain.masked)
+    bounds = [(start, end) for start, end in bounds if any(map(str.isalnum, plain.text[start:end]))]
+    starts = [start for start, _ in bounds]
+    cited: defaultdict[int, list[Span]] = defaultdict(list)
+    for offset, span in plain.anchors:
+        # A mark just after a full stop belongs to the sentence before it.
+        cited[max(bisect_left(starts, offset) - 1, 0)].append(span)
+    return [
+        _citing(
+            Sentence(text=" ".join(plain.text[start:end].split()), block=number, kind=block.kind),
+            cited[index],
+        )
+        for index, (start, end) in enumerate(bounds)
+    ]
+
+
+def _citing(sentence: Sentence, spans: list[Span]) -> Sentence:
+    urls = [*sentence.urls, *(url for span in spans for url in span.urls)]
+    unresolved = [*sentence.unresolved, *(mark for span in spans for mark in span.unresolved)]
+    return sentence.replace(urls=list(dict.fromkeys(urls)), unresolved=list(dict.fromkeys(unresolved)))

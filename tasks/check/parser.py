@@ -1,0 +1,48 @@
+"""The Markdown dialect that chatbots and note apps write."""
+
+import re
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+_SCHEME = re.compile(r"https?\Z", re.IGNORECASE)
+_IN_URL = r"[^\s\x00<>\"`|\\()\[\]“”‘’«»—…\u3001-\u3004\u3008-\u301f\uff01-\uff0f\uff1a-\uff20\uff3b\uff3d]"
+_REST_OF_URL = re.compile(rf"://(?:\[[\da-fA-F:]+\])?(?:{_IN_URL}|\({_IN_URL}*\)|\[\]|\\_)*")
+# Japanese runs on without a space: https://example.org/reportによると
+_PARTICLE = re.compile(r"[!-~]+(?=[にをでのはがとへ]|から|より)")
+
+
+class _Parser(MarkdownIt):
+    def normalizeLink(self, url: str) -> str:
+        """An address stays as its author wrote it."""
+        return url
+
+
+def parser() -> MarkdownIt:
+    markdown = _Parser("commonmark", {"store_labels": True}).enable(["table", "strikethrough"])
+    # With this rule off, the sentences inside <details> or <div> are read like any others.
+    markdown.disable("html_block")
+    markdown.inline.ruler.after("text", "bare_url", _bare_url)
+    return markdown.use(footnote_plugin).use(front_matter_plugin)
+
+
+def _bare_url(state: StateInline, silent: bool) -> bool:
+    """Takes an address whole, before its underscores can be read as emphasis."""
+    if silent or state.linkLevel or not state.src.startswith("://", state.pos):
+        return False
+    scheme = _SCHEME.search(state.pending[-5:])
+    rest = _REST_OF_URL.match(state.src, state.pos, state.posMax)
+    if not scheme or not rest:
+        return False
+    written = (_PARTICLE.match(rest[0]) or rest)[0].rstrip(".,;:!?'*_~")
+    if written == "://":
+        return False
+    state.pending = state.pending[: -len(scheme[0])]
+    url = scheme[0] + written.replace("\\_", "_")
+    state.push("link_open", "a", 1).attrs = {"href": url}
+    state.push("text", "", 0).content = url
+    state.push("link_close", "a", -1)
+    state.pos += len(written)
+    return True

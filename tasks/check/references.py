@@ -1,0 +1,141 @@
+"""Finding a text's reference lists, and taking them out of it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from citewatch.tasks.check.blocks import Block, Parsed
+from citewatch.tasks.check.inline import PLACEHOLDER, Span, Spans
+from citewatch.tasks.check.labels import only_cites
+from citewatch.tasks.check.marks import MARK, labels
+
+_TITLE = re.compile(
+    r"[\W\d]{0,6}(?:(?:key|main|selected|cited|list of|主な) ?)?"
+    r"(?:(?:sources?|references?|citations?|bibliography|works cited|footnotes|endnotes|links|further reading"
+    r"|quellen|fuentes|referencias|références|참고 ?문헌|출처|脚注|出典|情報源|ソース|来源"
+    r"|(?:参考|参照|引用)(?:した|元)?(?:文献|資料|资料|リンク|サイト|url)?)"
+    r"(?: used| cited| consulted|一覧| and | & |・| ?/ ?)?){1,2}\W{0,3}",
+    re.IGNORECASE,
+)
+_LINE = re.compile(r"[^\n\r]+[\n\r]?")
+_NUMBERED = re.compile(r"[(（]?(\d{1,3})(?:[)）:：．]|\.(?!\d))")
+_NUMBER_CELL = re.compile(r"(?:[^|:]{1,12}: )?\[?(\d{1,3})\]?(?: \||\x00)")
+_ENDS_IN_LINK = re.compile(rf"{PLACEHOLDER}\W{{0,3}}(?:\(?(?:[Aa]ccessed|[Rr]etrieved).{{0,40}})?\s*\Z")
+_WITHOUT_SCHEME = re.compile(
+    r"\b(?:doi: ?(?P<doi>10\.\d+/\S*[^\s.,;])|(?P<www>www\.\S*[^\s.,;)]))", re.IGNORECASE
+)
+
+
+@dataclass
+class Entry:
+    label: str | None
+    position: int
+    """How many of the text's own blocks come before it."""
+    urls: list[str] = field(default_factory=list)
+
+
+def split_references(parsed: Parsed) -> tuple[list[Block], list[Entry]]:
+    """The text's own blocks, and the entries of its reference lists."""
+    reader = _Reader(parsed.spans)
+    lists = _untitled_lists(parsed)
+    for index, block in enumerate(parsed.blocks):
+        reader.read(block, index in lists)
+    # Under "Sources", a list with no numbers is counted from 1.
+    if not any(entry.label for entry in reader.entries):
+        for number, entry in enumerate(reader.entries, 1):
+            entry.label = str(number)
+    return reader.body, reader.entries
+
+
+@dataclass
+class _Reader:
+    spans: Spans
+    body: list[Block] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+    title_level: int | None = None
+    """The depth of the title above the list that is being read. Deeper headings divide the list."""
+
+    def read(self, block: Block, listed: bool) -> None:
+        if block.kind == "heading" and self.title_level is not None:
+            if block.level > self.title_level:
+                return
+            self.title_level = None
+        entry, kept = None, []
+        for line in _LINE.findall(block.text):
+            if block.number is None and block.kind != "row" and _TITLE.fullmatch(line.strip()):
+                self.title_level, entry = block.level or 6, None
+            elif entry := self._entry(line, block, entry, listed):
+                entry.urls += _urls(line, self.spans)
+            else:
+                kept.append(line)
+        if kept:
+            self.body.append(replace(block, text="".join(kept)))
+
+    def _entry(self, line: str, block: Block, current: Entry | None, listed: bool) -> Entry | None:
+        """The entry that this line starts or continues."""
+        titled = self.title_level is not None
+        last = self.entries[-1] if self.entries and self.entries[-1].position == len(self.body) else None
+        label = _bracketed_label(line, self.spans)
+        if label and not (titled or last or _urls(block.text[-2000:], self.spans)):
+            label = None
+        if titled and not label:
+            number = (_NUMBER_CELL if block.kind == "row" else _NUMBERED).match(line)
+            label = number and str(int(number[1]))
+        if not label and current and (current.label or not current.urls):
+            return current
+        if not label and block.number is not None and (titled or listed):
+            label = str(block.number)
+            if last and last.label == label:
+                return last
+        if not label and last and last.label and not last.urls and only_cites(line, self.spans):
+            return last
+        if not label and not (titled and self._is_unnumbered_entry(line, block)):
+            return None
+        self.entries.append(Entry(label, len(self.body)))
+        return self.entries[-1]
+
+    def _is_unnumbered_entry(self, line: str, block: Block) -> bool:
+        if block.kind == "paragraph":
+            return bool(_ENDS_IN_LINK.search(line[-80:]) or (line[0] == "\x00" and self.spans.urls(line)))
+        return not MARK.search(line)
+
+
+def _bracketed_label(line: str, spans: Spans) -> str | None:
+    """The 1 of `[1] Title`. A mark that stands alone on its line is no entry."""
+    parts = spans.split(line.strip())
+    if not parts[0] and len(parts) > 1 and isinstance(parts[1], Span):
+        linked = MARK.fullmatch(parts[1].text)
+        return labels(linked)[0] if linked and str(parts[2]).strip(" .") else None
+    mark = MARK.match(line)
+    if mark and len(labels(mark)) == 1 and MARK.sub("", line).strip(" .。\n\r"):
+        return labels(mark)[0]
+    return None
+
+
+def _urls(line: str, spans: Spans) -> list[str]:
+    return spans.urls(line) or [
+        f"https://doi.org/{match['doi']}" if match["doi"] else f"https://{match['www']}"
+        for match in _WITHOUT_SCHEME.finditer(line)
+    ]
+
+
+def _untitled_lists(parsed: Parsed) -> set[int]:
+    """The blocks of ordered lists that have links, and explain marks which nothing else does."""
+    found: set[int] = set()
+    wanted: set[str] = set()
+    for ordered, indexes in _runs(parsed.blocks):
+        blocks = [parsed.blocks[index] for index in indexes]
+        marks = {label for block in blocks for mark in MARK.finditer(block.text) for label in labels(mark)}
+        numbers = {str(block.number) for block in blocks}
+        linked = {block.number for block in blocks if _urls(block.text, parsed.spans)}
+        if ordered and not marks and wanted & numbers and 2 * len(linked) >= len(numbers):
+            found.update(indexes)
+            wanted = set()
+        wanted |= marks - parsed.defined.keys()
+    return found
+
+
+def _runs(blocks: list[Block]) -> Iterator[tuple[bool, list[int]]]:
+    for ordered, indexes in groupby(range(len(blocks)), lambda index: blocks[index].number is not None):
+        yield ordered, list(indexes)
