@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from citewatch.report.escape import markdown_link, markdown_text
+from citewatch.report.escape import href, markdown_link, markdown_text
 from citewatch.report.outline import Item, Line, Outline, Section, Words
 
 
@@ -42,6 +42,8 @@ def _line(line: Line) -> str:
 def _words(words: Words) -> str:
     if words.style == "command":
         return f"`{words.text}`"
+    if words.style == "address" and words.text == href(words.url):
+        return f"<{words.text}>"
     if words.url:
         return markdown_link(words.text, words.url)
     text = markdown_text(words.text)

@@ -52,6 +52,8 @@ def search_ending(search: Search) -> str:
         ending += f": {clip(search.detail, LONGEST_REASON)}"
     elif search.state == "http_error" and search.http_status:
         ending += f": HTTP {search.http_status}"
+    if search.notice:
+        ending += f" ({search.notice})"
     if search.ignored:
         ending += f", ignoring {', '.join(search.ignored)}"
     return ending
@@ -63,5 +65,5 @@ def troubled_searches(report: Report) -> list[Problem]:
     return [
         Problem(f"{each.engine} “{clip(each.query, 60)}”" if each.query else each.engine, search_ending(each))
         for each in report.searches
-        if each.state not in fine or each.ignored or (each.detail and each.state == "observed")
+        if each.state not in fine or each.ignored or each.partial or each.notice
     ]

@@ -58,6 +58,14 @@ def periods(reports: Sequence[Report]) -> list[Period]:
     return found
 
 
+def places(reports: Sequence[Report]) -> list[float]:
+    """Where each run lies between the first (0) and the last (1)."""
+    if not reports:
+        return []
+    first, span = reports[0].started_at, reports[-1].started_at - reports[0].started_at
+    return [(report.started_at - first) / span if span else 0.5 for report in reports]
+
+
 def history_summary(reports: Sequence[Report]) -> str:
     if not reports:
         return "This watch has not run yet."
@@ -65,8 +73,8 @@ def history_summary(reports: Sequence[Report]) -> str:
     runs = f"{wording.count(len(reports), 'run')} since {wording.moment(reports[0].started_at)}."
     if not changed:
         return f"{runs} The answer has not changed."
-    times = wording.count(len(changed), "time")
-    return f"{runs} The answer changed {times}, last on {wording.moment(changed[-1].started_at)}."
+    times = "once, on" if len(changed) == 1 else f"{len(changed):,} times, last on"
+    return f"{runs} The answer changed {times} {wording.moment(changed[-1].started_at)}."
 
 
 def _changed(report: Report) -> bool:

@@ -1,0 +1,54 @@
+"""Filling a template, so that the page has no script, asks for nothing, and shows all values as text."""
+
+import re
+from base64 import b64encode
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from citewatch.report import wording
+from citewatch.report.diff import word_diff
+from citewatch.report.escape import clip, href, plain, visible
+from citewatch.report.problems import search_ending
+
+_PACKAGE = "citewatch.report.html"
+_STYLE_SHEETS = ("page.css", "evidence.css", "charts.css", "print.css")
+_KANA = re.compile(r"[\u3041-\u30ff]")
+
+
+def page(name: str, /, **values: object) -> str:
+    style = "".join(
+        files(_PACKAGE).joinpath("templates", sheet).read_text("utf-8") for sheet in _STYLE_SHEETS
+    )
+    digest = b64encode(sha256(style.encode()).digest()).decode()
+    policy = f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"
+    template = _environment().get_template(f"{name}.html")
+    return template.render(style=Markup(style), policy=Markup(policy), **values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(_PACKAGE),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_without_controls,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(clip=clip, href=href, plain=plain, script=_script)
+    environment.globals.update(wording=wording, word_diff=word_diff, search_ending=search_ending)
+    return environment
+
+
+def _without_controls(value: object) -> object:
+    return visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _script(text: str) -> Markup:
+    """The attributes for text in any script. Unless it is told, a browser draws kanji in Chinese forms."""
+    return Markup('dir="auto" lang="ja"' if _KANA.search(text) else 'dir="auto"')

@@ -1,0 +1,52 @@
+"""The three pages: a report, an audit and a watch's history."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from citewatch.models.check import CheckReport
+from citewatch.models.report import Report
+from citewatch.report.funnel import funnel
+from citewatch.report.html.excerpt import Excerpts
+from citewatch.report.html.page import page
+from citewatch.report.sources import Sources, points
+from citewatch.report.timeline import history_summary, periods, places
+
+
+def report_page(report: Report) -> str:
+    return page("report", funnel=funnel(report), **_answer(report))
+
+
+def check_page(report: CheckReport) -> str:
+    numbered = {each.sentence: (number, each) for number, each in enumerate(report.statements, 1)}
+    marked = [
+        (sentence, *numbered.get(index, (None, None))) for index, sentence in enumerate(report.sentences)
+    ]
+    return page(
+        "check",
+        report=report,
+        blocks=[list(block) for _, block in groupby(marked, lambda row: row[0].block)],
+        retrievals={retrieval.retrieval_id: retrieval for retrieval in report.retrievals},
+    )
+
+
+def history_page(name: str, reports: Sequence[Report]) -> str:
+    looked = [report for report in reports if report.status not in ("failed", "awaiting_review")]
+    return page(
+        "history",
+        name=name,
+        reports=reports,
+        summary=history_summary(reports),
+        periods=periods(reports),
+        places=places(reports),
+        **(_answer(looked[-1]) if looked else {"report": None}),
+    )
+
+
+def _answer(report: Report) -> dict[str, Any]:
+    return {
+        "report": report,
+        "points": points(report),
+        "sources": Sources(report),
+        "excerpts": Excerpts(report),
+    }
