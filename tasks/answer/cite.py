@@ -1,27 +1,35 @@
 """A stretch of stored text as a citation, with a link that opens the live page there."""
 
 from bisect import bisect_right
-from urllib.parse import quote
 
 from citewatch.models.answer import Citation
 from citewatch.models.document import Source
 from citewatch.models.evidence import passage_id
+from citewatch.tasks.answer.fragment import text_fragment
+
+# Browsers look for a text fragment in nothing else.
+_SEARCHABLE = ("text/html", "application/xhtml+xml", "text/plain")
 
 
 def cite(source: Source, start: int, end: int) -> Citation:
     spans, retrieval = source.document.spans, source.retrieval
     index = max(0, bisect_right(spans, start, key=lambda span: span.start) - 1)
-    text, page = source.document.text[start:end], spans[index].page
     return Citation(
         candidate_id=source.candidate_id,
         retrieval_id=retrieval.retrieval_id,
         passage_id=passage_id(retrieval.retrieval_id, index),
-        quote=text,
+        quote=source.document.text[start:end],
         start=start,
         end=end,
-        link=retrieval.url + (f"#page={page}" if page else f"#:~:text={_encode(text)}"),
+        link=_link(source, start, end, spans[index].page),
     )
 
 
-def _encode(term: str) -> str:
-    return quote(term, safe="").replace("-", "%2D")
+def _link(source: Source, start: int, end: int, page: int | None) -> str:
+    url = source.retrieval.url.partition("#")[0]
+    if page:
+        return f"{url}#page={page}"
+    document = source.document
+    if document.media_type in _SEARCHABLE:
+        return url + text_fragment(document.text, start, end, wrapped=document.media_type == "text/plain")
+    return url

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -54,7 +55,7 @@ class PairClassifier:
         self._inputs = [each.name for each in self._session.get_inputs()]
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> "NDArray[np.float32]":
-        """A row for each pair, a column for each label. Of a pair that is too long, the longer text is cut."""
+        """A row for each pair, a column for each label. Of too long a pair, the longer text is cut."""
         import numpy as np
 
         with ThreadPoolExecutor(min(MAX_THREADS, _cores())) as pool:
@@ -72,14 +73,23 @@ class PairClassifier:
 
 
 def load_classifier(name: str, settings: Settings, on_download: OnDownload | None = None) -> PairClassifier:
-    """The model in the folder `name`, or of that name on the hub. Loaded once a process; raises ModelError."""
+    """The model in the folder `name`, or of that name on the hub, loaded once. Raises ModelError."""
     folder = graph_folder(name, settings.home)
     with _locks.setdefault(folder, Lock()):
         if folder not in _loaded:
-            if not folder.is_dir():
-                prepare(name, folder, on_download)
-            _loaded[folder] = _open(name, folder)
+            _loaded[folder] = _open_kept(name, folder) or _open_new(name, folder, on_download)
         return _loaded[folder]
+
+
+def _open_kept(name: str, folder: Path) -> PairClassifier | None:
+    with suppress(ModelError):
+        return _open(name, folder) if folder.is_dir() else None
+    return None
+
+
+def _open_new(name: str, folder: Path, on_download: OnDownload | None) -> PairClassifier:
+    prepare(name, folder, on_download)
+    return _open(name, folder)
 
 
 def _open(name: str, folder: Path) -> PairClassifier:
@@ -89,8 +99,7 @@ def _open(name: str, folder: Path) -> PairClassifier:
     except Exception as error:  # onnxruntime's errors have no narrower base.
         shutil.rmtree(folder, ignore_errors=True)
         raise ModelError(
-            f"The model {name} does not run ({error}). It will be built anew next time; "
-            "if that fails too, choose another."
+            f"The model {name} does not run ({error}). Copy it again, or choose another."
         ) from error
     return classifier
 
