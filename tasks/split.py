@@ -18,21 +18,21 @@ def join(blocks: Sequence[Block]) -> str:
     return "\n".join(block.text for block in blocks)
 
 
-def split(blocks: Sequence[Block], size: int) -> list[Span]:
+def split(blocks: Sequence[Block], size: int, headline: str = "") -> list[Span]:
     """The passages of `join(blocks)`: whole lines where they fit, else whole sentences."""
     text = join(blocks)
     spans: list[Span] = []
-    for section in _sections(blocks):
+    for section in _sections(blocks, headline):
         limit = _limit(text[section.start : section.end], size)
         for start, end in _pack(_pieces(text, section.start, section.end, size), limit):
             spans.append(Span(start, end, section.page, section.heading))
     return spans
 
 
-def _sections(blocks: Sequence[Block]) -> Iterator[Span]:
+def _sections(blocks: Sequence[Block], headline: str) -> Iterator[Span]:
     """Runs of lines on one page under one heading. A heading is itself text only if it heads nothing."""
-    path: list[Block] = []
-    heading = None
+    path = [Block(headline, level=1)] if headline else []
+    heading = headline[:_LONGEST_HEADING] or None
     first = offset = 0
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         offset += len(block.text) + 1

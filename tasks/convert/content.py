@@ -13,6 +13,8 @@ class Content(NamedTuple):
     title: str | None = None
     published_at: str | None = None
     links: Sequence[Link] = ()
+    headline: str | None = None
+    """A heading over the whole text that is not among its blocks."""
 
 
 class Refusal(Exception):

@@ -48,7 +48,7 @@ def _document(body: Body, media_type: str, settings: ConvertSettings) -> Documen
         title=clean(content.title or "")[:MAX_TITLE] or None,
         published_at=content.published_at,
         text=join(blocks),
-        spans=split(blocks, settings.passage_size),
+        spans=split(blocks, settings.passage_size, clean(content.headline or "")),
         links=list(links)[:MAX_LINKS],
     )
 

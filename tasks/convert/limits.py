@@ -2,6 +2,7 @@
 
 MAX_TEXT_BYTES = 25_000_000
 """Of a file in any format but PDF; of a DOCX, its XML once unpacked."""
+MAX_UNPACKED_BYTES = 150_000_000
 MAX_CHARACTERS = 10_000_000
 MAX_TABLE_COLUMNS = 1000
 MAX_LINKS = 1000

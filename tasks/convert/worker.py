@@ -26,7 +26,7 @@ def main() -> None:
     os.dup2(2, 1)  # Whatever a library prints must not get among the replies.
     jobs: SimpleQueue[tuple[Body, ConvertSettings]] = SimpleQueue()
     Thread(target=_receive, args=(jobs,), daemon=True).start()
-    convert(Body(data=b"<p>Warm up.</p>", url=""), ConvertSettings())
+    convert(Body(data=b"<p>An article loads what most jobs need.</p>" * 20, url=""), ConvertSettings())
     gc.freeze()
     _limit_memory()
     reply: object = "ready"

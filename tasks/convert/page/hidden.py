@@ -4,37 +4,12 @@ import re
 
 from citewatch.tasks.convert.page.parse import Element, text_of
 
-_UNSEEN_TAGS = frozenset(
-    [
-        "script",
-        "style",
-        "template",
-        "title",
-        "meta",
-        "link",
-        "svg",
-        "canvas",
-        "iframe",
-        "object",
-        "embed",
-        "video",
-        "audio",
-        "map",
-        "noframes",
-        "noembed",
-        "select",
-        "datalist",
-        "textarea",
-        "input",
-        "rt",
-        "rp",
-        "annotation",
-        "annotation-xml",
-        "del",
-        "s",
-        "strike",
-    ]
-)
+_UNSEEN_TAGS = {
+    *("script", "style", "template", "title", "meta", "link", "noframes", "noembed"),
+    *("svg", "canvas", "iframe", "object", "embed", "video", "audio", "map"),
+    *("select", "datalist", "textarea", "input", "rt", "rp", "annotation", "annotation-xml"),
+    *("del", "s", "strike"),  # Struck out: an old price is not the price.
+}
 _HIDING = re.compile(
     r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)"
     r"|(?:left|top|text-indent)\s*:\s*-\d{4,}px)",
@@ -45,19 +20,13 @@ _VANISHING = re.compile(
     r"(?<![\w-])(?:font-size|opacity)\s*:\s*0(?:px|pt|r?em|%)?\s*(?:;|!|$)", re.IGNORECASE
 )
 # The common CSS frameworks' names, whose rules are in style sheets that we do not fetch.
-_HIDING_CLASSES = frozenset(
-    [
-        "hidden",
-        "hide",
-        "d-none",
-        "is-hidden",
-        "sr-only",
-        "visually-hidden",
-        "visuallyhidden",
-        "screen-reader-text",
-    ]
-)
+_HIDING_CLASSES = {
+    *("hidden", "hide", "d-none", "is-hidden"),
+    *("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"),
+}
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|contents)")
+# React sends the slower parts of a page hidden under such ids, and shows each as it arrives.
+_STREAMED_PART = re.compile(r"S:[\da-f]+")
 _SIMPLE_SELECTOR = re.compile(r"[a-z\d]*([.#][\w-]+)")
 _NAME = re.compile(r"[.#][\w-]+")
 _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -89,7 +58,10 @@ class Visibility:
             elif name == "style":
                 if _HIDING.search(value) or ((element.text or "").strip() and _VANISHING.search(value)):
                     return True
-            elif (name == "hidden" and value != "until-found") or (name == "id" and value in self._ids):
+            elif name == "hidden":
+                if value != "until-found" and not _STREAMED_PART.fullmatch(element.get("id", "")):
+                    return True
+            elif name == "id" and value in self._ids:
                 return True
         return False
 

@@ -1,85 +1,28 @@
 """Lay a tree out as the lines that a reader sees, and remember which elements hold them."""
 
-from dataclasses import dataclass, field
-
 from lxml import etree
 
-from citewatch.models.document import Block, Link
+from citewatch.models.document import Link
 from citewatch.tasks.convert.page import inline, tables
 from citewatch.tasks.convert.page.hidden import Visibility
+from citewatch.tasks.convert.page.lines import Box, Line
 from citewatch.tasks.convert.page.parse import Element, text_of
 from citewatch.tasks.convert.rows import table_lines
 
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
-_BLOCK_TAGS = frozenset(_LEVELS) | frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "button",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "dialog",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "header",
-        "hgroup",
-        "hr",
-        "legend",
-        "li",
-        "main",
-        "menu",
-        "nav",
-        "noscript",
-        "ol",
-        "p",
-        "pre",
-        "search",
-        "section",
-        "summary",
-        "table",
-        "td",
-        "th",
-        "tr",
-        "ul",
-    ]
-)
+_BLOCK_TAGS = {
+    *_LEVELS,
+    *("body", "main", "article", "section", "div", "center", "header", "footer", "aside", "nav", "hgroup"),
+    *("p", "pre", "blockquote", "address", "hr", "figure", "figcaption", "details", "summary", "noscript"),
+    *("ul", "ol", "menu", "li", "dl", "dt", "dd", "table", "caption", "tr", "th", "td"),
+    *("form", "fieldset", "legend", "button", "search", "dialog"),
+}
 
 
-@dataclass(slots=True, eq=False)
-class Box:
-    """A block element, which holds the lines from `start` up to `end`."""
-
-    element: Element
-    tag: str
-    parent: "Box | None"
-    start: int
-    end: int = 0
-    level: int = 0
-    is_code: bool = False
-
-
-@dataclass(slots=True, eq=False)
-class Line:
-    text: str
-    box: Box
-    linked: int = 0
-    """How many of its characters are in links."""
-    links: list[Link] = field(default_factory=list)
-    is_row: bool = False
-
-    def block(self) -> Block:
-        return Block(self.text, self.box.level)
+def _is_only_a_menu(nav: Element) -> bool:
+    """Menus are most of some pages, so they are not laid out. An unclosed one can swallow the content."""
+    has_landmark = next(nav.iter("h1", "main", "article"), None) is not None
+    return not has_landmark and not any(len(each.text or "") > 150 for each in nav.iter("p"))
 
 
 class Layout:
@@ -112,7 +55,7 @@ class Layout:
 
     def _open(self, element: Element, tag: str) -> bool:
         """Whether to go on into the element's children."""
-        if self._visibility.hides(element, tag):
+        if self._visibility.hides(element, tag) or (tag == "nav" and _is_only_a_menu(element)):
             return False
         if tag in _BLOCK_TAGS:
             self._open_box(element, tag)
@@ -126,7 +69,8 @@ class Layout:
             return False
         elif tag == "a" and element.get("href"):
             self._anchor = element
-        else:
+            self._parts.append(inline.EDGE)
+        elif self._parts or tag == "sup":
             self._parts.append(inline.raised_mark(element) if tag == "sup" else inline.EDGE)
         self._write(element.text)
         return True
@@ -142,7 +86,8 @@ class Layout:
         else:
             if element is self._anchor:
                 self._anchor = None
-            self._parts.append(inline.EDGE)
+            if self._parts:
+                self._parts.append(inline.EDGE)
         self._write(element.tail)
 
     def _open_box(self, element: Element, tag: str) -> None:
@@ -153,7 +98,7 @@ class Layout:
         self.boxes.append(self._box)
 
     def _write(self, text: str | None) -> None:
-        if not text:
+        if not text or (not self._parts and text.isspace()):
             return
         self._parts.append(text)
         if self._anchor is not None and not text.isspace():

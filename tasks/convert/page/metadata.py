@@ -2,34 +2,32 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from lxml import etree
 
 from citewatch.tasks.convert.dates import iso_date
-from citewatch.tasks.convert.page.layout import Line
+from citewatch.tasks.convert.page.lines import Line
 from citewatch.tasks.convert.page.parse import Element, text_of
 
-_DATE_NAMES = [
-    "article:published_time",
-    "datepublished",
-    "og:published_time",
-    "citation_publication_date",
-    "citation_date",
-    "dcterms.issued",
-    "dc.date.issued",
-    "pubdate",
-    "publishdate",
-    "publish_date",
-    "publish-date",
-    "publication_date",
-    "dc.date",
-    "date",
-]
+_DATE_NAMES = (
+    *("article:published_time", "datepublished", "og:published_time", "citation_publication_date"),
+    *("citation_date", "dcterms.issued", "dc.date.issued", "pubdate", "publishdate", "publish_date"),
+    *("publish-date", "publication_date", "dc.date", "date"),
+)
 _LINKED_DATA_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
 _DATE_LABEL = re.compile(
     r"(?:first )?(?:published|posted)\b|公開日|投稿日|掲載日|発表日|发布(?:时间|日期)", re.IGNORECASE
 )
 _OTHER_DATE = re.compile("updat|modif|comment|event", re.IGNORECASE)
 _OPENING_LINES = 8
+_DATED_ITEMS = etree.XPath("descendant::*/@itemprop[.='datePublished']/..")
+_ITEM_TYPES = etree.XPath("descendant::*/@itemtype", smart_strings=False)
+
+
+PageType = Literal["article", "forum", "product", "other"]
+_SCHEMA_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"(\w+)"')
 
 
 class Metadata(NamedTuple):
@@ -51,6 +49,26 @@ def metadata(root: Element, main: list[Line]) -> Metadata:
     )
 
 
+def page_type(root: Element) -> PageType:
+    """What the page tells search engines that it is."""
+    types = [name for data in _linked_data(root) for name in _SCHEMA_TYPE.findall(data)]
+    types += [address.rpartition("/")[2] for address in _ITEM_TYPES(root)]
+    shared = [meta.get("content") for meta in root.iter("meta") if meta.get("property") == "og:type"]
+    if "DiscussionForumPosting" in types or "QAPage" in types:
+        return "forum"
+    if any(name.endswith(("Article", "BlogPosting")) for name in types):
+        return "article"
+    if "product" in shared or (types.count("Product") == 1 and "ItemList" not in types):
+        return "product"
+    return "article" if "article" in shared else "other"
+
+
+def _linked_data(root: Element) -> list[str]:
+    return [
+        script.text or "" for script in root.iter("script") if script.get("type") == "application/ld+json"
+    ]
+
+
 def window_title(root: Element) -> str:
     titles = (title for title in root.iter("title") if next(title.iterancestors("svg"), None) is None)
     return next(map(text_of, titles), "")
@@ -63,9 +81,9 @@ def _fuller(shared: str | None, window: str) -> str | None:
 
 def _stated_dates(root: Element, meta: dict[str, str], main: list[Line]) -> Iterator[str]:
     yield from (meta[name] for name in _DATE_NAMES if name in meta)
-    for script in root.iterfind(".//script[@type='application/ld+json']"):
-        yield from _LINKED_DATA_DATE.findall(script.text or "")[:1]
-    for element in root.iterfind(".//*[@itemprop='datePublished']"):
+    for data in _linked_data(root):
+        yield from _LINKED_DATA_DATE.findall(data)[:1]
+    for element in _DATED_ITEMS(root):
         yield element.get("content") or element.get("datetime") or text_of(element)
     yield from (line.text for line in main[:_OPENING_LINES] if _DATE_LABEL.match(line.text))
     yield from _article_time(root)
@@ -73,14 +91,10 @@ def _stated_dates(root: Element, meta: dict[str, str], main: list[Line]) -> Iter
 
 def _article_time(root: Element) -> Iterator[str]:
     """The <time> of the page's own article, unless it stands in a sentence: that may date anything."""
-    for article in root.iter("article"):
-        if article.find(".//h1") is not None:
-            for time in article.iter("time"):
-                parent = time.getparent()
-                around = "" if parent is None else text_of(parent)
-                if len(around) < len(text_of(time)) + 40 and not around.endswith((".", "。")):
-                    if not _OTHER_DATE.search(
-                        around + time.get("class", "").replace("published updated", "")
-                    ):
-                        yield time.get("datetime") or text_of(time)
-            return
+    articles = (article for article in root.iter("article") if article.find(".//h1") is not None)
+    for time in (time for article in islice(articles, 1) for time in islice(article.iter("time"), 3)):
+        around = text_of(next(time.iterancestors()))
+        stands_apart = len(around) < len(text_of(time)) + 40 and not around.endswith((".", "。"))
+        classes = time.get("class", "")
+        if stands_apart and ("published" in classes or not _OTHER_DATE.search(around + classes)):
+            yield time.get("datetime") or text_of(time)

@@ -1,0 +1,77 @@
+"""CSV and TSV. Values stay as they were written, each with its column's header."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from io import StringIO
+from itertools import chain, islice
+
+from citewatch.models.document import Block, Body
+from citewatch.tasks.convert.content import Content, Refusal
+from citewatch.tasks.convert.decode import decode
+from citewatch.tasks.convert.limits import MAX_CHARACTERS
+from citewatch.tasks.convert.rows import row_line
+
+# In a tie the rarer mark wins: commas are also in numbers and in prose.
+_DELIMITERS = "\t;|,"
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n')
+_NUMBER = re.compile(r"[-+$€£¥]?\d[\d.,]*%?")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_SAMPLE_ROWS = 50
+_END = "\uffff"
+
+csv.field_size_limit(MAX_CHARACTERS)
+
+
+def read(body: Body) -> Content:
+    text = decode(body)
+    if hint := _EXCEL_HINT.match(text):
+        text, delimiter = text[hint.end() :], hint[1]
+    else:
+        delimiter = max(_DELIMITERS, key=lambda each: _regularity(text[:100_000], each))
+    return Content(map(Block, _lines(_rows(text, delimiter))))
+
+
+def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
+    # Tab-separated files seldom quote, so there a quotation mark may just open a value.
+    is_bare = delimiter == "\t" and re.search(r'(?:^|\t)"[^"\t\n]*"[^"\t\r\n]', text, re.MULTILINE)
+    quoting = csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL
+    # The reader swallows this last line only if a quotation mark was left open.
+    lines = chain(StringIO(text, newline=""), [_END])
+    for row in csv.reader(lines, delimiter=delimiter, quoting=quoting, skipinitialspace=True):
+        if row == [_END]:
+            return
+        if row and row[-1].endswith(_END):
+            raise Refusal("unreadable", f"the quotation mark before {row[-1][:40]!r} is never closed")
+        cells = [cell.strip() for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield cells
+
+
+def _regularity(sample: str, delimiter: str) -> int:
+    """How many rows this delimiter cuts into the same number of cells."""
+    rows = islice(
+        csv.reader(StringIO(sample, newline=""), delimiter=delimiter, skipinitialspace=True), _SAMPLE_ROWS
+    )
+    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+
+
+def _lines(rows: Iterator[list[str]]) -> Iterator[str]:
+    sample = list(islice(rows, _SAMPLE_ROWS))
+    if not sample:
+        return
+    # Titles and notes above the header are narrower than the table.
+    width = Counter(map(len, sample[len(sample) // 2 :])).most_common(1)[0][0]
+    start = next(index for index, row in enumerate(sample) if len(row) >= min(width, max(2, width - 1)))
+    yield from (row_line((), row) for row in sample[:start])
+    headers = sample[start]
+    if start == len(sample) - 1 or any(
+        _NUMBER.fullmatch(name) and not _YEAR.fullmatch(name) for name in headers
+    ):
+        yield row_line((), headers)
+        headers = []
+    for row in chain(sample[start + 1 :], rows):
+        yield row[0] if len(row) == 1 < len(headers) else row_line(headers, row)

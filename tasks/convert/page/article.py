@@ -1,0 +1,62 @@
+"""Ask trafilatura which lines are the article.
+
+It gets a skeleton of the page, with a numbered element for each line. That takes a fraction of the time
+of the page itself, and its answer leads back to lines whose tables, figures and links are intact.
+"""
+
+import re
+
+from lxml import etree, html
+
+from citewatch.tasks.convert.page.lines import Box, Line
+from citewatch.tasks.convert.page.parse import Element
+
+_KEPT_TAGS = frozenset(
+    ("article", "main", "section", "ul", "ol", "li", "p", "h1", "h2", "h3", "h4", "h5", "h6")
+)
+_KEPT_ATTRIBUTES = ("class", "id", "role", "itemprop")
+_NUMBER = re.compile(r"§(\d+)§")
+_UNSAFE = re.compile(r"[\x00-\x1f§\ufffe\uffff]")
+
+
+def article_lines(lines: list[Line]) -> list[Line]:
+    # Imported here: it takes a fifth of a second, and many bodies do not need it.
+    from trafilatura import bare_extraction
+
+    found = bare_extraction(_skeleton(lines), fast=True, favor_recall=True, include_comments=False)
+    if found is None or isinstance(found, dict):
+        return []
+    numbers = set(map(int, _NUMBER.findall(etree.tostring(found.body, method="text", encoding="unicode"))))
+    return [line for number, line in enumerate(lines) if number in numbers]
+
+
+def _skeleton(lines: list[Line]) -> html.HtmlElement:
+    root = html.Element("html")
+    made: dict[Box | None, Element] = {None: etree.SubElement(root, "body")}
+    for number, line in enumerate(lines):
+        element = _element_for(line.box, made)
+        if element.tag in ("div", "article", "main", "section") or line.box.end - line.box.start > 1:
+            element = etree.SubElement(element, "p")
+        text = _UNSAFE.sub(" ", line.text)
+        element.text = f"§{number}§{text[line.linked :]}"
+        if line.linked:
+            etree.SubElement(element, "a").text = text[: line.linked]
+    return root
+
+
+def _element_for(box: Box, made: dict[Box | None, Element]) -> Element:
+    missing = []
+    above: Box | None = box
+    while above and above not in made:
+        missing.append(above)
+        above = above.parent
+    for each in reversed(missing):
+        if each.parent and each.tag == "div" and not each.element.keys() and each is not box:
+            made[each] = made[each.parent]
+            continue
+        holds_one_line = each.end - each.start == 1 and each is box
+        tag = each.tag if each.tag in _KEPT_TAGS and (holds_one_line or each.tag[0] not in "ph") else "div"
+        values = ((name, each.element.get(name)) for name in _KEPT_ATTRIBUTES)
+        attributes = {name: _UNSAFE.sub(" ", value) for name, value in values if value}
+        made[each] = etree.SubElement(made[each.parent], tag, attributes)
+    return made[box]

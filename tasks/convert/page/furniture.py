@@ -1,0 +1,92 @@
+"""Find the lines that stand around a page's content: notices, menus, teasers and comments."""
+
+import re
+from collections.abc import Iterator
+
+from citewatch.tasks.convert.page.layout import Layout
+from citewatch.tasks.convert.page.lines import Box, Line, Tally
+from citewatch.tasks.convert.page.metadata import PageType
+from citewatch.tasks.convert.page.names import kind_of
+from citewatch.tasks.convert.page.wall_phrases import CONSENT_OPENING
+
+_TEASER_HEADING = re.compile(
+    r"(?:related|similar|recommended|trending|popular) (?:\w+ )?"
+    r"(?:articles|posts|stories|news|products|items|threads|topics|content|reading|for you|now)"
+    r"|related$|recently viewed|most (?:read|popular)$|more (?:from|stories|like)\b|read (?:next|more)$"
+    r"|you (?:may|might) (?:also )?(?:like|be interested)|(?:customers|people) (?:also|who bought)"
+    r"|frequently bought|share this|関連(?:記事|商品)|おすすめ(?:記事|商品)|人気(?:の?記事|商品)",
+    re.IGNORECASE,
+)
+_SHORT_POST = 1000
+
+
+def furniture(layout: Layout, page_type: PageType) -> set[int]:
+    """The indexes of those lines."""
+    kinds = {box: kind_of(box) for box in layout.boxes[1:] if box.tag not in ("body", "main")}
+    consent = _lines_of(_consent_notices(layout, [box for box in kinds if kinds[box] == "consent"]))
+    page = _Page(layout, consent)
+    found = consent | _lines_of(box for box, kind in kinds.items() if page.is_furniture(box, kind, page_type))
+
+    comments = _lines_of(box for box in kinds if kinds[box] == "comments" and not page.headlines(box)) - found
+    said = sum(layout.lines[index].prose for index in comments)
+    rest = sum(line.prose for index, line in enumerate(layout.lines) if index not in found) - said
+    # On a forum the comments are the content.
+    is_thread = said > rest if page_type == "forum" else rest < _SHORT_POST and said > 2 * rest
+    return found if is_thread and (page_type != "article" or not rest) else found | comments
+
+
+class _Page:
+    def __init__(self, layout: Layout, consent: set[int]) -> None:
+        self.lines = lines = layout.lines
+        self.prose = Tally(0 if index in consent else line.prose for index, line in enumerate(lines))
+        self.size = Tally(0 if index in consent else len(line.text) for index, line in enumerate(lines))
+        self.headlines = Tally(line.box.level == 1 for line in lines)
+        self.links = Tally(map(Line.is_link, lines))
+        self.linked = Tally(line.linked for line in lines)
+
+    def is_furniture(self, box: Box, kind: str | None, page_type: PageType) -> bool:
+        if kind == "controls":
+            has_prose = self.prose(box) > max(100, 0.6 * self.size(box))
+            asks = self.lines[box.start].text.endswith(("?", "？")) and box.end - box.start == 1
+            suspect = not (has_prose or asks or box.level or self.headlines(box))
+        else:
+            suspect = kind == "furniture" or self._is_teasers(box, page_type)
+        return suspect and not self._wraps_content(box)
+
+    def _wraps_content(self, box: Box) -> bool:
+        """Whatever its name, a box with most of the text or with the headline and some text is no margin."""
+        if self.prose(box):
+            return self.prose(box) > 0.5 * self.prose.total or bool(self.headlines(box))
+        return self.size(box) > 0.8 * self.size.total > 0 and self.linked(box) < 0.7 * self.size(box)
+
+    def _is_teasers(self, box: Box, page_type: PageType) -> bool:
+        first = self.lines[box.start]
+        if box.end - box.start < 2 or self.headlines(box):
+            return False
+        if first.box.level and _TEASER_HEADING.match(first.text):
+            others = self.lines[box.start + 1 : box.end]
+            return not any(0 < line.box.level <= first.box.level and not line.linked for line in others)
+        # Beside a product, a row of links is other products, whose prices are not its own.
+        return page_type == "product" and self.links(box) >= 3 and self.linked(box) > 0.4 * self.size(box)
+
+
+def _consent_notices(layout: Layout, named: list[Box]) -> Iterator[Box]:
+    """By name or by their opening words. Inside the content, only a button tells one from text about cookies."""
+    worded = [_wrapper(line.box) for line in layout.lines if CONSENT_OPENING.match(line.text)]
+    for box in dict.fromkeys(named + worded):
+        holds_content = next(box.element.iter("h1", "main", "article", "body"), None) is not None
+        in_content = next(box.element.iterancestors("main", "article"), None) is not None
+        if not holds_content and (not in_content or box.element.find(".//button") is not None):
+            yield box
+
+
+def _wrapper(box: Box) -> Box:
+    return box.parent if box.parent and box.parent.tag != "body" and box.tag != "div" else box
+
+
+def _lines_of(boxes: Iterator[Box]) -> set[int]:
+    found: set[int] = set()
+    for box in boxes:
+        if box.start not in found or box.end - 1 not in found:
+            found.update(range(box.start, box.end))
+    return found

@@ -1,0 +1,63 @@
+"""A page as a reader sees it: lines of text, in nested boxes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from citewatch.models.document import Block, Link
+from citewatch.tasks.convert.page.parse import Element
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """A block element, which holds the lines from `start` up to `end`."""
+
+    element: Element
+    tag: str
+    parent: "Box | None"
+    start: int
+    end: int = 0
+    level: int = 0
+    is_code: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    text: str
+    box: Box
+    linked: int = 0
+    """How many of its characters are in links."""
+    links: list[Link] = field(default_factory=list)
+    is_row: bool = False
+    prose: int = field(init=False)
+    """The length of its text outside links, if that is long or is a sentence; else 0."""
+
+    def __post_init__(self) -> None:
+        own = (len(self.text) - self.linked) * length(self.text) // len(self.text)
+        self.prose = own if own > 50 or (own > 15 and self.text.endswith((".", "。", "!", "！"))) else 0
+
+    def is_link(self) -> bool:
+        return self.linked >= 0.7 * len(self.text) and not self.is_row
+
+    def block(self) -> Block:
+        return Block(self.text, self.box.level)
+
+
+class Tally:
+    """Sums a number for each line over any box, in constant time."""
+
+    def __init__(self, values: Iterable[int]) -> None:
+        self._sums = [0, *accumulate(values)]
+        self.total = self._sums[-1]
+
+    def __call__(self, box: Box) -> int:
+        return self._sums[box.end] - self._sums[box.start]
+
+
+def length(text: str) -> int:
+    """In bytes, since a CJK character says as much as two or three letters."""
+    return len(text) if text.isascii() else len(text.encode())
+
+
+def prose_in(lines: Iterable[Line]) -> int:
+    return sum(line.prose for line in lines)

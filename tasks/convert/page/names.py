@@ -1,0 +1,58 @@
+"""What an element says that it is, by its tag, role, class and id."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+from citewatch.tasks.convert.page.lines import Box
+
+Kind = Literal["consent", "furniture", "controls", "comments"]
+
+_TAGS = re.compile("nav|footer|aside|menu|search|dialog|figcaption")
+_ROLES = re.compile("navigation|banner|contentinfo|complementary|search|menu|menubar|dialog|alertdialog")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# Such classes describe the page or the post (`has-sidebar`, `tag-social`), or are CSS (`md:w-[--nav]`).
+_DESCRIPTIVE = re.compile(r"^(?:has|with|no|is|tag|category|topic)[-_]|[:\[]")
+_NAMES: dict[Kind, str] = {
+    "consent": "cookies?|consent|gdpr|cmp|onetrust|cookiebot|cookieconsent",
+    "furniture": (
+        "footer|sidebar|navbox|breadcrumbs?|site header|popup|tooltip|noprint|print header|editsection|copyright"
+        "|share|sharing|sharedaddy|newsletter|subscribe|signup|login|feedback"
+        "|related[a-z]*|recommended|recommendations?|trending|upsell|ads?|advert|advertisement|sponsored"
+        "|byline|author (?:bio|box)|signature|signaturecontainer|caption|user ?(?:info|stats|details)|postprofile"
+    ),
+    "comments": "comments?|commentlist|disqus|respond|reviews|review (?:list|item|card)",
+    "controls": (
+        "nav|navbar|navigation|subnav|menu|megamenu|submenu|pagination|pager|toc|skip ?links?|masthead|toolbar|topbar"
+        "|dropdown|modal|drawer|social|tags|filters?|facets?|popular|promo|credit|photo|buttons?|btn|controls|actions"
+    ),
+}
+_PATTERNS = {kind: re.compile(rf"\b(?:{names})\b") for kind, names in _NAMES.items()}
+
+
+def kind_of(box: Box) -> Kind | None:
+    """`controls` is the least sure: such names are also given to wrappers of prose."""
+    element = box.element
+    # The id of a section or a heading is made from its words, which may be about anything.
+    named_id = "" if box.tag in ("section", "dt") or box.level else element.get("id", "")
+    names = f"{element.get('class', '')} {named_id}"
+    kind = _kind_by_names(names) if names != " " else None
+    if kind != "consent" and (_TAGS.fullmatch(box.tag) or _ROLES.fullmatch(element.get("role", ""))):
+        return "furniture"
+    return kind or (
+        "controls" if box.tag in ("button", "form") or element.get("aria-hidden") == "true" else None
+    )
+
+
+@lru_cache(maxsize=2000)
+def _kind_by_names(names: str) -> Kind | None:
+    kinds = set(map(_kind_by_name, names.split()))
+    return next((kind for kind in _NAMES if kind in kinds), None)
+
+
+@lru_cache(maxsize=10_000)
+def _kind_by_name(name: str) -> Kind | None:
+    if _DESCRIPTIVE.search(name):
+        return None
+    words = " ".join(_WORD.findall(name)).lower()
+    return next((kind for kind, pattern in _PATTERNS.items() if pattern.search(words)), None)
