@@ -8,6 +8,7 @@ from math import ceil, log
 from citewatch.models.search import Candidate, Selection
 from citewatch.models.urls import host_in, hostname, page_url
 from citewatch.settings.fetch import FetchSettings
+from citewatch.tasks.text.languages import language_of
 from citewatch.tasks.text.terms import content_terms, terms
 
 # The usual constant of reciprocal rank fusion. With it, agreement between lists counts for more than rank.
@@ -60,7 +61,7 @@ def select(
     _score(question, pages)
     # The sort is stable, so the user's own stay in the order given.
     pages.sort(key=lambda page: (0, 0.0) if page.own else (1 if page.preferred else 2, -page.score))
-    _spend(pages, budget, set(already), fetch.max_pages)
+    pages = _spend(pages, budget, set(already), fetch.max_pages)
     reasons = {row.candidate_id: _reason(row, page) for page in pages for row in page.rows}
     return Selection(
         candidates=[
@@ -102,8 +103,9 @@ def _pages(rows: list[Candidate], fetch: FetchSettings) -> list[_Page]:
 
 def _score(question: str, pages: list[_Page]) -> None:
     """Fit is the share of the question's terms in the titles and snippets; rarer terms weigh more."""
-    wanted = set(content_terms(question))
-    matches = [wanted.intersection(terms(_lead_text(page))) for page in pages]
+    language = language_of(question)
+    wanted = set(content_terms(question, language))
+    matches = [wanted.intersection(terms(_lead_text(page), language)) for page in pages]
     frequency = Counter(term for matched in matches for term in matched)
     weight = {term: log(1 + len(pages) / (1 + frequency[term])) for term in wanted}
     whole = sum(sorted(weight.values())) or 1.0
@@ -128,13 +130,17 @@ def _fused_rank(page: _Page) -> float:
     return sum(1 / (FUSION_K + 1 + place) for place in places.values())
 
 
-def _spend(pages: list[_Page], budget: int, already: set[str], max_pages: int) -> None:
+def _spend(pages: list[_Page], budget: int, already: set[str], max_pages: int) -> list[_Page]:
+    """Decide on each page, and return them all in the order of reading."""
     share = ceil(budget * HOST_SHARE)
     per_host: Counter[str] = Counter()
-    within_share, beyond_share = [], []
+    free: list[_Page] = []
+    within_share: list[_Page] = []
+    beyond_share: list[_Page] = []
     for page in pages:
         if page.url in already or any(row.found_via in ("file", "standing_claim") for row in page.rows):
             page.chosen, page.reason = True, page.own or "already read in this run"
+            free.append(page)
             continue
         per_host[page.host] += 1
         fair = page.own or page.preferred or per_host[page.host] <= share
@@ -148,6 +154,7 @@ def _spend(pages: list[_Page], budget: int, already: set[str], max_pages: int) -
             merits += f"; waited behind other hosts, as {page.host} had its share"
         verdict = "chosen" if page.chosen else f"not read: max_pages ({max_pages}) was reached"
         page.reason = f"{verdict}; ranked {place} of {len(queue)}: {merits}"
+    return free + queue
 
 
 def _merits(page: _Page) -> str:

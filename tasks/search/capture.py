@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from citewatch.tasks.search.catalog import load_engine
 from citewatch.tasks.search.engine import dig
 from citewatch.tasks.search.reading import read
 from citewatch.tasks.search.rows import rows_from
-from citewatch.tasks.search.scrub import scrub, storable, without_surrogates
+from citewatch.tasks.search.scrub import Redactor, scrub, without_surrogates
 
 MAX_BYTES = 50_000_000
 _SHAPE = "A capture is one JSON object with request, http_status, response, run_id and received_at."
@@ -62,10 +63,10 @@ def review_queue(capture: Capture) -> dict[str, Any]:
     }
 
 
-def discovery_from_capture(capture: Capture, search_id: str) -> Discovery:
+def discovery_from_capture(capture: Capture, search_id: str, secrets: Iterable[str] = ()) -> Discovery:
     """A saved capture as a search of this run. `Searcher.collect` finishes what needs the network."""
-    fields = scrub(dict(capture), storable)
-    capture = Capture(**{**fields, "request": _without_credentials(fields["request"])})
+    redactor = Redactor([*secrets, *_credentials_in(capture.request)])
+    capture = Capture(**scrub(dict(capture), redactor.clean) | {"engine": capture.engine})
     engine = load_engine(capture.engine)
     reading = read(capture, engine)
     search = Search(
@@ -115,10 +116,9 @@ def _query_in(request: Any) -> str | None:
     return next((text for text in found if isinstance(text, str)), None)
 
 
-def _without_credentials(request: Any) -> Any:
+def _credentials_in(request: Any) -> Iterator[str]:
     """A capture made by someone's own script may have kept the key, and this one goes into the store."""
-    if not isinstance(request, dict):
-        return request
-    return {
-        name: _without_credentials(each) for name, each in request.items() if not _CREDENTIAL.fullmatch(name)
-    }
+    for name, value in request.items() if isinstance(request, dict) else ():
+        if isinstance(value, str) and _CREDENTIAL.fullmatch(name):
+            yield value.removeprefix("Bearer ")
+        yield from _credentials_in(value)

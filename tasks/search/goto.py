@@ -37,7 +37,12 @@ def resolve_goto_links(rows: list[Candidate], settings: Settings, deadline: Dead
 
 def _goto_link(row: Candidate, origin: str) -> str | None:
     url = web_url(row.url, origin)
-    if url is None or url.pathname != "/goto" or row.exclusion_reason == "duplicate_exact_url":
+    if (
+        url is None
+        or url.pathname != "/goto"
+        or row.resolved_url
+        or row.exclusion_reason == "duplicate_exact_url"
+    ):
         return None
     on_google = url.origin == origin or _GOOGLE.fullmatch(url.hostname)
     return f"{origin}/goto{url.search}" if on_google else None

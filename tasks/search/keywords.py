@@ -1,9 +1,8 @@
 """A question as keywords, for engines that match words and not meaning."""
 
 import re
-import unicodedata
 
-from citewatch.tasks.text.terms import content_terms
+from citewatch.tasks.text.languages import FUNCTION_WORDS, language_of
 
 MOST_KEYWORDS = 12
 
@@ -23,11 +22,24 @@ _SCRIPTS = {
     "ta": "\u0b85-\u0bb9",
     "th": "\u0e01-\u0e2e",
 }
+_LATIN = {
+    "german": "de",
+    "spanish": "es",
+    "french": "fr",
+    "portuguese": "pt",
+    "italian": "it",
+    "dutch": "nl",
+    "swedish": "sv",
+    "polish": "pl",
+    "turkish": "tr",
+    "indonesian": "id",
+}
+_ASKS_IN_ENGLISH = re.compile(r"^\s*(are|does|did)\b|\b(wh(at|o|en|ere|ich|y)|how)\b", re.IGNORECASE)
 _HIRAGANA = "\u3041-\u3096"
 _PARTICLE = "(?:とは|って|[のはがをにでとも])"
 # Japanese writes its grammar in hiragana. What stays is a word that opens the question, and a noun's ending.
 _JAPANESE_OPENING = re.compile(
-    f"(?!いつ|どこ|だれ|なぜ|なに|なん|ど[のれんうち])([{_HIRAGANA}]{{3,12}}?){_PARTICLE}"
+    f"(?!いつ|どこ|だれ|なぜ|なに|なん|ど[のれんうち])([{_HIRAGANA}]{{3,12}}){_PARTICLE}"
 )
 _JAPANESE_GRAMMAR = re.compile(
     f"(?<=[\u4e00-\u9fff])([さみりきちえけめ]|きさ)(?={_PARTICLE})[{_HIRAGANA}]+"
@@ -35,37 +47,46 @@ _JAPANESE_GRAMMAR = re.compile(
     f"|[{_HIRAGANA}]+|何[\u4e00-\u9fff]?|誰"
 )
 _CHINESE_GRAMMAR = re.compile(
-    "为什么|為什麼|什么时候|什麼時候|什么|什麼|多少|哪[里裡个個些一]?|怎[么麼][样樣]?|如何|[是的吗嗎呢谁誰]"
+    "为什么|為什麼|什么时候|什麼時候|什么|什麼|多少[个個]?|何[时時]|哪[里裡个個些一]?|怎[么麼][样樣]?|如何|[是的吗嗎呢谁誰]"
 )
-_SEPARATORS = re.compile(r"[\s?!;\"“”()\[\]{}「」『』、。¿¡؟*~]+|,(?!\d)")
+_SEPARATORS = re.compile(r"[\s?!;\"“”()\[\]{}「」『』、。，？！（）¿¡؟*~]+|,(?!\d)")
 
 
-def language_of_script(text: str) -> str:
-    """The language that the question's letters point to. A foreign name in an English question does not."""
-    text = unicodedata.normalize("NFKC", text)
-    latin_words = len(re.findall(r"\b[a-z]{2,}\b", text, re.ASCII))
-    foreign_letters = len(re.findall(f"[{''.join(_SCRIPTS.values())}]", text))
-    asks_in_english = re.match(r"(?i)\s*(wh(at|o|en|ere|ich|y)|how|is|are|does|did)\b", text)
-    if asks_in_english or foreign_letters <= latin_words:
+def question_language(text: str) -> str:
+    """The language's code. A foreign name in an English question or among keywords does not count."""
+    latin_words = re.findall(r"\b[a-z]{2,}\b", text, re.ASCII)
+    foreign_letters = re.findall(f"[{''.join(_SCRIPTS.values())}]", text)
+    if _ASKS_IN_ENGLISH.search(text) and not re.search(f"[{_HIRAGANA}]", text[-4:]):
         return "en"
-    return next(language for language, letters in _SCRIPTS.items() if re.search(f"[{letters}]", text))
+    if len(foreign_letters) > len(latin_words):
+        return next(language for language, letters in _SCRIPTS.items() if re.search(f"[{letters}]", text))
+    language = language_of(text)
+    hints = FUNCTION_WORDS[language].intersection(_SEPARATORS.split(text.lower()))
+    return _LATIN.get(language, "en") if "?" in text and len(hints) > 1 else "en"
 
 
 def keywords(text: str) -> list[str]:
     """The words that carry meaning, as they were typed and in their order. Never none."""
-    spaced = _without_grammar(unicodedata.normalize("NFKC", text))
-    words = [re.sub("['’]s$", "", word).strip(".:'‘’-") for word in _SEPARATORS.split(spaced) if word]
-    # A capital inside the question marks a name, however common the word: The Who, US, May.
+    function_words = FUNCTION_WORDS["english" if question_language(text) == "en" else language_of(text)]
+    pieces = (
+        re.sub("['’]s$", "", piece).strip(".:'‘’-") for piece in _SEPARATORS.split(_without_grammar(text))
+    )
+    shouted = text.isascii() and text.isupper()
     kept = [
         word
-        for place, word in enumerate(words)
-        if content_terms(word) or (place and len(word) > 1 and word[0].isupper() and not text.isupper())
+        for place, word in enumerate(filter(None, pieces))
+        if word.lower() not in function_words or (_is_name(word, place) and not shouted)
     ]
     return list(dict.fromkeys(kept))[:MOST_KEYWORDS] or text.split()[:MOST_KEYWORDS]
 
 
+def _is_name(word: str, place: int) -> bool:
+    """Capitals mark a name, however common the word: WHO, or The Who inside a sentence."""
+    return len(word) > 1 and (word.isupper() or (place > 0 and word[0].isupper()))
+
+
 def _without_grammar(text: str) -> str:
-    language = language_of_script(text)
+    language = question_language(text)
     if language == "ja":
         opening = _JAPANESE_OPENING.match(text)
         return f"{opening[1] if opening else ''} " + _JAPANESE_GRAMMAR.sub(r"\1 ", text)

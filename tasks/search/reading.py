@@ -1,5 +1,6 @@
 """From a capture to its state and its leads, the same for a live reply and a saved one."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,9 +36,10 @@ def read(capture: Capture, engine: Engine) -> Reading:
     if status in (None, "", 0):
         cause = capture.error or "the capture has no HTTP status"
         return Reading("transport_error", detail=f"{name} gave no reply: {cause}.")
-    if not str(status).isdecimal() or len(str(status)) != 3:
+    digits = re.fullmatch(r"([0-9]{3})(\.0)?", str(status))
+    if not digits:
         return Reading("http_error", detail=f"{status!r:.50} is not an HTTP status.")
-    status = int(str(status))
+    status = int(digits[1])
     if status == 201 and isinstance(engine, Deferring):
         return Reading("pending", status, task_id=engine.task_id(reply))
     # An engine indexes into the reply as it expects it to be, so any error means another shape.

@@ -7,8 +7,8 @@ from citewatch.models.search import Candidate
 from citewatch.models.urls import host_in, hostname
 from citewatch.tasks.search.engine import Engine, Lead
 
-# Browsers would find a host in `https:///path` and `http:path`. As written, they have none.
-_NAMES_A_HOST = re.compile(r"\s*https?://[^/\\]", re.IGNORECASE)
+# Browsers would mend `https:///path`, `http:path` and `https://@host`. As written, they are not sound.
+_NAMES_A_HOST = re.compile(r"\s*https?://[^/\\?#@]+(?:[/\\?#]|$)", re.IGNORECASE)
 
 
 def rows_from(leads: Iterable[Lead], engine: Engine) -> list[Candidate]:

@@ -73,9 +73,23 @@ def test_pending(response, task_id):
 
 @pytest.mark.parametrize(
     "link",
-    [None, 7, ["https://a.example"], "", "ftp://a.example/", "/goto?url=x", "https://", "https:///path", "http:a",
-     "https://me:pw@a.example/", "https://me@a.example/", "https://@a.example/", "http://[::1", "javascript:alert(1)"],
-)  # fmt: skip
+    [
+        None,
+        7,
+        ["https://a.example"],
+        "",
+        "ftp://a.example/",
+        "/goto?url=x",
+        "https://",
+        "https:///path",
+        "http:a",
+        "https://me:pw@a.example/",
+        "https://me@a.example/",
+        "https://@a.example/",
+        "http://[::1",
+        "javascript:alert(1)",
+    ],
+)
 def test_invalid_links_stay_as_excluded_rows(link):
     rows = queue(response={"organic_results": [{"link": link}] * 2})["candidates"]
     seen = [(row["url"], row["hostname"], row["position"], row["exclusion_reason"]) for row in rows]

@@ -144,6 +144,10 @@ def test_an_arxiv_page_that_is_empty_by_mistake_is_not_nothing_found(site, searc
         ("Высота Эльбруса", None, "ru", "Высота Эльбруса"),
         ("Wie hoch ist die Zugspitze?", "de-AT", "de", "hoch Zugspitze"),
         ('intitle:tide "harmonic analysis"', None, "en", 'intitle:tide "harmonic analysis"'),
+        ("Wie hoch ist die Zugspitze?", None, "de", "hoch Zugspitze"),
+        ("Rio de la Plata length", None, "en", "Rio de la Plata length"),
+        ("When did Goethe die?", None, "en", "Goethe die"),
+        ("WHOの本部はどこですか", None, "ja", "WHO 本部"),
         ("what is it", None, "en", "what is it"),
     ],
 )

@@ -182,7 +182,7 @@ KEYED = [name for name, shape in SHAPES.items() if shape.key]
 
 
 class FakeEngine:
-    """Serves `found`: a list of hits, or a function from the request's fields to one. One site can hold many."""
+    """Serves `found`: a list of hits, or a function from the request's fields to one. Many fit a site."""
 
     def __init__(self, site, name, found=(), *, delay=0.0):
         self.site, self.name, self.found, self.delay = site, name, found, delay

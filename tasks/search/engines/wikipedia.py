@@ -16,7 +16,7 @@ from citewatch.tasks.search.engine import (
     dig,
     message_in,
 )
-from citewatch.tasks.search.keywords import keywords, language_of_script
+from citewatch.tasks.search.keywords import keywords, question_language
 
 _BUSY = ("ratelimited", "maxlag", "cirrussearch-too-busy-error")
 _OWN_SYNTAX = re.compile(r'"| OR |\b(?:intitle|incategory|insource|morelike|prefix):')
@@ -38,7 +38,7 @@ class Wikipedia(Engine):
             "srsearch": text[:300],
             "srlimit": min(query.limit, self.max_results),
         }
-        language = (query.language or language_of_script(query.text)).partition("-")[0]
+        language = (query.language or question_language(query.text)).partition("-")[0]
         origin = account.base_url.replace("{language}", "no" if language == "nb" else language)
         return Request(f"{origin}/w/api.php", params)
 
