@@ -8,7 +8,7 @@ from citewatch.models.answer import Answer, Claim, Conflict
 from citewatch.models.document import Source
 from citewatch.models.evidence import Evidence
 from citewatch.tasks.answer.cite import cite
-from citewatch.tasks.answer.disagreement import disagree, same_answer
+from citewatch.tasks.answer.disagreement import can_be_disputed, disagree, same_answer
 from citewatch.tasks.text.asked import Asked, read_question
 from citewatch.tasks.text.concepts import gist
 from citewatch.tasks.text.facts import agree, read_values
@@ -18,7 +18,7 @@ from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.text.scope import differ_in_scope, scope_of
 from citewatch.tasks.text.statements import Statement, statement_at, whole_sentences
 
-PASSAGES_PER_SOURCE = 4
+PASSAGES_PER_SOURCE = 8
 MOST_SIDES = 5
 
 
@@ -37,7 +37,8 @@ def find_conflicts(question: str, answer: Answer, evidence: Evidence) -> Answer:
     conflicts = [conflict for conflict in answer.conflicts if _is_real(conflict, claims)]
     for part in question_parts(question):
         asked = read_question(part)
-        quoted, unquoted = list(_quoted(asked, claims, evidence)), list(_unquoted(asked, evidence))
+        quoted = [voice for voice in _quoted(asked, claims, evidence) if can_be_disputed(voice.statement)]
+        unquoted = list(_unquoted(asked, evidence)) if quoted and len(evidence.sources) > 1 else []
         for voice in quoted:
             if any(voice.claim in conflict.claims for conflict in conflicts):
                 continue
@@ -66,13 +67,14 @@ def _unquoted(asked: Asked, evidence: Evidence) -> Iterator[_Voice]:
 
 def _sides(first: _Voice, voices: list[_Voice]) -> list[_Voice]:
     """`first`, and one voice for each other answer."""
+    voices = [voice for voice in voices if voice.source is not first.source]
     # A page that also gives the first answer knows of both, and means something else by the other.
     allies = {voice.source.candidate_id for voice in voices if _seconds(voice.statement, first.statement)}
     sides = [first]
     for voice in voices:
-        if voice.source is first.source or voice.source.candidate_id in allies:
+        if voice.source.candidate_id in allies:
             continue
-        if all(disagree(side.statement, voice.statement) for side in sides[:1]) and not any(
+        if disagree(first.statement, voice.statement) and not any(
             voice.source is side.source or not _differ(side.statement, voice.statement) for side in sides[1:]
         ):
             sides.append(voice)

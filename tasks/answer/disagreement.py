@@ -7,13 +7,16 @@ words and different figures can both be true.
 import re
 from itertools import pairwise
 
-from citewatch.tasks.answer.subjects import about_another_thing
+from citewatch.tasks.answer.subjects import same_subject
 from citewatch.tasks.text.concepts import FAMILY, exclude_each_other, of_family
 from citewatch.tasks.text.facts import Value, agree
 from citewatch.tasks.text.names import Mentions, Name
 from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.text.scope import differ_in_scope, limits
 from citewatch.tasks.text.statements import Statement
+from citewatch.tasks.text.terms import is_unspaced
+from citewatch.tasks.text.asked import PEOPLE
+from citewatch.tasks.text.markets import MARKETS
 
 _LEAST_COVERAGE = 0.6
 _LEAST_SHARED = 0.75
@@ -32,6 +35,13 @@ def disagree(one: Statement, other: Statement) -> bool:
     return _names_differ(one, other)
 
 
+def can_be_disputed(statement: Statement) -> bool:
+    """Whether `statement` is near enough to the question for a disagreement with it to matter."""
+    return statement.coverage >= _LEAST_COVERAGE and (
+        bool(statement.answers) or statement.asked.form != "value"
+    )
+
+
 def same_answer(one: Statement, other: Statement) -> bool:
     """Whether both give one value for what is asked, in whatever units."""
     return one.denies == other.denies and any(agree(a, b) for a in one.answers for b in other.answers)
@@ -42,10 +52,11 @@ def _on_one_topic(one: Statement, other: Statement) -> bool:
     if not (one.said and other.said) or len(shared) < _LEAST_COVERAGE * len(asked.topic):
         return False
     # A question typed in lower case shows no names, but the pages do.
-    names = asked.names.union(*(one.gist_of(name.text) for name in one.names + other.names if name.sure))
-    essential = names | of_family(asked.topic, "event") | of_family(asked.topic, "measure")
+    names = (name.text for name in one.names + other.names if name.sure or is_unspaced(name.text))
+    essential = asked.names.union(*map(one.gist_of, names))
     either = one.covered | other.covered
-    return essential & either <= shared and len(shared) >= _LEAST_SHARED * len(either)
+    concepts = of_family(asked.topic, "event") | of_family(either, "measure")
+    return (essential & either | concepts) <= shared and len(shared) >= _LEAST_SHARED * len(either)
 
 
 def _scopes_differ(one: Statement, other: Statement) -> bool:
@@ -65,7 +76,7 @@ def _scopes_differ(one: Statement, other: Statement) -> bool:
 def _without_answers(statement: Statement) -> str:
     text = statement.text
     for value in statement.values:
-        if statement.asked.kinds and statement.asked.takes(value) and value not in statement.asked.given:
+        if statement.asked.kinds and statement.asked.takes(value):
             text = text[: value.start] + "\0" * len(value.text) + text[value.end :]
     return text
 
@@ -116,21 +127,17 @@ def _measure_one_thing(one: Statement, mine: Value, other: Statement, theirs: Va
         return False
     counted = one.counted(mine), other.counted(theirs)
     if counted[0].isdisjoint(counted[1]) and any(
-        each and each.isdisjoint(topic | _PEOPLE) for each in counted
+        each and each.isdisjoint(topic | PEOPLE) for each in counted
     ):
         return False
+    # Without a kind of value to look for, the question does not say which figure it means.
     if (
         one.asked.form == "any"
         and not one.asked.kinds
         and _strangers(one, other) > len(one.said & other.said)
     ):
         return False
-    return not about_another_thing(one, mine.start, other) and not about_another_thing(
-        other, theirs.start, one
-    )
-
-
-_PEOPLE = frozenset({"peopl", "person", "人"})
+    return same_subject(one, mine, other, theirs)
 
 
 def _strangers(one: Statement, other: Statement) -> int:
@@ -145,12 +152,13 @@ def _one_denies_the_other(one: Statement, other: Statement) -> bool:
         return _strangers(one, other) == 0
     denial, assertion = (one, other) if one.denies else (other, one)
     # `does not support it on Windows` denies less than was asked.
-    narrowed = max(
-        (denial.gist_of(denial.words[start:end]) for start, end in denial.clauses),
-        key=lambda terms: len(terms & one.asked.topic),
+    narrowed = denial.gist_of(denial.main_clause) - (one.asked.topic | assertion.terms | assertion.context)
+    return (
+        assertion.said <= denial.covered
+        and denial.said <= assertion.covered
+        and len(narrowed) <= 1
+        and not _new_names(denial, assertion)
     )
-    narrowed -= one.asked.topic | assertion.terms | assertion.context
-    return one.covered == other.covered and len(narrowed) <= 1 and not _new_names(denial, assertion)
 
 
 def _names_differ(one: Statement, other: Statement) -> bool:
@@ -160,8 +168,10 @@ def _names_differ(one: Statement, other: Statement) -> bool:
     mine, theirs = _new_names(one, other), _new_names(other, one)
     if not (len(mine) == len(theirs) == 1):
         return False
-    rest = (one.terms ^ other.terms) - one.gist_of(f"{mine[0].text}\n{theirs[0].text}") - one.asked.topic
     # A city and its country are both where something is.
+    if (mine[0].text in MARKETS) != (theirs[0].text in MARKETS):
+        return False
+    rest = (one.terms ^ other.terms) - one.gist_of(f"{mine[0].text}\n{theirs[0].text}") - one.asked.topic
     return not rest - FAMILY.keys() and not exclude_each_other(one.terms, other.terms)
 
 

@@ -3,46 +3,72 @@
 import re
 
 from citewatch.tasks.text.concepts import FAMILY
+from citewatch.tasks.text.facts import Value
 from citewatch.tasks.text.statements import Statement
 
 _ATTRIBUTION = re.compile(
     r"^.*\b(?:that|says?|said|reports?|reported|shows?|puts?|gives?|lists?)\s|^.*によ[るれ][とば]"
 )
 _VERB = r"is|are|was|were|has|have|had|will|measures?|costs?|weighs?|ist|sind|hat|wurde|es|tiene|mide|est"
-_PREPOSITION = r"of|to|for|on|at|in|near|beside|under|over|from|across|with|by|der|des|del?|du"
+_PREPOSITION = r"of|to|for|on|at|in|near|about|beside|under|over|from|across|with|by|der|des|del?|du"
 _WORDS = rf"((?:(?!(?:{_VERB}|{_PREPOSITION})\b)[\w'’-]+ ){{1,5}})"
 _SUBJECT = re.compile(rf"\s*{_WORDS}(?:(?P<verb>{_VERB})|{_PREPOSITION})\b", re.IGNORECASE)
 _HAS_A = re.compile(
     rf"(?:\b(?:has|have|had|with) an?|\bits|\bwhose|['’]s) {_WORDS}(?:of|{_VERB})\b", re.IGNORECASE
 )
-_JAPANESE_TOPIC = re.compile(
-    r"(?:([^\s\0、はがのにでをと]{1,20})の)?([^\s\0、はがのにでをと]{1,20})[はが]、?[^はが]{0,6}$"
-)
+_ARTICLE = re.compile(r"(?:the|an?|its|die|der|das|el|la|le) ", re.IGNORECASE)
+_NOUN = r"[^\s\0、はがのにでをと]{1,20}"
+_JAPANESE_TOPIC = re.compile(rf"(?:({_NOUN})の)?({_NOUN})[はが]、?[^はが]{{0,6}}$")
+_WORD_PAIR = re.compile(r"(?<![\w'’-])(?=([\w-]{1,30}) ([\w-]{1,30}))")
+_COMPOUND = re.compile("[\u30a1-\u30fc\u3400-\u9fff]{3,20}")
+_FOR_WHOM = re.compile(r"\bfor ((?:[^\W\d]+ ?){1,3})")
 _REACH = 200
 
 
-def about_another_thing(statement: Statement, at: int, other: Statement) -> bool:
-    """Whether the value at `at` belongs to something that neither the question nor `other` speaks of."""
-    topic = statement.asked.topic
-    known = topic | other.terms | other.context | FAMILY.keys()
-    start, _ = statement.clause_of(at)
-    lead = _ATTRIBUTION.sub("", statement.words[max(start, at - _REACH) : at])
+def same_subject(one: Statement, mine: Value, other: Statement, theirs: Value) -> bool:
+    """Whether nothing shows that the two values belong to different things."""
+    if _belongs_elsewhere(one, mine, other) or _belongs_elsewhere(other, theirs, one):
+        return False
+    if _names_a_sibling(one, other) or _names_a_sibling(other, one):
+        return False
+    # Where a sentence leaves its subject unsaid, it is the page's.
+    unsaid = (one.covered - one.said) | (other.covered - other.said)
+    left, right = _qualifiers(one, mine, unsaid), _qualifiers(other, theirs, unsaid)
+    return not any(
+        left[key] - other.terms - other.context and right[key] - one.terms - one.context
+        for key in left.keys() & right.keys()
+    )
+
+
+def _belongs_elsewhere(statement: Statement, value: Value, other: Statement) -> bool:
+    """Whether the words before the value are about something that the question and `other` are not."""
+    known = statement.asked.topic | other.terms | other.context | FAMILY.keys()
+    start, end = statement.clause_of(value.start)
+    lead = _ATTRIBUTION.sub("", statement.words[max(start, value.start - _REACH) : value.start])
     owners = [statement.gist_of(phrase) for phrase in _owners(statement, lead)]
+    # In `Ships up to 250 m long can pass under the bridge`, the bridge comes too late to be the subject.
+    if statement.asked.kinds & {"length", "mass"} and statement.gist_of(
+        statement.words[: value.start]
+    ).isdisjoint(statement.asked.topic):
+        owners.append(statement.gist_of(lead) - FAMILY.keys())
     if any(owner and owner.isdisjoint(known) for owner in owners):
         return True
-    return _is_another_of_its_kind(statement, other) or (
-        len(statement.gist_of(lead) - known - statement.context) > len(statement.said) + 1
+    # Japanese puts the verb last, so the whole clause says what happened.
+    said = (
+        statement.words[start:end]
+        if value.kind == "date" and not lead.isascii() | statement.words.isascii()
+        else lead
     )
+    return len(statement.gist_of(said) - known - statement.context) > len(statement.said) + 1
 
 
 def _owners(statement: Statement, lead: str) -> list[str]:
     """The nouns that the words before a value make it a property of."""
     owners = [match[1].split()[-1] for match in _HAS_A.finditer(lead)]
     if subject := _SUBJECT.match(lead):
-        words = subject[1].split()
         if subject["verb"]:
-            owners.append(words[-1])
-        elif words[0].lower() in ("the", "a", "an", "its", "die", "der", "das", "el", "la", "le"):
+            owners.append(subject[1].split()[-1])
+        elif _ARTICLE.match(subject[1]):
             owners.append(subject[1])
     if topic := _JAPANESE_TOPIC.search(lead):
         is_property = statement.gist_of(topic[2]) <= FAMILY.keys()
@@ -50,27 +76,32 @@ def _owners(statement: Statement, lead: str) -> list[str]:
     return owners
 
 
-def _is_another_of_its_kind(statement: Statement, other: Statement) -> bool:
-    """`the Sumida Bridge` on a page about the Kanda Bridge, or `the Basic plan` against `the Pro plan`."""
+def _names_a_sibling(statement: Statement, other: Statement) -> bool:
+    """`the Sumida Bridge` or `the Zephyr X2 Pro`, as the first thing of the asked kind that is named."""
     topic = statement.asked.topic
-    known = topic | other.terms | other.context
-    for name in statement.names:
-        terms = statement.gist_of(name.text)
-        if name.sure and terms & topic and terms - known and not statement.asked.names <= statement.said:
-            return True
-    mine, theirs = _modifiers(statement), _modifiers(other)
-    return any(
-        mine[term].isdisjoint(known) and theirs[term].isdisjoint(statement.terms | topic)
-        for term in mine.keys() & theirs.keys()
-    )
+    known = topic | other.terms | other.context | FAMILY.keys()
+    names = (statement.gist_of(name.text) for name in statement.names if name.sure)
+    return bool(next((terms for terms in names if terms & topic), frozenset()) - known)
 
 
-def _modifiers(statement: Statement) -> dict[str, frozenset[str]]:
-    """Each term of the question, to the word that stands directly before it."""
-    found = {}
-    for match in re.finditer(r"(?<![\w'’])(?=([\w-]+)(?: |の)([\w-]+))", statement.words):
-        before = statement.gist_of(match[1]) - FAMILY.keys()
-        for term in statement.gist_of(match[2]) & statement.asked.topic - statement.asked.names:
-            if before:
-                found[term] = before
+def _qualifiers(statement: Statement, value: Value, unsaid: frozenset[str]) -> dict[str, frozenset[str]]:
+    """Each word, to those that narrow it: `Basic` for `plan`, and what the value is said to be `for`."""
+    topic = statement.asked.topic
+    found: dict[str, frozenset[str]] = {}
+    for text, nouns in (
+        (statement.setting, unsaid),
+        (statement.words, statement.terms - statement.asked.names),
+    ):
+        pairs = [(match[1], match[2]) for match in _WORD_PAIR.finditer(text)]
+        pairs += [
+            (word[:cut], word[cut : cut + 2])
+            for word in _COMPOUND.findall(text)
+            for cut in range(2, len(word))
+        ]
+        for before, noun in pairs:
+            narrowing = statement.gist_of(before) - topic - FAMILY.keys()
+            if narrowing and statement.gist_of(before[-2:]).isdisjoint(topic):
+                found |= dict.fromkeys(statement.gist_of(noun) & nouns - FAMILY.keys(), narrowing)
+    if whom := _FOR_WHOM.search(statement.words, *statement.clause_of(value.start)):
+        found["for"] = statement.gist_of(whom[1]) - topic
     return found

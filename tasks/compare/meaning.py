@@ -19,26 +19,27 @@ def says_the_same(before: Statement, after: Statement) -> bool:
         return True
     if facts_differ(before, after):
         return False
-    # Where a figure is the answer, the words around it are free. Where words are, they count.
-    return bool(before.answers and _wants_a_value(before)) or (
-        before.terms == after.terms and not _values_lost(before, after)
-    )
+    # Where a figure or a name is the answer, the words around it are free. Where words are, they count.
+    if _gives_a_value(before) or (before.asked.form == "name" and any(name.sure for name in before.names)):
+        return True
+    return before.terms == after.terms
 
 
 def facts_differ(before: Statement, after: Statement) -> bool:
     """Whether a value, a name, a denial or a word such as `rose` or `cancelled` was changed."""
-    lost, gained = _values_lost(before, after), _values_lost(after, before)
-    kinds = {value.kind for value in (*lost, *before.answers)}
-    if any(value in before.answers for value in lost) or any(value.kind in kinds for value in gained):
-        return True
     if _denials(before) != _denials(after) or _values_swapped(before, after):
         return True
     dropped, added = before.terms - after.terms, after.terms - before.terms
     if exclude_each_other(dropped, added) or "#cancel" in dropped | added:
         return True
-    return all(
-        any(name.sure for name in missing_names(a.text, b.text))
-        for a, b in ((before, after), (after, before))
+    lost, gained = _values_lost(before, after), _values_lost(after, before)
+    names = [_names_lost(before, after), _names_lost(after, before)]
+    if not _gives_a_value(before):
+        return bool(lost or gained or any(names))
+    # Beside the value that answers, a detail may come or go, but not turn into another.
+    kinds = {value.kind for value in (*lost, *before.answers)}
+    return (
+        all(names) or not set(lost).isdisjoint(before.answers) or any(each.kind in kinds for each in gained)
     )
 
 
@@ -52,7 +53,7 @@ def bears(one: Statement, other: Statement) -> bool:
         or "#cancel" in one.terms ^ other.terms
     ):
         return False
-    if _wants_a_value(other) and other.answers and other.said:
+    if _gives_a_value(other) and other.said:
         return one.coverage >= min(_ON_TOPIC, other.coverage) and all(
             any(_restates(value, each) for each in one.answers) for value in other.answers
         )
@@ -73,22 +74,31 @@ def bears(one: Statement, other: Statement) -> bool:
 
 def is_aside(statement: Statement, standing: Sequence[Statement]) -> bool:
     """Whether `statement` is background, beside standing statements that answer the question."""
-    best = max((each.coverage for each in standing), default=0)
-    if _wants_a_value(statement) and any(each.answers for each in standing):
-        topic = statement.asked.topic
-        if statement.answers:
-            events = of_family(topic, "event")
-            misses_event = events.isdisjoint(statement.said) and any(events & each.said for each in standing)
-            return statement.coverage < min(best, _ON_TOPIC) or misses_event
-        # With no figure, only `The launch is off` bears on `When is the launch?`.
-        return not (
-            statement.coverage >= best and (statement.denies or "#cancel" in statement.terms)
-        ) and not (statement.said >= topic and topic & FAMILY.keys())
+    best, topic = max((each.coverage for each in standing), default=0), statement.asked.topic
+    if statement.coverage >= best and (statement.denies or "#cancel" in statement.terms):
+        return False
+    if not statement.said and any(each.said for each in standing):
+        return True
+    if any(map(_gives_a_value, standing)):
+        if not statement.answers:
+            return not (statement.said == topic and topic & FAMILY.keys())
+        events = of_family(topic, "event")
+        if events.isdisjoint(statement.said) and any(events & each.said for each in standing):
+            return True
     return statement.coverage < min(best, _ON_TOPIC)
 
 
 def _wants_a_value(statement: Statement) -> bool:
     return statement.asked.form == "value" or bool(statement.asked.kinds)
+
+
+def _gives_a_value(statement: Statement) -> bool:
+    return _wants_a_value(statement) and bool(statement.answers)
+
+
+def _names_lost(one: Statement, other: Statement) -> bool:
+    lost = missing_names(one.text, f"{other.text}\n{other.setting}")
+    return any(name.sure for name in lost)
 
 
 def _denials(statement: Statement) -> int:

@@ -49,7 +49,10 @@ def judge(held: Held, standing: Sequence[Held], versions: Versions) -> tuple[Hel
     now = hold(claim.url, source, page, found, [before.asked])
     if same_bytes or says_the_same(before, now.statement):
         return now, None
-    if is_aside(before, statements(standing, before.asked)) and not facts_differ(before, now.statement):
+    # A sentence that only backs up a better answer may be reworded, as long as its facts stay.
+    others = statements(standing, before.asked)
+    leads = not is_aside(before, others) and len(before.said) == max(len(each.said) for each in others)
+    if not leads and not facts_differ(before, now.statement):
         return now, None
     return now, told.replace(kind="revised", after=now.claim.quote, after_link=now.claim.link)
 

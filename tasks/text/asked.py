@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from citewatch.tasks.text.concepts import gist
+from citewatch.tasks.text.concepts import gist, of_family
 from citewatch.tasks.text.facts import Value, read_names, read_values, without_values
 from citewatch.tasks.text.languages import language_of
+from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.text.terms import fold
 from citewatch.tasks.text.units import CURRENCIES
 
+PEOPLE = frozenset({"people", "peopl", "person", "persons", "personas", "menschen", "人"})
 _WHEN = frozenset({"date", "time"})
 # The first that matches holds. No kinds: any figure will do.
 _FORMS = [
@@ -32,6 +34,12 @@ _FORMS = [
             r"|多少|多[长高大久远]|几|กี่|เท่า",
             (),
         ),
+        (
+            "value",
+            r"^\W*what\b.{0,40}\b(?:max(?:imum)?|min(?:imum)?|number|size|rate|limit|percent(?:age)?|capacity)\b"
+            r"|\bwie vielen\b|\bcantidad\b|何(?:[a-z]|分|秒|度)|(?:数|率|量|額|費|上限)は[?。]?$",
+            (),
+        ),
         ("name", r"^\W*(?:who|where|wer|wo|quien|donde|qui)\b|誰|どこ|谁|哪里", ()),
         ("open", r"^\W*(?:why|how|warum|por que|pourquoi)\b|なぜ|どうして|どのよう|为什么|如何", ()),
         ("any", r"\b(?:what|which|welche\w?|que|cual|quel\w*)\b|何|どの|どれ|どちら|どんな|什么|哪", ()),
@@ -45,14 +53,15 @@ _FORMS = [
 ]
 _MEASURED_IN = {
     **dict.fromkeys(("#length", "#width", "#height", "#depth", "#diameter"), frozenset({"length"})),
-    **dict.fromkeys(("#price", "#revenue", "#profit"), CURRENCIES | {"percent"}),
+    **dict.fromkeys(("#price", "#revenue", "#profit"), CURRENCIES),
     **dict.fromkeys(("#population", "#staff"), frozenset({"count"})),
+    "version": frozenset({"version"}),
     "#area": frozenset({"area"}),
     "#weight": frozenset({"mass"}),
     "#speed": frozenset({"speed", "data rate", "frequency"}),
 }
 _UNIT_ASKED = re.compile(
-    r"何(?:メートル|キロ(?:メートル|グラム)?|トン|パーセント|時間|年間|日間|[かヶカ][所国月]|[名基円])"
+    r"何(?:[a-z]+2?|メートル|キロ(?:メートル|グラム)?|トン|パーセント|時間|年間|日間|[かヶカ][所国月]|[名基円])"
 )
 
 
@@ -75,7 +84,9 @@ class Asked:
         return self.form in ("value", "any", "yes_no") and value.kind not in _WHEN | {"ordinal", "version"}
 
     def implied_by(self, value: Value) -> frozenset[str]:
-        """What a unit says by itself: a sum of money is a price."""
+        """What a unit says by itself: a sum of money is a price, and a count of people a population."""
+        if isinstance(value, Quantity) and not value.unit and value.noun not in PEOPLE:
+            return frozenset()
         return frozenset(term for term in self.topic if value.kind in _MEASURED_IN.get(term, ()))
 
 
@@ -87,8 +98,7 @@ def read_question(question: str) -> Asked:
     )
     topic = gist(_UNIT_ASKED.sub("の", without_values(question)), language)
     if form in ("value", "any") and not kinds:
-        # `How high is the fee?` has two measures, and `How long` can be a time, so a length is the last resort.
-        measures = [_MEASURED_IN[term] for term in topic if term in _MEASURED_IN]
+        measures = [_MEASURED_IN[term] for term in of_family(topic, "measure") if term in _MEASURED_IN]
         kinds = frozenset().union(*measures)
     names = gist(" ".join(name.text for name in read_names(question) if name.sure), language)
     return Asked(question, language, form, kinds, topic, names & topic, read_values(question))

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from citewatch.tasks.text.numerals import any_of
-from citewatch.tasks.text.terms import content_terms, fold, is_unspaced
+from citewatch.tasks.text.terms import content_terms, fold
 
 # Concepts of one family exclude each other: a width is no length. A star is any ending, `_` a space.
 _FAMILIES = {
@@ -21,21 +21,21 @@ _FAMILIES = {
         "kostet kosten precio cuesta prix coute 価格 値段 料金 定価 費用 金額 運賃 价格 售价 多少钱",
         "revenue": "revenue* sales turnover umsatz ingresos 売上高 売上 売り上げ 营收",
         "profit": "profit* earnings net_income gewinn 利益 利润",
-        "population": "population inhabitant* resident* home_to einwohner* bevolkerung habitant* poblacion 人口 住民",
+        "population": "population inhabitant* resident* home_to people_live people_living einwohner* bevolkerung habitant* poblacion 人口 住民",
         "staff": "employ* staff workforce worker* headcount mitarbeiter* beschaftigt* empleados 従業員 社員 员工",
     },
     "event": {
         "open": "open opens opened opening inaugurat* eroffn* inaugur* 開通 開業 開館 開店 開園 開港 供用 オープン 开通",
         "found": "founded founding founder* foundation establish* formed set_up gegrundet grundung fundad* "
         "fundo fonde fondee 設立 創業 創立 創設 成立 创立",
-        "release": "releas* launch* premier* debut* come_out came_out comes_out publish* aired ships shipped "
+        "release": "releas* launch* premier* debut* come_out came_out comes_out publish* aired shipped "
         "on_sale veroffentlich* erschien* 発売 公開 リリース 刊行 出版 发布 上市",
         "build": "built build complet* construct* finish* erected gebaut erbaut fertiggestellt constru* 完成 竣工 建設 建成",
         "start": "start* begin* began begun commenc* beginnt begann* comenz* 開始 着工 始ま 开始",
         "end": "end ends ended ending conclud* expir* stop stops stopped ceas* until close closes closed closing "
         "discontinu* retir* endet* termin* 終了 終わ 閉鎖 閉館 廃止 期限 结束",
         "birth": "born birth* geboren nacio 生まれ 誕生 出生",
-        "death": "died dies death* passed_away starb gestorben murio 死去 死亡 亡くな 去世",
+        "death": "die_on die_in died dies death* passed_away starb gestorben murio 死去 死亡 死 没年 亡くな 去世",
         "announce": "announc* unveil* angekundigt 発表 宣布",
         "update": "updat* modified aktualisiert actualiz* 更新",
         "cancel": "cancel* postpon* delay* suspend* called_off abgesagt verschoben 中止 延期 取消",
@@ -63,7 +63,7 @@ _FAMILIES = {
         "recommend": "recommend* should advis* empfohlen 推奨",
     },
     "part": {
-        "old": "old_ former* previous* original* predecessor earlier used_to 旧 以前 かつて 当初 初代",
+        "old": "old former* previous* original* predecessor earlier used_to 旧 以前 かつて 当初 初代",
         "planned": "proposed 計画",
         "main": "main central centre_span center_span longest_span 中央 主塔",
         "adult": "adult* 大人",
@@ -73,6 +73,8 @@ _FAMILIES = {
     "": {
         "support": "support* compatib* works_with work_with runs_on run_on unterstutz* 対応 サポート 支持",
         "latest": "latest newest most_recent neueste* 最新",
+        "design": "design* architect* 設計",
+        "leave": "leave leaves leaving left depart*",
         "chief": "ceo chief_executive_officer chief_executive 最高経営責任者",
         "seat": "seat* capacity 収容 定員",
         "base": "headquarter* based head_office 本社",
@@ -91,44 +93,55 @@ _FILLERS = """
     full fully whole exact* precisely measur* stand* stood reach* come* came get gets getting got go goes went
     take* took run runs ran make* made say* said state stated states report* list lists listed put puts show*
     confirm* figure* number* amount* date* year time value* size each every all both per however although while
-    indeed note new_ structure company firm city town product device model service yes no not never cannot
+    indeed note yet since because thus therefore well too moreover furthermore additionally meanwhile in_fact
+    in_order possible able new structure company firm city town product device model service yes no not never cannot
     don doesn didn isn aren wasn won longer neither nor without
     etwa rund insgesamt betragt derzeit nicht kein* mide total actualmente environ mesure ne pas
-    約 およそ 現在 合計 全体 公式 正式 同社 同市 同橋 約 時点 可能 数 约 目前
+    jahr ano datum fecha cantidad anzahl
+    約 およそ 現在 合計 全体 公式 正式 同社 同市 時点 可能 数 约 目前
 """
+_KANA = re.compile("[ぁ-ヺ]")
 FAMILY = {f"#{concept}": family for family, concepts in _FAMILIES.items() for concept in concepts}
 
 
-def _pattern(words: str) -> str:
-    spaced = [word for word in words.split() if not is_unspaced(word)]
-    latin = any_of(word.removesuffix("_").replace("_", " ") for word in spaced).replace(r"\*", "[a-z]*")
-    others = any_of(word for word in words.split() if is_unspaced(word))
-    return "|".join(filter(None, [latin and rf"(?:(?<![a-z])|(?=/))(?:{latin})(?![a-z])", others]))
+@cache
+def _meanings() -> dict[str, str]:
+    """Each word or beginning, to its concept. A filler has none, and an opposite starts with `not`."""
+    groups = {f"#{name}": words for family in _FAMILIES.values() for name, words in family.items()}
+    groups |= {f"not#{name}": words for name, words in _OPPOSITES.items()}
+    groups = {"": _FILLERS} | groups
+    return {word.replace("_", " "): meaning for meaning, words in groups.items() for word in words.split()}
 
 
 @cache
 def _vocabulary() -> re.Pattern[str]:
-    concepts = {name: words for family in _FAMILIES.values() for name, words in family.items()}
-    groups = {f"not_{name}": words for name, words in _OPPOSITES.items()} | concepts | {"filler": _FILLERS}
-    return re.compile("|".join(f"(?P<{name}>{_pattern(words)})" for name, words in groups.items()))
+    words = _meanings()
+    whole = any_of(word for word in words if word.isascii() and word[0] != "/" and word[-1] != "*")
+    beginnings = any_of(word[:-1] for word in words if word[-1] == "*")
+    anywhere = any_of(word for word in words if not word.isascii())
+    rates = any_of(word for word in words if word[0] == "/")
+    return re.compile(
+        rf"(?<![a-z])(?=[a-z])(?:({whole})(?![a-z])|({beginnings})[a-z]*)|(?=[^ -.0-~])({anywhere}|(?:{rates})\b)"
+    )
+
+
+def _meaning(match: re.Match[str]) -> str:
+    return _meanings()[match[1] or match[3] or f"{match[2]}*"]
 
 
 @lru_cache(maxsize=8192)
 def gist(text: str, language: str = "english") -> frozenset[str]:
     """The terms that `text` means: `#length` for each way to say that, and no fillers."""
-    concepts = set()
-
-    def take(match: re.Match[str]) -> str:
-        concepts.add(f"#{(match.lastgroup or '').removeprefix('not_')}")
-        return " の " if is_unspaced(match[0]) and re.search("[ぁ-ヺ]", text) else " "
-
-    rest = _vocabulary().sub(take, fold(text))
-    return frozenset(concepts - {"#filler"} | set(content_terms(rest, language)))
+    folded = fold(text)
+    concepts = {_meaning(match).removeprefix("not") for match in _vocabulary().finditer(folded)}
+    # Kana tell Japanese from Chinese, so one stays even if all were in the words taken out.
+    rest = _vocabulary().sub(" ", folded) + (" の" if _KANA.search(folded) else "")
+    return frozenset(concepts.union(content_terms(rest, language)) - {""})
 
 
 def has_opposite(text: str) -> bool:
     """Whether `text` denies by a word such as `unsupported`."""
-    return any((match.lastgroup or "").startswith("not_") for match in _vocabulary().finditer(fold(text)))
+    return any(_meaning(match).startswith("not") for match in _vocabulary().finditer(fold(text)))
 
 
 def of_family(terms: frozenset[str], family: str) -> frozenset[str]:

@@ -16,7 +16,7 @@ _NEGATIONS = (
     r"\b(?:not|no|never|none|neither|nor|cannot|nobody|nothing|nowhere|without|unable|(?:fail(?:s|ed)?"
     r"|refus(?:es?|ed)) to|nicht|kein(?:e[mnrs]?)?|nie|niemals|ohne|weder|pas|jamais|aucune?|sans|nunca|jamás"
     r"|ning[uú]n[oa]?|tampoco|non|não|nenhuma?|niet|geen|nooit|не|нет)\b|(?<=[a-z])n't\b"
-    r"|ない|なかっ|ません|(?<=[はもがでれ])なく|無い|(?<=[らわかさたせれきえ])ず(?![かれっつ])|不可|[非未]対応|ไม่"
+    r"|ない|なかっ|ません|(?<=[はもがでれ])なく|無い|(?<=[らわかさたせれきえ])ず(?![かれっつ])|不可|ไม่"
 )
 _ANYWHERE = re.compile(f"{_IDIOMS}|(?P<word>{_NEGATIONS})", re.IGNORECASE)
 # In Japanese these characters are parts of ordinary words, such as 不動産 and 没年.

@@ -22,6 +22,8 @@ _LONGEST_UNIT = max(map(len, UNITS))
 _COUNTER = re.compile(
     "[かヶカ箇][所国]|[人名個个件台本枚冊回匹頭社校店軒戸階位倍点票席両隻機巻話曲種条章番号代つ次家座国駅]"
 )
+# A table names its unit once: `Length (m): 1,200`, `Memory in GB: 4`.
+_LABEL = re.compile(r"(?:\(([^()]{1,16})\)| in (\S{1,16})): ?$")
 _NOUN = re.compile(r"[ -]([^\W\d_]{2,30})\b")
 _RANGE = re.compile(r" ?(?:[-–—~〜]|to|and|or|bis|から|至|到) ?")
 _HEDGES_BEFORE: dict[Hedge, str] = {
@@ -136,6 +138,10 @@ def _read(text: str, match: re.Match[str]) -> Quantity | None:
         and (not unit or named.dimension in CURRENCIES)
     ):
         unit, end = named, after
+    elif (
+        not unit and not ordinal and (label := _LABEL.search(text, max(0, match.start() - 24), match.start()))
+    ):
+        unit = unit_named(label[1] or label[2])
     counter = None if unit else _COUNTER.match(text, end)
     noun = None if unit else _NOUN.match(text, end)
     end = counter.end() if counter else end

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from citewatch.models.document import Document
 from citewatch.tasks.text.asked import Asked
-from citewatch.tasks.text.concepts import exclude_each_other, gist, has_opposite
+from citewatch.tasks.text.concepts import exclude_each_other, gist, has_opposite, of_family
 from citewatch.tasks.text.facts import Value, agree, read_names, read_values, without_values
 from citewatch.tasks.text.names import Name
 from citewatch.tasks.text.negation import is_negated
@@ -18,6 +18,12 @@ _CLAUSE_BREAK = re.compile(
     r"[,;、，；]|\s(?:and|but|while|whereas|although|which|und|aber|y|pero|et|mais)\s|\s[-–—]\s"
 )
 _COUNTED = re.compile(r"(?:[ -](?!(?:in|on|at|as|for|to|by|per|and|or|with|from|since|when)\b)[^\W\d]+){1,3}")
+_ROW = re.compile(r"[^;:]{1,80}: [^;]{0,300}; [^;:]{1,80}: ")
+# `grew by 3,000` and `200 m longer` give a difference, and `3 km from` a distance.
+_DIFFERENCE_BEFORE = re.compile(r"\b(?:by|um) (?:\w+ )?$|より$|比で?$")
+_DIFFERENCE_AFTER = re.compile(
+    r" (?:\w+er than|(?:more|less|fewer|away|off|north|south|east|west)\b|from (?!end\b|\w+ to\b|\0))|[増減]"
+)
 _REACH = 300
 LONGEST = 2000
 """Longer than this, a stretch without a full stop is a list or a dump, and is not read for its facts."""
@@ -85,7 +91,12 @@ class Statement:
         return self.clauses[bisect_right(self.clauses, at, key=lambda clause: clause[0]) - 1]
 
     def terms_around(self, value: Value) -> frozenset[str]:
-        return self.gist_of(self.words[slice(*self.clause_of(value.start))])
+        """Those of its clause. In a table's row, also those of the cells without a value, which name the row."""
+        own = self.clause_of(value.start)
+        if not _ROW.match(self.words):
+            return self.gist_of(self.words[slice(*own)])
+        cells = [self.words[start:end] for start, end in self.clauses if "\0" not in self.words[start:end]]
+        return self.gist_of(" ".join([self.words[slice(*own)], *cells]))
 
     def counted(self, value: Value) -> frozenset[str]:
         """What a number without a unit counts."""
@@ -104,9 +115,16 @@ class Statement:
         asked = self.asked
         if not asked.takes(value) or exclude_each_other(self.terms_around(value), asked.topic):
             return False
+        if asked.kinds and self._is_a_difference(value):
+            return False
         if asked.form == "yes_no":
             return any(value.kind == given.kind for given in asked.given)
         return not any(value.kind == given.kind and agree(value, given) for given in asked.given)
+
+    def _is_a_difference(self, value: Value) -> bool:
+        before = _DIFFERENCE_BEFORE.search(self.words, max(0, value.start - 20), value.start)
+        marked = before or _DIFFERENCE_AFTER.match(self.words, value.end)
+        return isinstance(value, Quantity) and bool(marked) and not of_family(self.asked.topic, "trend")
 
     def _fit(self, value: Value) -> tuple[bool, int, int]:
         near = self.terms_around(value) & self.asked.topic
@@ -114,13 +132,16 @@ class Statement:
         return counts_it, sum(term.startswith("#") for term in near), len(near)
 
     @cached_property
+    def main_clause(self) -> str:
+        """The clause that says most of what is asked, and least else."""
+        wanted = self.asked.topic - self.asked.names or self.asked.topic
+        clauses = {self.words[start:end]: self.gist_of(self.words[start:end]) for start, end in self.clauses}
+        return max(clauses, key=lambda each: (len(clauses[each] & wanted), -len(clauses[each] - wanted)))
+
+    @cached_property
     def denies(self) -> bool:
-        """Whether the clause that is nearest to the question is a denial."""
-        clauses = [self.words[start:end] for start, end in self.clauses]
-        clause = max(
-            reversed(clauses), key=lambda each: len(self.gist_of(each) & self.asked.topic - self.asked.names)
-        )
-        return is_negated(clause) != has_opposite(clause) or (is_negated(clause) and "対応" in clause)
+        clause = self.main_clause
+        return is_negated(clause) != has_opposite(clause)
 
 
 def statement_at(asked: Asked, document: Document, start: int, end: int) -> Statement:
