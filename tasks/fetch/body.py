@@ -1,11 +1,13 @@
 """Reading a body within its limit, in little memory until it is known to fit."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from tempfile import SpooledTemporaryFile
-from typing import IO
+from typing import IO, TypeVar
 
 import httpx
 
@@ -13,45 +15,62 @@ from citewatch.tasks.fetch.deadline import Deadline
 from citewatch.tasks.fetch.decompress import Chunks, codings, decompress
 from citewatch.tasks.fetch.failure import too_large
 
+T = TypeVar("T")
+
 _IN_MEMORY = 1 << 20
-# br and zstd each hold a window of many megabytes. They take turns, after the download, so that a slow
-# server never holds the turn.
+# br and zstd each need a window of many megabytes, which the allocator keeps for every thread that has
+# had one. So they take turns in a single thread, after the download, where no slow server can hold it.
 _LARGE_WINDOW = {"br", "zstd"}
 _large_window_turn = threading.Lock()
+_large_window_thread = ThreadPoolExecutor(1)
 
 
 def read_body(response: httpx.Response, limit: int, deadline: Deadline) -> bytes:
     if int(response.headers.get("Content-Length", 0)) > limit:
         raise too_large(limit)
-    with _decoded(response, limit, deadline) as chunks, _spooled(chunks) as file:
-        return file.read()
+    names = codings(response.headers.get("Content-Encoding", ""))
+    with SpooledTemporaryFile(_IN_MEMORY) as download:
+        # The first pass only measures, so a body that expands fills neither memory nor disk.
+        _decode(_copied(response.iter_raw(), download), names, limit, deadline, _exhaust)
+        download.seek(0)
+        return _decode(_pieces(download), names, limit, deadline, b"".join) if names else download.read()
 
 
 def read_start(response: httpx.Response, size: int, deadline: Deadline) -> bytes:
     """The first `size` bytes of a body of any length."""
-    start = bytearray()
-    with _decoded(response, 16 * size, deadline) as chunks:
+
+    def take(chunks: Chunks) -> bytes:
+        start = bytearray()
         for chunk in chunks:
             start += chunk
             if len(start) >= size:
                 break
-    return bytes(start[:size])
+        return bytes(start[:size])
 
-
-@contextmanager
-def _decoded(response: httpx.Response, limit: int, deadline: Deadline) -> Iterator[Chunks]:
     names = codings(response.headers.get("Content-Encoding", ""))
-    with ExitStack() as stack:
-        chunks = _bounded(response.iter_raw(), limit, deadline)
-        if _LARGE_WINDOW.intersection(names):
-            download = stack.enter_context(_spooled(chunks))
-            chunks = iter(partial(download.read, 1 << 16), b"")
-            stack.enter_context(deadline.queue_for(_large_window_turn))
-        for name in names:
-            # Closed before the turn is given up: a traceback would keep the decoder's window alive.
-            decoder = stack.enter_context(closing(decompress(chunks, name)))
-            chunks = _bounded(decoder, limit, deadline)
-        yield chunks
+    return _decode(response.iter_raw(), names, 16 * size, deadline, take)
+
+
+def _decode(
+    raw: Chunks, names: list[str], limit: int, deadline: Deadline, consume: Callable[[Chunks], T]
+) -> T:
+    def run(chunks: Chunks) -> T:
+        with ExitStack() as decoders:
+            for name in names:
+                decoder = decompress(chunks, name)
+                # A traceback would otherwise keep the decoder's window alive.
+                decoders.callback(decoder.close)
+                chunks = _bounded(decoder, limit, deadline)
+            return consume(chunks)
+
+    raw = _bounded(raw, limit, deadline)
+    if _LARGE_WINDOW.isdisjoint(names):
+        return run(raw)
+    with SpooledTemporaryFile(_IN_MEMORY) as whole:
+        _exhaust(_copied(raw, whole))
+        whole.seek(0)
+        with deadline.queue_for(_large_window_turn):
+            return _large_window_thread.submit(run, _pieces(whole)).result()
 
 
 def _bounded(chunks: Chunks, limit: int, deadline: Deadline) -> Chunks:
@@ -64,11 +83,15 @@ def _bounded(chunks: Chunks, limit: int, deadline: Deadline) -> Chunks:
         yield chunk
 
 
-@contextmanager
-def _spooled(chunks: Chunks) -> Iterator[IO[bytes]]:
-    with SpooledTemporaryFile(_IN_MEMORY) as file:
-        # Not `writelines`, which would look at the size only after the last chunk.
-        for chunk in chunks:
-            file.write(chunk)
-        file.seek(0)
-        yield file
+def _copied(chunks: Chunks, file: IO[bytes]) -> Chunks:
+    for chunk in chunks:
+        file.write(chunk)
+        yield chunk
+
+
+def _pieces(file: IO[bytes]) -> Chunks:
+    return iter(partial(file.read, 1 << 16), b"")
+
+
+def _exhaust(chunks: Chunks) -> None:
+    deque(chunks, maxlen=0)

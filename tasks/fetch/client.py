@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
+import httpx
 from ada_url import URL
 
 from citewatch.models.retrieval import RobotsFile, Validators
 from citewatch.models.urls import without_fragment
 from citewatch.settings import Settings
+from citewatch.tasks.fetch.deadline import Deadline
 from citewatch.tasks.fetch.destinations import Destinations, Resolver
 from citewatch.tasks.fetch.exchange import BodyReader, Exchange, Reply, Request
 from citewatch.tasks.fetch.failure import FetchError
@@ -83,12 +85,17 @@ class Client:
             return self._send(request, chain, read)
 
     def _send(self, request: Request, chain: Chain, read: BodyReader) -> Reply:
-        attempt = partial(self._exchange.send, request, chain.cookies, chain.deadline, read)
+        def note_and_read(response: httpx.Response, deadline: Deadline) -> bytes | None:
+            # Noted first, so that a body that fails still has its status on record.
+            chain.status = response.status_code
+            return read(response, deadline)
+
+        attempt = partial(self._exchange.send, request, chain.cookies, chain.deadline, note_and_read)
         repeatable = request.method == "GET"
         reply = (
             self._retrier.send(URL(request.url).origin, attempt, chain.deadline) if repeatable else attempt()
         )
-        chain.record(reply)
+        chain.connected_to(reply.addresses)
         return reply
 
 

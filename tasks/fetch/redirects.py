@@ -42,10 +42,6 @@ class Chain:
         self.urls.append(url)
         self.status = None
 
-    def record(self, reply: Reply) -> None:
-        self.status = reply.status
-        self.connected_to(reply.addresses)
-
     def connected_to(self, addresses: list[str]) -> None:
         self.addresses += [address for address in addresses if address not in self.addresses]
 

@@ -24,7 +24,8 @@ _browsers = threading.Semaphore(2)
 _TEXT_LENGTH = "document.body?.innerText.length ?? 0"
 # The converter sees no style sheets, so what they hide is marked for it.
 _SNAPSHOT = """limit => {
-  for (const element of document.querySelectorAll("body *"))
+  for (const element of document.querySelectorAll("noscript")) element.remove();
+  for (const element of document.querySelectorAll("body :not(script, meta, link, title)"))
     if (getComputedStyle(element).display === "none") element.setAttribute("hidden", "");
   return ("<!doctype html>" + document.documentElement.outerHTML).slice(0, limit + 1).toWellFormed();
 }"""

@@ -1,5 +1,6 @@
 """robots.txt, per RFC 9309: asked for once per origin."""
 
+import re
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -18,6 +19,7 @@ from citewatch.tasks.fetch.redirects import Chain
 
 _AGENT = "citewatch"
 _MAX_BYTES = 512 * 1024
+_AGENT_LINE = re.compile(r"\s*user[-\s]*agent[\s:]*(\*|[\w-]*)", re.IGNORECASE)
 _CURE = "For a site of your own, set fetch.robots = false"
 
 Download = Callable[[str, Chain, BodyReader], Reply]
@@ -61,7 +63,7 @@ class Robots:
                 raise
             asking = "" if error.outcome in ("blocked", "robots") else " (while asking for robots.txt)"
             return FetchError(error.outcome, error.detail + asking)
-        return Protego.parse(text)
+        return Protego.parse("\n".join(map(_fold_agent, text.splitlines())))
 
     def _fetch(self, origin: str, deadline: Deadline) -> str:
         chain = Chain(deadline)
@@ -79,6 +81,14 @@ class Robots:
         text = (reply.body or b"").decode("utf-8-sig", "replace").replace("\0", "")
         self.learned.append(RobotsFile(origin=origin, text=text, fetched_at=now()))
         return text
+
+
+def _fold_agent(line: str) -> str:
+    """Give all other crawlers one name. Protego copies each rule for each agent, which is quadratic."""
+    named = _AGENT_LINE.match(line)
+    if named is None:
+        return line
+    return f"User-agent: {named[1] if named[1].lower() in ('*', _AGENT) else 'other'}"
 
 
 def _read(response: httpx.Response, deadline: Deadline) -> bytes | None:

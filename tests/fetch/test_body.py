@@ -39,7 +39,7 @@ def test_the_limit_counts_bytes_after_decompression(new_fetcher, site, header):
     url = serve(site, encoded(TEXT, header), header)
     assert new_fetcher(max_bytes=len(TEXT)).fetch(url).body == TEXT
     fetched = new_fetcher(max_bytes=len(TEXT) - 1).fetch(url)
-    assert (fetched.outcome, fetched.body) == ("too_large", None)
+    assert (fetched.outcome, fetched.http_status, fetched.body) == ("too_large", 200, None)
     assert "max_bytes" in fetched.detail
 
 

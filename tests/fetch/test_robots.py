@@ -17,6 +17,8 @@ CLOSED = "User-agent: *\nDisallow: /page\n"
         ("User-agent: CiteWatch\nDisallow: /\n\nUser-agent: *\nAllow: /", "robots"),
         ("User-agent: *\nDisallow: /\nAllow: /p*e$", "ok"),
         ("User-agent: otherbot\nDisallow: /", "ok"),
+        ("User-agent: cite\nDisallow: /", "ok"),
+        ("user-agent: citewatch/0.1 # us\nuser-agent: otherbot\nDisallow: /", "robots"),
         ("<html>Not a robots file</html>", "ok"),
         (Reply(CLOSED, 404), "ok"),
         (Reply(status=403), "ok"),
@@ -53,6 +55,12 @@ def test_an_outage_is_not_offered_to_the_cache(fetcher, site):
     site["/robots.txt"] = Reply(status=503, headers={"Retry-After": "3600"})
     assert "HTTP 503" in fetcher.fetch(site.url("/page")).detail
     assert fetcher.learned_robots() == []
+
+
+def test_many_agents_sharing_many_rules(fetcher, site):
+    agents = "".join(f"User-agent: bot{number}\n" for number in range(10_000))
+    site["/robots.txt"] = agents + CLOSED + "".join(f"Disallow: /{number}\n" for number in range(10_000))
+    assert fetcher.fetch(site.url("/page")).outcome == "robots"
 
 
 def test_it_can_be_turned_off(new_fetcher, site):
