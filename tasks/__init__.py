@@ -1,1 +1,1 @@
-"""A module or folder for each step. Only the modules named `task` and `*_task` import Prefect."""
+"""A module or folder for each step. Logic is plain functions; the Prefect tasks are in the `task` modules."""

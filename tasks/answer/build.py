@@ -46,7 +46,7 @@ def build_answer(
 
 def _checked(drafted: DraftClaim, prompt: Prompt, evidence: Evidence, verifier: Verifier) -> Claim | Rejected:
     text = without_marks(drafted.text)
-    if not any(map(str.isalnum, text)):
+    if not _has_words(text):
         return Rejected(text=text, reason="It has no words, apart from any links and reference marks.")
     if not drafted.citations:
         return Rejected(text=text, reason="It cites nothing.")
@@ -87,7 +87,7 @@ def _conflicts(question: str, draft: Draft, places: dict[int, int], known: str) 
 
 
 def _gaps(draft: Draft, known: str) -> list[Gap]:
-    notes = [_note(gap, known) or "a part of the question." for gap in draft.gaps[:_MAX_GAPS] if gap.strip()]
+    notes = [_note(gap, known) or "a part of the question." for gap in draft.gaps[:_MAX_GAPS] if _has_words(gap)]
     details = dict.fromkeys(f"The language model found no answer for: {note}" for note in notes)
     return [Gap(reason="unanswered_part", detail=detail) for detail in details]
 
@@ -95,4 +95,8 @@ def _gaps(draft: Draft, known: str) -> list[Gap]:
 def _note(text: str, known: str) -> str | None:
     """A gap or topic has no quote, so it may bring in no figure or name of its own."""
     note = without_marks(text.replace("`", ""))
-    return note if len(note) <= _LONGEST_NOTE and not missing_facts(note, known) else None
+    return note if _has_words(note) and len(note) <= _LONGEST_NOTE and not missing_facts(note, known) else None
+
+
+def _has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))

@@ -15,8 +15,8 @@ _MARGIN = 1000
 _LEANS_BACK = re.compile(
     r"(?:(?:However|But|Also|Today|Later|Then|There|Here|In \d{4}),? )?"
     r"(?:[Ii]t(?! is (?:\w+ ){1,2}(?:to|that)\b)|[Ii]ts|[Hh]e|[Ss]he|[Hh]is|[Hh]er|[Tt]hey|[Tt]heir"
-    r"|[Tt]his(?! (?:page|guide|article|section|document|topic|year|week|month)\b)|[Tt]hese|That|Those|Both|Such"
-    r"|The (?:former|latter)|Er|Sie|Diese[mnrs]?|Dies|Seine?|Él|Ella|Est[aeo]s?|Sus?|Elles?|Ils|Cette|Cela)\b"
+    r"|[Tt]his(?! (?:page|guide|article|section|document|topic|year|week|month)\b)|[Tt]hese|That|Those"
+    r"|Both|Such|The (?:former|latter)|Er|Sie|Diese[mnrs]?|Dies|Seine?|Él|Ella|Est[aeo]s?|Sus?|Elles?|Ils|Cette|Cela)\b"
     r"|これ|それ|この|その|彼|同[社氏年国市]|[他她它这這該该其此]"
 )
 _QUESTION = re.compile(r"(?:[?？؟]|(?:ですか|ますか|でしょうか)。?)[\"'”’)」]*\Z")
@@ -36,6 +36,10 @@ class Quote(NamedTuple):
     @property
     def text(self) -> str:
         return self.source.document.text[self.start : self.end]
+
+    @property
+    def setting(self) -> str:
+        return f"{self.source.document.title or ''}\n{self.passage.heading or ''}"
 
 
 def quotes_in(source: Source, passage: Passage) -> Iterator[Quote]:

@@ -81,7 +81,8 @@ def _numbers(ordered_list: SyntaxTreeNode) -> list[int]:
 
 
 def _rows(table: SyntaxTreeNode, spans: Spans) -> Iterator[Block]:
-    header, *rows = [[_text(cell, spans) for cell in row.children] for part in table for row in part.children]
+    lines = [row for part in table.children for row in part.children]
+    header, *rows = [[_text(cell, spans) for cell in row.children] for row in lines]
     for row in rows:
         cells, cited = [], []
         for column, (name, cell) in enumerate(zip(header, row, strict=True)):

@@ -1,6 +1,7 @@
 """A block's inline Markdown as lines of plain text, in which each link and code span is a placeholder."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from html import unescape
 from typing import NamedTuple
@@ -16,6 +17,7 @@ _WEB = re.compile(r"https?://", re.IGNORECASE)
 _ANCHOR = re.compile(r"""<a\s[^>]*?href\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
 _LINE_BREAK = re.compile(r"</?(?:br|p|li|div|summary|tr|h\d)\b", re.IGNORECASE)
 _SUPERSCRIPT_MARK = re.compile(r"(?<=[.,。、\w])(?<![\d])(?<!\b[a-z])(?<!\b[kcm]m)\x02(\d[\d, –-]{0,20})\x03")
+_RAISED_DIGITS = re.compile(r"(?:(?<=[.,。、])|(?<=[^\W\d⁰¹²³⁴-⁹]{3}))[⁰¹²³⁴-⁹]{1,3}")
 
 
 class Span(NamedTuple):
@@ -101,5 +103,6 @@ def _text(token: Token, spans: Spans) -> str:
 
 def _superscripts(text: str) -> str:
     """A raised number after a word is a mark; after a figure or a unit, it is a power."""
+    text = _RAISED_DIGITS.sub(lambda digits: f"[{unicodedata.normalize('NFKC', digits[0])}]", text)
     text = _SUPERSCRIPT_MARK.sub(r"[\1]", text)
     return re.sub(r"\x02(?=[-−]?\d)", "^", text).replace("\x02", "").replace("\x03", "")

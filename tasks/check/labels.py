@@ -20,7 +20,9 @@ _CITING = re.compile(
     # After a sentence has ended, and before the next begins.
     rf"|(?:(?<=[.!?。！？])|(?<=[.!?。！？][\"”)」）])|(?<=\x01))\s{{0,3}}(?:[—–-] )?"
     rf"(?:{_SOURCE}(?: ?[:：])? ?{_RUN}(?:[.。]|(?=\s|\Z))"
-    rf"|(?<!\x01)(?<!\x01 ){_RUN}(?=[.。]?[^\S\n]*(?:\Z|\r|\n(?-i:(?![a-z])))|\s(?-i:[A-Z])))",
+    rf"|(?<!\x01)(?<!\x01 ){_RUN}(?=[.。]?[^\S\n]*(?:\Z|\r|\n(?-i:(?![a-z])))|\s(?-i:[A-Z\u30a1-\u9fff])))"
+    # After a dash that ends the line.
+    rf"| [—–] {_RUN}(?=\.?(?:\Z|\r))",
     re.IGNORECASE,
 )
 _ADDRESS = re.compile(r"https?://\S+|(?:[a-z\d-]+\.)+[a-z]{2,}(?:/\S*)?(?: ?\+\d+)?")

@@ -21,7 +21,7 @@ def labels(mark: re.Match[str]) -> list[str]:
     """The entries of a reference list that a mark names."""
     if mark["note"]:
         return [mark["note"]]
-    found = []
+    found: list[int] = []
     for first, last in _RANGE.findall(unicodedata.normalize("NFKC", mark["numbers"])):
         numbers = range(int(first), int(last or first) + 1)
         found += numbers if 0 < len(numbers) <= _LONGEST_RANGE else [int(first), int(last)]

@@ -33,7 +33,7 @@ def _bare_url(state: StateInline, silent: bool) -> bool:
     if silent or state.linkLevel or not state.src.startswith("://", state.pos):
         return False
     scheme = _SCHEME.search(state.pending[-5:])
-    rest = _REST_OF_URL.match(state.src, state.pos, state.posMax)
+    rest = scheme and _REST_OF_URL.match(state.src, state.pos, state.posMax)
     if not scheme or not rest:
         return False
     written = (_PARTICLE.match(rest[0]) or rest)[0].rstrip(".,;:!?'*_~")

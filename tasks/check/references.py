@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from citewatch.tasks.check.blocks import Block, Parsed
 from citewatch.tasks.check.inline import PLACEHOLDER, Span, Spans
@@ -20,6 +20,7 @@ _TITLE = re.compile(
 )
 _LINE = re.compile(r"[^\n\r]+[\n\r]?")
 _NUMBERED = re.compile(r"[(（]?(\d{1,3})(?:[)）:：．]|\.(?!\d))")
+_MARK_AS_SUBJECT = re.compile(r"\[\d+\](?: [a-z]+ [a-z]| ?[\u3041-\u3096])")
 _NUMBER_CELL = re.compile(r"(?:[^|:]{1,12}: )?\[?(\d{1,3})\]?(?: \||\x00)")
 _ENDS_IN_LINK = re.compile(rf"{PLACEHOLDER}\W{{0,3}}(?:\(?(?:[Aa]ccessed|[Rr]etrieved).{{0,40}})?\s*\Z")
 _WITHOUT_SCHEME = re.compile(
@@ -62,7 +63,7 @@ class _Reader:
                 return
             self.title_level = None
         entry, kept = None, []
-        for line in _LINE.findall(block.text):
+        for line in _lines(block.text, self.spans):
             if block.number is None and block.kind != "row" and _TITLE.fullmatch(line.strip()):
                 self.title_level, entry = block.level or 6, None
             elif entry := self._entry(line, block, entry, listed):
@@ -77,7 +78,7 @@ class _Reader:
         titled = self.title_level is not None
         last = self.entries[-1] if self.entries and self.entries[-1].position == len(self.body) else None
         label = _bracketed_label(line, self.spans)
-        if label and not (titled or last or _urls(block.text[-2000:], self.spans)):
+        if label and not titled and (_MARK_AS_SUBJECT.match(line) or not (last or self._has_links(block))):
             label = None
         if titled and not label:
             number = (_NUMBER_CELL if block.kind == "row" else _NUMBERED).match(line)
@@ -95,10 +96,23 @@ class _Reader:
         self.entries.append(Entry(label, len(self.body)))
         return self.entries[-1]
 
+    def _has_links(self, block: Block) -> bool:
+        return bool(_urls(block.text[-2000:], self.spans))
+
     def _is_unnumbered_entry(self, line: str, block: Block) -> bool:
         if block.kind == "paragraph":
             return bool(_ENDS_IN_LINK.search(line[-80:]) or (line[0] == "\x00" and self.spans.urls(line)))
         return not MARK.search(line)
+
+
+def _lines(text: str, spans: Spans) -> Iterator[str]:
+    """`Sources: [1] … [2] …` on one line is read as a title and its entries."""
+    for line in _LINE.findall(text):
+        starts = [mark.start() for mark in MARK.finditer(line)]
+        if starts and _TITLE.fullmatch(line[: starts[0]].strip()) and spans.urls(line):
+            yield from (line[start:end] for start, end in pairwise([0, *starts, len(line)]))
+        else:
+            yield line
 
 
 def _bracketed_label(line: str, spans: Spans) -> str | None:

@@ -1,12 +1,12 @@
 """What is sent to a model: instructions, data that cannot pass for instructions, and its size."""
 
 import json
-import math
 import re
 from typing import Any, NamedTuple
 
 # Servers turn `<|im_end|>` or `[INST]` into real control tokens, wherever in a message they stand.
 _CONTROL = re.compile(r"<|\[(?=/?[A-Z_]+\])|[\x85\u2028\u2029]")
+_TOKEN = re.compile(r"[A-Za-z]{1,7}|[\u0370-\u06ff]{1,2}|[!-/:-@]{1,2}|\S")
 _FRAMING_TOKENS = 20
 
 
@@ -27,8 +27,7 @@ def data_line(**fields: object) -> str:
 
 def estimate_tokens(text: str) -> int:
     """On the high side, since the model's tokenizer is unknown: many spend a token on each digit or kanji."""
-    dear = sum(character.isdigit() or not character.isascii() for character in text)
-    return dear + math.ceil((len(text) - dear) / 3.5)
+    return len(_TOKEN.findall(text))
 
 
 def strict_object(**properties: Any) -> dict[str, Any]:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from citewatch.models.document import Source
 from citewatch.tasks.rank.query import Query
 
-K1 = 0.9
-B = 0.4
+K1 = 0.7
+B = 0.3
 # A term in the title or heading counts as this many uses in the passage.
-CONTEXT = 1.0
+CONTEXT = 2.0
 WORD_LIST = 0.3
 _PUNCTUATION = re.compile(r"[.!?:;。！？：、，\u0e00-\u0eff।؟۔]")
 

@@ -10,6 +10,8 @@ LISTED = 30
 LISTED_PER_SOURCE = 10
 # Each source's best passage is read by the model too, for this many of the best sources.
 SOURCES_READ = 20
+TOPS_READ = 2
+TOP_PASSAGES = 3
 
 
 def with_unmatched(hits: list[Hit], sources: Sequence[Source], wanted: int) -> list[Hit]:
@@ -36,8 +38,10 @@ def with_unmatched(hits: list[Hit], sources: Sequence[Source], wanted: int) -> l
 
 
 def shortlist(hits: list[Hit], size: int) -> list[Hit]:
-    """The best passage of each leading source, filled up with the best of the others."""
-    chosen = dict.fromkeys(best_of_each(hits)[:SOURCES_READ])
+    """The best passage of each leading source and the top of the very best, then the best of the rest."""
+    leaders = best_of_each(hits)[:SOURCES_READ]
+    tops = {(hit.source, index) for hit in leaders[:TOPS_READ] for index in range(TOP_PASSAGES)}
+    chosen = dict.fromkeys([*leaders, *(hit for hit in hits if hit[:2] in tops)])
     for hit in hits:
         if len(chosen) >= size:
             break

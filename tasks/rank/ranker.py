@@ -15,11 +15,15 @@ from citewatch.tasks.rank.order import listing, shortlist, with_unmatched
 from citewatch.tasks.rank.query import Query
 from citewatch.tasks.rank.relevance import is_relevant
 from citewatch.tasks.rank.reranker import ENGLISH, MULTILINGUAL, Reranker, in_context, load_reranker
+from citewatch.tasks.rank.surroundings import in_surroundings
 from citewatch.tasks.text.languages import is_english
 
-RERANKED = 48
-# What a perfect BM25 score adds to the model's log odds.
-BM25_WEIGHT = 4.0
+RERANKED = 40
+# What a perfect BM25 score adds to the model's log odds, and the span of odds that it stands for alone.
+BM25_BESIDE_MODEL = 2.5
+BM25_ALONE = 20.0
+# Log odds are divided by this on the way to a score, or all good passages would show as 1.
+_SPREAD = 4.0
 
 
 class Ranker:
@@ -72,9 +76,7 @@ def rank(question: str, sources: Sequence[Source], ranker: Ranker) -> Ranking:
     copies = find_copies(query, sources)
     sources = [source for source in sources if source.retrieval.retrieval_id not in copies]
     ranker.suit(sources)
-    hits = with_unmatched(bm25(query, sources), sources, RERANKED)
-    if ranker.model:
-        hits = _reranked(question, hits, sources, ranker.model)
+    hits = _scored(question, with_unmatched(bm25(query, sources), sources, RERANKED), sources, ranker.model)
     listed = [(sources[hit.source], _passage(sources[hit.source], hit)) for hit in listing(hits)]
     first: dict[str, Passage] = {}
     for source, passage in listed:
@@ -84,19 +86,30 @@ def rank(question: str, sources: Sequence[Source], ranker: Ranker) -> Ranking:
     return Ranking(passages=[*first.values(), *others], copies=copies)
 
 
-def _reranked(question: str, hits: list[Hit], sources: Sequence[Source], model: Reranker) -> list[Hit]:
-    """The shortlist by the model's judgement; then the passages that it did not read, which score 0."""
-    read = {}
-    for hit in shortlist(hits, RERANKED):
+def _scored(question: str, hits: list[Hit], sources: Sequence[Source], model: Reranker | None) -> list[Hit]:
+    """Best first, from 1 to 0. A passage that the model did not read, or that has no term, scores 0."""
+    if model:
+        judged = _judged(question, shortlist(hits, RERANKED), sources, model)
+    else:
+        judged = [hit._replace(score=BM25_ALONE * (hit.score - 0.5)) for hit in hits if hit.score]
+    scored = [
+        Hit(source, span, (1 + math.tanh(odds / _SPREAD / 2)) / 2)
+        for source, span, odds in in_surroundings(judged, sources)
+    ]
+    taken = {hit[:2] for hit in scored}
+    return scored + [hit._replace(score=0.0) for hit in hits if hit[:2] not in taken]
+
+
+def _judged(question: str, hits: list[Hit], sources: Sequence[Source], model: Reranker) -> list[Hit]:
+    texts = {}
+    for hit in hits:
         passage = _passage(sources[hit.source], hit)
         if not is_word_list(passage.text):
-            read[hit] = in_context(sources[hit.source].document.title, passage.heading, passage.text)
-    scored = [
-        hit._replace(score=1 / (1 + math.exp(-(odds + BM25_WEIGHT * (hit.score - 0.5)) / 4)))
-        for hit, odds in zip(read, model.odds(question, list(read.values())), strict=True)
+            texts[hit] = in_context(sources[hit.source].document.title, passage.heading, passage.text)
+    return [
+        hit._replace(score=odds + BM25_BESIDE_MODEL * (hit.score - 0.5))
+        for hit, odds in zip(texts, model.odds(question, list(texts.values())), strict=True)
     ]
-    unread = [hit._replace(score=0.0) for hit in hits if hit not in read]
-    return sorted(scored, key=lambda hit: -hit.score) + unread
 
 
 def _passage(source: Source, hit: Hit) -> Passage:

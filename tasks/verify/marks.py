@@ -3,33 +3,39 @@
 import re
 
 _CODE = re.compile(r"(`[^`\n]{1,300}`)")
-_IMAGE = re.compile(
-    r"!\[[^\[\]\n]{0,200}\]\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"\n]*\")?\)|</?(?:a|img|sup)\b[^<>]*>"
-)
-_LINK = re.compile(r"\[([^\[\]\n]{0,200})\]\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"\n]*\")?\)")
+_TARGET = r"\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"]*\")?\)"
+_LINK = re.compile(rf"(?<!!)\[([^\[\]]{{0,200}})\]{_TARGET}")
 _NUMBERS = r"\d{1,3}(?: ?[-–,;，、] ?\d{1,3}){0,20}"
-_WORD = r"(?i:source|passage|ref\.?|citation|note|出典)s?:? ?"
-_ADDRESS = r"(?i:\b(?:https?|ftp)://|(?<=[^\x00-\x7f])https?://|\bwww\.|\bdoi: ?(?=10\.))"
-_URL = rf"{_ADDRESS}(?:[!#-'*-;=?-Z\\^-~]|\([!-'*-~]*\))*(?<![.,;:!?])"
+_LABEL = r"(?i:source|passage|ref\.?|citation|note|出典)s?:? ?"
+_ADDRESS = r"(?i:https?://|ftp://|\bwww\.|\bdoi: ?(?=10\.))"
+URL = re.compile(rf"{_ADDRESS}(?:[!#-'*-;=?-Z\\^_a-~]|\([!-'*-~]*\))*(?<![.,;:!?])")
 _POINTER = r"(?i:\b(?:see|sources?|at|via|link|url):? )?"
-_MARK = re.compile(
-    # `argv[0]` and `sys.argv[1]` are code, even outside backticks.
-    r"(?P<index>[A-Za-z]\[0\]|[A-Za-z][._][A-Za-z_]{1,30}\[\d{1,3}\])"
-    rf"| ?[\[［【]\^?(?:{_WORD})?{_NUMBERS}(?:†[^】\n]{{0,80}})?[\]］】]| ?\[\^\w{{1,30}}\]| ?[(（]{_WORD}{_NUMBERS}[)）]"
-    rf"| ?[(（<\[]{_POINTER}{_URL}[)）>\]]| ?{_POINTER}{_URL}"
+_MARKS = (
+    rf" ?!\[[^\[\]]{{0,200}}\]{_TARGET}",
+    r"</?(?:a|img|sup)\b[^<>]*>",
+    rf" ?[\[［【]\^?(?:{_LABEL})?{_NUMBERS}(?:†[^】]{{0,80}})?[\]］】]",
+    r" ?\[\^\w{1,30}\]",
+    rf" ?[(（]{_LABEL}{_NUMBERS}[)）]",
+    rf" ?[(（<\[]{_POINTER}{URL.pattern}[)）>\]]",
+    rf" ?{_POINTER}{URL.pattern}",
 )
+# `argv[0]` and `sys.argv[1]` are code, even outside backticks.
+_MARK = re.compile("|".join([r"(?P<index>[A-Za-z]\[0\]|[A-Za-z][._][A-Za-z_]{1,30}\[\d{1,3}\])", *_MARKS]))
+_LONGEST = 2000
 
 
 def without_marks(text: str) -> str:
     """One line of printable text. Code spans are left alone."""
-    pieces = _CODE.split("".join(filter(str.isprintable, " ".join(text.split()))))
+    pieces = _CODE.split("".join(filter(str.isprintable, " ".join(text.split())))[:_LONGEST])
     pieces[::2] = map(_unmarked, pieces[::2])
     return "".join(pieces).strip()
 
 
 def _unmarked(prose: str) -> str:
-    prose = _LINK.sub(_label, _IMAGE.sub("", prose))
-    return re.sub(" {2,}", " ", _MARK.sub(lambda match: match["index"] or "", prose))
+    # Taking one mark out can join what was around it into another.
+    while (shorter := _MARK.sub(lambda match: match["index"] or "", _LINK.sub(_label, prose))) != prose:
+        prose = shorter
+    return re.sub(" {2,}", " ", prose)
 
 
 def _label(link: re.Match[str]) -> str:

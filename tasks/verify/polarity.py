@@ -3,39 +3,59 @@
 import re
 
 from citewatch.tasks.text.concepts import gist, has_opposite, of_family
-from citewatch.tasks.text.negation import negations
+from citewatch.tasks.text.negation import is_negated, negations
 from citewatch.tasks.text.terms import is_unspaced
 from citewatch.tasks.verify.grounds import Grounds, Objection
 
 _CLAUSE_ENDS = re.compile(
-    r"[,;:.!?()—、。，；（）\n](?!\d)|\b(?:but|and|although|though|because|while|whereas|who|which)\b"
+    r"[,;:.!?](?!\w)|[()—、。，；（）\n]|\b(?:but|and|although|though|because|while|whereas|who|which)\b"
+)
+# These deny with no `not`. Which words they bear on is for a model to say.
+_IMPLIED = re.compile(
+    r"\b(?:(?:declin|refus|fail|ceas|stopp?|lack|avoid|exclud|remov|dropp?)(?:es?|s|ed|ing)?|yet to"
+    r"|instead of|rather than|incapable|unavailable|impossible|absent|free of)\b",
+    re.IGNORECASE,
 )
 _KANA = re.compile("[ぁ-ヺ]")
 _REACH_WORDS = 4
 _REACH_CHARACTERS = 8
 
 
+def denies(text: str) -> bool:
+    return is_negated(text) or has_opposite(text) or bool(_IMPLIED.search(text))
+
+
 def reversal(claim: str, grounds: Grounds) -> Objection | None:
     """A negation counts only if it bears on words that both have: `not A but B` does support `B`."""
-    text = grounds.text
-    if has_opposite(claim) != has_opposite(text):
-        return None
-    mine, theirs = denied(claim), denied(text)
-    if not mine and (theirs - affirmed(text)) & gist(claim):
-        return Objection("The source denies what the claim affirms.", contradicts=True)
-    if not theirs and mine and mine <= gist(text):
+    nearest = grounds.sentences[0].text
+    for sentence in grounds.sentences:
+        if _reverses(claim, sentence.text, nearest):
+            return Objection("The source denies what the claim affirms.", contradicts=True)
+    if _reverses(nearest, claim, claim):
         return Objection("The claim denies what the source affirms.", contradicts=True)
-    trends = [of_family(gist(each), "trend") for each in (claim, text)]
+    trends = [of_family(gist(each), "trend") for each in (claim, nearest)]
     if all(trends) and trends[0].isdisjoint(trends[1]):
         return Objection("The source has the change going the other way.", contradicts=True)
     return None
 
 
-def denied(text: str) -> frozenset[str]:
-    return frozenset[str]().union(*(gist(text[start:end]) for start, end in _reaches(text)))
+def _reverses(affirming: str, denying: str, beside: str) -> bool:
+    """Whether `denying` denies words that `affirming` affirms, and that `beside` does not affirm too."""
+    if has_opposite(denying) and not denies(affirming) and not is_negated(denying):
+        opposed = frozenset[str]().union(*(gist(word) for word in denying.split() if has_opposite(word)))
+        return any(term.startswith("#") for term in opposed & gist(affirming))
+    if has_opposite(affirming) != has_opposite(denying) or _IMPLIED.search(affirming):
+        return False
+    at_stake = _affirmed(affirming) - _affirmed(beside)
+    also_denied = [gist(affirming[start:end]) for start, end in _reaches(affirming)]
+    for start, end in _reaches(denying):
+        denied = gist(denying[start:end])
+        if denied & at_stake and not any(denied & it for it in also_denied):
+            return True
+    return False
 
 
-def affirmed(text: str) -> frozenset[str]:
+def _affirmed(text: str) -> frozenset[str]:
     for start, end in _reaches(text):
         text = text[:start] + " " * (end - start) + text[end:]
     return gist(text)
@@ -48,7 +68,7 @@ def _reaches(text: str) -> list[tuple[int, int]]:
         before, after = _CLAUSE_ENDS.split(text[:start])[-1], _CLAUSE_ENDS.split(text[end:])[0]
         if is_unspaced(text[start:end]):
             before, after = before[-_REACH_CHARACTERS:], after[:_REACH_CHARACTERS]
-        else:
+        elif " that " not in after:
             after = " ".join(after.split(" ")[: _REACH_WORDS + 1])
         looks_back = _KANA.search(text) or not gist(after)
         reaches.append((start - len(before), start) if looks_back else (end, end + len(after)))

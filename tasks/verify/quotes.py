@@ -21,7 +21,9 @@ def find_quote(quote: str, text: str) -> tuple[int, int] | None:
     if not wanted or at < 0:
         return None
     origins = [offset for offset, character in enumerate(text) for _ in _fold(character)]
-    return origins[at], origins[at + len(wanted) - 1] + 1
+    start, end = origins[at], origins[at + len(wanted) - 1] + 1
+    # `cafe` is the start of `café` once its accent is a character of its own.
+    return (start, end) if folded(text[start:end]) == wanted else None
 
 
 @cache

@@ -1,73 +1,77 @@
-"""What must hold of every claim, whatever a model thinks: its figures, names and negation are the source's."""
+"""What must hold whatever a model thinks: a claim's figures, names and negation are its source's."""
 
 import re
 
-from citewatch.tasks.text.facts import Value, agree, missing_names, missing_values
+from citewatch.tasks.text.facts import agree, missing_names, missing_values, read_names
 from citewatch.tasks.text.languages import is_english, language_of
 from citewatch.tasks.text.names import Mentions, Name
 from citewatch.tasks.text.numerals import plain
 from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.text.terms import is_unspaced
 from citewatch.tasks.verify.grounds import Grounds, Objection
+from citewatch.tasks.verify.marks import URL
 from citewatch.tasks.verify.polarity import reversal
-
-_LATIN = re.compile("[A-Za-z]")
 
 
 def objection(claim: str, grounds: Grounds) -> Objection | None:
+    if all(sentence.text.endswith(("?", "？")) for sentence in grounds.sentences):
+        return Objection("The quoted text only asks.")
+    if made_up := next((link for link in URL.findall(claim) if link not in grounds.text), None):
+        return Objection(f"The quoted text does not give {made_up}.")
     return _wrong_value(claim, grounds) or _wrong_name(claim, grounds) or reversal(claim, grounds)
 
 
 def is_translated(claim: str, grounds: Grounds) -> bool:
-    text = grounds.text
-    if is_unspaced(claim) != is_unspaced(text):
-        return is_english(claim) != is_english(text) or language_of(claim) != language_of(text)
-    return language_of(claim) != language_of(text) and language_of(claim) != language_of(
-        grounds.context + text
-    )
+    """A table row shows no language, so the text around it must differ from the claim's too."""
+    return all(_language(claim) != _language(text) for text in (grounds.text, grounds.text + grounds.context))
+
+
+def _language(text: str) -> tuple[str, bool, bool]:
+    """Enough to tell languages apart; kana part Japanese from Chinese."""
+    return language_of(text), is_english(text), bool(re.search("[ぁ-ゖ]", text))
 
 
 def _wrong_value(claim: str, grounds: Grounds) -> Objection | None:
     spare = missing_values(grounds.sentences[0].text, claim)
     for value in missing_values(claim, grounds.text):
-        rivals = [other for other in spare if _compete(value, other)]
-        if rivals:
-            reason = f"The source gives {rivals[0].text} where the claim has {value.text}."
+        if rival := next((other for other in spare if other.kind == value.kind and not agree(value, other)), None):
+            reason = f"The source gives {rival.text} where the claim has {value.text}."
             return Objection(reason, contradicts=True)
-        # A title or heading may say which version or year its sentences are about.
-        if isinstance(value, Quantity) or value in missing_values(claim, f"{grounds.labels}\n{grounds.text}"):
+        if isinstance(value, Quantity):
+            # Japanese and Chinese count where English says `a`.
+            is_given = value.readings[0].value == 1 and not value.unit and is_unspaced(value.text)
+        else:
+            # A title or heading may say which version or year its sentences are about.
+            is_given = value not in missing_values(claim, f"{grounds.labels}\n{grounds.text}")
+        if not is_given:
             return Objection(f"The quoted text does not give {value.text}.")
     return None
 
 
-def _compete(value: Value, other: Value) -> bool:
-    """Whether both could fill one place in a sentence, and differ."""
-    return value.kind == other.kind and not agree(value, other)
-
-
 def _wrong_name(claim: str, grounds: Grounds) -> Objection | None:
-    translated = is_translated(claim, grounds)
-    # A translation spells names its own way, except for Latin ones that it leaves in another script.
-    if translated and not is_unspaced(claim):
-        return None
     near = f"{grounds.context}\n{grounds.text}"
     for name in missing_names(claim, near):
-        if name.sure and _LATIN.match(name.text) if translated else name.sure:
-            if not _is_noun(name, claim) and not _is_shortened(name, near, grounds):
-                return Objection(f"The quoted text does not name {name.text}.")
+        if _must_match(name, claim, grounds) and not _is_shortened(name, near, grounds):
+            return Objection(f"The quoted text does not name {name.text}.")
     return None
 
 
-def _is_noun(name: Name, claim: str) -> bool:
-    """German gives every noun a capital."""
-    return len(name.words) == 1 and name.text.istitle() and language_of(claim) == "german"
+def _must_match(name: Name, claim: str, grounds: Grounds) -> bool:
+    if is_translated(claim, grounds):
+        # A translation spells names its own way, unless it leaves them in Latin letters within another script.
+        return name.sure and name.text.isascii() and is_unspaced(claim)
+    is_german_noun = len(name.words) == 1 and name.text.istitle() and language_of(claim) == "german"
+    return name.sure and not is_german_noun
 
 
 def _is_shortened(name: Name, near: str, grounds: Grounds) -> bool:
-    """Whether the quote has `Curie` for the `Marie Curie` whom its page names elsewhere."""
-    if not any(map(Mentions(plain(near)).has_word, name.words)):
-        return False
-    words = name.text.casefold().split()
-    return any(
-        all(word in each.source.document.text.casefold() for word in words) for each in grounds.sentences
-    )
+    """Whether the quote has `Curie` for `Marie Curie`: its page has the full name, or knows no other Curie."""
+    mentions = Mentions(plain(near))
+    pages = [sentence.source.document.text for sentence in grounds.sentences]
+    if any(map(mentions.has_word, name.words)) and any(name.text in page for page in pages):
+        return True
+    last = name.text.split()[-1]
+    others = re.compile(rf"(?<=\w )(?={re.escape(last)}\b)")
+    places = [page[max(0, at.start() - 30) : at.start()] + last for page in pages for at in others.finditer(page)]
+    namesakes = (other for place in places[:50] for other in read_names(place)[-1:])
+    return mentions.has_word(name.words[-1]) and all(set(other.words) <= set(name.words) for other in namesakes)

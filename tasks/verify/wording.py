@@ -1,27 +1,70 @@
-"""Judging a claim by its words, for when there is no model to judge its meaning."""
+"""Judging a claim by its words, for when there is no model to judge its meaning. In doubt, it objects."""
 
-from citewatch.tasks.text.concepts import gist
-from citewatch.tasks.text.facts import without_values
+import re
+from difflib import SequenceMatcher
+
+from citewatch.tasks.text.concepts import exclude_each_other, gist
+from citewatch.tasks.text.facts import read_values, without_values
+from citewatch.tasks.text.negation import is_negated
+from citewatch.tasks.verify.attachment import misattached
 from citewatch.tasks.verify.grounds import Grounds, Objection
 from citewatch.tasks.verify.marks import without_marks
+from citewatch.tasks.verify.polarity import denies
 from citewatch.tasks.verify.quotes import folded
+from citewatch.tasks.verify.rules import is_translated
+
+# Shares of the claim's words. A figure that matches is evidence too, so fewer words will do beside one.
+_ENOUGH, _ENOUGH_WITH_FIGURE = 0.8, 0.6
+_DOUBT = re.compile(
+    r"\b(?:(?-i:may)|might|could|would|if|whether|unless|alleged(?:ly)?|reportedly|rumou?r(?:s|ed)?|claim(?:s|ed)"
+    r"|(?:plan(?:s|ned)?|expected|hopes?|intends?|aims?) to|proposed?|false(?:ly)?|untrue|myth|misconception"
+    r"|den(?:y|ies|ied)|angeblich|könnte|podría|pourrait)\b|予定|可能性|かもしれ|見込み|噂|誤り|否定|据称",
+    re.IGNORECASE,
+)
+_ABSOLUTE = re.compile(r"\b(?:all|always|only|every|entirely|exclusively)\b|すべて|全て|常に|のみ|だけ", re.IGNORECASE)
+_WORD = re.compile(r"[ァ-ー]+|[ぁ-ゖ]|[\u0e00-\u0eff\u3400-\u9fff]|[^\W\u0e00-\u0eff\u3041-\u9fff]+")
 
 
 def coverage(claim: str, text: str) -> float:
     """The share of the claim's words, figures aside, that `text` has."""
     wanted = gist(without_values(claim))
-    return len(wanted & gist(text)) / len(wanted) if wanted else 1.0
+    return len(wanted & (gist(text) | gist(without_values(text)))) / len(wanted) if wanted else 1.0
 
 
 def is_verbatim(claim: str, grounds: Grounds) -> bool:
     return _bare(claim) == _bare(grounds.text)
 
 
-def _bare(text: str) -> str:
-    return folded(without_marks(text)).replace("`", "").rstrip(".。")
-
-
 def wording_objection(claim: str, grounds: Grounds) -> Objection | None:
-    if coverage(claim, grounds.premise) < 0.8:
-        return Objection("The quoted text has too few of the claim's words.")
+    text = grounds.text
+    if is_translated(claim, grounds) and coverage(claim, text) < _ENOUGH_WITH_FIGURE:
+        return Objection("The source is in another language, which only an entailment model can judge.")
+    enough = _ENOUGH_WITH_FIGURE if read_values(claim) else _ENOUGH
+    if coverage(claim, grounds.premise) < enough or exclude_each_other(gist(claim), gist(grounds.premise)):
+        return Objection("The quoted text has too few of the claim's words to be judged without a model.")
+    if is_negated(claim) and not denies(text):
+        return Objection("The claim denies something, and the quoted text does not.")
+    if (doubt := _DOUBT.search(text)) and not _DOUBT.search(claim):
+        return Objection(f"The claim drops the source's “{doubt[0]}”.")
+    if (absolute := _ABSOLUTE.search(claim)) and not _ABSOLUTE.search(text):
+        return Objection(f"The claim adds “{absolute[0]}”.")
+    return _replaced(claim, grounds) or misattached(claim, grounds)
+
+
+def _replaced(claim: str, grounds: Grounds) -> Objection | None:
+    """Another word in the same place may be a synonym or the opposite. Only a model could tell."""
+    nearest = grounds.sentences[0].text
+    mine, theirs = (list(_WORD.finditer(without_values(text).lower())) for text in (claim, nearest))
+    matcher = SequenceMatcher(None, [word[0] for word in mine], [word[0] for word in theirs], autojunk=False)
+    for kind, first, last, other_first, other_last in matcher.get_opcodes():
+        if kind == "replace":
+            put = claim[mine[first].start() : mine[last - 1].end()]
+            was = nearest[theirs[other_first].start() : theirs[other_last - 1].end()]
+            if coverage(put, f"{grounds.labels}\n{nearest}") < 0.5 and coverage(was, claim) < 0.5:
+                return Objection(f"The source has “{was}” where the claim has “{put}”.")
     return None
+
+
+def _bare(text: str) -> str:
+    # Spaces stay: a table's `1 2` is not 12.
+    return " ".join(map(folded, without_marks(text).split())).replace("`", "").rstrip(".。 ")

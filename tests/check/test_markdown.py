@@ -39,6 +39,9 @@ def read(text):
         f'It is <a href="{A}">tall</a>. It is old.',
         f"[It is tall.]({A})\n\nIt is old.",
         f"It is tall.[^n] It is old.\n\n[^n]: Site. [Title]({A}). Read in 2024.",
+        f"It is tall — [The Daily Site]({A}).\n\nIt is old.",
+        f"It is tall¹. It is old.{LIST}",
+        f"It is tall [1]. It is old.\n\nSources: [1] {A} [2] {B}",
         f"It is tall.^[{A}] It is old.",
         f"It is **tall**[1]. It is old.{LIST}",
         f"It is tall.[1] It is old.{LIST}",
@@ -123,6 +126,10 @@ def test_a_numbered_list_of_statements_is_no_reference_list():
     assert read(text) == [("It is tall.", A), ("It is old.", B)]
 
 
+def test_a_sentence_that_opens_with_a_mark_is_no_entry():
+    assert read(f"[1] shows that it is [tall]({B}).{LIST}") == [("shows that it is tall.", A, B)]
+
+
 def test_each_pasted_answer_uses_its_own_list():
     text = f"It is tall [1].\n\n[1] {A}\n\nIt is old [1].\n\n[1] {B}"
     assert read(text) == [("It is tall.", A), ("It is old.", B)]
@@ -143,6 +150,7 @@ def test_marks_that_nothing_explains_are_named():
         (f"They use [Node.js]({A}).", "They use Node.js."),
         (f"Call [`len()`]({A}) on it.", "Call len() on it."),
         (f"高い。[日経]({A})によると古い。", "日経によると古い。"),
+        (f"高い。[公式]({A}) 色は[赤]({A})。", "色は赤。"),
         (f"詳細は{A}を参照。", f"詳細は{A}を参照。"),
     ],
 )
@@ -193,6 +201,10 @@ def test_words_and_units_take_marks():
 
 def test_powers_are_no_marks():
     assert read(f"It has 10<sup>3</sup> km<sup>2</sup>.{LIST}") == [("It has 10^3 km^2.",)]
+
+
+def test_raised_digits_in_units_are_no_marks():
+    assert read(f"It has 10³ km².{LIST}") == [("It has 10³ km².",)]
 
 
 def test_code_images_and_other_links_cite_nothing():

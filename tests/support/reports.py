@@ -11,6 +11,7 @@ from citewatch.models.evidence import Passage
 from citewatch.models.report import Report, Usage
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.search import Candidate, Search
+from citewatch.report.formats import render, render_check, render_history
 
 START = datetime(2026, 3, 2, 8, 0, tzinfo=UTC)
 RUN = "20260302-k7f3"
@@ -225,3 +226,21 @@ def check_report():
         retrievals=[*pages[:2], dead],
         verifier="rules",
     )
+
+
+def hostile_pages(text=HOSTILE):
+    """Each kind of HTML page, with `text` wherever it can go."""
+    run = hostile_report(text)
+    cited = CheckedCitation(
+        url=text, verdict="supported", reason=text, quote=text, link="javascript:alert(1)"
+    )
+    audit = check_report().replace(
+        statements=[Statement(text=text, verdict="supported", citations=[cited], sentence=0)],
+        sentences=[Sentence(text=text, block=0)] * 2,
+        gaps=run.gaps,
+    )
+    return {
+        "report": render(run, "html"),
+        "check": render_check(audit, "html"),
+        "history": render_history(text, [run.replace(changes=None), run], "html"),
+    }

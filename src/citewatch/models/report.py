@@ -22,6 +22,9 @@ class Usage(Record):
     input_tokens: int = 0
     output_tokens: int = 0
     ranker: str = "bm25"
+    verifier: str | None = None
+    """What judged a language model's claims. Picked sentences are their own quotes, and need nothing."""
+    rounds: int = 1
     seconds: float = 0.0
 
 

@@ -38,5 +38,10 @@ def _tellings(change: Change) -> list[str]:
     page = href(change.url)
     before_link, after_link = href(change.before_link), href(change.after_link)
     last_link = after_link or (page if after or not before_link else None)
-    forms = [[was, before_link, now, last_link], [was, now, last_link or page], [was, now, page], [was, now]]
+    forms: list[list[str | None]] = [
+        [was, before_link, now, last_link],
+        [was, now, last_link or page],
+        [was, now, page],
+        [was, now],
+    ]
     return ["\n".join(filter(None, [wording.CHANGES[change.kind].text, *form])) for form in forms]

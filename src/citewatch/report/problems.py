@@ -52,8 +52,6 @@ def search_ending(search: Search) -> str:
         ending += f": {clip(search.detail, LONGEST_REASON)}"
     elif search.state == "http_error" and search.http_status:
         ending += f": HTTP {search.http_status}"
-    if search.notice:
-        ending += f" ({search.notice})"
     if search.ignored:
         ending += f", ignoring {', '.join(search.ignored)}"
     return ending
@@ -62,8 +60,11 @@ def search_ending(search: Search) -> str:
 def troubled_searches(report: Report) -> list[Problem]:
     """An empty search is worth a line only when there is no answer."""
     fine = ("observed", "empty") if report.claims else ("observed",)
-    return [
+    notices = dict.fromkeys(
+        Problem(f"{each.engine}:", each.notice) for each in report.searches if each.notice
+    )
+    return list(notices) + [
         Problem(f"{each.engine} “{clip(each.query, 60)}”" if each.query else each.engine, search_ending(each))
         for each in report.searches
-        if each.state not in fine or each.ignored or each.partial or each.notice
+        if each.state not in fine or each.ignored or each.partial
     ]

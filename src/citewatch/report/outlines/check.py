@@ -27,4 +27,10 @@ def _statement(statement: Statement) -> Item:
             source.append(Words(f"— {citation.reason}", "faint"))
         notes.append(source)
     verdict = wording.VERDICTS[statement.verdict]
-    return Item([Words(f"{verdict.text}:", verdict.tone), Words(statement.text)], notes)
+    return Item(
+        [
+            Words(f"{verdict.text}:", "strong" if verdict.tone == "faint" else verdict.tone),
+            Words(statement.text),
+        ],
+        notes,
+    )

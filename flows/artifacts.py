@@ -1,0 +1,63 @@
+"""What the Prefect UI shows of a run. Table cells are plain text; Markdown is escaped by the report."""
+
+from collections.abc import Sequence
+
+from citewatch.flows.dashboard import Dashboard
+from citewatch.models.evidence import Passage
+from citewatch.models.report import Report
+from citewatch.models.retrieval import Retrieval
+from citewatch.models.search import Candidate, Search
+from citewatch.models.visit import CacheCheck
+from citewatch.report.escape import clip
+from citewatch.report.formats import render
+from citewatch.report.markdown import changes_markdown
+
+_MOST_ROWS = 300
+
+
+def show_searches(dashboard: Dashboard, searches: Sequence[Search]) -> None:
+    rows = [
+        {
+            "engine": each.engine,
+            "query": clip(each.query, 80),
+            "state": f"{each.state} (cached)" if each.cached else each.state,
+            "detail": clip(each.detail or each.led_by or "", 160),
+        }
+        for each in searches
+    ]
+    dashboard.table("searches", "Searches", rows[:_MOST_ROWS])
+
+
+def show_cache(dashboard: Dashboard, check: CacheCheck) -> None:
+    rows = [{"cache": "found", "url": clip(visit.url, 120)} for visit in check.found]
+    rows += [{"cache": "missing (expired)" if each.cached else "missing", "url": clip(each.url, 120)} for each in check.missing]
+    dashboard.table("cache", f"Cache: {len(check.found)} found, {len(check.missing)} missing", rows[:_MOST_ROWS])
+
+
+def show_review_queue(dashboard: Dashboard, candidates: Sequence[Candidate]) -> None:
+    rows = [
+        {
+            "candidate": each.candidate_id,
+            "url": clip(each.url, 80),
+            "state": each.review_state,
+            "reason": clip(each.review_reason or each.selection_reason or each.exclusion_reason, 160),
+        }
+        for each in candidates[:_MOST_ROWS]
+    ]
+    shown = f"the first {_MOST_ROWS} of " if len(candidates) > _MOST_ROWS else ""
+    dashboard.table("review-queue", f"Review queue: {shown}{len(candidates)} candidates", rows)
+
+
+def show_passages(dashboard: Dashboard, passages: Sequence[Passage], retrievals: Sequence[Retrieval]) -> None:
+    urls = {each.retrieval_id: each.url for each in retrievals}
+    rows = [
+        {"rank": rank, "score": round(each.score, 2), "url": clip(urls[each.retrieval_id], 60), "passage": clip(each.text, 200)}
+        for rank, each in enumerate(passages[:20], 1)
+    ]
+    dashboard.table("passages", "Ranked passages", rows)
+
+
+def show_report(dashboard: Dashboard, report: Report) -> None:
+    dashboard.markdown("answer", "Answer", render(report, "markdown"))
+    if report.changes:
+        dashboard.markdown("changes", "Changes", changes_markdown(report))

@@ -1,0 +1,61 @@
+"""Fetching and converting on Dask. The flow's own process stays the store's one writer."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import partial
+from threading import Lock
+from typing import Any
+
+from distributed import Semaphore
+from prefect.task_runners import TaskRunner
+from prefect_dask import DaskTaskRunner
+
+from citewatch.errors import ServerError
+from citewatch.tasks.fetch.gate import ThreadGate
+from citewatch.tasks.workshop import Workshop
+
+CONNECT_SECONDS = 10
+_LOCAL = {"threads_per_worker": 4, "dashboard_address": None, "host": "127.0.0.1", "silence_logs": logging.CRITICAL}
+
+
+class ClusterGate:
+    """`per_host` across all workers. A dead worker's slots come free when their leases lapse."""
+
+    def __init__(self, run_id: str, per_host: int) -> None:
+        self._run_id, self._per_host = run_id, per_host
+        # Threads queue here first, so that only those with a chance wait on the scheduler.
+        self._local = ThreadGate(per_host)
+        self._hosts: dict[str, AbstractContextManager[object]] = {}
+        self._lock = Lock()
+
+    @contextmanager
+    def slot(self, host: str) -> Iterator[None]:
+        with self._lock:
+            if host not in self._hosts:
+                self._hosts[host] = Semaphore(max_leases=self._per_host, name=f"citewatch-{self._run_id}-{host}")
+        with self._local.slot(host), self._hosts[host]:
+            yield
+
+
+@contextmanager
+def dask_workers(address: str, workshop: Workshop) -> Iterator[TaskRunner[Any]]:
+    if address == "local":
+        runner = DaskTaskRunner(cluster_kwargs=_LOCAL)
+    else:
+        runner = DaskTaskRunner(address=address, client_kwargs={"timeout": CONNECT_SECONDS})
+    workshop.new_gate = partial(ClusterGate, workshop.run_id, workshop.settings.fetch.per_host)
+    workshop.converters = 1
+    with runner:
+        try:
+            client = runner.client
+            client.wait_for_workers(1, timeout=6 * CONNECT_SECONDS)
+        except (OSError, ValueError) as error:
+            raise ServerError(
+                f"No Dask worker answers at {address} ({error}). Start the scheduler and a worker, or unset prefect.dask."
+            ) from None
+        try:
+            yield runner
+        finally:
+            with suppress(OSError):
+                client.run(workshop.close, on_error="ignore")

@@ -1,0 +1,101 @@
+"""Posting artifacts to the Prefect UI, off the run's own thread and never at its cost."""
+
+import json
+import logging
+import re
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from hashlib import sha256
+from typing import Any, Self
+from uuid import UUID
+
+from prefect.client.schemas.actions import ArtifactCreate, ArtifactUpdate
+from prefect.context import FlowRunContext
+
+from citewatch.models.runs import Progress
+
+_log = logging.getLogger(__name__)
+_PROGRESS_SECONDS = 2.0
+
+
+def this_flow_run() -> FlowRunContext:
+    context = FlowRunContext.get()
+    if context is None or context.flow_run is None:
+        raise RuntimeError("This step must be called inside a flow.")
+    return context
+
+
+def this_flow_run_id() -> UUID:
+    flow_run = this_flow_run().flow_run
+    assert flow_run
+    return flow_run.id
+
+
+class Dashboard:
+    def __init__(self, watch: str | None) -> None:
+        self._watch = watch
+        # The flow's own client: Prefect's helpers would open a new one, TLS context and all, for each artifact.
+        self._client: Any = this_flow_run().client
+        self._flow_run_id = this_flow_run_id()
+        self._poster = ThreadPoolExecutor(1, "artifacts")
+        self._progress_id: UUID | None = None
+        self._progress_due = time.monotonic() + _PROGRESS_SECONDS
+        self._is_reachable = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        self._poster.shutdown(wait=error is None, cancel_futures=error is not None)
+
+    def table(self, name: str, description: str, rows: list[dict[str, Any]]) -> None:
+        if rows:
+            self._create("table", name, description, json.dumps(rows, ensure_ascii=False))
+
+    def markdown(self, name: str, description: str, text: str) -> None:
+        self._create("markdown", name, description, text)
+
+    def show_progress(self, progress: Progress) -> None:
+        if progress.step == "done" or time.monotonic() >= self._progress_due:
+            self._progress_due = time.monotonic() + _PROGRESS_SECONDS
+            self._post(lambda: self._put_progress(progress))
+
+    def _create(self, kind: str, name: str, description: str, data: str) -> None:
+        artifact = ArtifactCreate(
+            type=kind, key=self._key(name), description=description, data=data, flow_run_id=this_flow_run_id()
+        )
+        self._post(lambda: self._client.create_artifact(artifact))
+
+    def _put_progress(self, progress: Progress) -> None:
+        description = f"Progress: {progress.step}, {progress.pages_done} of {progress.pages} pages"
+        if self._progress_id:
+            update = ArtifactUpdate(description=description, data=progress.percent)
+            self._client.update_artifact(self._progress_id, update)
+        else:
+            artifact = ArtifactCreate(
+                type="progress", description=description, data=progress.percent, flow_run_id=self._flow_run_id
+            )
+            self._progress_id = self._client.create_artifact(artifact).id
+
+    def _key(self, name: str) -> str:
+        """A watch's artifacts keep their keys from run to run, so the UI shows their history."""
+        if self._watch is None:
+            return name
+        slug = re.sub("[^a-z0-9]+", "-", self._watch.lower()).strip("-")
+        if slug != self._watch:
+            slug = f"{slug}-{sha256(self._watch.encode()).hexdigest()[:6]}".lstrip("-")
+        return f"watch-{slug}-{name}"
+
+    def _post(self, request: Callable[[], object]) -> None:
+        def attempt() -> None:
+            try:
+                if self._is_reachable:
+                    request()
+            except Exception as error:
+                self._is_reachable = False
+                _log.warning("No more artifacts are posted for this run: %s", error)
+
+        with suppress(RuntimeError):  # A download may report its progress after the run has ended.
+            self._poster.submit(attempt)

@@ -1,0 +1,89 @@
+"""Every check that can be made before a search is paid for or Prefect is started."""
+
+import json
+from collections.abc import Mapping
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from citewatch.errors import InputError
+from citewatch.models.inquiry import Inquiry
+from citewatch.models.validation import validated
+from citewatch.settings import Settings
+from citewatch.settings.watch import WatchSettings
+from citewatch.tasks.rank.ranker import check_ranker_settings
+
+# Prefect refuses a flow run whose parameters pass 512 KB.
+_LARGEST_OPTIONS = 480_000
+
+
+def read_inquiry(options: Mapping[str, Any]) -> Inquiry:
+    given = {name: value for name, value in options.items() if value is not None}
+    inquiry = validated(Inquiry, given, lambda at: "The question" if at[0] == "question" else f"The option `{at[0]}`")
+    if len(json.dumps(inquiry.urls + inquiry.queries)) > _LARGEST_OPTIONS:
+        raise InputError(f"The URLs and queries take more than {_LARGEST_OPTIONS // 1000} kB. Split them over several runs.")
+    return inquiry.replace(files=_absolute(inquiry.files), captures=_absolute(inquiry.captures))
+
+
+def settings_for(inquiry: Inquiry, settings: Settings) -> Settings:
+    """The settings with the inquiry's own options laid over them."""
+    update: dict[str, Any] = {}
+    if inquiry.llm:
+        update["llm"] = settings.llm.model_copy(update={"model": None if inquiry.llm == "none" else inquiry.llm})
+    if inquiry.max_age is not None:
+        update["cache"] = settings.cache.model_copy(update={"max_age": inquiry.max_age})
+    if isinstance(inquiry, WatchSettings):
+        lists = inquiry.model_dump(include={"allow_hosts", "deny_hosts", "prefer_hosts"}, exclude_none=True)
+        update["fetch"] = settings.fetch.model_copy(update=lists)
+    return settings.model_copy(update=update)
+
+
+def check_inquiry(inquiry: Inquiry, settings: Settings) -> list[str]:
+    """Returns the engines to search."""
+    settings = settings_for(inquiry, settings)
+    if inquiry.queries and not inquiry.searches:
+        raise InputError("A query beside URLs, files or captures needs an engine to go to. Name one, or drop the query.")
+    for path in inquiry.files:
+        check_readable(path)
+    check_settings(settings)
+    if inquiry.captures:
+        from citewatch.tasks.search.capture import read_capture
+
+        for path in inquiry.captures:
+            read_capture(path)
+    if not inquiry.searches:
+        return []
+    from citewatch.tasks.search.registry import choose_engines
+
+    return choose_engines(inquiry.engines, settings)
+
+
+def check_settings(settings: Settings) -> None:
+    check_reading(settings)
+    check_ranker_settings(settings)
+    if settings.llm.model:
+        from citewatch.tasks.llm.endpoint import check_llm_settings
+        from citewatch.tasks.verify.verifier import check_verifier_settings
+
+        check_llm_settings(settings.llm)
+        check_verifier_settings(settings)
+
+
+def check_reading(settings: Settings) -> None:
+    if settings.fetch.render:
+        from citewatch.tasks.fetch.browser import require_renderer
+
+        require_renderer(settings)
+    if settings.prefect.dask and not find_spec("prefect_dask"):
+        raise InputError("prefect.dask needs an extra. Install it with: pip install 'citewatch[dask]'")
+
+
+def check_readable(path: Path) -> None:
+    try:
+        path.open("rb").close()
+    except OSError as error:
+        raise InputError(f"Cannot read {path} ({error.strerror}). Check the path.") from None
+
+
+def _absolute(paths: list[Path]) -> list[Path]:
+    return list(dict.fromkeys(path.expanduser().absolute() for path in paths))

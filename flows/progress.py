@@ -1,0 +1,48 @@
+"""How far a run has come, for whoever is watching: a terminal, an MCP client, the Prefect UI."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from citewatch.models.runs import Progress
+
+Listener = Callable[[Progress], None]
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    """The listener may be called on any thread."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+class Tracker:
+    def __init__(self) -> None:
+        outer = _listener.get()
+        self.listeners = [outer] if outer else []
+        self._progress = Progress()
+        self._lock = threading.RLock()
+
+    def set(self, **values: Any) -> None:
+        with self._lock:
+            self._progress = self._progress.replace(**values)
+            for listener in self.listeners:
+                listener(self._progress)
+
+    def add(self, **counts: int) -> None:
+        with self._lock:
+            self.set(**{name: getattr(self._progress, name) + count for name, count in counts.items()})
+
+    def note(self, note: str | None) -> None:
+        with self._lock:
+            if note and note not in self._progress.notes:
+                self.set(notes=[*self._progress.notes, note])
+
+    def downloading(self, name: str, done: int, total: int) -> None:
+        self.set(download=(name, done, total) if done < total else None)

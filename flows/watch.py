@@ -1,0 +1,121 @@
+"""A standing question: research, compare with the standing claims, notify."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import timedelta
+from typing import cast
+
+from prefect import flow
+from prefect.events import emit_event
+from prefect.states import Cancelled
+
+from citewatch.errors import CitewatchError
+from citewatch.flows.conclusion import conclude
+from citewatch.flows.dashboard import this_flow_run
+from citewatch.flows.ending import hand_over
+from citewatch.flows.notices import deliver_owed, new_notices
+from citewatch.flows.preflight import check_inquiry, settings_for
+from citewatch.flows.progress import Tracker
+from citewatch.flows.rounds import investigate
+from citewatch.flows.run import Run, open_run
+from citewatch.flows.study import Study
+from citewatch.models.answer import Gap
+from citewatch.models.base import now
+from citewatch.models.changes import Baseline
+from citewatch.models.report import Report
+from citewatch.models.urls import web_url
+from citewatch.settings import Settings
+from citewatch.settings.load import current_settings
+from citewatch.settings.watch import WatchSettings
+from citewatch.storage import watches
+from citewatch.storage.database import Store
+from citewatch.storage.pages import load_documents
+from citewatch.storage.runs import begin_run, list_runs, save_report
+from citewatch.tasks.compare.task import compare
+from citewatch.tasks.notify import check_targets
+from citewatch.tasks.step import whole
+
+CHANGE_EVENT = "citewatch.watch.changed"
+
+
+@flow(name="watch", flow_run_name="watch {name}", validate_parameters=False, persist_result=False)
+def watch(name: str) -> Report:
+    """Ask a standing question again, and tell its owner if the evidence has changed."""
+    settings = current_settings()
+    standing, store = settings.watch_named(name), Store(settings.home)
+    with one_at_a_time(store, name):
+        if _is_overtaken(store, name):
+            return cast(Report, Cancelled(name="Skipped", message="The watch has run since this run was due."))
+        with open_run(watch_settings(standing, settings), watch=name) as run:
+            with store.writing() as db:
+                begin_run(db, run.run_id, run.started_at, standing, name, None)
+                baseline = watches.load_baseline(db, name, standing.question)
+            try:
+                check_targets(standing)
+                study = Study(run, standing, check_inquiry(standing, settings))
+                investigate(study, [url for url in baseline.cited_urls if web_url(url)] if baseline else [])
+            except CitewatchError as error:
+                # No one reads a scheduled run's error, so it counts towards telling the owner.
+                gap = Gap(reason="setup", detail=str(error))
+                failed = Report(run_id=run.run_id, question=standing.question, started_at=run.started_at, finished_at=now(), status="failed", gaps=[gap])
+                return hand_over(run, _record(run, standing, failed, None))
+            return hand_over(run, close_watch_run(study, standing, conclude(study)))
+
+
+def watch_settings(standing: WatchSettings, settings: Settings) -> Settings:
+    """A watch searches again and revalidates its pages, whatever the cache's ages."""
+    ageless = settings.cache.model_copy(update={"max_age": timedelta(0), "search_max_age": timedelta(0)})
+    return settings_for(standing, settings).model_copy(update={"cache": ageless})
+
+
+@contextmanager
+def one_at_a_time(store: Store, name: str | None) -> Iterator[None]:
+    """Runs of one watch never overlap, whoever starts them."""
+    with ExitStack() as held:
+        if name:
+            leases = watches.watch_leases(store)
+            if leases.is_held(name):
+                Tracker().note(f"Waiting for the run of {name} that is in progress.")
+            with store.explaining_faults():
+                held.enter_context(leases.hold(name))
+        yield
+
+
+def close_watch_run(study: Study, standing: WatchSettings, report: Report) -> Report:
+    run, baseline = study.run, None
+    with run.store.reading() as db:
+        before = watches.load_baseline(db, standing.name, standing.question)
+        documents = load_documents(db, list(before.pages.values()) if before else [])
+    if report.status != "awaiting_review" and (before or report.status != "failed"):
+        earlier = {url: documents[key] for url, key in (before.pages if before else {}).items() if key in documents}
+        changes, baseline = compare(study.question, whole(before), whole(earlier), whole(report), whole(study.sources))
+        report = report.replace(changes=changes)
+    return _record(run, standing, report, baseline)
+
+
+def _record(run: Run, standing: WatchSettings, report: Report, baseline: Baseline | None) -> Report:
+    """The report, the new baseline and what is owed to the owner are stored together or not at all."""
+    with run.store.writing() as db:
+        save_report(db, report)
+        if baseline:
+            watches.save_baseline(db, standing.name, standing.question, baseline)
+        if standing.notify:
+            watches.queue_notices(db, new_notices(db, standing.name, report))
+    if report.changes and report.changes.changed:
+        emit_event(
+            CHANGE_EVENT,
+            resource={"prefect.resource.id": f"citewatch.watch.{standing.name}", "prefect.resource.name": standing.name},
+            payload={"run_id": report.run_id, "question": report.question, "changes": report.changes.model_dump(mode="json")},
+        )
+    deliver_owed(run, standing)
+    return report
+
+
+def _is_overtaken(store: Store, name: str) -> bool:
+    """After an outage every missed run comes due at once. The first one catches up for them all."""
+    flow_run = this_flow_run().flow_run
+    if not (flow_run and flow_run.auto_scheduled and flow_run.expected_start_time):
+        return False
+    with store.reading() as db:
+        latest = list_runs(store, db, limit=1, watch=name)
+    return bool(latest) and latest[0].started_at > flow_run.expected_start_time

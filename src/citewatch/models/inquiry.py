@@ -1,0 +1,73 @@
+"""A question with the options of `ask`, checked before anything is paid for."""
+
+import unicodedata
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
+
+from citewatch.models.base import Record
+from citewatch.models.search import Country, Language, Since
+from citewatch.models.units import Duration, Host
+from citewatch.models.urls import parse_url, web_url
+
+LONGEST_QUESTION = 2000
+MOST_RESULTS = 2000
+MOST_URLS = 4000
+MOST_ROUNDS = 10
+
+ReviewMode = Literal["auto", "manual"]
+
+
+def _words(text: str) -> str:
+    if any(unicodedata.category(character) == "Cs" for character in text):
+        raise ValueError("it is not valid Unicode. Set the terminal to UTF-8 and type it again")
+    words = text.replace("\0", " ").strip()
+    if not any(character.isalnum() for character in words):
+        raise ValueError('it is empty. Write it in quotes, such as "How long is the Seikan Tunnel?"')
+    if len(words) > LONGEST_QUESTION:
+        raise ValueError(f"it is longer than {LONGEST_QUESTION} characters. Ask one thing at a time")
+    return words
+
+
+def _address(text: str) -> str:
+    url = text.strip()
+    if web_url(url):
+        return url
+    parsed = parse_url(url)
+    if parsed and (parsed.username or parsed.password):
+        raise ValueError(f"the URL on {parsed.hostname} holds credentials, which are never sent. Leave them out")
+    raise ValueError(f"{url[:200]!r} is not a web address. Start it with https://, or give a local file as a file")
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str | Path) else value
+
+
+OneOrMany = BeforeValidator(_listed)
+Words = Annotated[str, AfterValidator(_words)]
+
+
+class Inquiry(Record):
+    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
+
+    question: Words
+    queries: Annotated[list[Words], OneOrMany] = []
+    engines: Annotated[list[str], OneOrMany] = []
+    urls: Annotated[list[Annotated[str, AfterValidator(_address)]], OneOrMany, Field(max_length=MOST_URLS)] = []
+    files: Annotated[list[Path], OneOrMany] = []
+    captures: Annotated[list[Path], OneOrMany] = []
+    limit: int = Field(default=10, ge=1, le=MOST_RESULTS)
+    max_age: Duration | None = None
+    llm: str | None = None
+    review: ReviewMode = "auto"
+    depth: int = Field(default=1, ge=1, le=MOST_ROUNDS)
+    country: Country | None = None
+    language: Language | None = None
+    since: Since | None = None
+    site: Host | None = None
+
+    @property
+    def searches(self) -> bool:
+        """Sources given without an engine are all that is read."""
+        return bool(self.engines or not (self.urls or self.files or self.captures))

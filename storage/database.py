@@ -1,0 +1,168 @@
+"""Short connections to the DuckDB file, one process at a time."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from filelock import FileLock, Timeout
+
+from citewatch.errors import StoreError
+from citewatch.storage.bodies import Bodies
+from citewatch.storage.migrations import MIGRATIONS, migrate, refuse_newer, store_version
+
+LOCK_WAIT_SECONDS = 300
+_CONFIG: dict[str, Any] = {"threads": 1, "memory_limit": "1GB", "autoinstall_known_extensions": False}
+
+
+class Database:
+    """An open transaction."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self._connection = connection
+
+    def rows(self, sql: str, *parameters: object) -> list[Any]:
+        return self._connection.execute(sql, [_plain(each) for each in parameters]).fetchall()
+
+    def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
+        if rows:
+            columns = list(zip(*rows, strict=True))
+            self.rows(f"INSERT INTO {table} SELECT {', '.join(['unnest(?)'] * len(columns))}", *map(list, columns))
+
+    def lookup(self, table: str, columns: str, key: str, values: Sequence[str]) -> list[Any]:
+        """The rows whose `key` is among `values`. Going by row id spares reading the wide columns of the rest."""
+        if not values:
+            return []
+        matching = f"SELECT rowid FROM {table} WHERE {key} IN (SELECT unnest(?))"
+        return self.rows(f"SELECT {columns} FROM {table} WHERE rowid IN ({matching})", list(values))
+
+    def delete(self, table: str, key: str, values: Sequence[str]) -> None:
+        if values:
+            self.rows(f"DELETE FROM {table} WHERE {key} IN (SELECT unnest(?))", list(values))
+
+
+class Store:
+    """The folder that holds the database, the bodies and the locks."""
+
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.path = home / "citewatch.duckdb"
+        self.bodies = Bodies(home / "bodies")
+        self._current = False
+
+    @contextmanager
+    def reading(self) -> Iterator[Database]:
+        with self.locked():
+            if not self._current and self.path.exists():
+                with connect(self.path, read_only=True) as connection:
+                    if self._is_current(connection):
+                        yield Database(connection)
+                        return
+            self._prepare()
+            with connect(self.path, read_only=True) as connection:
+                yield Database(connection)
+
+    @contextmanager
+    def writing(self) -> Iterator[Database]:
+        """All or nothing. Never wait on the network inside: every other process waits meanwhile."""
+        with self.locked():
+            self._prepare()
+            with connect(self.path) as connection:
+                connection.begin()
+                yield Database(connection)
+                connection.commit()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        with self.explaining_faults():
+            self.home.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.home / "citewatch.lock", timeout=LOCK_WAIT_SECONDS, poll_interval=0.01):
+                yield
+
+    @contextmanager
+    def explaining_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except Timeout:
+            raise StoreError(
+                f"Another citewatch has held the store in {self.home} for {LOCK_WAIT_SECONDS} s. Let it finish, or stop it."  # noqa: E501
+            ) from None
+        except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
+            raise StoreError(f"Cannot use the store in {self.home}: {_cause_and_cure(error)}") from None
+
+    def _is_current(self, connection: duckdb.DuckDBPyConnection) -> bool:
+        version = store_version(connection)
+        refuse_newer(version, self.path)
+        self._current = version == len(MIGRATIONS)
+        return self._current
+
+    def _prepare(self) -> None:
+        if self._current:
+            return
+        if self.path.exists():
+            # Read-only first: merely opening a newer store for writing could change it.
+            with connect(self.path, read_only=True) as connection:
+                if self._is_current(connection):
+                    return
+            with connect(self.path) as connection:
+                migrate(connection)
+        else:
+            with self.replacement() as connection:
+                migrate(connection)
+        self._current = True
+
+    @contextmanager
+    def replacement(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        """An empty database that takes the store's place once it is whole. The caller holds the lock."""
+        draft = self.path.with_suffix(".draft")
+        leftovers = [draft, draft.with_suffix(".draft.wal")]
+        try:
+            _remove(leftovers)
+            with connect(draft) as connection:
+                yield connection
+                connection.execute("CHECKPOINT")
+            draft.replace(self.path)
+        finally:
+            _remove(leftovers)
+
+
+@contextmanager
+def connect(path: Path, *, read_only: bool = False) -> Iterator[duckdb.DuckDBPyConnection]:
+    with duckdb.connect(config=_CONFIG) as connection:
+        # Closing rewrites a table's last row group, so small groups keep a write cheap in a large store.
+        options = "READ_ONLY" if read_only else "ROW_GROUP_SIZE 2048"
+        connection.execute(f"ATTACH {literal(path)} AS store (TYPE duckdb, {options}); USE store")
+        yield connection
+
+
+def literal(path: Path) -> str:
+    """ATTACH takes no parameters."""
+    return "'" + str(path).replace("'", "''") + "'"
+
+
+def utc(moment: datetime) -> datetime:
+    return moment.replace(tzinfo=UTC)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, list):
+        return [_plain(each) for each in value]
+    return value.astimezone(UTC).replace(tzinfo=None) if isinstance(value, datetime) else value
+
+
+def _remove(paths: list[Path]) -> None:
+    for path in paths:
+        path.unlink(missing_ok=True)
+
+
+def _cause_and_cure(error: Exception) -> str:
+    cause = (error.strerror if isinstance(error, OSError) else None) or str(error).partition("\n")[0]
+    if any(sign in cause for sign in ("No space left", "quota exceeded", "File too large")):
+        return "the disk is full. Free some space (`citewatch prune` helps) and try again; earlier runs are safe."
+    if "Conflicting lock" in cause:
+        return "another program, such as a DuckDB shell, has it open. Close that program and try again."
+    if "version number" in cause:
+        return "a newer DuckDB wrote it, and it is left untouched. Upgrade citewatch and duckdb."
+    return f"{cause.rstrip('.')}. Set CITEWATCH_HOME to a folder that you can write to."

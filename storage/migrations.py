@@ -1,0 +1,78 @@
+"""The schema, as numbered steps. Append a step; never edit one that was released."""
+
+from pathlib import Path
+
+from duckdb import CatalogException, DuckDBPyConnection
+
+from citewatch.errors import StoreError
+
+# Times are UTC. There are no indexes: a scan of a key column is quick, and an index is rewritten at each close.
+_FIRST_TABLES = """
+CREATE TABLE migrations (number INTEGER NOT NULL, name VARCHAR NOT NULL, applied_at TIMESTAMP NOT NULL);
+CREATE TABLE runs (
+    run_id VARCHAR NOT NULL, kind VARCHAR NOT NULL, question VARCHAR NOT NULL, watch VARCHAR,
+    flow_run_id VARCHAR, status VARCHAR NOT NULL, started_at TIMESTAMP NOT NULL, finished_at TIMESTAMP,
+    searches INTEGER NOT NULL, options JSON
+);
+CREATE TABLE reports (run_id VARCHAR NOT NULL, report JSON NOT NULL);
+CREATE TABLE searches (
+    run_id VARCHAR NOT NULL, search_id VARCHAR NOT NULL, cache_key VARCHAR, searched_at TIMESTAMP NOT NULL,
+    discovery JSON NOT NULL
+);
+CREATE TABLE documents (
+    document_id VARCHAR NOT NULL, content_sha256 VARCHAR NOT NULL, text_sha256 VARCHAR NOT NULL,
+    text VARCHAR NOT NULL, details JSON NOT NULL
+);
+CREATE TABLE pages (
+    url VARCHAR NOT NULL, retrieved_at TIMESTAMP NOT NULL, content_sha256 VARCHAR NOT NULL,
+    document_id VARCHAR NOT NULL, fetched JSON NOT NULL
+);
+CREATE TABLE retrievals (
+    retrieval_id VARCHAR NOT NULL, run_id VARCHAR NOT NULL, url VARCHAR NOT NULL, outcome VARCHAR NOT NULL,
+    retrieved_at TIMESTAMP NOT NULL, content_sha256 VARCHAR, document_id VARCHAR, cited BOOLEAN NOT NULL,
+    pruned BOOLEAN NOT NULL
+);
+CREATE TABLE robots (origin VARCHAR NOT NULL, fetched_at TIMESTAMP NOT NULL, text VARCHAR NOT NULL);
+CREATE TABLE decisions (
+    question VARCHAR NOT NULL, url VARCHAR NOT NULL, text_sha256 VARCHAR NOT NULL, state VARCHAR NOT NULL,
+    reason VARCHAR NOT NULL, reviewed_by VARCHAR NOT NULL, reviewed_at TIMESTAMP NOT NULL
+);
+CREATE TABLE baselines (watch VARCHAR NOT NULL, question VARCHAR NOT NULL, baseline JSON NOT NULL);
+CREATE TABLE notices (
+    notice_id VARCHAR NOT NULL, watch VARCHAR NOT NULL, kind VARCHAR NOT NULL, title VARCHAR NOT NULL,
+    body VARCHAR NOT NULL, created_at TIMESTAMP NOT NULL, delivered_to VARCHAR[] NOT NULL, done BOOLEAN NOT NULL
+);
+CREATE VIEW captures AS
+    SELECT run_id, search_id, unnest(json_extract(discovery, '$.captures[*]')) AS capture FROM searches;
+CREATE VIEW citations AS
+    SELECT run_id, claim->>'text' AS claim, citation->>'quote' AS quote, citation->>'link' AS link,
+           citation->>'retrieval_id' AS retrieval_id
+    FROM reports, unnest(json_extract(report, '$.claims[*]')) AS a(claim),
+         unnest(json_extract(claim, '$.citations[*]')) AS b(citation);
+"""
+
+MIGRATIONS = [("first tables", _FIRST_TABLES)]
+
+
+def store_version(connection: DuckDBPyConnection) -> int:
+    try:
+        return int(connection.execute("SELECT max(number) FROM migrations").fetchall()[0][0])
+    except CatalogException:
+        return 0
+
+
+def refuse_newer(version: int, path: Path) -> None:
+    if version > len(MIGRATIONS):
+        raise StoreError(
+            f"The store {path} was written by a newer citewatch (format {version}; this one reads up to "
+            f"{len(MIGRATIONS)}), and is left untouched. Upgrade citewatch, or set CITEWATCH_HOME to another folder."
+        )
+
+
+def migrate(connection: DuckDBPyConnection) -> None:
+    version = store_version(connection)
+    for number, (name, sql) in enumerate(MIGRATIONS[version:], version + 1):
+        connection.begin()
+        connection.execute(sql)
+        connection.execute("INSERT INTO migrations VALUES (?, ?, make_timestamp(epoch_us(now())))", [number, name])
+        connection.commit()

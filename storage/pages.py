@@ -1,0 +1,74 @@
+"""The page cache: documents, the latest version of each URL, and robots.txt files."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from datetime import datetime
+
+from citewatch.models.document import Document
+from citewatch.models.retrieval import Fetched, RobotsFile
+from citewatch.models.visit import CachedPage
+from citewatch.storage.database import Database, utc
+
+
+def text_sha256(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def save_documents(db: Database, documents: Sequence[Document]) -> None:
+    new = {document.document_id: document for document in documents}
+    for (known,) in db.lookup("documents", "document_id", "document_id", list(new)):
+        del new[known]
+    columns = {"document_id", "content_sha256", "text"}
+    db.insert(
+        "documents",
+        [
+            (each.document_id, each.content_sha256, text_sha256(each.text), each.text, each.model_dump_json(exclude=columns))
+            for each in new.values()
+        ],
+    )
+
+
+def load_documents(db: Database, document_ids: Sequence[str]) -> dict[str, Document]:
+    rows = db.lookup("documents", "document_id, content_sha256, text, details", "document_id", document_ids)
+    return {
+        document_id: Document(document_id=document_id, content_sha256=sha256, text=text, **json.loads(details))
+        for document_id, sha256, text, details in rows
+    }
+
+
+def text_hashes(db: Database, document_ids: Sequence[str]) -> dict[str, str]:
+    """The hash that each document's text had when it was written."""
+    return dict(db.lookup("documents", "document_id, text_sha256", "document_id", document_ids))
+
+
+def save_pages(db: Database, pages: Sequence[CachedPage]) -> None:
+    latest = {page.url: page for page in pages}
+    db.delete("pages", "url", list(latest))
+    db.insert(
+        "pages",
+        [
+            (url, page.fetched.retrieved_at, page.content_sha256, page.document_id, page.fetched.model_dump_json())
+            for url, page in latest.items()
+        ],
+    )
+
+
+def load_pages(db: Database, urls: Sequence[str]) -> dict[str, CachedPage]:
+    rows = db.lookup("pages", "url, content_sha256, document_id, fetched", "url", urls)
+    return {
+        url: CachedPage(url=url, content_sha256=sha256, document_id=document_id, fetched=Fetched.model_validate_json(fetched))
+        for url, sha256, document_id, fetched in rows
+    }
+
+
+def save_robots(db: Database, files: Sequence[RobotsFile]) -> None:
+    latest = {file.origin: file for file in files}
+    db.delete("robots", "origin", list(latest))
+    db.insert("robots", [(file.origin, file.fetched_at, file.text) for file in latest.values()])
+
+
+def load_robots(db: Database, origins: Sequence[str], newer_than: datetime) -> list[RobotsFile]:
+    rows = db.lookup("robots", "origin, fetched_at, text", "origin", origins)
+    files = [RobotsFile(origin=origin, fetched_at=utc(fetched_at), text=text) for origin, fetched_at, text in rows]
+    return [file for file in files if file.fetched_at > newer_than]

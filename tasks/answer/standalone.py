@@ -1,0 +1,41 @@
+"""The things that a question asks, each made to stand alone."""
+
+import re
+
+from citewatch.tasks.text.languages import FUNCTION_WORDS, language_of
+from citewatch.tasks.text.parts import question_parts
+from citewatch.tasks.text.terms import is_unspaced
+
+MAX_PARTS = 4
+_PRONOUN = re.compile(r"\b(?:it|its|they|them|their|he|she|him|his|her)\b", re.IGNORECASE)
+_JAPANESE_TOPIC = re.compile(r"(.{2,30}?)[のはがを]")
+
+
+def standalone_parts(question: str) -> list[str]:
+    first, *later = question_parts(question)[:MAX_PARTS]
+    return [first, *(_with_subject(part, first) for part in later)]
+
+
+def _with_subject(part: str, first: str) -> str:
+    """`when did it open` becomes `when did Alder Bridge open`."""
+    if is_unspaced(part):
+        topic = _JAPANESE_TOPIC.match(first)
+        has_own = re.match(r".{2,30}?の.+は", part)
+        return f"{topic[1]}は{part}" if topic and not has_own and topic[1] not in part else part
+    if _names(part) and not _PRONOUN.search(part):
+        return part
+    subject = _names(first) or _last_words(first)
+    return _PRONOUN.sub(lambda _: subject, part, count=1) if _PRONOUN.search(part) else f"{part} {subject}"
+
+
+def _names(text: str) -> str:
+    """The words after the first that have a capital or a digit."""
+    return " ".join(
+        word.strip("?,") for word in text.split()[1:] if word != word.lower() or word[0].isdigit()
+    )
+
+
+def _last_words(text: str) -> str:
+    function_words, words = FUNCTION_WORDS[language_of(text)], text.strip("?, ").split()
+    last = max((index for index, word in enumerate(words[:-1]) if word.lower() in function_words), default=-1)
+    return " ".join(words[last + 1 :])

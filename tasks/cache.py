@@ -1,0 +1,56 @@
+"""The cache checker: which links are found, with their passages, and which are missing."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+
+from citewatch.models.base import now
+from citewatch.models.document import Document
+from citewatch.models.packed import PackedBody
+from citewatch.models.urls import web_url
+from citewatch.models.visit import CacheCheck, CachedPage, Visit
+from citewatch.settings import Settings
+from citewatch.storage import pages
+from citewatch.storage.database import Store
+from citewatch.tasks.convert.recipe import recipe
+from citewatch.tasks.fetch.policy import Policy
+from citewatch.tasks.step import step
+
+ROBOTS_MAX_AGE = timedelta(hours=24)
+
+
+@step("check cache")
+def check_cache(urls: Sequence[str], max_age: timedelta, settings: Settings, store: Store) -> CacheCheck:
+    origins = list({parsed.origin for parsed in map(web_url, urls) if parsed})
+    with store.reading() as db:
+        cached = pages.load_pages(db, urls)
+        documents = pages.load_documents(db, [page.document_id for page in cached.values() if page.document_id])
+        robots = pages.load_robots(db, origins, now() - ROBOTS_MAX_AGE)
+    current = {key: each for key, each in documents.items() if each.recipe == recipe(settings.convert)}
+    policy, found, missing = Policy(settings.fetch), [], []
+    for url in urls:
+        visit = _visit(url, cached.get(url), current, policy, store)
+        if visit.cached and is_fresh(visit.cached.fetched.retrieved_at, max_age):
+            found.append(visit.replace(fetched=visit.cached.fetched, cache="hit"))
+        else:
+            missing.append(visit)
+    return CacheCheck(found=found, missing=missing, documents=current, robots=robots)
+
+
+def is_fresh(retrieved_at: datetime, max_age: timedelta) -> bool:
+    """A copy from the future, after the clock was set back, is not."""
+    return timedelta(0) <= now() - retrieved_at < max_age
+
+
+def _visit(url: str, page: CachedPage | None, current: Mapping[str, Document], policy: Policy, store: Store) -> Visit:
+    if page is None:
+        return Visit(url=url)
+    route = [*page.fetched.redirects, page.fetched.final_url or url]
+    if policy.refusal(route, page.fetched.addresses):
+        return Visit(url=url)
+    if page.document_id in current and store.bodies.path(page.content_sha256).exists():
+        return Visit(url=url, cached=page)
+    # The converter or the split settings have changed: the text is derived again from the stored bytes.
+    data = store.bodies.read(page.content_sha256)
+    if data is None:
+        return Visit(url=url)
+    return Visit(url=url, cached=page.replace(document_id=None), body=PackedBody.pack(data))

@@ -1,0 +1,55 @@
+"""Claims that have all of their source's words, and join them up wrongly."""
+
+import re
+from itertools import pairwise
+
+from citewatch.tasks.text.concepts import gist
+from citewatch.tasks.text.facts import Value, agree, read_names, read_values, without_values
+from citewatch.tasks.verify.grounds import Grounds, Objection
+
+_CLAUSE_ENDS = re.compile(r"[;；、。\n]|, |\b(?:and|but|while|whereas|versus|compared)\b")
+_PASSIVE = re.compile(r"\bby\b")
+
+
+def misattached(claim: str, grounds: Grounds) -> Objection | None:
+    text = grounds.text
+    by_sentence, by_clause = (_borrowed_value(claim, parts) for parts in (text.split("\n"), _CLAUSE_ENDS.split(text)))
+    return by_sentence or by_clause or _swapped_names(claim, text)
+
+
+def _borrowed_value(claim: str, clauses: list[str]) -> Objection | None:
+    """`Basic costs $7`, from `Basic costs $5 and Pro costs $7`."""
+    for value in read_values(claim):
+        own = [clause for clause in clauses if any(agree(value, other) for other in read_values(clause))]
+        for clause in clauses:
+            rival = next((other for other in read_values(clause) if other.kind == value.kind), None)
+            if rival and own and clause not in own and all(_fits_better(claim, value, clause, it) for it in own):
+                return Objection(f"The source gives {rival.text} for this, and {value.text} for something else.", contradicts=True)
+    return None
+
+
+def _fits_better(claim: str, value: Value, rival: str, own: str) -> bool:
+    mine, theirs = _said(claim, value, own), _said(claim, value, rival)
+    wanted = _said(claim, value, claim)
+    return mine & wanted < theirs & wanted and bool(mine - wanted - theirs)
+
+
+def _said(claim: str, value: Value, clause: str) -> frozenset[str]:
+    """The clause's words, and its values of other kinds, spelled as in the claim if that has them."""
+    others = [other for other in read_values(clause) if other.kind != value.kind]
+    spelled = {next((each.text for each in read_values(claim) if agree(each, other)), other.text) for other in others}
+    return gist(without_values(clause)) | spelled
+
+
+def _swapped_names(claim: str, text: str) -> Objection | None:
+    """`Acme bought Globex`, from `Globex bought Acme`."""
+    for one, other in pairwise(read_names(claim)):
+        between = claim[one.end : other.start]
+        for first, second in pairwise(read_names(text)):
+            if {first.words, second.words} != {one.words, other.words} or not gist(between):
+                continue
+            theirs = text[first.end : second.start]
+            turned = (first.words != one.words) != (bool(_PASSIVE.search(between)) != bool(_PASSIVE.search(theirs)))
+            if turned and gist(between) == gist(theirs):
+                return Objection(f"The source has {one.text} and {other.text} the other way round.")
+    return None

@@ -1,0 +1,78 @@
+"""Against a real llama.cpp server. It proves the protocol and the verifier, not the quality of answers."""
+
+import os
+import socket
+import subprocess
+import time
+
+import httpx
+import pytest
+
+from citewatch.models.answer import Gap
+from citewatch.settings import Settings
+from citewatch.settings.answer import LlmSettings
+from citewatch.tasks.answer.build import build_answer
+from citewatch.tasks.answer.generate import Draft, generate
+from citewatch.tasks.answer.prompt import build_prompt
+from citewatch.tasks.llm.chat import Chat
+from citewatch.tasks.verify.verifier import load_verifier
+from tests.support.sources import evidence, source
+
+BINARY, MODEL = os.environ.get("TEST_LLAMA_SERVER"), os.environ.get("TEST_LLAMA_GGUF")
+KEY = "sk-local"
+QUESTION = "How long is the Aster Bridge?"
+PAGE = source("The Aster Bridge is 1,200 m long.\nThe bridge opened in 1998.")
+
+pytestmark = pytest.mark.skipif(not (BINARY and MODEL), reason="set TEST_LLAMA_SERVER and TEST_LLAMA_GGUF")
+
+
+@pytest.fixture(scope="module")
+def base_url():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    options = f"--host 127.0.0.1 --port {port} --ctx-size 2048 --parallel 1 --threads 1 --api-key {KEY}"
+    with subprocess.Popen([BINARY, "--model", MODEL, *options.split()]) as server:
+        try:
+            while not is_ready(port):
+                assert server.poll() is None, "llama-server stopped"
+                time.sleep(0.2)
+            yield f"http://127.0.0.1:{port}/v1"
+        finally:
+            server.terminate()
+
+
+def is_ready(port):
+    try:
+        return httpx.get(f"http://127.0.0.1:{port}/health").is_success
+    except httpx.TransportError:
+        return False
+
+
+def draft(base_url, found, **changes):
+    settings = LlmSettings(**{"model": "local", "base_url": base_url, "api_key": KEY, **changes})
+    prompt = build_prompt(QUESTION, found, settings)
+    with Chat(settings) as chat:
+        return generate(prompt, chat), prompt, chat
+
+
+def test_the_reply_fits_the_schema_and_only_exact_quotes_are_kept(base_url):
+    reply, prompt, chat = draft(base_url, evidence(PAGE), max_output_tokens=1000)
+    assert isinstance(reply, Draft), reply
+    assert 0 < chat.input_tokens <= prompt.messages.tokens
+    verifier = load_verifier(Settings(verify={"model": "none"}), QUESTION)
+    answer = build_answer(QUESTION, reply, prompt, evidence(PAGE), verifier)
+    print(reply, answer, chat.input_tokens, prompt.messages.tokens)
+    assert answer.claims or answer.rejected or not reply.claims
+    for citation in (citation for claim in answer.claims for citation in claim.citations):
+        assert PAGE.document.text[citation.start : citation.end] == citation.quote
+
+
+def test_a_prompt_past_the_servers_context_names_the_cure(base_url):
+    reply, _, chat = draft(base_url, evidence(source("It spans 1,200 m.\n" * 400)), max_input_tokens=8000)
+    assert isinstance(reply, Gap)
+    assert "llm.max_input_tokens" in reply.detail
+    assert chat.calls == 1
+
+
+def test_a_wrong_key_is_named(base_url):
+    assert "Check the key" in draft(base_url, evidence(PAGE), api_key="sk-wrong")[0].detail
