@@ -18,7 +18,11 @@ def answer(study: Study) -> None:
         study.answer = Answer()
         return
     study.run.progress.set(step="answering")
-    found = _written(study, study.chat) if study.chat else Answer(claims=pick_claims(question, whole(evidence), study.ranker))
+    found = (
+        _written(study, study.chat)
+        if study.chat
+        else Answer(claims=pick_claims(question, whole(evidence), study.ranker))
+    )
     if found.claims:
         found = find_conflicts(question, whole(found), whole(evidence))
         found = found.replace(gaps=[*found.gaps, *find_gaps(question, found)])
@@ -34,7 +38,9 @@ def _written(study: Study, chat: "Chat") -> Answer:
     draft = generate(whole(prompt), chat)
     if isinstance(draft, Gap):
         return _picked_instead(study, Answer(), draft)
-    study.verifier = study.verifier or load_verifier(run.settings, question, on_download=run.progress.downloading)
+    study.verifier = study.verifier or load_verifier(
+        run.settings, question, on_download=run.progress.downloading
+    )
     written = build_answer(question, whole(draft), whole(prompt), whole(evidence), study.verifier)
     run.progress.note(study.verifier.notice)
     # A model that claims nothing has abstained. One whose every claim fails has talked nonsense.

@@ -30,8 +30,13 @@ def show_searches(dashboard: Dashboard, searches: Sequence[Search]) -> None:
 
 def show_cache(dashboard: Dashboard, check: CacheCheck) -> None:
     rows = [{"cache": "found", "url": clip(visit.url, 120)} for visit in check.found]
-    rows += [{"cache": "missing (expired)" if each.cached else "missing", "url": clip(each.url, 120)} for each in check.missing]
-    dashboard.table("cache", f"Cache: {len(check.found)} found, {len(check.missing)} missing", rows[:_MOST_ROWS])
+    rows += [
+        {"cache": "missing (expired)" if each.cached else "missing", "url": clip(each.url, 120)}
+        for each in check.missing
+    ]
+    dashboard.table(
+        "cache", f"Cache: {len(check.found)} found, {len(check.missing)} missing", rows[:_MOST_ROWS]
+    )
 
 
 def show_review_queue(dashboard: Dashboard, candidates: Sequence[Candidate]) -> None:
@@ -51,7 +56,12 @@ def show_review_queue(dashboard: Dashboard, candidates: Sequence[Candidate]) -> 
 def show_passages(dashboard: Dashboard, passages: Sequence[Passage], retrievals: Sequence[Retrieval]) -> None:
     urls = {each.retrieval_id: each.url for each in retrievals}
     rows = [
-        {"rank": rank, "score": round(each.score, 2), "url": clip(urls[each.retrieval_id], 60), "passage": clip(each.text, 200)}
+        {
+            "rank": rank,
+            "score": round(each.score, 2),
+            "url": clip(urls[each.retrieval_id], 60),
+            "passage": clip(each.text, 200),
+        }
         for rank, each in enumerate(passages[:20], 1)
     ]
     dashboard.table("passages", "Ranked passages", rows)

@@ -16,7 +16,12 @@ from citewatch.tasks.fetch.gate import ThreadGate
 from citewatch.tasks.workshop import Workshop
 
 CONNECT_SECONDS = 10
-_LOCAL = {"threads_per_worker": 4, "dashboard_address": None, "host": "127.0.0.1", "silence_logs": logging.CRITICAL}
+_LOCAL = {
+    "threads_per_worker": 4,
+    "dashboard_address": None,
+    "host": "127.0.0.1",
+    "silence_logs": logging.CRITICAL,
+}
 
 
 class ClusterGate:
@@ -33,7 +38,9 @@ class ClusterGate:
     def slot(self, host: str) -> Iterator[None]:
         with self._lock:
             if host not in self._hosts:
-                self._hosts[host] = Semaphore(max_leases=self._per_host, name=f"citewatch-{self._run_id}-{host}")
+                self._hosts[host] = Semaphore(
+                    max_leases=self._per_host, name=f"citewatch-{self._run_id}-{host}"
+                )
         with self._local.slot(host), self._hosts[host]:
             yield
 

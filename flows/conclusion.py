@@ -55,7 +55,10 @@ def _gaps(study: Study, status: Status) -> Iterator[Gap]:
     for search in ledger.searches:
         if search.state == "pending":
             cure = f"`citewatch resume {run.run_id}` collects it without paying again."
-            yield Gap(reason="search_pending", detail=f"{search.engine}: {search_ending(search).rstrip('.')}. {cure}")
+            yield Gap(
+                reason="search_pending",
+                detail=f"{search.engine}: {search_ending(search).rstrip('.')}. {cure}",
+            )
         elif search.partial or search.state not in ("observed", "empty"):
             yield Gap(reason="search_failed", detail=f"{search.engine}: {search_ending(search)}")
     if ledger.queue and study.pages_left <= 0:
@@ -70,14 +73,25 @@ def _gaps(study: Study, status: Status) -> Iterator[Gap]:
 def _why_no_answer(study: Study) -> Iterator[Gap]:
     retrievals = study.run.shelf.retrievals
     if study.evidence.sources:
-        yield Gap(reason="no_answer", detail="Pages on the subject were read, but no sentence in them answers the question.")
+        yield Gap(
+            reason="no_answer",
+            detail="Pages on the subject were read, but no sentence in them answers the question.",
+        )
     elif study.sources:
-        yield Gap(reason="nothing_relevant", detail="None of the pages that were read was judged to bear on the question.")
+        yield Gap(
+            reason="nothing_relevant",
+            detail="None of the pages that were read was judged to bear on the question.",
+        )
     elif retrievals:
-        reasons = "; ".join(f"{each.requested_url}: {why_unread(each)}" for each in retrievals[:_NAMED_FAILURES])
+        reasons = "; ".join(
+            f"{each.requested_url}: {why_unread(each)}" for each in retrievals[:_NAMED_FAILURES]
+        )
         yield Gap(reason="fetch_failed", detail=f"Fetching failed for every page. {reasons}")
     elif study.ledger.candidates:
-        yield Gap(reason="all_excluded", detail="Every candidate was excluded, by its URL or by allow_hosts or deny_hosts.")
+        yield Gap(
+            reason="all_excluded",
+            detail="Every candidate was excluded, by its URL or by allow_hosts or deny_hosts.",
+        )
     elif any(search.state == "empty" for search in study.ledger.searches):
         yield Gap(reason="no_results", detail="The search found nothing. Try other words, or another engine.")
 
@@ -93,9 +107,13 @@ def _passages(study: Study) -> list[Passage]:
             kept.append(passage)
     for wanted, retrieval_id in cited.items():
         document = study.evidence.sources[retrieval_id].document
-        span = next(span for index, span in enumerate(document.spans) if passage_id(retrieval_id, index) == wanted)
+        span = next(
+            span for index, span in enumerate(document.spans) if passage_id(retrieval_id, index) == wanted
+        )
         text = document.text[span.start : span.end]
-        kept.append(Passage(passage_id=wanted, retrieval_id=retrieval_id, text=text, score=0.0, **span._asdict()))
+        kept.append(
+            Passage(passage_id=wanted, retrieval_id=retrieval_id, text=text, score=0.0, **span._asdict())
+        )
     return kept
 
 

@@ -26,7 +26,11 @@ def run_searches(study: Study, texts: Mapping[str, str | None]) -> None:
     keys = {search_id: cache_key(query, run.settings) for search_id, query in asked.items()}
     with run.store.reading() as db:
         cached = cached_searches(db, list(keys.values()), now() - run.settings.cache.search_max_age)
-    found = {search_id: _marked(cached[key], search_id=search_id, cached=True).replace(paid_requests=0) for search_id, key in keys.items() if key in cached}
+    found = {
+        search_id: _marked(cached[key], search_id=search_id, cached=True).replace(paid_requests=0)
+        for search_id, key in keys.items()
+        if key in cached
+    }
     run.progress.add(searches_done=len(found))
     if missing := [search_id for search_id in asked if search_id not in found]:
         futures = search.map([asked[each] for each in missing], missing, unmapped(study.searcher))
@@ -58,7 +62,15 @@ def collect_pending(study: Study) -> None:
     study.run.progress.set(step="searching")
     study.run.progress.add(searches=len(pending))
     collected = _results(study, collect.map(whole(pending), unmapped(study.searcher)))
-    _keep(study, collected, {each.search.search_id: cache_key(each.query, study.run.settings) for each in collected if each.query})
+    _keep(
+        study,
+        collected,
+        {
+            each.search.search_id: cache_key(each.query, study.run.settings)
+            for each in collected
+            if each.query
+        },
+    )
     for discovery in collected:
         study.ledger.add_discovery(discovery, "search" if discovery.query else "capture")
 
@@ -70,7 +82,10 @@ def _within_limit(study: Study, texts: Mapping[str, str | None]) -> list[Query]:
     room = max(0, limit - len(study.ledger.discoveries))
     if len(queries) > room:
         left_out = "; ".join(f"{query.engine}: {query.text}" for query in queries[room:][:5])
-        study.name_gap("search_limit", f"The cap of {limit} searches (limits.searches) was reached. Not asked: {left_out}")
+        study.name_gap(
+            "search_limit",
+            f"The cap of {limit} searches (limits.searches) was reached. Not asked: {left_out}",
+        )
     return queries[:room]
 
 

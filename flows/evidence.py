@@ -12,7 +12,9 @@ from citewatch.tasks.rank.task import rank, review
 from citewatch.tasks.step import whole
 
 
-@flow(name="evidence", flow_run_name="evidence: {question:.80}", validate_parameters=False, persist_result=False)
+@flow(
+    name="evidence", flow_run_name="evidence: {question:.80}", validate_parameters=False, persist_result=False
+)
 def evidence(question: str, run_id: str, round_number: int) -> None:
     """Reads the pages of one round of research, and decides which of them may support a claim."""
     study = active_study()
@@ -34,11 +36,17 @@ def weigh(study: Study) -> None:
     with run.store.reading() as db:
         decisions = standing_decisions(sources, load_decisions(db, question))
     for source, automatic in zip(sources, reviews, strict=True):
-        ledger.judge(source, automatic, decisions.get(source.candidate_id), manual=study.inquiry.review == "manual")
+        ledger.judge(
+            source, automatic, decisions.get(source.candidate_id), manual=study.inquiry.review == "manual"
+        )
     study.passages = ranking.passages
     relevant = {each.retrieval.retrieval_id: each for each in sources if ledger.is_relevant(each)}
     if decisions and relevant:
         # Pages that a person turned down may have crowded out those that they approved.
         ranking = rank(question, whole(list(relevant.values())), study.ranker)
-        study.passages = ranking.passages + [each for each in study.passages if each.retrieval_id not in relevant]
-    study.evidence = Evidence(sources=relevant, passages=[each for each in ranking.passages if each.retrieval_id in relevant])
+        study.passages = ranking.passages + [
+            each for each in study.passages if each.retrieval_id not in relevant
+        ]
+    study.evidence = Evidence(
+        sources=relevant, passages=[each for each in ranking.passages if each.retrieval_id in relevant]
+    )

@@ -33,17 +33,24 @@ def is_settled(answer: Answer) -> bool:
 def follow_up(study: Study) -> bool:
     """Adds new leads to the queue, and says whether there is anything to read."""
     if study.pages_left <= 0:
-        study.name_gap("page_limit", f"No further round: {study.run.settings.fetch.max_pages} pages (fetch.max_pages) had been read.")
+        study.name_gap(
+            "page_limit",
+            f"No further round: {study.run.settings.fetch.max_pages} pages (fetch.max_pages) had been read.",
+        )
         return False
     if study.chat and study.engines:
         from citewatch.flows.discovery import run_searches
         from citewatch.tasks.answer.llm_task import follow_up_queries
 
         asked = list(dict.fromkeys(search.query for search in study.ledger.searches if search.query))
-        run_searches(study, _planned(study, follow_up_queries(study.question, whole(study.answer), asked, study.chat)))
+        run_searches(
+            study, _planned(study, follow_up_queries(study.question, whole(study.answer), asked, study.chat))
+        )
     known = {page_url(each.url) for each in study.ledger.candidates if isinstance(each.url, str)}
     known.update(each.url for each in study.run.shelf.retrievals)
-    for ordinal, lead in enumerate(links_to_follow(study.question, list(study.evidence.sources.values()), known)):
+    for ordinal, lead in enumerate(
+        links_to_follow(study.question, list(study.evidence.sources.values()), known)
+    ):
         study.ledger.add_url(lead.url, "link", ordinal, title=lead.anchor, led_by=lead.led_by)
     return bool(study.ledger.queue)
 

@@ -46,7 +46,9 @@ class Ledger:
         urls = {each.retrieval_id: each.requested_url for each in self._shelf.retrievals}
         self.discoveries = {each.search.search_id: each for each in discoveries}
         self._candidates = {each.candidate_id: each for each in candidates}
-        self._chosen = {key: urls[each.retrieval_id] for key, each in self._candidates.items() if each.retrieval_id}
+        self._chosen = {
+            key: urls[each.retrieval_id] for key, each in self._candidates.items() if each.retrieval_id
+        }
 
     def add_discovery(self, discovery: Discovery, found_via: FoundVia = "search") -> None:
         self.discoveries[discovery.search.search_id] = discovery
@@ -54,7 +56,16 @@ class Ledger:
             self._add(candidate.replace(search_id=discovery.search.search_id, found_via=found_via))
 
     def add_url(self, url: str, found_via: FoundVia, ordinal: int, **known: Any) -> None:
-        self._add(Candidate(candidate_id="", ordinal=ordinal, url=url, hostname=hostname(url), found_via=found_via, **known))
+        self._add(
+            Candidate(
+                candidate_id="",
+                ordinal=ordinal,
+                url=url,
+                hostname=hostname(url),
+                found_via=found_via,
+                **known,
+            )
+        )
 
     def take(self, selection: Selection) -> list[str]:
         """Returns the chosen URLs that the run has not asked for yet, best first."""
@@ -69,17 +80,34 @@ class Ledger:
             retrieval = self._shelf.retrieval(url)
             assert retrieval
             document = self._shelf.document(retrieval)
-            self._set(candidate_id, retrieval_id=retrieval.retrieval_id, reviewed_by=AUTOMATIC, reviewed_at=None)
+            self._set(
+                candidate_id, retrieval_id=retrieval.retrieval_id, reviewed_by=AUTOMATIC, reviewed_at=None
+            )
             if document is None:
-                why = "its text was pruned" if retrieval.outcome == "ok" else f"{retrieval.outcome}: {retrieval.detail}"
-                self._set(candidate_id, review_state="inaccessible", review_reason=why, evidence_state="discovery_only")
+                why = (
+                    "its text was pruned"
+                    if retrieval.outcome == "ok"
+                    else f"{retrieval.outcome}: {retrieval.detail}"
+                )
+                self._set(
+                    candidate_id,
+                    review_state="inaccessible",
+                    review_reason=why,
+                    evidence_state="discovery_only",
+                )
                 continue
             self._set(candidate_id, evidence_state="retrieved")
             if first := sources.get(retrieval.url):
-                self._set(candidate_id, review_state="superseded", review_reason=f"the same page as {first.candidate_id}")
+                self._set(
+                    candidate_id,
+                    review_state="superseded",
+                    review_reason=f"the same page as {first.candidate_id}",
+                )
             else:
                 preferred = host_in(hostname(retrieval.url) or "", prefer_hosts)
-                sources[retrieval.url] = Source(candidate_id=candidate_id, retrieval=retrieval, document=document, preferred=preferred)
+                sources[retrieval.url] = Source(
+                    candidate_id=candidate_id, retrieval=retrieval, document=document, preferred=preferred
+                )
         return list(sources.values())
 
     def judge(self, source: Source, review: Review, decision: Decision | None, *, manual: bool) -> None:
@@ -88,7 +116,9 @@ class Ledger:
             self._candidates[source.candidate_id] = decided(self._candidates[source.candidate_id], decision)
         elif manual and review.state != "superseded":
             advice = f"looks {review.state}: {review.reason}"
-            self._set(source.candidate_id, review_state="needs_review", review_reason=advice, reviewed_by=None)
+            self._set(
+                source.candidate_id, review_state="needs_review", review_reason=advice, reviewed_by=None
+            )
         else:
             self._set(source.candidate_id, review_state=review.state, review_reason=review.reason)
 

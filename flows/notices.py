@@ -25,7 +25,9 @@ def new_notices(db: Database, name: str, report: Report) -> list[Notice]:
         title, body = change_notice(name, report)
     elif report.status == "awaiting_review":
         waiting = {each.retrieval_id for each in report.candidates if each.review_state == "needs_review"}
-        pages = sorted(f"{each.url} {each.content_sha256}" for each in report.retrievals if each.retrieval_id in waiting)
+        pages = sorted(
+            f"{each.url} {each.content_sha256}" for each in report.retrievals if each.retrieval_id in waiting
+        )
         kind, news = "review", "\n".join(pages)
         title = f"{name}: waiting for your review"
         body = f"{question}\n\nPages to review: {len(pages)}\ncitewatch review {report.run_id}"
@@ -39,7 +41,18 @@ def new_notices(db: Database, name: str, report: Report) -> list[Notice]:
     notice_id = hashlib.sha256(f"{name}\n{kind}\n{news}".encode()).hexdigest()[:16]
     if watches.was_told(db, notice_id):
         return []
-    return [Notice.model_validate({"notice_id": notice_id, "watch": name, "kind": kind, "title": title, "body": body, "created_at": now()})]
+    return [
+        Notice.model_validate(
+            {
+                "notice_id": notice_id,
+                "watch": name,
+                "kind": kind,
+                "title": title,
+                "body": body,
+                "created_at": now(),
+            }
+        )
+    ]
 
 
 def deliver_owed(run: Run, standing: WatchSettings) -> None:
@@ -52,11 +65,15 @@ def deliver_owed(run: Run, standing: WatchSettings) -> None:
         for target in [each for each in reachable if each.fingerprint not in notice.delivered_to]:
             if not notify(target, notice):
                 reachable.remove(target)
-                run.progress.note(f"A notification to {target.service} failed. It is kept, and goes out with the next run.")
+                run.progress.note(
+                    f"A notification to {target.service} failed. It is kept, and goes out with the next run."
+                )
                 continue
             notice = notice.replace(delivered_to=[*notice.delivered_to, target.fingerprint])
             with run.store.writing() as db:
-                watches.record_delivery(db, notice, done=all(each.fingerprint in notice.delivered_to for each in targets))
+                watches.record_delivery(
+                    db, notice, done=all(each.fingerprint in notice.delivered_to for each in targets)
+                )
 
 
 @step("notify", "notify {target.service}")

@@ -19,9 +19,13 @@ _LARGEST_OPTIONS = 480_000
 
 def read_inquiry(options: Mapping[str, Any]) -> Inquiry:
     given = {name: value for name, value in options.items() if value is not None}
-    inquiry = validated(Inquiry, given, lambda at: "The question" if at[0] == "question" else f"The option `{at[0]}`")
+    inquiry = validated(
+        Inquiry, given, lambda at: "The question" if at[0] == "question" else f"The option `{at[0]}`"
+    )
     if len(json.dumps(inquiry.urls + inquiry.queries)) > _LARGEST_OPTIONS:
-        raise InputError(f"The URLs and queries take more than {_LARGEST_OPTIONS // 1000} kB. Split them over several runs.")
+        raise InputError(
+            f"The URLs and queries take more than {_LARGEST_OPTIONS // 1000} kB. Split them over several runs."
+        )
     return inquiry.replace(files=_absolute(inquiry.files), captures=_absolute(inquiry.captures))
 
 
@@ -29,7 +33,9 @@ def settings_for(inquiry: Inquiry, settings: Settings) -> Settings:
     """The settings with the inquiry's own options laid over them."""
     update: dict[str, Any] = {}
     if inquiry.llm:
-        update["llm"] = settings.llm.model_copy(update={"model": None if inquiry.llm == "none" else inquiry.llm})
+        update["llm"] = settings.llm.model_copy(
+            update={"model": None if inquiry.llm == "none" else inquiry.llm}
+        )
     if inquiry.max_age is not None:
         update["cache"] = settings.cache.model_copy(update={"max_age": inquiry.max_age})
     if isinstance(inquiry, WatchSettings):
@@ -42,7 +48,9 @@ def check_inquiry(inquiry: Inquiry, settings: Settings) -> list[str]:
     """Returns the engines to search."""
     settings = settings_for(inquiry, settings)
     if inquiry.queries and not inquiry.searches:
-        raise InputError("A query beside URLs, files or captures needs an engine to go to. Name one, or drop the query.")
+        raise InputError(
+            "A query beside URLs, files or captures needs an engine to go to. Name one, or drop the query."
+        )
     for path in inquiry.files:
         check_readable(path)
     check_settings(settings)

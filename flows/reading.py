@@ -108,4 +108,7 @@ def _as_they_finish(futures: Sequence[PrefectFuture[Batch]]) -> Iterator[Batch]:
             pass
         left -= len(ready)
         batches = [future.result() for future in ready]
-        yield Batch([visit for each in batches for visit in each.visits], [file for each in batches for file in each.robots])
+        yield Batch(
+            [visit for each in batches for visit in each.visits],
+            [file for each in batches for file in each.robots],
+        )

@@ -46,9 +46,13 @@ def _restore(study: Study, earlier: Report, watch: str | None) -> None:
     run = study.run
     with run.store.reading() as db:
         if watch and list_runs(run.store, db, limit=1, watch=watch)[0].run_id != run.run_id:
-            raise InputError(f"The watch has run since. Your decisions hold: `citewatch watch run {watch}` uses them.")
+            raise InputError(
+                f"The watch has run since. Your decisions hold: `citewatch watch run {watch}` uses them."
+            )
         discoveries = searches_of(db, run.run_id)
-        run.shelf.documents = load_documents(db, [each.document_id for each in earlier.retrievals if each.document_id])
+        run.shelf.documents = load_documents(
+            db, [each.document_id for each in earlier.retrievals if each.document_id]
+        )
     for retrieval in earlier.retrievals:
         run.shelf.restore(retrieval)
     study.ledger.restore([discoveries[search.search_id] for search in earlier.searches], earlier.candidates)

@@ -25,12 +25,17 @@ WAIT_SECONDS = 24 * 3600
 def review_in_the_ui(study: Study, waiting: Report) -> Report:
     """If no one comes within a day, the run stays `awaiting_review` in the store, for `review` and `resume`."""
     run, undecided = study.run, {each.candidate_id for each in study.ledger.undecided}
-    sources = {each.candidate_id.replace("-", "_"): each for each in study.sources if each.candidate_id in undecided}
+    sources = {
+        each.candidate_id.replace("-", "_"): each for each in study.sources if each.candidate_id in undecided
+    }
     paused_at = time.time()
     form: Any = pause_flow_run(wait_for_input=_form(waiting, sources), timeout=WAIT_SECONDS, poll_interval=2)
     run.workshop.deadline += time.time() - paused_at
     reason = form.reason.strip() or "decided in the Prefect UI"
-    decisions = [decide(study.question, source, getattr(form, name), reason, form.reviewer) for name, source in sources.items()]
+    decisions = [
+        decide(study.question, source, getattr(form, name), reason, form.reviewer)
+        for name, source in sources.items()
+    ]
     with run.store.writing() as db:
         save_decisions(db, decisions)
     study.arrivals = Arrivals()
@@ -51,9 +56,13 @@ def _form(report: Report, sources: dict[str, Source]) -> type[RunInput]:
         fields[name] = (
             Literal["relevant", "irrelevant"],
             Field(
-                default="relevant" if advice[source.candidate_id].startswith("looks relevant") else "irrelevant",
+                default="relevant"
+                if advice[source.candidate_id].startswith("looks relevant")
+                else "irrelevant",
                 title=f"{source.candidate_id}: {clip(retrieval.title or retrieval.url, 80)}",
-                description=markdown_text(f"{retrieval.url} · {clip(best.get(retrieval.retrieval_id, ''), 400)}"),
+                description=markdown_text(
+                    f"{retrieval.url} · {clip(best.get(retrieval.retrieval_id, ''), 400)}"
+                ),
             ),
         )
     fields["reason"] = (str, Field(default="", title="Why"))

@@ -33,7 +33,12 @@ def go_on(study: Study) -> None:
             study.name_gap("time_limit", f"The run's time of {limit} (limits.time) ran out.")
             return
         is_barren = study.rounds > 1 and not added
-        if study.rounds >= study.inquiry.depth or is_settled(study.answer) or is_barren or not follow_up(study):
+        if (
+            study.rounds >= study.inquiry.depth
+            or is_settled(study.answer)
+            or is_barren
+            or not follow_up(study)
+        ):
             return
 
 
@@ -56,7 +61,9 @@ def _find_first_leads(study: Study, standing_urls: Sequence[str]) -> None:
 
 def _read(study: Study) -> None:
     run, ledger = study.run, study.ledger
-    urls = ledger.take(select(study.question, ledger.queue, run.settings.fetch, _budget(study), run.shelf.urls))
+    urls = ledger.take(
+        select(study.question, ledger.queue, run.settings.fetch, _budget(study), run.shelf.urls)
+    )
     files = {path.as_uri(): path for path in study.inquiry.files}
     study.arrivals = start_reading(
         run,

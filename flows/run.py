@@ -49,7 +49,9 @@ class Run:
         if self._cluster is None:
             from citewatch.flows.cluster import dask_workers
 
-            self._cluster = self.closing.enter_context(dask_workers(self.settings.prefect.dask, self.workshop))
+            self._cluster = self.closing.enter_context(
+                dask_workers(self.settings.prefect.dask, self.workshop)
+            )
         return self._cluster
 
     def warm_converters(self) -> None:

@@ -58,7 +58,9 @@ class Shelf:
             redirects=fetched.redirects,
             retrieved_at=fetched.retrieved_at,
             http_status=fetched.http_status,
-            media_type=document.media_type if document else (conversion and conversion.media_type) or declared,
+            media_type=document.media_type
+            if document
+            else (conversion and conversion.media_type) or declared,
             content_sha256=visit.content_sha256,
             title=document.title if document else None,
             published_at=document.published_at if document else None,

@@ -51,7 +51,9 @@ class Study:
         self.accepts_undecided = False
         """Whether to answer from what was approved, though other pages still wait for a person."""
         self.verifier: Verifier | None = None
-        self._ranker = _in_background(lambda: load_ranker(run.settings, self.question, on_download=run.progress.downloading))
+        self._ranker = _in_background(
+            lambda: load_ranker(run.settings, self.question, on_download=run.progress.downloading)
+        )
         if run.settings.rank.model not in ("auto", "none"):
             self._ranker.result()  # A model that the user named must be there before a search is paid for.
 
@@ -61,7 +63,11 @@ class Study:
 
     @property
     def pages_left(self) -> int:
-        free = {page_url(each.url) for each in self.ledger.candidates if each.found_via in ("file", "standing_claim")}
+        free = {
+            page_url(each.url)
+            for each in self.ledger.candidates
+            if each.found_via in ("file", "standing_claim")
+        }
         return max(0, self.run.settings.fetch.max_pages - len(set(self.run.shelf.urls) - free))
 
     @cached_property
@@ -69,8 +75,12 @@ class Study:
         from citewatch.tasks.search.searcher import Searcher
 
         settings = self.run.settings
-        search = settings.search.model_copy(update={"timeout": min(settings.search.timeout, settings.limits.time)})
-        return self.run.closing.enter_context(Searcher(settings.model_copy(update={"search": search}), self.run.run_id))
+        search = settings.search.model_copy(
+            update={"timeout": min(settings.search.timeout, settings.limits.time)}
+        )
+        return self.run.closing.enter_context(
+            Searcher(settings.model_copy(update={"search": search}), self.run.run_id)
+        )
 
     @cached_property
     def chat(self) -> "Chat | None":

@@ -45,7 +45,9 @@ def watch(name: str) -> Report:
     standing, store = settings.watch_named(name), Store(settings.home)
     with one_at_a_time(store, name):
         if _is_overtaken(store, name):
-            return cast(Report, Cancelled(name="Skipped", message="The watch has run since this run was due."))
+            return cast(
+                Report, Cancelled(name="Skipped", message="The watch has run since this run was due.")
+            )
         with open_run(watch_settings(standing, settings), watch=name) as run:
             with store.writing() as db:
                 begin_run(db, run.run_id, run.started_at, standing, name, None)
@@ -57,7 +59,14 @@ def watch(name: str) -> Report:
             except CitewatchError as error:
                 # No one reads a scheduled run's error, so it counts towards telling the owner.
                 gap = Gap(reason="setup", detail=str(error))
-                failed = Report(run_id=run.run_id, question=standing.question, started_at=run.started_at, finished_at=now(), status="failed", gaps=[gap])
+                failed = Report(
+                    run_id=run.run_id,
+                    question=standing.question,
+                    started_at=run.started_at,
+                    finished_at=now(),
+                    status="failed",
+                    gaps=[gap],
+                )
                 return hand_over(run, _record(run, standing, failed, None))
             return hand_over(run, close_watch_run(study, standing, conclude(study)))
 
@@ -87,8 +96,12 @@ def close_watch_run(study: Study, standing: WatchSettings, report: Report) -> Re
         before = watches.load_baseline(db, standing.name, standing.question)
         documents = load_documents(db, list(before.pages.values()) if before else [])
     if report.status != "awaiting_review" and (before or report.status != "failed"):
-        earlier = {url: documents[key] for url, key in (before.pages if before else {}).items() if key in documents}
-        changes, baseline = compare(study.question, whole(before), whole(earlier), whole(report), whole(study.sources))
+        earlier = {
+            url: documents[key] for url, key in (before.pages if before else {}).items() if key in documents
+        }
+        changes, baseline = compare(
+            study.question, whole(before), whole(earlier), whole(report), whole(study.sources)
+        )
         report = report.replace(changes=changes)
     return _record(run, standing, report, baseline)
 
@@ -104,8 +117,15 @@ def _record(run: Run, standing: WatchSettings, report: Report, baseline: Baselin
     if report.changes and report.changes.changed:
         emit_event(
             CHANGE_EVENT,
-            resource={"prefect.resource.id": f"citewatch.watch.{standing.name}", "prefect.resource.name": standing.name},
-            payload={"run_id": report.run_id, "question": report.question, "changes": report.changes.model_dump(mode="json")},
+            resource={
+                "prefect.resource.id": f"citewatch.watch.{standing.name}",
+                "prefect.resource.name": standing.name,
+            },
+            payload={
+                "run_id": report.run_id,
+                "question": report.question,
+                "changes": report.changes.model_dump(mode="json"),
+            },
         )
     deliver_owed(run, standing)
     return report

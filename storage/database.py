@@ -29,7 +29,9 @@ class Database:
     def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
         if rows:
             columns = list(zip(*rows, strict=True))
-            self.rows(f"INSERT INTO {table} SELECT {', '.join(['unnest(?)'] * len(columns))}", *map(list, columns))
+            self.rows(
+                f"INSERT INTO {table} SELECT {', '.join(['unnest(?)'] * len(columns))}", *map(list, columns)
+            )
 
     def lookup(self, table: str, columns: str, key: str, values: Sequence[str]) -> list[Any]:
         """The rows whose `key` is among `values`. Going by row id spares reading the wide columns of the rest."""

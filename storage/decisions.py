@@ -14,5 +14,8 @@ def save_decisions(db: Database, decisions: Sequence[Decision]) -> None:
 
 def load_decisions(db: Database, question: str) -> list[Decision]:
     """Oldest first."""
-    rows = db.rows(f"SELECT {', '.join(_COLUMNS)} FROM decisions WHERE lower(question) = lower(?) ORDER BY reviewed_at", question)
+    rows = db.rows(
+        f"SELECT {', '.join(_COLUMNS)} FROM decisions WHERE lower(question) = lower(?) ORDER BY reviewed_at",
+        question,
+    )
     return [Decision(**dict(zip(_COLUMNS, (*row[:-1], utc(row[-1])), strict=True))) for row in rows]

@@ -74,5 +74,7 @@ def migrate(connection: DuckDBPyConnection) -> None:
     for number, (name, sql) in enumerate(MIGRATIONS[version:], version + 1):
         connection.begin()
         connection.execute(sql)
-        connection.execute("INSERT INTO migrations VALUES (?, ?, make_timestamp(epoch_us(now())))", [number, name])
+        connection.execute(
+            "INSERT INTO migrations VALUES (?, ?, make_timestamp(epoch_us(now())))", [number, name]
+        )
         connection.commit()

@@ -23,7 +23,13 @@ def save_documents(db: Database, documents: Sequence[Document]) -> None:
     db.insert(
         "documents",
         [
-            (each.document_id, each.content_sha256, text_sha256(each.text), each.text, each.model_dump_json(exclude=columns))
+            (
+                each.document_id,
+                each.content_sha256,
+                text_sha256(each.text),
+                each.text,
+                each.model_dump_json(exclude=columns),
+            )
             for each in new.values()
         ],
     )
@@ -32,7 +38,9 @@ def save_documents(db: Database, documents: Sequence[Document]) -> None:
 def load_documents(db: Database, document_ids: Sequence[str]) -> dict[str, Document]:
     rows = db.lookup("documents", "document_id, content_sha256, text, details", "document_id", document_ids)
     return {
-        document_id: Document(document_id=document_id, content_sha256=sha256, text=text, **json.loads(details))
+        document_id: Document(
+            document_id=document_id, content_sha256=sha256, text=text, **json.loads(details)
+        )
         for document_id, sha256, text, details in rows
     }
 
@@ -48,7 +56,13 @@ def save_pages(db: Database, pages: Sequence[CachedPage]) -> None:
     db.insert(
         "pages",
         [
-            (url, page.fetched.retrieved_at, page.content_sha256, page.document_id, page.fetched.model_dump_json())
+            (
+                url,
+                page.fetched.retrieved_at,
+                page.content_sha256,
+                page.document_id,
+                page.fetched.model_dump_json(),
+            )
             for url, page in latest.items()
         ],
     )
@@ -57,7 +71,12 @@ def save_pages(db: Database, pages: Sequence[CachedPage]) -> None:
 def load_pages(db: Database, urls: Sequence[str]) -> dict[str, CachedPage]:
     rows = db.lookup("pages", "url, content_sha256, document_id, fetched", "url", urls)
     return {
-        url: CachedPage(url=url, content_sha256=sha256, document_id=document_id, fetched=Fetched.model_validate_json(fetched))
+        url: CachedPage(
+            url=url,
+            content_sha256=sha256,
+            document_id=document_id,
+            fetched=Fetched.model_validate_json(fetched),
+        )
         for url, sha256, document_id, fetched in rows
     }
 
@@ -70,5 +89,7 @@ def save_robots(db: Database, files: Sequence[RobotsFile]) -> None:
 
 def load_robots(db: Database, origins: Sequence[str], newer_than: datetime) -> list[RobotsFile]:
     rows = db.lookup("robots", "origin, fetched_at, text", "origin", origins)
-    files = [RobotsFile(origin=origin, fetched_at=utc(fetched_at), text=text) for origin, fetched_at, text in rows]
+    files = [
+        RobotsFile(origin=origin, fetched_at=utc(fetched_at), text=text) for origin, fetched_at, text in rows
+    ]
     return [file for file in files if file.fetched_at > newer_than]

@@ -41,7 +41,9 @@ def prune(store: Store, *, dry_run: bool) -> Pruned:
         pass  # Brings an older store up to date.
     with store.locked():
         if not dry_run and run_leases(store).any_held():
-            raise StoreError("A run is in progress, and may yet cite any cached page. Prune when it has finished.")
+            raise StoreError(
+                "A run is in progress, and may yet cite any cached page. Prune when it has finished."
+            )
         size = store.path.stat().st_size
         if dry_run:
             with connect(store.path, read_only=True) as connection:

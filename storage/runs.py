@@ -31,17 +31,27 @@ def working_on(store: Store, run_id: str) -> Iterator[None]:
         with store.locked():
             leases.sweep()
             if leases.is_held(run_id):
-                raise InputError(f"Run {run_id} is in progress. Let it finish; if it is paused, resume it in the Prefect UI.")
+                raise InputError(
+                    f"Run {run_id} is in progress. Let it finish; if it is paused, resume it in the Prefect UI."
+                )
             stack.enter_context(leases.hold(run_id))
         yield
 
 
 def begin_run(
-    db: Database, run_id: str, started_at: datetime, inquiry: Inquiry, watch: str | None, flow_run_id: str | None
+    db: Database,
+    run_id: str,
+    started_at: datetime,
+    inquiry: Inquiry,
+    watch: str | None,
+    flow_run_id: str | None,
 ) -> None:
     # Only the options of `ask`: a watch also holds its notification URLs, which are secrets.
     options = inquiry.model_dump_json(include=set(Inquiry.model_fields), exclude_defaults=True)
-    db.insert("runs", [(run_id, "research", inquiry.question, watch, flow_run_id, "running", started_at, None, 0, options)])
+    db.insert(
+        "runs",
+        [(run_id, "research", inquiry.question, watch, flow_run_id, "running", started_at, None, 0, options)],
+    )
 
 
 def save_report(db: Database, report: Report) -> None:
@@ -54,20 +64,51 @@ def save_report(db: Database, report: Report) -> None:
 
 
 def save_check(db: Database, report: CheckReport, subject: str) -> None:
-    db.insert("runs", [(report.run_id, "check", subject, None, None, "checked", report.started_at, report.finished_at, 0, None)])
+    db.insert(
+        "runs",
+        [
+            (
+                report.run_id,
+                "check",
+                subject,
+                None,
+                None,
+                "checked",
+                report.started_at,
+                report.finished_at,
+                0,
+                None,
+            )
+        ],
+    )
     citations = [citation for statement in report.statements for citation in statement.citations]
     cited = {citation.retrieval_id for citation in citations if citation.quote}
     _save(db, report.run_id, report.model_dump_json(), report.retrievals, cited)
 
 
-def _save(db: Database, run_id: str, report: str, retrievals: Sequence[Retrieval], cited: Collection[str | None]) -> None:
+def _save(
+    db: Database, run_id: str, report: str, retrievals: Sequence[Retrieval], cited: Collection[str | None]
+) -> None:
     db.delete("reports", "run_id", [run_id])
     db.insert("reports", [(run_id, report)])
-    known = {retrieval_id for (retrieval_id,) in db.rows("SELECT retrieval_id FROM retrievals WHERE run_id = ?", run_id)}
+    known = {
+        retrieval_id
+        for (retrieval_id,) in db.rows("SELECT retrieval_id FROM retrievals WHERE run_id = ?", run_id)
+    }
     db.insert(
         "retrievals",
         [
-            (each.retrieval_id, run_id, each.url, each.outcome, each.retrieved_at, each.content_sha256, each.document_id, each.retrieval_id in cited, False)
+            (
+                each.retrieval_id,
+                run_id,
+                each.url,
+                each.outcome,
+                each.retrieved_at,
+                each.content_sha256,
+                each.document_id,
+                each.retrieval_id in cited,
+                False,
+            )
             for each in retrievals
             if each.retrieval_id not in known
         ],
@@ -115,7 +156,9 @@ def find_run(db: Database, name: str) -> str:
 
 
 def run_of_flow_run(db: Database, flow_run_id: str) -> str | None:
-    rows = db.rows("SELECT run_id FROM runs WHERE flow_run_id = ? ORDER BY started_at DESC LIMIT 1", flow_run_id)
+    rows = db.rows(
+        "SELECT run_id FROM runs WHERE flow_run_id = ? ORDER BY started_at DESC LIMIT 1", flow_run_id
+    )
     return rows[0][0] if rows else None
 
 
@@ -133,13 +176,17 @@ def load_any_report(db: Database, run_id: str) -> Report | CheckReport:
 def load_report(db: Database, run_id: str) -> Report:
     report = load_any_report(db, run_id)
     if isinstance(report, CheckReport):
-        raise InputError(f"Run {run_id} audited a text and asked no question. `citewatch show {run_id}` prints it.")
+        raise InputError(
+            f"Run {run_id} audited a text and asked no question. `citewatch show {run_id}` prints it."
+        )
     return report
 
 
 def load_reports(db: Database, run_ids: Sequence[str]) -> list[Report]:
     """Those of the research runs that have one, oldest first."""
-    reports = [Report.model_validate_json(report) for (report,) in db.lookup("reports", "report", "run_id", run_ids)]
+    reports = [
+        Report.model_validate_json(report) for (report,) in db.lookup("reports", "report", "run_id", run_ids)
+    ]
     return sorted(reports, key=lambda report: report.started_at)
 
 
@@ -150,16 +197,22 @@ def load_inquiry(db: Database, run_id: str) -> tuple[Inquiry, str | None]:
 
 
 def pruned_retrievals(db: Database, run_id: str) -> set[str]:
-    return {each for (each,) in db.rows("SELECT retrieval_id FROM retrievals WHERE run_id = ? AND pruned", run_id)}
+    return {
+        each for (each,) in db.rows("SELECT retrieval_id FROM retrievals WHERE run_id = ? AND pruned", run_id)
+    }
 
 
 def retrieval_text(db: Database, retrieval_id: str) -> str:
     rows = db.rows("SELECT outcome, document_id, pruned FROM retrievals WHERE retrieval_id = ?", retrieval_id)
     if not rows:
-        raise InputError(f"There is no retrieval {retrieval_id!r}. `citewatch show RUN --format json` lists a run's.")
+        raise InputError(
+            f"There is no retrieval {retrieval_id!r}. `citewatch show RUN --format json` lists a run's."
+        )
     outcome, document_id, pruned = rows[0]
     if document_id is None:
-        raise InputError(f"Retrieval {retrieval_id} has no text: it ended as {outcome}. Choose one that is ok.")
+        raise InputError(
+            f"Retrieval {retrieval_id} has no text: it ended as {outcome}. Choose one that is ok."
+        )
     if texts := db.lookup("documents", "text", "document_id", [document_id]):
         return str(texts[0][0])
     cause = "nothing cited it, so `prune` removed it" if pruned else "the store is damaged"

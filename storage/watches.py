@@ -25,7 +25,13 @@ def save_baseline(db: Database, watch: str, question: str, baseline: Baseline) -
 
 
 def queue_notices(db: Database, notices: Sequence[Notice]) -> None:
-    db.insert("notices", [(each.notice_id, each.watch, each.kind, each.title, each.body, each.created_at, [], False) for each in notices])
+    db.insert(
+        "notices",
+        [
+            (each.notice_id, each.watch, each.kind, each.title, each.body, each.created_at, [], False)
+            for each in notices
+        ],
+    )
 
 
 def owed_notices(db: Database, watch: str) -> list[Notice]:
@@ -35,13 +41,26 @@ def owed_notices(db: Database, watch: str) -> list[Notice]:
         watch,
     )
     return [
-        Notice(notice_id=notice_id, watch=watch, kind=kind, title=title, body=body, created_at=utc(at), delivered_to=to)
+        Notice(
+            notice_id=notice_id,
+            watch=watch,
+            kind=kind,
+            title=title,
+            body=body,
+            created_at=utc(at),
+            delivered_to=to,
+        )
         for notice_id, kind, title, body, at, to in rows
     ]
 
 
 def record_delivery(db: Database, notice: Notice, *, done: bool) -> None:
-    db.rows("UPDATE notices SET delivered_to = ?, done = ? WHERE notice_id = ?", notice.delivered_to, done, notice.notice_id)
+    db.rows(
+        "UPDATE notices SET delivered_to = ?, done = ? WHERE notice_id = ?",
+        notice.delivered_to,
+        done,
+        notice.notice_id,
+    )
 
 
 def was_told(db: Database, notice_id: str) -> bool:

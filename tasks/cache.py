@@ -23,7 +23,9 @@ def check_cache(urls: Sequence[str], max_age: timedelta, settings: Settings, sto
     origins = list({parsed.origin for parsed in map(web_url, urls) if parsed})
     with store.reading() as db:
         cached = pages.load_pages(db, urls)
-        documents = pages.load_documents(db, [page.document_id for page in cached.values() if page.document_id])
+        documents = pages.load_documents(
+            db, [page.document_id for page in cached.values() if page.document_id]
+        )
         robots = pages.load_robots(db, origins, now() - ROBOTS_MAX_AGE)
     current = {key: each for key, each in documents.items() if each.recipe == recipe(settings.convert)}
     policy, found, missing = Policy(settings.fetch), [], []
@@ -41,7 +43,9 @@ def is_fresh(retrieved_at: datetime, max_age: timedelta) -> bool:
     return timedelta(0) <= now() - retrieved_at < max_age
 
 
-def _visit(url: str, page: CachedPage | None, current: Mapping[str, Document], policy: Policy, store: Store) -> Visit:
+def _visit(
+    url: str, page: CachedPage | None, current: Mapping[str, Document], policy: Policy, store: Store
+) -> Visit:
     if page is None:
         return Visit(url=url)
     route = [*page.fetched.redirects, page.fetched.final_url or url]

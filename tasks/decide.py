@@ -12,7 +12,13 @@ from citewatch.models.search import Candidate
 def decide(question: str, source: Source, state: Verdict, reason: str, reviewer: str) -> Decision:
     url, text_sha256 = _page(source)
     return Decision(
-        question=question, url=url, text_sha256=text_sha256, state=state, reason=reason, reviewed_by=reviewer, reviewed_at=now()
+        question=question,
+        url=url,
+        text_sha256=text_sha256,
+        state=state,
+        reason=reason,
+        reviewed_by=reviewer,
+        reviewed_at=now(),
     )
 
 

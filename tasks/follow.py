@@ -26,7 +26,11 @@ def links_to_follow(question: str, sources: Sequence[Source], known: Collection[
     wanted = set(content_terms(question))
     leads: dict[str, Lead] = {}
     for source in sources:
-        fitting = {lead.url: lead for lead in _leads(wanted, source) if lead.url not in known and lead.url not in leads}
+        fitting = {
+            lead.url: lead
+            for lead in _leads(wanted, source)
+            if lead.url not in known and lead.url not in leads
+        }
         best = sorted(fitting.values(), key=lambda lead: -lead.fit)[:LINKS_PER_PAGE]
         leads.update((lead.url, lead) for lead in best)
     return sorted(leads.values(), key=lambda lead: -lead.fit)[:LINKS_PER_ROUND]

@@ -26,7 +26,9 @@ def _cache_entries(visit: Visit) -> Iterator[CachedPage]:
         return
     # A 304 vouches for the 200 that we hold.
     fetched = visit.fetched.replace(http_status=200) if visit.cache == "revalidated" else visit.fetched
-    entry = CachedPage(url=visit.url, fetched=fetched, content_sha256=visit.content_sha256, document_id=visit.document_id)
+    entry = CachedPage(
+        url=visit.url, fetched=fetched, content_sha256=visit.content_sha256, document_id=visit.document_id
+    )
     yield entry
     if fetched.final_url and (final := page_url(fetched.final_url)) != visit.url:
         yield entry.replace(url=final, fetched=fetched.replace(requested_url=final, redirects=[]))

@@ -87,7 +87,9 @@ def _conflicts(question: str, draft: Draft, places: dict[int, int], known: str) 
 
 
 def _gaps(draft: Draft, known: str) -> list[Gap]:
-    notes = [_note(gap, known) or "a part of the question." for gap in draft.gaps[:_MAX_GAPS] if _has_words(gap)]
+    notes = [
+        _note(gap, known) or "a part of the question." for gap in draft.gaps[:_MAX_GAPS] if _has_words(gap)
+    ]
     details = dict.fromkeys(f"The language model found no answer for: {note}" for note in notes)
     return [Gap(reason="unanswered_part", detail=detail) for detail in details]
 
@@ -95,7 +97,9 @@ def _gaps(draft: Draft, known: str) -> list[Gap]:
 def _note(text: str, known: str) -> str | None:
     """A gap or topic has no quote, so it may bring in no figure or name of its own."""
     note = without_marks(text.replace("`", ""))
-    return note if _has_words(note) and len(note) <= _LONGEST_NOTE and not missing_facts(note, known) else None
+    return (
+        note if _has_words(note) and len(note) <= _LONGEST_NOTE and not missing_facts(note, known) else None
+    )
 
 
 def _has_words(text: str) -> bool:

@@ -8,15 +8,15 @@ import re
 from itertools import pairwise
 
 from citewatch.tasks.answer.subjects import same_subject
+from citewatch.tasks.text.asked import PEOPLE
 from citewatch.tasks.text.concepts import FAMILY, exclude_each_other, of_family
 from citewatch.tasks.text.facts import Value, agree
+from citewatch.tasks.text.markets import MARKETS
 from citewatch.tasks.text.names import Mentions, Name
 from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.text.scope import differ_in_scope, limits
 from citewatch.tasks.text.statements import Statement
 from citewatch.tasks.text.terms import is_unspaced
-from citewatch.tasks.text.asked import PEOPLE
-from citewatch.tasks.text.markets import MARKETS
 
 _LEAST_COVERAGE = 0.6
 _LEAST_SHARED = 0.75

@@ -30,7 +30,9 @@ def _converted(workshop: Workshop, visit: Visit) -> Visit:
         return visit
     settings, content_type = workshop.settings.convert, visit.fetched.content_type
     url = visit.fetched.final_url or visit.url
-    if visit.cached and visit.cached.document_id == document_id(visit.body.sha256, content_type, url, recipe(settings)):
+    if visit.cached and visit.cached.document_id == document_id(
+        visit.body.sha256, content_type, url, recipe(settings)
+    ):
         return visit
     body = Body(data=visit.body.unpack(), content_type=content_type, url=url)
     return visit.replace(conversion=workshop.tools().pool.convert(body, settings))

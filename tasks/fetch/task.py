@@ -25,10 +25,14 @@ def _visit(workshop: Workshop, visit: Visit) -> Visit:
     else:
         fetched = workshop.tools().fetcher().fetch(visit.url, _validators(before))
     if fetched.outcome != "ok":
-        return visit.having(fetched.replace(outcome="timeout", detail=_OVERDUE) if workshop.is_overdue else fetched)
+        return visit.having(
+            fetched.replace(outcome="timeout", detail=_OVERDUE) if workshop.is_overdue else fetched
+        )
     if before and fetched.body is None:
         kept = {name: getattr(fetched, name) or getattr(before, name) for name in ("etag", "last_modified")}
-        return visit.replace(fetched=fetched.replace(content_type=before.content_type, **kept), cache="revalidated")
+        return visit.replace(
+            fetched=fetched.replace(content_type=before.content_type, **kept), cache="revalidated"
+        )
     return visit.having(fetched).replace(cache="refreshed" if before else "miss")
 
 

@@ -50,5 +50,6 @@ def _same_paragraph(document: Document, index: int) -> list[int]:
     return [
         first if first < index else first + 1
         for first in (index - 1, index)
-        if 0 <= first < len(spans) - 1 and document.text.find("\n", spans[first].end, spans[first + 1].start) < 0
+        if 0 <= first < len(spans) - 1
+        and document.text.find("\n", spans[first].end, spans[first + 1].start) < 0
     ]

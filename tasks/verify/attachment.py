@@ -13,7 +13,9 @@ _PASSIVE = re.compile(r"\bby\b")
 
 def misattached(claim: str, grounds: Grounds) -> Objection | None:
     text = grounds.text
-    by_sentence, by_clause = (_borrowed_value(claim, parts) for parts in (text.split("\n"), _CLAUSE_ENDS.split(text)))
+    by_sentence, by_clause = (
+        _borrowed_value(claim, parts) for parts in (text.split("\n"), _CLAUSE_ENDS.split(text))
+    )
     return by_sentence or by_clause or _swapped_names(claim, text)
 
 
@@ -23,8 +25,16 @@ def _borrowed_value(claim: str, clauses: list[str]) -> Objection | None:
         own = [clause for clause in clauses if any(agree(value, other) for other in read_values(clause))]
         for clause in clauses:
             rival = next((other for other in read_values(clause) if other.kind == value.kind), None)
-            if rival and own and clause not in own and all(_fits_better(claim, value, clause, it) for it in own):
-                return Objection(f"The source gives {rival.text} for this, and {value.text} for something else.", contradicts=True)
+            if (
+                rival
+                and own
+                and clause not in own
+                and all(_fits_better(claim, value, clause, it) for it in own)
+            ):
+                return Objection(
+                    f"The source gives {rival.text} for this, and {value.text} for something else.",
+                    contradicts=True,
+                )
     return None
 
 
@@ -37,7 +47,9 @@ def _fits_better(claim: str, value: Value, rival: str, own: str) -> bool:
 def _said(claim: str, value: Value, clause: str) -> frozenset[str]:
     """The clause's words, and its values of other kinds, spelled as in the claim if that has them."""
     others = [other for other in read_values(clause) if other.kind != value.kind]
-    spelled = {next((each.text for each in read_values(claim) if agree(each, other)), other.text) for other in others}
+    spelled = {
+        next((each.text for each in read_values(claim) if agree(each, other)), other.text) for other in others
+    }
     return gist(without_values(clause)) | spelled
 
 
@@ -49,7 +61,9 @@ def _swapped_names(claim: str, text: str) -> Objection | None:
             if {first.words, second.words} != {one.words, other.words} or not gist(between):
                 continue
             theirs = text[first.end : second.start]
-            turned = (first.words != one.words) != (bool(_PASSIVE.search(between)) != bool(_PASSIVE.search(theirs)))
+            turned = (first.words != one.words) != (
+                bool(_PASSIVE.search(between)) != bool(_PASSIVE.search(theirs))
+            )
             if turned and gist(between) == gist(theirs):
                 return Objection(f"The source has {one.text} and {other.text} the other way round.")
     return None

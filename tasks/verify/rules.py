@@ -34,7 +34,9 @@ def _language(text: str) -> tuple[str, bool, bool]:
 def _wrong_value(claim: str, grounds: Grounds) -> Objection | None:
     spare = missing_values(grounds.sentences[0].text, claim)
     for value in missing_values(claim, grounds.text):
-        if rival := next((other for other in spare if other.kind == value.kind and not agree(value, other)), None):
+        if rival := next(
+            (other for other in spare if other.kind == value.kind and not agree(value, other)), None
+        ):
             reason = f"The source gives {rival.text} where the claim has {value.text}."
             return Objection(reason, contradicts=True)
         if isinstance(value, Quantity):
@@ -72,6 +74,10 @@ def _is_shortened(name: Name, near: str, grounds: Grounds) -> bool:
         return True
     last = name.text.split()[-1]
     others = re.compile(rf"(?<=\w )(?={re.escape(last)}\b)")
-    places = [page[max(0, at.start() - 30) : at.start()] + last for page in pages for at in others.finditer(page)]
+    places = [
+        page[max(0, at.start() - 30) : at.start()] + last for page in pages for at in others.finditer(page)
+    ]
     namesakes = (other for place in places[:50] for other in read_names(place)[-1:])
-    return mentions.has_word(name.words[-1]) and all(set(other.words) <= set(name.words) for other in namesakes)
+    return mentions.has_word(name.words[-1]) and all(
+        set(other.words) <= set(name.words) for other in namesakes
+    )

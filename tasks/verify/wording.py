@@ -21,7 +21,9 @@ _DOUBT = re.compile(
     r"|den(?:y|ies|ied)|angeblich|könnte|podría|pourrait)\b|予定|可能性|かもしれ|見込み|噂|誤り|否定|据称",
     re.IGNORECASE,
 )
-_ABSOLUTE = re.compile(r"\b(?:all|always|only|every|entirely|exclusively)\b|すべて|全て|常に|のみ|だけ", re.IGNORECASE)
+_ABSOLUTE = re.compile(
+    r"\b(?:all|always|only|every|entirely|exclusively)\b|すべて|全て|常に|のみ|だけ", re.IGNORECASE
+)
 _WORD = re.compile(r"[ァ-ー]+|[ぁ-ゖ]|[\u0e00-\u0eff\u3400-\u9fff]|[^\W\u0e00-\u0eff\u3041-\u9fff]+")
 
 

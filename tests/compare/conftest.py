@@ -27,7 +27,9 @@ class Watch:
     def run(self, *pages, quote=None, status="answered"):
         """A page is its text, or None if it could not be read. The answer is `quote`, else each first line."""
         self.runs += 1
-        sources = [each if isinstance(each, Source) else page(each, n) for n, each in enumerate(pages) if each]
+        sources = [
+            each if isinstance(each, Source) else page(each, n) for n, each in enumerate(pages) if each
+        ]
         self.documents |= {each.document.document_id: each.document for each in sources}
         claims = []
         for each in sources:

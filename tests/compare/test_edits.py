@@ -14,13 +14,29 @@ AROUND = "Ferries once crossed here.\n{}\nCyclists have a lane of their own."
         (LONG, FACT, "The Kanda Bridge is 1.2 km long."),
         (LONG, FACT, "The Kanda Bridge is 1,200 m (3,937 ft) long.[4]"),
         (LONG, FACT, "With a length of 1,200 metres, the Kanda Bridge is a fine sight."),
-        (LONG, f"{FACT[:-1]} (updated 3 May 2025, 10:15 UTC).", f"{FACT[:-1]} (updated 4 May 2025, 09:00 UTC)."),
+        (
+            LONG,
+            f"{FACT[:-1]} (updated 3 May 2025, 10:15 UTC).",
+            f"{FACT[:-1]} (updated 4 May 2025, 09:00 UTC).",
+        ),
         (LONG, f"2025-05-03T10:15:02Z {FACT}", f"2025-05-04T09:00:41Z {FACT}"),
         (LONG, f"As of 3 May 2025, {FACT}", f"As of 4 May 2025, {FACT}"),
         (LONG, f"{FACT[:-1]} · 5 minutes ago · 120 views", f"{FACT[:-1]} · 2 hours ago · 1,310 views"),
-        ("When did it open?", "It opened in 1998 (checked 3 May 2025).", "It opened in 1998 (checked 4 May 2025)."),
-        ("神田橋の長さは？", "神田橋の全長は1200mです（2025年5月3日現在）。", "神田橋の全長は１２００ｍです（2025年5月4日現在）。"),
-        ("Where does it run?", "It runs on Linux, macOS and Windows.", "It runs on Windows, Linux and macOS."),
+        (
+            "When did it open?",
+            "It opened in 1998 (checked 3 May 2025).",
+            "It opened in 1998 (checked 4 May 2025).",
+        ),
+        (
+            "神田橋の長さは？",
+            "神田橋の全長は1200mです（2025年5月3日現在）。",
+            "神田橋の全長は１２００ｍです（2025年5月4日現在）。",
+        ),
+        (
+            "Where does it run?",
+            "It runs on Linux, macOS and Windows.",
+            "It runs on Windows, Linux and macOS.",
+        ),
         ("Is export supported?", "Export is not supported.", "Export isn't supported."),
         ("Who designed it?", "It was designed by Aiko Mori.", "Aiko Mori drew up the design."),
     ],
@@ -50,7 +66,11 @@ def test_noise(new_watch, question, before, after):
         ("How did sales do?", "Sales rose 5%.", "Sales fell 5%."),
         ("When is the launch?", "The launch is in May 2027.", "The launch is on 3 May 2027."),
         ("When is the launch?", "The launch is on 3 May.", "The launch on 3 May is cancelled."),
-        ("When does the rule apply?", "The rule applies as of 3 May 2027.", "The rule applies as of 9 May 2027."),
+        (
+            "When does the rule apply?",
+            "The rule applies as of 3 May 2027.",
+            "The rule applies as of 9 May 2027.",
+        ),
         ("When was it last updated?", "Last updated: 3 May 2025", "Last updated: 4 May 2025"),
         ("What is the latest version?", "The latest version is 3.1.", "The latest version is 3.10."),
         ("Is export supported?", "Export is supported.", "Export is no longer supported."),
@@ -89,7 +109,9 @@ def test_the_same_words_under_another_heading_are_another_statement(new_watch):
     watch = new_watch("How much is the Pro plan?")
     watch.run("# Pro\nPrice: $10\n# Basic\nPrice: $5", quote=["Price: $10"])
     assert watch.run("# Basic\nPrice: $5\n# Pro\nPrice: $10", quote=[]) == []
-    assert watch.run("# Basic\nPrice: $10\n# Pro\nPrice: $15", quote=[]) == [("revised", "Price: $10", "Price: $15")]
+    assert watch.run("# Basic\nPrice: $10\n# Pro\nPrice: $15", quote=[]) == [
+        ("revised", "Price: $10", "Price: $15")
+    ]
 
 
 def test_a_removed_row_is_not_taken_for_its_neighbour(new_watch):
@@ -101,6 +123,9 @@ def test_a_removed_row_is_not_taken_for_its_neighbour(new_watch):
 def test_a_sentence_that_backs_up_the_answer_may_be_reworded_but_not_corrected(watch):
     aside = "The bridge is popular with its 4 lanes."
     watch.run(f"{FACT} {aside}")
-    reworded, corrected = "The bridge is well liked for its 4 lanes.", "The bridge is well liked for its 6 lanes."
+    reworded, corrected = (
+        "The bridge is well liked for its 4 lanes.",
+        "The bridge is well liked for its 6 lanes.",
+    )
     assert watch.run(f"{FACT} {reworded}") == []
     assert watch.run(f"{FACT} {corrected}") == [("revised", reworded, corrected)]

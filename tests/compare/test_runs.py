@@ -110,7 +110,9 @@ def test_the_first_evidence_is_news(watch):
 def test_a_redirect_to_the_same_text_is_no_change(watch):
     watch.run(PAGE)
     moved = source(PAGE, url="https://new.example/bridge")
-    assert watch.run(moved.replace(retrieval=moved.retrieval.replace(requested_url=URL, redirects=[URL]))) == []
+    assert (
+        watch.run(moved.replace(retrieval=moved.retrieval.replace(requested_url=URL, redirects=[URL]))) == []
+    )
     assert watch.baseline.cited_urls == [URL]
 
 

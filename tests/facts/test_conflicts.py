@@ -7,7 +7,10 @@ from citewatch.tasks.answer.conflicts import find_conflicts
 from tests.support.sources import evidence, source
 
 QUESTION = "How long is the Kanda Bridge?"
-SHORT, LONG = "The Kanda Bridge is 1,200 m long.", "With a length of 1,450 metres, the Kanda Bridge is a sight."
+SHORT, LONG = (
+    "The Kanda Bridge is 1,200 m long.",
+    "With a length of 1,450 metres, the Kanda Bridge is a sight.",
+)
 
 
 def pages(*texts):

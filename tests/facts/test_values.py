@@ -80,7 +80,12 @@ def test_reads_a_date(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["One of them may march on.", "九州では一般に十分である。", "It is true [12].", "See https://a.example/2020/15"],
+    [
+        "One of them may march on.",
+        "九州では一般に十分である。",
+        "It is true [12].",
+        "See https://a.example/2020/15",
+    ],
 )
 def test_finds_no_value_where_there_is_none(text):
     assert read_values(text) == ()
@@ -145,7 +150,7 @@ def test_agreement_holds_both_ways():
     assert not agree(only("April 1998"), only("May 1998"))
 
 
-PIECES = "1 0 9 2020 , . - / : ^ 万 億 十 〇 年 月 日 令和 元 m % $ May two hundred a İ ſ K ² ٣ v 第 x10^99".split()
+PIECES = ["1", "0", "9", "2020", ",", ".", "-", "/", ":", "^", "万", "億", "十", "〇", "年", "月", "日", "令和", "元", "m", "%", "$", "May", "two", "hundred", "a", "İ", "ſ", "K", "²", "٣", "v", "第", "x10^99"]
 
 
 @given(st.lists(st.sampled_from([*PIECES, " ", " "]), max_size=40).map("".join) | st.text())

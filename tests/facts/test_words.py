@@ -38,8 +38,18 @@ def test_missing_facts_names_each_one():
 
 @pytest.mark.parametrize(
     "text",
-    ["It isn’t open.", "It cannot run.", "It is no longer sold.", "Es ist nicht offen.", "Il n'est pas ouvert.",
-     "No está abierto.", "対応していません。", "開通しなかった。", "它不支持导出。", "它没有开通。"],
+    [
+        "It isn’t open.",
+        "It cannot run.",
+        "It is no longer sold.",
+        "Es ist nicht offen.",
+        "Il n'est pas ouvert.",
+        "No está abierto.",
+        "対応していません。",
+        "開通しなかった。",
+        "它不支持导出。",
+        "它没有开通。",
+    ],
 )
 def test_negated(text):
     assert is_negated(text)
@@ -47,8 +57,16 @@ def test_negated(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["It is not only long but wide.", "It was No. 1.", "It takes no more than 5 kg.", "Notable knots.",
-     "不動産は少ない。", "提出しなければならない。", "必ず開く。", "它不仅很长。"],
+    [
+        "It is not only long but wide.",
+        "It was No. 1.",
+        "It takes no more than 5 kg.",
+        "Notable knots.",
+        "不動産は少ない。",
+        "提出しなければならない。",
+        "必ず開く。",
+        "它不仅很长。",
+    ],
 )
 def test_not_negated(text):
     assert not is_negated(text)
@@ -98,8 +116,14 @@ def test_a_question_of_several_parts(parts):
 
 @pytest.mark.parametrize(
     "question",
-    ["Who plays the Beast in Beauty and the Beast?", "When and where was it built?", "bridge length", "?",
-     "What is the name of the bridge, which opened in 1998?", "What are the pros and cons of tolls?"],
+    [
+        "Who plays the Beast in Beauty and the Beast?",
+        "When and where was it built?",
+        "bridge length",
+        "?",
+        "What is the name of the bridge, which opened in 1998?",
+        "What are the pros and cons of tolls?",
+    ],
 )
 def test_an_ordinary_question_is_one_part(question):
     assert question_parts(question) == [question]

@@ -92,7 +92,9 @@ def test_a_clipped_quote_is_judged_with_its_whole_sentence(build, text, quote, p
     assert (built.claims, len(built.rejected)) == ([], 1)
 
 
-@pytest.mark.parametrize(("quote", "shown"), [("The", LENGTH), ("Bridge is 1,200 m long", "Bridge is 1,200 m long")])
+@pytest.mark.parametrize(
+    ("quote", "shown"), [("The", LENGTH), ("Bridge is 1,200 m long", "Bridge is 1,200 m long")]
+)
 def test_a_quote_too_short_to_show_anything_is_widened(build, quote, shown):
     assert cited(build(answer(claim(LENGTH, quote)))) == [[("source-0", shown)]]
 

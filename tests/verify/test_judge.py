@@ -74,7 +74,10 @@ def test_what_the_source_says_otherwise_is_contradicted(verifier, claim, text):
         ("The price of the Pro plan is $5.", "Plan: Basic; Price: $5\nPlan: Pro; Price: $7"),
         ("Acme earned $5 million in 2020.", "Acme earned $5 million in 2019 and $7 million in 2020."),
         ("The vaccine causes autism.", "It is a myth that the vaccine causes autism."),
-        ("The vaccine causes autism.", "There is no good scientific evidence that the vaccine causes autism."),
+        (
+            "The vaccine causes autism.",
+            "There is no good scientific evidence that the vaccine causes autism.",
+        ),
         ("The vaccine causes autism.", "Is it true that the vaccine causes autism?"),
         ("Acme closed its plant.", "Acme denied that it closed its plant."),
         ("All users of the app get a refund.", "Some users of the app get a refund."),
@@ -90,13 +93,24 @@ def test_what_the_source_does_not_say_is_not_supported(verifier, claim, text):
 
 def test_a_title_gives_the_subject_and_its_version_but_no_figure(verifier):
     text = "Security fixes end in October 2027."
-    assert verdict("Security fixes for Python 3.11 end in October 2027.", text, verifier, "Python 3.11") == "supported"
-    assert verdict("Security fixes for Python 3.12 end in October 2027.", text, verifier, "Python 3.11") != "supported"
-    assert verdict("The bridge is 900 m long.", "The bridge is long.", verifier, "A bridge of 900 m") != "supported"
+    assert (
+        verdict("Security fixes for Python 3.11 end in October 2027.", text, verifier, "Python 3.11")
+        == "supported"
+    )
+    assert (
+        verdict("Security fixes for Python 3.12 end in October 2027.", text, verifier, "Python 3.11")
+        != "supported"
+    )
+    assert (
+        verdict("The bridge is 900 m long.", "The bridge is long.", verifier, "A bridge of 900 m")
+        != "supported"
+    )
 
 
 def test_a_title_alone_supports_nothing(verifier):
-    assert verdict("The bridge is closed.", "Cookies help us.", verifier, "The bridge is closed") == "not_found"
+    assert (
+        verdict("The bridge is closed.", "Cookies help us.", verifier, "The bridge is closed") == "not_found"
+    )
 
 
 def test_without_a_model_a_translation_cannot_be_judged(rules):

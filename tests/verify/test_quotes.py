@@ -21,7 +21,9 @@ def test_a_quote_is_found_in_the_sources_own_characters(quote, written):
     assert text[slice(*find_quote(quote, text))] == written
 
 
-@pytest.mark.parametrize("quote", ["", " ", "About 106 cells", "About … cells", "Abuot 10⁶", "live in the cafe"])
+@pytest.mark.parametrize(
+    "quote", ["", " ", "About 106 cells", "About … cells", "Abuot 10⁶", "live in the cafe"]
+)
 def test_nothing_else_is_forgiven(quote):
     assert find_quote(quote, "About 10⁶ cells live in the café.") is None
 

@@ -36,8 +36,12 @@ def _address(text: str) -> str:
         return url
     parsed = parse_url(url)
     if parsed and (parsed.username or parsed.password):
-        raise ValueError(f"the URL on {parsed.hostname} holds credentials, which are never sent. Leave them out")
-    raise ValueError(f"{url[:200]!r} is not a web address. Start it with https://, or give a local file as a file")
+        raise ValueError(
+            f"the URL on {parsed.hostname} holds credentials, which are never sent. Leave them out"
+        )
+    raise ValueError(
+        f"{url[:200]!r} is not a web address. Start it with https://, or give a local file as a file"
+    )
 
 
 def _listed(value: object) -> object:
@@ -54,7 +58,9 @@ class Inquiry(Record):
     question: Words
     queries: Annotated[list[Words], OneOrMany] = []
     engines: Annotated[list[str], OneOrMany] = []
-    urls: Annotated[list[Annotated[str, AfterValidator(_address)]], OneOrMany, Field(max_length=MOST_URLS)] = []
+    urls: Annotated[
+        list[Annotated[str, AfterValidator(_address)]], OneOrMany, Field(max_length=MOST_URLS)
+    ] = []
     files: Annotated[list[Path], OneOrMany] = []
     captures: Annotated[list[Path], OneOrMany] = []
     limit: int = Field(default=10, ge=1, le=MOST_RESULTS)

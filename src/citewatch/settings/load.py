@@ -52,7 +52,9 @@ def load_settings() -> Settings:
         return f"The setting `{key[1:]}` in {path}"
 
     settings = validated(Settings, values, describe)
-    return _anchor_paths(settings, path.parent if path else Path.cwd(), home_from_file=("home",) not in variables)
+    return _anchor_paths(
+        settings, path.parent if path else Path.cwd(), home_from_file=("home",) not in variables
+    )
 
 
 def _read_file(path: Path) -> dict[str, Any]:
@@ -60,7 +62,9 @@ def _read_file(path: Path) -> dict[str, Any]:
         data = path.read_bytes()
         return tomllib.loads(data.decode(json.detect_encoding(data)))
     except OSError as error:
-        raise InputError(f"Cannot read the settings in {path} ({error.strerror}). Check CITEWATCH_CONFIG.") from None
+        raise InputError(
+            f"Cannot read the settings in {path} ({error.strerror}). Check CITEWATCH_CONFIG."
+        ) from None
     except UnicodeDecodeError:
         raise InputError(f"{path} is not Unicode text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
@@ -97,6 +101,8 @@ def _anchor_paths(settings: Settings, folder: Path, *, home_from_file: bool) -> 
     def anchored(paths: list[Path]) -> list[Path]:
         return [folder / path.expanduser() for path in paths]
 
-    watches = [each.replace(files=anchored(each.files), captures=anchored(each.captures)) for each in settings.watch]
+    watches = [
+        each.replace(files=anchored(each.files), captures=anchored(each.captures)) for each in settings.watch
+    ]
     home = (folder if home_from_file else Path.cwd()) / settings.home.expanduser()
     return settings.model_copy(update={"home": home, "watch": watches})

@@ -1,7 +1,7 @@
 """All the settings together."""
 
-from difflib import get_close_matches
 from datetime import timedelta
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
 

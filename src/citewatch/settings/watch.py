@@ -16,7 +16,9 @@ _FLAG_NAMES = {"query": "queries", "engine": "engines", "url": "urls", "file": "
 
 def _name(name: str) -> str:
     if not re.fullmatch(r"\w[\w.-]{0,79}", name):
-        raise ValueError(f"{name!r} cannot name a watch. Use up to 80 letters, digits, dots, dashes or underscores")
+        raise ValueError(
+            f"{name!r} cannot name a watch. Use up to 80 letters, digits, dots, dashes or underscores"
+        )
     return name
 
 
