@@ -1,8 +1,9 @@
 """Whether two quotes say the same."""
 
-from citewatch.tasks.answer.asked import Asked
+from citewatch.tasks.text.asked import Asked
 from citewatch.tasks.text.facts import missing_facts, read_values
 from citewatch.tasks.text.negation import is_negated
+from citewatch.tasks.text.statements import Statement
 from citewatch.tasks.text.terms import content_terms, terms
 
 # Where both give the value that was asked for, this share of the other words is enough.
@@ -18,6 +19,6 @@ def says_all_of(text: str, other: str, asked: Asked) -> bool:
         words = words.replace(value.text, " ")
     said = set(content_terms(words))
     unsaid = said - set(terms(text))
-    if asked.answers_in(other):
+    if Statement(asked, other).answers:
         return len(unsaid) <= (1 - _SHARED_BESIDE_A_VALUE) * len(said)
     return not unsaid
