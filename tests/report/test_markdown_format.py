@@ -3,6 +3,7 @@ from markdown_it import MarkdownIt
 
 from citewatch.report.escape import plain
 from citewatch.report.formats import render, render_check, render_history
+from citewatch.report.markdown import changes_markdown
 from tests.support.reports import HOSTILE, PAGES, check_report, full_report, history, hostile_report
 
 
@@ -35,6 +36,14 @@ def test_page_text_stays_text():
     }
     assert page.xpath("//h1/text()") == [plain(HOSTILE)]
     assert all(url.startswith("https://a.example/") for url in page.xpath("//@href"))
+
+
+def test_the_changes_alone():
+    changes = changes_markdown(full_report())
+    assert changes in render(full_report(), "markdown")
+    assert shown(changes).xpath("//h1/text() | //h2/text()") == ["Changes"]
+    assert "Before “The wind farm has 40 turbines.”" in shown(changes).text_content().replace(":", "")
+    assert changes_markdown(full_report().replace(changes=None)) == ""
 
 
 def test_an_audit_and_a_history():

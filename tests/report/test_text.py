@@ -7,7 +7,9 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
+from citewatch.models.answer import Gap
 from citewatch.models.changes import Changes
+from citewatch.models.report import Usage
 from citewatch.report.formats import render, render_check, render_history
 from citewatch.report.terminal import check_view, history_view, report_view
 from tests.support import reports
@@ -62,6 +64,12 @@ def test_one_page_reached_twice_is_one_source():
     assert "[2]" not in render(report(pages=twice, claims=claims), "text")
 
 
+def gaps(**details):
+    return [Gap(reason=reason, detail=detail) for reason, detail in details.items()]
+
+
+REFUSED = search(0, "exa", "http_error", http_status=401)
+PENDING = search(0, "scrapeless", "pending", task_id="t-17")
 DEAD = retrieval(0, "https://a.example/", outcome="timeout")
 WAITING = [candidate(0, PAGES[0][0], retrieval_id=f"{RUN}-r0"), candidate(1, "https://unread.example/")]
 
@@ -71,16 +79,28 @@ WAITING = [candidate(0, PAGES[0][0], retrieval_id=f"{RUN}-r0"), candidate(1, "ht
     [
         (
             report("no_evidence", searches=[search(0, "exa", "empty")]),
-            ["Nothing was found.", "found nothing"],
+            ["Nothing was found", "found nothing"],
         ),
-        (report("no_evidence", PAGES), ["Nothing in the 3 pages read answers the question."]),
+        (report("no_evidence", PAGES, gaps=gaps(no_answer="No sentence answers.")), ["No sentence answers."]),
         (
-            report("failed", retrievals=[DEAD], candidates=WAITING[:1]),
-            ["No page could be read", "timed out"],
+            report("failed", retrievals=[DEAD], candidates=WAITING[:1], gaps=gaps(fetch_failed="timed out")),
+            ["Fetching failed", "timed out"],
         ),
-        (report("failed", searches=[search(0, "exa", "http_error", http_status=401)]), ["failed: HTTP 401"]),
         (
-            report("awaiting_review", PAGES[:1], candidates=WAITING),
+            report("failed", searches=[REFUSED], gaps=gaps(search_failed="exa: failed: HTTP 401")),
+            ["No search gave a page", "failed: HTTP 401"],
+        ),
+        (
+            report("failed", searches=[PENDING], gaps=gaps(search_pending=f"t-17 citewatch resume {RUN}")),
+            ["t-17", f"citewatch resume {RUN}"],
+        ),
+        (report("failed", gaps=gaps(setup="No key is set.")), ["could not finish", "No key is set."]),
+        (report(gaps=gaps(not_reviewed="No one has reviewed 2.")), ["No one has reviewed 2."]),
+        (report(usage=Usage(rounds=2, verifier="rules")), ["2 rounds", "verified by rules"]),
+        (
+            report(
+                "awaiting_review", PAGES[:1], candidates=WAITING, gaps=gaps(not_reviewed="decided on 1 page.")
+            ),
             ["decided on 1 page.", f"citewatch review {RUN}", f"citewatch resume {RUN}"],
         ),
         (report(changes=Changes(previous_run_id=None, changed=False)), ["sets the baseline"]),
@@ -92,10 +112,10 @@ WAITING = [candidate(0, PAGES[0][0], retrieval_id=f"{RUN}-r0"), candidate(1, "ht
     ],
 )
 @pytest.mark.parametrize("format", ["text", "markdown", "html"])
-def test_each_state_says_what_happened(run, words, format):
+def test_each_state_says_what_happened_once(run, words, format):
     shown = re.sub(r"<(?!http)[^>]+>|[*>]", "", render(run, format))
     for each in words:
-        assert each in shown
+        assert shown.count(each) == 1
 
 
 def test_a_large_run_stays_short():
@@ -155,6 +175,7 @@ def test_a_history_tells_quiet_runs_once():
     text = render_history("skarvik", reports.history(), "text")
     assert re.findall(r"• .* UTC (.+)", text) == ["Baseline", "No change", "Failed", "Changed", "No change"]
     assert "3 runs, ending with run run-3" in text
+    assert "serper “Skarvik wind farm turbines” could not be reached" in text
     assert "changed once, on 2026-04-06" in text
     assert printed(history_view("skarvik", reports.history()), 100) == text
 

@@ -174,7 +174,7 @@ def history():
     runs = [
         old.replace(changes=Changes(previous_run_id=None, changed=False)),
         *[old] * 3,
-        report("failed", gaps=[Gap(reason="search_failed", detail="serper could not be reached.")]),
+        report("failed", searches=[search(0, "serper", "transport_error")]),
         new.replace(changes=quiet.replace(changed=True, items=[revision()])),
         new,
     ]

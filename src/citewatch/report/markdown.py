@@ -2,21 +2,29 @@
 
 from collections.abc import Iterator
 
+from citewatch.models.report import Report
 from citewatch.report.escape import href, markdown_link, markdown_text
 from citewatch.report.outline import Item, Line, Outline, Section, Words
+from citewatch.report.outlines.watch import changes_section
 
 
 def markdown(outline: Outline) -> str:
     blocks = [f"# {markdown_text(outline.title)}", _line(outline.summary)]
     for section in outline.sections:
-        if section.items:
-            blocks += _section(section)
+        blocks += _section(section)
     if outline.footer:
         blocks += ["---", markdown_text(outline.footer)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
+def changes_markdown(report: Report) -> str:
+    """The changes section alone. Empty for a run that is not a watch's."""
+    return "\n".join(f"{block}\n" for block in _section(changes_section(report)))
+
+
 def _section(section: Section) -> Iterator[str]:
+    if not section.items:
+        return
     if section.heading:
         yield f"## {section.heading}"
     numbered = section.layout == "numbered"

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from citewatch.models.answer import Gap
 from citewatch.models.report import Report
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.search import Search
@@ -26,12 +27,28 @@ _SEARCH_STATES = {
     "empty": "found nothing",
     "observed": "answered",
 }
+# Gaps that say why there is no answer. One of them follows the status.
+_VERDICT_GAPS = {"no_answer", "nothing_relevant", "all_excluded", "no_results"}
+# Gaps that repeat, for programs, what a reader finds under the searches and the unread pages.
+_LISTED_GAPS = {"search_failed", "search_pending", "fetch_failed"}
 LONGEST_REASON = 400
 
 
 class Problem(NamedTuple):
     subject: str
     reason: str
+
+
+def why_no_answer(report: Report) -> Gap | None:
+    verdicts = (gap for gap in report.gaps if gap.reason in _VERDICT_GAPS)
+    return next(verdicts, None) if report.status == "no_evidence" else None
+
+
+def other_gaps(report: Report) -> list[Gap]:
+    """The gaps that no other part of a written report tells."""
+    told = _LISTED_GAPS | ({"not_reviewed"} if report.status == "awaiting_review" else set())
+    verdict = why_no_answer(report)
+    return [gap for gap in report.gaps if gap.reason not in told and gap is not verdict]
 
 
 def why_unread(retrieval: Retrieval) -> str:

@@ -8,7 +8,9 @@ from citewatch.models.changes import Change
 from citewatch.models.report import Report
 from citewatch.report import wording
 from citewatch.report.escape import clip
-from citewatch.report.problems import LONGEST_REASON
+from citewatch.report.problems import LONGEST_REASON, other_gaps, troubled_searches, unread_pages
+
+_MOST_CAUSES = 3
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,13 @@ class Period:
             runs = f"{len(self.reports):,} runs, ending with {runs}"
         if last.claims:
             return [runs]
-        return [
-            runs,
-            wording.what_happened(last),
-            *(clip(gap.detail, LONGEST_REASON) for gap in last.gaps[:1]),
+        causes = [
+            *(f"{search} {ending}" for search, ending in troubled_searches(last)),
+            *(f"{url}: {reason}" for url, reason in unread_pages(last)),
+            *(gap.detail for gap in other_gaps(last)),
         ]
+        shown = causes[:_MOST_CAUSES] if last.status == "failed" else []
+        return [runs, wording.what_happened(last), *(clip(cause, LONGEST_REASON) for cause in shown)]
 
     @property
     def claims(self) -> list[Claim]:

@@ -11,6 +11,7 @@ from citewatch.models.report import Report
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.urls import hostname
 from citewatch.report.escape import clip
+from citewatch.report.problems import LONGEST_REASON, why_no_answer
 from citewatch.report.sources import Sources
 
 Tone = Literal["good", "warn", "bad", "faint"]
@@ -75,23 +76,25 @@ def what_happened(report: Report) -> str:
     if report.claims:
         return f"{count(len(Sources(report).listed), 'source')} cited, of {count(len(read), 'page')} read."
     if report.status == "no_evidence":
-        if read:
-            return f"Nothing in the {count(len(read), 'page')} read answers the question."
-        return "None of the results gave a page to read." if report.candidates else "Nothing was found."
-    if read:
-        return "The run could not finish, so the question is still open."
-    cause = "No page could be read" if report.retrievals else "No search gave a page to read"
+        gap = why_no_answer(report)
+        return clip(gap.detail, LONGEST_REASON) if gap else "Nothing was found that answers the question."
+    if report.retrievals and not read:
+        cause = "Fetching failed for every page"
+    elif report.searches and not read:
+        cause = "No search gave a page to read"
+    else:
+        cause = "The run could not finish"
     return f"{cause}, so the question is still open."
 
 
 def next_steps(report: Report) -> list[tuple[str, str]]:
     """Commands that take the run further, each with its purpose."""
-    if report.status != "awaiting_review":
-        return []
-    return [
-        (f"citewatch review {report.run_id}", "decide on each page"),
-        (f"citewatch resume {report.run_id}", "answer from the approved pages"),
-    ]
+    review, resume = f"citewatch review {report.run_id}", f"citewatch resume {report.run_id}"
+    if report.status == "awaiting_review":
+        return [(review, "decide on each page"), (resume, "answer from the approved pages")]
+    if any(search.state == "pending" for search in report.searches):
+        return [(resume, "collect the pending search without paying again")]
+    return []
 
 
 def usage(report: Report) -> str:
@@ -102,7 +105,9 @@ def usage(report: Report) -> str:
         used.fetches and f"{used.fetches:,} fetched",
         used.cache_hits and f"{used.cache_hits:,} from cache",
         used.llm_calls and f"{count(used.llm_calls, 'model call')}, {tokens}",
+        used.rounds > 1 and f"{used.rounds} rounds",
         report.passages and f"ranked by {used.ranker}",
+        used.verifier and f"verified by {used.verifier}",
         f"{used.seconds:.1f} s",
         f"run {report.run_id}",
     ]

@@ -9,12 +9,13 @@ from citewatch.models.report import Report
 from citewatch.report.funnel import funnel
 from citewatch.report.html.excerpt import Excerpts
 from citewatch.report.html.page import page
+from citewatch.report.problems import other_gaps
 from citewatch.report.sources import Sources, points
 from citewatch.report.timeline import history_summary, periods, places
 
 
 def report_page(report: Report) -> str:
-    return page("report", funnel=funnel(report), **_answer(report))
+    return page("report", funnel=funnel(report), gaps=other_gaps(report), **_answer(report))
 
 
 def check_page(report: CheckReport) -> str:

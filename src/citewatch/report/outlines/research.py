@@ -6,7 +6,7 @@ from citewatch.report import wording
 from citewatch.report.escape import clip, plain
 from citewatch.report.outline import Item, Line, Outline, Section, Words, address, quoted, shortened
 from citewatch.report.outlines.watch import changes_section
-from citewatch.report.problems import LONGEST_REASON, troubled_searches, unread_pages
+from citewatch.report.problems import LONGEST_REASON, other_gaps, troubled_searches, unread_pages
 from citewatch.report.sources import Point, Source, Sources, points
 
 
@@ -19,10 +19,10 @@ def report_outline(report: Report) -> Outline:
     ]
     sections = [
         Section(None, [_point(point, sources) for point in points(report)], "spaced"),
-        Section("To go on", steps),
         Section("Sources", [_source(source) for source in sources.listed], "numbered"),
         changes_section(report),
         *_shortfalls(report),
+        Section("To go on", steps),
     ]
     summary = [Words(f"{status.text}.", status.tone), Words(wording.what_happened(report), "faint")]
     return Outline(report.question, summary, sections, wording.usage(report))
@@ -61,7 +61,7 @@ def _source(source: Source) -> Item:
 
 def _shortfalls(report: Report) -> list[Section]:
     lists = {
-        "Gaps": [Item([Words(clip(gap.detail, 2 * LONGEST_REASON))]) for gap in report.gaps],
+        "Gaps": [Item([Words(clip(gap.detail, 2 * LONGEST_REASON))]) for gap in other_gaps(report)],
         "Could not read": [
             Item([address(url), Words(f"— {reason}", "faint")]) for url, reason in unread_pages(report)
         ],
