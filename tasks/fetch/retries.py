@@ -2,13 +2,11 @@
 
 import time
 from collections.abc import Callable
-from datetime import UTC
-from email.utils import parsedate_to_datetime
 
-from citewatch.models.base import now
 from citewatch.tasks.fetch.deadline import Deadline
 from citewatch.tasks.fetch.exchange import Reply
 from citewatch.tasks.fetch.failure import FetchError
+from citewatch.tasks.retry_after import retry_after as retry_after
 
 _BACKOFF = (0.25, 0.75)
 _RATE_LIMIT_FACTOR = 4
@@ -48,15 +46,3 @@ class Retrier:
             self._quiet_until[origin] = max(self._quiet_until.get(origin, 0), time.monotonic() + asked)
         deadline.sleep(seconds)
         return True
-
-
-def retry_after(reply: Reply) -> float | None:
-    """The seconds that Retry-After asks for, whether as a number or as a date."""
-    value = reply.headers.get("Retry-After", "").strip()
-    if value.replace(".", "", 1).isdecimal():
-        return float(value)
-    try:
-        date = parsedate_to_datetime(value)
-    except (ValueError, OverflowError):
-        return None
-    return max((date.replace(tzinfo=date.tzinfo or UTC) - now()).total_seconds(), 0)

@@ -9,13 +9,12 @@ from pydantic import ValidationError
 
 from citewatch.models.urls import hostname
 from citewatch.settings.answer import LlmSettings
-from citewatch.tasks.llm.endpoint import check_llm_settings, is_openai, llm_secrets
+from citewatch.tasks.llm.endpoint import is_openai
 from citewatch.tasks.llm.failure import ChatError
 from citewatch.tasks.llm.messages import Messages, estimate_tokens
 from citewatch.tasks.llm.reply import Completion, Shape, Spent, read_json
 from citewatch.tasks.llm.server import Exchange, open_client, post, refusal
-
-__all__ = ["Chat", "check_llm_settings", "llm_secrets"]
+from citewatch.tasks.retry_after import retry_after
 
 _RETRY_SECONDS = (0.5, 1.5)
 _SHORTEST_REPLY_TOKENS = 100
@@ -98,7 +97,7 @@ class Chat:
                 return self._read(exchange)
             if self._adapt(exchange):
                 continue
-            wait = exchange.retry_after or (waits[0] if waits else 0)
+            wait = retry_after(exchange) or (waits[0] if waits else 0)
             if not (exchange.worth_retrying and waits and time.monotonic() + wait < deadline):
                 raise refusal(exchange, self.settings)
             waits.pop(0)

@@ -34,18 +34,6 @@ class Exchange(NamedTuple):
         passing = self.status in (408, 409, 429) or self.status >= 500
         return passing and not self.out_of_quota and not self.overflowed
 
-    @property
-    def retry_after(self) -> float | None:
-        milliseconds = self.headers.get("retry-after-ms", "")
-        seconds = self.headers.get("retry-after", "")
-        return (
-            int(milliseconds) / 1000
-            if milliseconds.isdecimal()
-            else int(seconds)
-            if seconds.isdecimal()
-            else None
-        )
-
 
 def open_client(settings: LlmSettings) -> httpx.Client:
     key = api_key(settings)

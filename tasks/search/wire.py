@@ -3,17 +3,14 @@
 import gzip
 import json
 import threading
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC
-from email.utils import parsedate_to_datetime
 from io import BytesIO
 from typing import Any
 
 import httpx
 
-from citewatch.models.base import now
 from citewatch.settings import Settings
+from citewatch.tasks.retry_after import retry_after
 from citewatch.tasks.search.clock import Deadline
 from citewatch.tasks.search.engine import Request
 
@@ -53,7 +50,7 @@ class Wire:
             body = json.loads(data)
         except (ValueError, RecursionError):
             body = data.decode(errors="replace")
-        return Reply(response.status_code, body, _seconds(response.headers.get("Retry-After", "")))
+        return Reply(response.status_code, body, retry_after(response))
 
     def close(self) -> None:
         if self._client:
@@ -89,12 +86,3 @@ def given(values: Any) -> Any:
     if not isinstance(values, dict):
         return values
     return {name: given(value) for name, value in values.items() if value is not None}
-
-
-def _seconds(retry_after: str) -> float | None:
-    with suppress(ValueError):
-        return max(0.0, float(retry_after))
-    with suppress(ValueError, OverflowError):
-        moment = parsedate_to_datetime(retry_after)
-        return max(0.0, (moment.replace(tzinfo=moment.tzinfo or UTC) - now()).total_seconds())
-    return None
