@@ -60,8 +60,8 @@ def test_light_and_dark(visit):
 
 
 def test_right_to_left(visit):
-    page = visit(render(hostile_report("كم عدد التوربينات"), "html"))
-    for selector in ("h1", ".statement", "blockquote"):
+    page = visit(render(hostile_report("Skarvik تضم 42 توربينًا"), "html"))
+    for selector in ("h1", ".statement", ".citations", "blockquote", ".change dl"):
         assert page.locator(selector).first.evaluate("node => getComputedStyle(node).direction") == "rtl"
 
 

@@ -28,6 +28,7 @@ def test_each_quote_is_marked_within_its_passage():
         "conflicts",
         "gaps",
         "changes",
+        "next",
         "sources",
         "funnel",
         "rejected",

@@ -1,6 +1,5 @@
 """Filling a template, so that the page has no script, asks for nothing, and shows all values as text."""
 
-import re
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
@@ -12,11 +11,11 @@ from markupsafe import Markup
 from citewatch.report import wording
 from citewatch.report.diff import word_diff
 from citewatch.report.escape import clip, href, plain, visible
+from citewatch.report.html.script import direction, script
 from citewatch.report.problems import search_ending
 
 _PACKAGE = "citewatch.report.html"
 _STYLE_SHEETS = ("page.css", "evidence.css", "charts.css", "print.css")
-_KANA = re.compile(r"[\u3041-\u30ff]")
 
 
 def page(name: str, /, **values: object) -> str:
@@ -40,15 +39,10 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(clip=clip, href=href, plain=plain, script=_script)
+    environment.filters.update(clip=clip, href=href, plain=plain, script=script, direction=direction)
     environment.globals.update(wording=wording, word_diff=word_diff, search_ending=search_ending)
     return environment
 
 
 def _without_controls(value: object) -> object:
     return visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
-
-
-def _script(text: str) -> Markup:
-    """The attributes for text in any script. Unless it is told, a browser draws kanji in Chinese forms."""
-    return Markup('dir="auto" lang="ja"' if _KANA.search(text) else 'dir="auto"')
