@@ -23,6 +23,11 @@ def cases(name: str) -> list[dict[str, str]]:
         return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
+def pages(case: dict[str, str]) -> list[tuple[str, str]]:
+    """The title, if any, and the text of both."""
+    return [case[side].rpartition(" :: ")[::2] for side in ("one", "other")]
+
+
 def describe(question: str, found: Answer) -> str:
     return "\n    ".join([question, *(claim.text[:300] for claim in found.claims)])
 
@@ -50,7 +55,10 @@ def planted(question: Question, rival: str, model: str) -> Iterator[Trial]:
 
 
 def pair(case: dict[str, str], model: str) -> Trial:
-    sources = [short_page(case[side], f"https://{side}.example/") for side in ("one", "other")]
+    sources = [
+        short_page(text, f"https://site{number}.example/", title)
+        for number, (title, text) in enumerate(pages(case))
+    ]
     reported, real = bool(answer(case["question"], sources, model).conflicts), case["conflict"] == "yes"
     row = f"{case['half']} pairs, {'conflicts found' if real else 'look-alikes reported'}"
     return row, reported, reported == real, "\n    ".join([case["question"], case["one"], case["other"]])

@@ -4,7 +4,6 @@ The hard half is `the same thing`. Each rule here is a way in which two sentence
 words and different figures can both be true.
 """
 
-import re
 from itertools import pairwise
 
 from citewatch.tasks.answer.subjects import same_subject
@@ -13,6 +12,7 @@ from citewatch.tasks.text.concepts import FAMILY, exclude_each_other, of_family
 from citewatch.tasks.text.facts import Value, agree
 from citewatch.tasks.text.markets import MARKETS
 from citewatch.tasks.text.names import Mentions, Name
+from citewatch.tasks.text.patterns import Pattern
 from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.text.scope import differ_in_scope, limits
 from citewatch.tasks.text.statements import Statement
@@ -20,7 +20,7 @@ from citewatch.tasks.text.terms import is_unspaced
 
 _LEAST_COVERAGE = 0.6
 _LEAST_SHARED = 0.75
-_BETWEEN_ENDS = re.compile(r" ?(?:[-–—~〜～]|to|and|bis|から|至|到) ?")
+_BETWEEN_ENDS = Pattern(r" ?(?:[-–—~〜～]|to|and|bis|から|至|到) ?")
 
 
 def disagree(one: Statement, other: Statement) -> bool:

@@ -4,24 +4,25 @@ import re
 
 from citewatch.tasks.text.concepts import FAMILY
 from citewatch.tasks.text.facts import Value
+from citewatch.tasks.text.patterns import Pattern
 from citewatch.tasks.text.statements import Statement
 
-_ATTRIBUTION = re.compile(
+_ATTRIBUTION = Pattern(
     r"^.*\b(?:that|says?|said|reports?|reported|shows?|puts?|gives?|lists?)\s|^.*によ[るれ][とば]"
 )
 _VERB = r"is|are|was|were|has|have|had|will|measures?|costs?|weighs?|ist|sind|hat|wurde|es|tiene|mide|est"
 _PREPOSITION = r"of|to|for|on|at|in|near|about|beside|under|over|from|across|with|by|der|des|del?|du"
 _WORDS = rf"((?:(?!(?:{_VERB}|{_PREPOSITION})\b)[\w'’-]+ ){{1,5}})"
-_SUBJECT = re.compile(rf"\s*{_WORDS}(?:(?P<verb>{_VERB})|{_PREPOSITION})\b", re.IGNORECASE)
-_HAS_A = re.compile(
+_SUBJECT = Pattern(rf"\s*{_WORDS}(?:(?P<verb>{_VERB})|{_PREPOSITION})\b", re.IGNORECASE)
+_HAS_A = Pattern(
     rf"(?:\b(?:has|have|had|with) an?|\bits|\bwhose|['’]s) {_WORDS}(?:of|{_VERB})\b", re.IGNORECASE
 )
-_ARTICLE = re.compile(r"(?:the|an?|its|die|der|das|el|la|le) ", re.IGNORECASE)
+_ARTICLE = Pattern(r"(?:the|an?|its|die|der|das|el|la|le) ", re.IGNORECASE)
 _NOUN = r"[^\s\0、はがのにでをと]{1,20}"
-_JAPANESE_TOPIC = re.compile(rf"(?:({_NOUN})の)?({_NOUN})[はが]、?[^はが]{{0,6}}$")
-_WORD_PAIR = re.compile(r"(?<![\w'’-])(?=([\w-]{1,30}) ([\w-]{1,30}))")
-_COMPOUND = re.compile("[\u30a1-\u30fc\u3400-\u9fff]{3,20}")
-_FOR_WHOM = re.compile(r"\bfor ((?:[^\W\d]+ ?){1,3})")
+_JAPANESE_TOPIC = Pattern(rf"(?:({_NOUN})の)?({_NOUN})[はが]、?[^はが]{{0,6}}$")
+_WORD_PAIR = Pattern(r"(?<![\w'’-])(?=([\w-]{1,30}) ([\w-]{1,30}))")
+_COMPOUND = Pattern("[\u30a1-\u30fc\u3400-\u9fff]{3,20}")
+_FOR_WHOM = Pattern(r"\bfor ((?:[^\W\d]+ ?){1,3})")
 _REACH = 200
 
 

@@ -6,37 +6,39 @@ from citewatch.tasks.text.asked import Asked
 from citewatch.tasks.text.dates import Date, Time
 from citewatch.tasks.text.facts import Value, read_values
 from citewatch.tasks.text.numerals import plain
+from citewatch.tasks.text.patterns import Pattern
 from citewatch.tasks.text.terms import fold
 
-_STAMP_BEFORE = re.compile(
-    r"(?:\b(?:(?:page |data )?(?:last )?(?:updated?|modified|edited|generated|rendered|refreshed|retrieved|accessed"
-    r"|checked|reviewed|verified|cached|fetched|served|synced)|as of|as at|timestamp|(?:current|server|local) time"
-    r"|today is|(?:zuletzt )?aktualisiert|stand|actualizado|mis à jour)|©|\bcopyright|(?:最終)?更新(?:日時?|时间)?|截至)"
-    r"(?: (?:on|at|am|el|le))?[ :]*(?:[A-Z][a-z]{2,8},? )?$",
+_STAMP_BEFORE = Pattern(
+    r"(?:\b(?:(?:page |data )?(?:last )?(?:updated?|modified|edited|generated|rendered|refreshed|retrieved"
+    r"|accessed|checked|reviewed|verified|cached|fetched|served|synced)|as of|as at|timestamp"
+    r"|(?:current|server|local) time|today is|(?:zuletzt )?aktualisiert|stand|actualizado|mis à jour)"
+    r"|©|\bcopyright|(?:最終)?更新(?:日時?|时间)?|截至)(?: (?:on|at|am|el|le))?[ :]*(?:[A-Z][a-z]{2,8},? )?$",
     re.IGNORECASE,
 )
-_STAMP_AFTER = re.compile(r" ?(?:現在|時点|更新(?![さしす]))")
-_WITHIN_STAMP = re.compile(r"[ ,T-]*(?:at |um |\(.\) ?)?")
-_ZONE = re.compile(r" ?(?:Z\b|(?:UTC|GMT|[A-Z]{1,2}[SD]T|CET)\b|[+-]\d\d:?\d\d)")
-_TO_THE_SECOND = re.compile(r"\d:\d\d:\d\d")
-_FLEETING = re.compile(
-    r"\b(?:(?:last )?(?:updated|posted|edited|checked) )?(?:(?:\d{1,3}|an?) (?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day)s? ago"
-    r"|just now)|\d{1,3}(?:秒|分|時間)前|\[(?:\d{1,3}|[a-z]|edit|citation needed)\]",
+_STAMP_AFTER = Pattern(r" ?(?:現在|時点|更新(?![さしす]))")
+_WITHIN_STAMP = Pattern(r"[ ,T-]*(?:at |um |\(.\) ?)?")
+_ZONE = Pattern(r" ?(?:Z\b|(?:UTC|GMT|[A-Z]{1,2}[SD]T|CET)\b|[+-]\d\d:?\d\d)")
+_TO_THE_SECOND = Pattern(r"\d:\d\d:\d\d")
+_FLEETING = Pattern(
+    r"\b(?:(?:last )?(?:updated|posted|edited|checked) )?"
+    r"(?:(?:\d{1,3}|an?) (?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day)s? ago|just now)"
+    r"|\d{1,3}(?:秒|分|時間)前|\[(?:\d{1,3}|[a-z]|edit|citation needed)\]",
     re.IGNORECASE,
 )
-_COUNTER = re.compile(
+_COUNTER = Pattern(
     r"\b\d[\d,.]{0,12}[km]? (?:page )?(views|comments|likes|shares|replies|reads)\b"
     r"|\b(views|comments|likes|visitors?|(?:request|session|trace) id) ?[:#] ?[\w,-]{1,40}",
     re.IGNORECASE,
 )
 # A number keeps its sign, point and unit marks: -1.5% is not 15.
-_TOKEN = re.compile(
+_TOKEN = Pattern(
     r"(?:(?<![\w)])-(?=\d))?\d+(?:[.,]\d+)*|[^\W\d_\u0e00-\U0010ffff]+|[^\W_]|[%$€£¥<>≤≥+#✓✔✗✘×○]"
 )
-_OUTAGE = re.compile(
+_OUTAGE = Pattern(
     r"maintenance|temporar(?:ily|y)|unavailable|try again|be (?:right )?back|went wrong|error\b|not found"
-    r"|bad gateway|timed? ?out|too many requests|access denied|loading|wartung|mantenimiento|メンテナンス|エラー"
-    r"|見つかりません|しばらく|维护",
+    r"|bad gateway|timed? ?out|too many requests|access denied|loading|wartung|mantenimiento"
+    r"|メンテナンス|エラー|見つかりません|しばらく|维护",
     re.IGNORECASE,
 )
 _LONGEST_NOTICE = 400
@@ -76,7 +78,7 @@ def _stamps(text: str, asked: Asked) -> list[tuple[int, int]]:
     stamps = []
     for run in runs:
         start, end = run[0].start, run[-1].end
-        before, after = _STAMP_BEFORE.search(text, max(0, start - 50), start), _STAMP_AFTER.match(text, end)
+        before, after = _STAMP_BEFORE.before(text, start, 50), _STAMP_AFTER.match(text, end)
         is_clock = len(run) > 1 and _TO_THE_SECOND.search(text, start, end) and "date" not in asked.kinds
         # `It takes effect as of 1 May` answers a question about when.
         is_answer = "date" in asked.kinds and before and before[0].lower().startswith("as ") and start > 8

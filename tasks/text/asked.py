@@ -1,11 +1,11 @@
 """What a question is about, and what kind of value would answer it."""
 
-import re
 from dataclasses import dataclass
 
 from citewatch.tasks.text.concepts import gist, of_family
 from citewatch.tasks.text.facts import Value, read_names, read_values, without_values
 from citewatch.tasks.text.languages import language_of
+from citewatch.tasks.text.patterns import Pattern
 from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.text.terms import fold
 from citewatch.tasks.text.units import CURRENCIES
@@ -13,43 +13,60 @@ from citewatch.tasks.text.units import CURRENCIES
 PEOPLE = frozenset({"people", "peopl", "person", "persons", "personas", "menschen", "人"})
 _WHEN = frozenset({"date", "time"})
 # The first that matches holds. No kinds: any figure will do.
-_FORMS = [
-    (form, re.compile(pattern), frozenset(kinds))
-    for form, pattern, kinds in (
-        ("value", r"\b(?:what|which|latest|newest|current)\b.{0,30}\bversion\b|バージョン|版本", {"version"}),
-        (
-            "value",
-            r"^\W*(?:(?:since|until|by|from) )?when\b|\b(?:and|or) when\b|\b(?:what|which) (?:year|date|day|month"
-            r"|time|century)\b|\b(?:date|deadline|wann|welchem jahr|que ano|quand|quelle annee)\b|^\W*cuando\b"
-            r"|いつ|何年(?!間)|何月|何時(?!間)|什么时候|何时|哪一?年|เมื่อใด|เมื่อไร|ปีใด",
-            _WHEN | {"century"},
+_FORMS: list[tuple[str, Pattern, frozenset[str]]] = [
+    (
+        "value",
+        Pattern(
+            r"\b(?:what|which|latest|newest|current)\b.{0,30}\bversion\b(?! \d)|バージョン(?! ?\d)|版本"
+            r"|最新版は|^\W*(?:what|which) is the (?:latest|newest|current) (?:\w+ )?release\b"
         ),
-        ("value", r"\bhow long\b|\bwie lange?\b", {"length", "duration"}),
-        ("value", r"\bhow old\b|\bwhat age\b|\bwie alt\b|何歳", {"duration", "count"}),
-        (
-            "value",
-            r"\bhow (?:many|much|far|fast|tall|high|deep|wide|big|large|heavy|often|hot|cold)\b|\b(?:wie ?viele?"
-            r"|wie (?:hoch|gross|weit|tief|breit|schwer)|cuant[oa]s?|combien|quant[oaie]s?)\b|いくら|いくつ"
-            r"|ど[のれ](?:くらい|ぐらい|ほど)|何(?:[人名個件台本枚冊回基社階倍円歳%]|[かヶカ][所国月]|時間|年間|日間|メ|キロ|トン|パ)"
-            r"|多少|多[长高大久远]|几|กี่|เท่า",
-            (),
+        frozenset({"version"}),
+    ),
+    (
+        "value",
+        Pattern(
+            r"^\W*(?:(?:since|until|by|from) )?when\b|\b(?:and|or) when\b|^\W*cuando\b"
+            r"|\b(?:what|which) (?:year|date|day|month|time|century)\b"
+            r"|\b(?:(?<!to )date|deadline|wann|welchem jahr|que ano|quand|quelle annee)\b"
+            r"|いつ|何年(?!間)|何月|何時(?!間)|(?:[売業館催始了立成通開][日年]|期限|時期|締め?切り?)は[?。]?$"
+            r"|什么时候|何时|哪一?年|เมื่อใด|เมื่อไร|ปีใด"
         ),
-        (
-            "value",
-            r"^\W*what\b.{0,40}\b(?:max(?:imum)?|min(?:imum)?|number|size|rate|limit|percent(?:age)?|capacity)\b"
-            r"|\bwie vielen\b|\bcantidad\b|何(?:[a-z]|分|秒|度)|(?:数|率|量|額|費|上限)は[?。]?$",
-            (),
+        _WHEN | {"century"},
+    ),
+    ("value", Pattern(r"\bhow long\b|\bwie lange?\b"), frozenset({"length", "duration"})),
+    ("value", Pattern(r"\bhow old\b|\bwhat age\b|\bwie alt\b|何歳"), frozenset({"duration", "count"})),
+    (
+        "value",
+        Pattern(
+            r"\bhow (?:many|much|far|fast|tall|high|deep|wide|big|large|heavy|often|hot|cold)\b"
+            r"|\b(?:wie ?viele?n?|wie (?:hoch|gross|weit|tief|breit|schwer)|cuant[oa]s?|cantidad|combien"
+            r"|quant[oaie]s?)\b|いくら|いくつ|ど[のれ](?:くらい|ぐらい|ほど)|多少|多[长高大久远]|几|กี่|เท่า"
+            r"|何(?:[人名個件台本枚冊回基社階倍円歳分秒度%a-z]|[かヶカ][所国月]|時間|年間|日間|メ|キロ|トン|パ)"
+            r"|(?:数|率|量|額|費|上限)は[?。]?$"
+            r"|^\W*what\b.{0,40}\b(?:max(?:imum)?|min(?:imum)?|number|size|rate|limit|percent(?:age)?"
+            r"|capacity)\b"
         ),
-        ("name", r"^\W*(?:who|where|wer|wo|quien|donde|qui)\b|誰|どこ|谁|哪里", ()),
-        ("open", r"^\W*(?:why|how|warum|por que|pourquoi)\b|なぜ|どうして|どのよう|为什么|如何", ()),
-        ("any", r"\b(?:what|which|welche\w?|que|cual|quel\w*)\b|何|どの|どれ|どちら|どんな|什么|哪", ()),
-        (
-            "yes_no",
-            r"^\W*(?:is|are|was|were|do|does|did|can|could|will|has|have|should|must|may|ist|sind|kann|hat|gibt"
-            r"|unterstutzt|est-ce)\b|(?<!は)[かの][?。]?$|[るたす]\?$|吗|是否",
-            (),
+        frozenset(),
+    ),
+    ("name", Pattern(r"^\W*(?:who|where|wer|wo|quien|donde|qui)\b|誰|どこ|谁|哪里"), frozenset()),
+    (
+        "open",
+        Pattern(r"^\W*(?:why|how|warum|por que|pourquoi)\b|なぜ|どうして|どのよう|为什么|如何"),
+        frozenset(),
+    ),
+    (
+        "any",
+        Pattern(r"\b(?:what|which|welche\w?|que|cual|quel\w*)\b|何|どの|どれ|どちら|どんな|什么|哪"),
+        frozenset(),
+    ),
+    (
+        "yes_no",
+        Pattern(
+            r"^\W*(?:is|are|was|were|do|does|did|can|could|will|has|have|should|must|may|ist|sind|kann|hat"
+            r"|gibt|unterstutzt|est-ce)\b|(?<!は)[かの][?。]?$|[るたす]\?$|吗|是否"
         ),
-    )
+        frozenset(),
+    ),
 ]
 _MEASURED_IN = {
     **dict.fromkeys(("#length", "#width", "#height", "#depth", "#diameter"), frozenset({"length"})),
@@ -60,7 +77,7 @@ _MEASURED_IN = {
     "#weight": frozenset({"mass"}),
     "#speed": frozenset({"speed", "data rate", "frequency"}),
 }
-_UNIT_ASKED = re.compile(
+_UNIT_ASKED = Pattern(
     r"何(?:[a-z]+2?|メートル|キロ(?:メートル|グラム)?|トン|パーセント|時間|年間|日間|[かヶカ][所国月]|[名基円])"
 )
 

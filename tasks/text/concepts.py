@@ -1,147 +1,42 @@
-"""The different words in which sites say one thing, and the words that make it another thing."""
+"""What a text means, whichever words say it, and the words that make it another thing."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from citewatch.tasks.text.numerals import any_of
+from citewatch.tasks.text.patterns import Pattern, any_of
 from citewatch.tasks.text.terms import content_terms, fold
+from citewatch.tasks.text.vocabulary import CONCEPTS, FILLERS, OPPOSITES
 
-# Concepts of one family exclude each other: a width is no length. A star is any ending, `_` a space.
-_FAMILIES = {
-    "measure": {
-        "length": "long length* stretch* spans spanning lang lange longitud longueur 全長 長さ 延長 総延長 橋長 全长 长度 多长",
-        "width": "wide width* breit breite ancho anchura largeur 全幅 幅員 幅 宽度",
-        "height": "high height* tall elevation altitude summit hoch hohe altura altitud hauteur 全高 高さ 標高 海抜 高度 海拔 多高",
-        "depth": "deep depth* tief tiefe profundidad profondeur 水深 深さ 深度",
-        "diameter": "diameter durchmesser diametro 直径",
-        "area": "area flache superficie 面積 広さ 面积",
-        "weight": "weigh* heavy mass gewicht wiegt peso pesa poids pese 重さ 重量 質量",
-        "speed": "speed* fast geschwindigkeit velocidad vitesse 速度 速さ 時速",
-        "price": "price* pricing cost* fee fees charge charged charges pay pays sells_for retails fare fares preis* "
-        "kostet kosten precio cuesta prix coute 価格 値段 料金 定価 費用 金額 運賃 价格 售价 多少钱",
-        "revenue": "revenue* sales turnover umsatz ingresos 売上高 売上 売り上げ 营收",
-        "profit": "profit* earnings net_income gewinn 利益 利润",
-        "population": "population inhabitant* resident* home_to people_live people_living einwohner* bevolkerung habitant* poblacion 人口 住民",
-        "staff": "employ* staff workforce worker* headcount mitarbeiter* beschaftigt* empleados 従業員 社員 员工",
-    },
-    "event": {
-        "open": "open opens opened opening inaugurat* eroffn* inaugur* 開通 開業 開館 開店 開園 開港 供用 オープン 开通",
-        "found": "founded founding founder* foundation establish* formed set_up gegrundet grundung fundad* "
-        "fundo fonde fondee 設立 創業 創立 創設 成立 创立",
-        "release": "releas* launch* premier* debut* come_out came_out comes_out publish* aired shipped "
-        "on_sale veroffentlich* erschien* 発売 公開 リリース 刊行 出版 发布 上市",
-        "build": "built build complet* construct* finish* erected gebaut erbaut fertiggestellt constru* 完成 竣工 建設 建成",
-        "start": "start* begin* began begun commenc* beginnt begann* comenz* 開始 着工 始ま 开始",
-        "end": "end ends ended ending conclud* expir* stop stops stopped ceas* until close closes closed closing "
-        "discontinu* retir* endet* termin* 終了 終わ 閉鎖 閉館 廃止 期限 结束",
-        "birth": "born birth* geboren nacio 生まれ 誕生 出生",
-        "death": "die_on die_in died dies death* passed_away starb gestorben murio 死去 死亡 死 没年 亡くな 去世",
-        "announce": "announc* unveil* angekundigt 発表 宣布",
-        "update": "updat* modified aktualisiert actualiz* 更新",
-        "cancel": "cancel* postpon* delay* suspend* called_off abgesagt verschoben 中止 延期 取消",
-    },
-    "bound": {
-        "maximum": "max maximum maximal* limit limits limited up_to at_most cap capped quota* maximo 最大 上限 最高 最多",
-        "minimum": "minimum minimal* at_least mindest* minimo 最小 下限 最低 最少",
-        "average": "averag* median typical* durchschnitt* promedio 平均",
-        "default": "default* standardmassig デフォルト 既定 默认",
-    },
-    "period": {
-        "hourly": "hourly per_hour an_hour /hour 毎時",
-        "daily": "daily per_day a_day each_day /day 日額 毎日",
-        "weekly": "weekly per_week a_week 毎週",
-        "monthly": "monthly per_month a_month each_month /month /mo monatlich pro_monat al_mes 月額 毎月 每月",
-        "yearly": "yearly annual* per_year a_year each_year /year /yr jahrlich pro_jahr al_ano 年額 毎年 年間 每年",
-    },
-    "trend": {
-        "rise": "rise* rose rising increas* grew grow* raise* gain* climb* higher stieg* 増加 上昇 値上げ 増え 增长",
-        "fall": "fall* fell decreas* declin* drop* reduc* shrank lower* sank 減少 低下 下落 値下げ 減っ 下降",
-    },
-    "ruling": {
-        "allow": "allow* permit* approv* accept* legal lawful erlaubt 許可 承認 允许",
-        "require": "requir* must need needs needed mandatory compulsory necessary erforderlich 必要 必須 需要",
-        "recommend": "recommend* should advis* empfohlen 推奨",
-    },
-    "part": {
-        "old": "old former* previous* original* predecessor earlier used_to 旧 以前 かつて 当初 初代",
-        "planned": "proposed 計画",
-        "main": "main central centre_span center_span longest_span 中央 主塔",
-        "adult": "adult* 大人",
-        "child": "child* kids 子供 子ども 小人",
-        "metro": "metropolitan metro_area 都市圏",
-    },
-    "": {
-        "support": "support* compatib* works_with work_with runs_on run_on unterstutz* 対応 サポート 支持",
-        "latest": "latest newest most_recent neueste* 最新",
-        "design": "design* architect* 設計",
-        "leave": "leave leaves leaving left depart*",
-        "chief": "ceo chief_executive_officer chief_executive 最高経営責任者",
-        "seat": "seat* capacity 収容 定員",
-        "base": "headquarter* based head_office 本社",
-    },
-}
-# Each is its concept, denied.
-_OPPOSITES = {
-    "support": "unsupported incompatible lacks_support 非対応 未対応",
-    "allow": "prohibit* forbid* forbade banned bans illegal unlawful disallow* reject* verboten 禁止",
-    "require": "optional unnecessary 不要 任意",
-}
-# Words that give a sentence its tone, and those by which it points back at its subject.
-_FILLERS = """
-    according across actual* almost altogether approximately around about roughly nearly over under more less
-    now today current* present* still already just only even really simply official* total* overall entire
-    full fully whole exact* precisely measur* stand* stood reach* come* came get gets getting got go goes went
-    take* took run runs ran make* made say* said state stated states report* list lists listed put puts show*
-    confirm* figure* number* amount* date* year time value* size each every all both per however although while
-    indeed note yet since because thus therefore well too moreover furthermore additionally meanwhile in_fact
-    in_order possible able new structure company firm city town product device model service yes no not never cannot
-    don doesn didn isn aren wasn won longer neither nor without
-    etwa rund insgesamt betragt derzeit nicht kein* mide total actualmente environ mesure ne pas
-    jahr ano datum fecha cantidad anzahl
-    約 およそ 現在 合計 全体 公式 正式 同社 同市 時点 可能 数 约 目前
-"""
-_KANA = re.compile("[ぁ-ヺ]")
-FAMILY = {f"#{concept}": family for family, concepts in _FAMILIES.items() for concept in concepts}
-
-
-@cache
-def _meanings() -> dict[str, str]:
-    """Each word or beginning, to its concept. A filler has none, and an opposite starts with `not`."""
-    groups = {f"#{name}": words for family in _FAMILIES.values() for name, words in family.items()}
-    groups |= {f"not#{name}": words for name, words in _OPPOSITES.items()}
-    groups = {"": _FILLERS} | groups
-    return {word.replace("_", " "): meaning for meaning, words in groups.items() for word in words.split()}
-
-
-@cache
-def _vocabulary() -> re.Pattern[str]:
-    words = _meanings()
-    whole = any_of(word for word in words if word.isascii() and word[0] != "/" and word[-1] != "*")
-    beginnings = any_of(word[:-1] for word in words if word[-1] == "*")
-    anywhere = any_of(word for word in words if not word.isascii())
-    rates = any_of(word for word in words if word[0] == "/")
-    return re.compile(
-        rf"(?<![a-z])(?=[a-z])(?:({whole})(?![a-z])|({beginnings})[a-z]*)|(?=[^ -.0-~])({anywhere}|(?:{rates})\b)"
+_LISTS = re.findall(r"^(\w*)\.(\w+):(.*(?:\n .*)*)", CONCEPTS, re.MULTILINE)
+FAMILY: dict[str, str] = {f"#{concept}": family for family, concept, _ in _LISTS}
+# Each word or beginning, to its concept. A filler has none, and an opposite starts with `not`.
+_MEANINGS: dict[str, str] = {
+    word.replace("_", " "): meaning
+    for meaning, words in (
+        ("", FILLERS),
+        *((f"#{concept}", words) for _, concept, words in _LISTS),
+        *((f"not#{concept}", words) for concept, words in OPPOSITES.items()),
     )
-
-
-def _meaning(match: re.Match[str]) -> str:
-    return _meanings()[match[1] or match[3] or f"{match[2]}*"]
+    for word in words.split()
+}
+_PHRASES = any_of(word for word in _MEANINGS if " " in word or word[0] == "/")
+_LATIN = Pattern(rf"(?:{_PHRASES})(?![a-z])|[a-z]+")
+_UNSPACED = Pattern(any_of(word for word in _MEANINGS if not word.isascii()))
+_LONGEST_BEGINNING = max(len(word) for word in _MEANINGS if word[-1] == "*")
+_KANA = Pattern("[ぁ-ヺ]")
 
 
 @lru_cache(maxsize=8192)
 def gist(text: str, language: str = "english") -> frozenset[str]:
     """The terms that `text` means: `#length` for each way to say that, and no fillers."""
-    folded = fold(text)
-    concepts = {_meaning(match).removeprefix("not") for match in _vocabulary().finditer(folded)}
-    # Kana tell Japanese from Chinese, so one stays even if all were in the words taken out.
-    rest = _vocabulary().sub(" ", folded) + (" の" if _KANA.search(folded) else "")
-    return frozenset(concepts.union(content_terms(rest, language)) - {""})
+    meanings, rest = _read(text)
+    concepts = {meaning.removeprefix("not") for meaning in meanings if meaning}
+    return frozenset(concepts.union(content_terms(rest, language)))
 
 
 def has_opposite(text: str) -> bool:
     """Whether `text` denies by a word such as `unsupported`."""
-    return any(_meaning(match).startswith("not") for match in _vocabulary().finditer(fold(text)))
+    return any(meaning.startswith("not") for meaning in _read(text)[0])
 
 
 def of_family(terms: frozenset[str], family: str) -> frozenset[str]:
@@ -152,3 +47,28 @@ def exclude_each_other(one: frozenset[str], other: frozenset[str]) -> bool:
     """Whether both have concepts of some family, and share none of them."""
     families = {FAMILY.get(term) for term in one} & {FAMILY.get(term) for term in other}
     return any(family and of_family(one, family).isdisjoint(other) for family in families)
+
+
+def _read(text: str) -> tuple[list[str], str]:
+    """The meanings of the known words of `text`, and the text without those."""
+    meanings = []
+
+    def take(match: re.Match[str]) -> str:
+        meaning = _meaning(match[0])
+        if meaning is None:
+            return match[0]
+        meanings.append(meaning)
+        return " "
+
+    folded = fold(text)
+    rest = _LATIN.sub(take, folded)
+    if rest and max(rest) >= "ぁ":
+        # Kana tell Japanese from Chinese, so one stays even if all were in the words taken out.
+        rest = _UNSPACED.sub(take, rest) + (" の" if _KANA.search(folded) else "")
+    return meanings, rest
+
+
+@lru_cache(maxsize=20_000)
+def _meaning(word: str) -> str | None:
+    beginnings = (f"{word[:end]}*" for end in range(min(len(word), _LONGEST_BEGINNING), 2, -1))
+    return next((_MEANINGS[each] for each in (word, *beginnings) if each in _MEANINGS), None)

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from citewatch.tasks.text.numerals import KANJI, any_of, read_number
+from citewatch.tasks.text.numerals import KANJI, read_number
+from citewatch.tasks.text.patterns import Pattern, any_of
 
 _MONTH_NAMES = (
     "january jan januar jänner janvier enero gennaio janeiro januari января มกราคม",
@@ -23,7 +24,8 @@ _MONTH_NAMES = (
 MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}
 
-_MONTH = rf"(?P<month>(?i:{any_of(MONTHS)}))(?![^\W\d])"
+# Any word: `_date` looks it up.
+_MONTH = r"(?P<month>[A-Za-zÀ-яก-์]{3,10})(?![A-Za-zÀ-я])"
 _DAY = r"(?P<day>[0-3]?\d)(?!\d)(?:st|nd|rd|th|er|º)?"
 _YEAR = r"(?P<year>[12]\d{3})(?!\d)"
 _SMALL = rf"(?:\d\d?|[{KANJI}]{{1,3}})"
@@ -32,15 +34,11 @@ _GLOSS = r"(?:\([^()]{1,14}\))?"
 _FULL_MONTHS = any_of(names.split()[0].title() for names in _MONTH_NAMES)
 # In order: what an earlier pattern has taken is hidden from the later ones.
 _PATTERNS = [
-    re.compile(pattern)
+    Pattern(pattern)
     for pattern in (
         rf"(?<![\d.]){_YEAR}(?P<mark>[-/.])(?P<month>[01]?\d)(?P=mark)(?P<day>[0-3]?\d)(?!\d)T?",
         rf"(?<![\d.])(?P<day>[0-3]?\d)(?P<mark>[-/.])(?P<month>[0-3]?\d)(?P=mark){_YEAR}",
         r"(?<![\d/])(?P<day>[0-3]?\d)(?P<mark>/)(?P<month>[0-3]?\d)/(?P<short>\d\d)(?![\d/])",
-        rf"(?:(?P<era>{any_of(_ERAS)}) ?(?P<reign>元|{_SMALL})|(?P<before>紀元前|公元前)?(?<![\d,.約约{KANJI}])"
-        rf"(?P<year>\d{{3,4}}|[〇零一二三四五六七八九]{{4}})){_GLOSS} ?年(?![間间前後])(?P<decade>代)?度?"
-        rf"{_GLOSS}(?: ?{_MONTH_DAY})?",
-        rf"(?<![\d{KANJI}]){_MONTH_DAY}",
         rf"(?<![\w.,]){_DAY}\.?[ -](?:of |de )?{_MONTH}(?:\.?,?[ -](?:del? )?{_YEAR})?",
         rf"\b{_MONTH}\.? (?:the )?{_DAY}(?![.,:]\d\d?\b|,\d{{3}}\b)(?:(?: ?[-–] ?\d\d?)? ?,? ?{_YEAR})?",
         rf"\b{_MONTH}\.?,? (?:of |del? )?{_YEAR}",
@@ -49,9 +47,17 @@ _PATTERNS = [
         r"\b(?P<year>\d{1,4}) ?(?:(?P<before>BCE?\b|v\. ?Chr\.)|AD\b|CE\b)",
     )
 ]
-_TIME = re.compile(
-    r"(?<![\d:])(?P<hour>[0-2]?\d)(?::(?P<minute>[0-5]\d)(?::[0-5]\d(?:\.\d{1,9})?)?(?![\d:])|(?= ?[apAP]\.?[mM]\b))"
-    r"(?: ?(?P<half>[apAP])\.?[mM]\b)?"
+_IN_KANJI = [
+    Pattern(
+        rf"(?:(?P<era>{any_of(_ERAS)}) ?(?P<reign>元|{_SMALL})|(?P<before>紀元前|公元前)?"
+        rf"(?<![\d,.約约{KANJI}])(?P<year>\d{{3,4}}|[〇零一二三四五六七八九]{{4}})){_GLOSS} ?年(?![間间前後])"
+        rf"(?P<decade>代)?度?{_GLOSS}(?: ?{_MONTH_DAY})?"
+    ),
+    Pattern(rf"(?<![\d{KANJI}]){_MONTH_DAY}"),
+]
+_TIME = Pattern(
+    r"(?<![\d:])(?P<hour>[0-2]?\d)(?::(?P<minute>[0-5]\d)(?::[0-5]\d(?:\.\d{1,9})?)?(?![\d:])"
+    r"|(?= ?[apAP]\.?[mM]\b))(?: ?(?P<half>[apAP])\.?[mM]\b)?"
     r"|(?P<noon>午前|午後)?(?<!\d)(?P<ji>[0-2]?\d)時(?!間)(?:(?P<fun>[0-5]?\d)分(?:\d\d?秒)?)?"
 )
 
@@ -114,18 +120,18 @@ def find_dates(text: str) -> tuple[list[Date | Time], str]:
     found: list[Date | Time] = []
 
     def take(match: re.Match[str]) -> str:
-        fact = _time(match) if match.re is _TIME else _date(match)
+        fact = _time(match) if "hour" in match.re.groupindex else _date(match)
         found.extend([fact] if fact else [])
         return "\0" * len(match[0]) if fact else match[0]
 
-    for pattern in (*_PATTERNS, _TIME):
+    for pattern in (*(_IN_KANJI if "年" in text or "月" in text else ()), *_PATTERNS, _TIME):
         text = pattern.sub(take, text)
     return found, text
 
 
 def _date(match: re.Match[str]) -> Date | None:
     parts = match.groupdict()
-    if parts.get("month") in ("may", "march", "mar") and not parts.get("year"):
+    if not _is_a_month(parts.get("month") or "1", has_year=bool(parts.get("year"))):
         return None
     year, month, day = (_number(parts.get(name)) for name in ("year", "month", "day"))
     if parts.get("era"):
@@ -140,6 +146,12 @@ def _date(match: re.Match[str]) -> Date | None:
     valid = tuple(each for each in readings if (each.month or 1) <= 12 and (each.day or 1) <= 31)
     years = 1 if not parts.get("decade") else 100 if year and year % 100 == 0 and year < 2000 else 10
     return Date(match[0], *match.span(), valid, years) if valid else None
+
+
+def _is_a_month(written: str, has_year: bool) -> bool:
+    if written in ("may", "march", "mar"):
+        return has_year
+    return written.lower() in MONTHS or written.isdecimal() or written[0] in KANJI
 
 
 def _number(written: str | None) -> int | None:

@@ -10,17 +10,18 @@ from functools import lru_cache
 from citewatch.tasks.text.dates import Date, Day, Time, find_dates
 from citewatch.tasks.text.names import OPENERS, Mentions, Name, find_names
 from citewatch.tasks.text.numerals import plain
+from citewatch.tasks.text.patterns import Pattern
 from citewatch.tasks.text.quantities import Quantity, find_quantities
 
-_NOT_PROSE = re.compile(r"https?://[!-~]+|\[\d{1,3}\]")
-_VERSION = re.compile(
-    r"(?:(?<![A-Za-z])(?i:v|ver\. ?|versi[oó]n |release )|バージョン ?|版本 ?)(\d{1,9}(?:\.\d{1,9}){0,5})(?!\d)"
+_NOT_PROSE = Pattern(r"https?://[!-~]+|\[\d{1,3}\]")
+_VERSION = Pattern(
+    r"(?:(?<![A-Za-z])(?i:v|ver\. ?|versi[oó]n |release )|バージョン ?|版本 ?)"
+    r"(\d{1,9}(?:\.\d{1,9}){0,5})(?!\d)"
     r"|(?<![\d.,])(?!\d{1,3}(?:\.\d{3})+(?![\d.]))(\d{1,9}(?:\.\d{1,9}){2,5})(?!\d)"
 )
-_PRODUCT = re.compile(r"(?<![A-Za-z])([a-z]{0,3}[A-Z][A-Za-z+#]{0,30})[ -]$")
-_YEAR_BEFORE = re.compile(
-    r"\b(?:in|since|from|until|by|the|of|and|to|year|im|jahr|seit|en|de|[a-z]+'s) $", re.I
-)
+_PRODUCT = Pattern(r"(?<![A-Za-z])([a-z]{0,3}[A-Z][A-Za-z+#]{0,30})[ -]$")
+_VERSION_IS = Pattern(r"(?:\b[Vv]ersion\b[^,;\d]{0,40}(?: is|:) |バージョンは、? ?)$")
+_YEAR_BEFORE = Pattern(r"\b(?:in|since|from|until|by|the|of|and|to|year|im|jahr|seit|en|de|[a-z]+'s) $", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,7 +148,7 @@ def _as_year(text: str, quantity: Quantity, previous: Value | None) -> Date | No
         year += first // 100 * 100  # 1939–45
         return Date(quantity.text, quantity.start, quantity.end, (Day(year),)) if year > first else None
     counts = re.fullmatch(r"\w{2,}[^su']s|people|men|staff", quantity.noun) and quantity.noun not in OPENERS
-    if counts and not _YEAR_BEFORE.search(text, max(0, quantity.start - 12), quantity.start):
+    if counts and not _YEAR_BEFORE.before(text, quantity.start, 12):
         return None
     is_year = len(quantity.text) == 4 and 1000 <= year < 2200
     return Date(quantity.text, quantity.start, quantity.end, (Day(year),)) if is_year else None
@@ -158,8 +159,8 @@ def _as_version(text: str, quantity: Quantity) -> Version | None:
         return None
     product = _product_before(text, quantity.start)
     # German gives every noun a capital: in `die Brücke 4 Spuren`, 4 counts.
-    counts = "." not in quantity.text and quantity.noun and text[quantity.end + 1].isupper()
-    if not product or counts:
+    counts = "." not in quantity.text and quantity.noun and text[quantity.end + 1 :][:1].isupper()
+    if counts or not (product or _VERSION_IS.before(text, quantity.start, 60)):
         return None
     return Version(
         quantity.text, quantity.start, quantity.end, tuple(map(int, quantity.text.split("."))), product
@@ -167,5 +168,5 @@ def _as_version(text: str, quantity: Quantity) -> Version | None:
 
 
 def _product_before(text: str, at: int) -> str:
-    match = _PRODUCT.search(text, max(0, at - 36), at)
+    match = _PRODUCT.before(text, at, 36)
     return match[1] if match and match[1].lower() not in OPENERS else ""

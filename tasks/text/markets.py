@@ -1,11 +1,10 @@
 """The countries and regions that a statement is most often limited to, by their usual names."""
 
-import re
-
-from citewatch.tasks.text.numerals import any_of
+from citewatch.tasks.text.patterns import Pattern, any_of
 
 _MARKETS = """
-United States, United States of America, US, U.S., USA, U.S.A., Estados Unidos, États-Unis, アメリカ, 米国, 美国
+United States, United States of America, US, U.S., USA, U.S.A.
+United States, Estados Unidos, États-Unis, アメリカ, 米国, 美国
 United Kingdom, UK, U.K., Britain, Great Britain, Großbritannien, Reino Unido, Royaume-Uni, イギリス, 英国
 European Union, EU, Unión Europea, Union européenne, 欧州連合, 欧盟
 Europe, Europa, ヨーロッパ, 欧州, 欧洲
@@ -67,4 +66,4 @@ South Africa, 南アフリカ
 """
 MARKETS = {name: row.split(", ")[0] for row in _MARKETS.strip().splitlines() for name in row.split(", ")}
 """Each name, to the English one."""
-MARKET = re.compile(rf"(?<![A-Za-zァ-ー])(?:{any_of(MARKETS)})(?![A-Za-zァ-ー])")
+MARKET = Pattern(rf"(?<![A-Za-zァ-ー])(?:{any_of(MARKETS)})(?![A-Za-zァ-ー])")

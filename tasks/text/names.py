@@ -4,10 +4,12 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-_LETTER = r"[^\W_\u0e00-\U0010ffff]"
-_WORD = re.compile(rf"(?:[A-Z]\.){{2,6}}|{_LETTER}+|[ァ-ヺ][ァ-ヺー]{{2,}}")
-_JOIN = re.compile(r"[ ・=-]|'|(?<=\b[A-Z])\. ?| (?:of|de|da|van|von|der|la|al|bin) ")
-_OPENS_SENTENCE = re.compile(r"(?:^|[.!?:|\n])[\s\"'“‘(\[*#-]*$")
+from citewatch.tasks.text.patterns import Pattern
+
+_LETTER = r"(?:(?=[\0-\u0dff])[^\W_])"
+_WORD = Pattern(rf"(?:[A-Z]\.){{2,6}}|{_LETTER}+|[ァ-ヺ][ァ-ヺー]{{2,}}")
+_JOIN = Pattern(r"[ ・=-]|'|(?<=\b[A-Z])\. ?| (?:of|de|da|van|von|der|la|al|bin) ")
+_OPENS_SENTENCE = Pattern(r"(?:^|[.!?:|\n])[\s\"'“‘(\[*#-]*$")
 _OPENERS = """
     a about according after all also although among an and another any approximately around as at because
     before being between both but by currently despite during each either even every few following for from

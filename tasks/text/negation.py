@@ -1,8 +1,7 @@
 """Words that turn a statement into its opposite."""
 
-import re
-
-from citewatch.tasks.text.numerals import plain
+from citewatch.tasks.text.numerals import lower, plain
+from citewatch.tasks.text.patterns import Pattern
 
 # Each looks like a negation and denies nothing.
 _IDIOMS = (
@@ -18,16 +17,16 @@ _NEGATIONS = (
     r"|ning[uú]n[oa]?|tampoco|non|não|nenhuma?|niet|geen|nooit|не|нет)\b|(?<=[a-z])n't\b"
     r"|ない|なかっ|ません|(?<=[はもがでれ])なく|無い|(?<=[らわかさたせれきえ])ず(?![かれっつ])|不可|ไม่"
 )
-_ANYWHERE = re.compile(f"{_IDIOMS}|(?P<word>{_NEGATIONS})", re.IGNORECASE)
+_ANYWHERE = Pattern(f"{_IDIOMS}|(?P<word>{_NEGATIONS})")
 # In Japanese these characters are parts of ordinary words, such as 不動産 and 没年.
-_IN_CHINESE = re.compile(f"{_IDIOMS}|(?P<word>{_NEGATIONS}|[没沒]有?|[不未无無]|[并並]非)", re.IGNORECASE)
-_KANA = re.compile("[ぁ-ヺ]")
+_IN_CHINESE = Pattern(f"{_IDIOMS}|(?P<word>{_NEGATIONS}|[没沒]有?|[不未无無]|[并並]非)")
+_KANA = Pattern("[ぁ-ヺ]")
 
 
 def negations(text: str) -> list[tuple[int, int]]:
     """Where `text` denies something."""
-    pattern = _ANYWHERE if _KANA.search(text) else _IN_CHINESE
-    return [match.span() for match in pattern.finditer(plain(text)) if match["word"]]
+    pattern = _ANYWHERE if max(text, default="") < "ぁ" or _KANA.search(text) else _IN_CHINESE
+    return [match.span() for match in pattern.finditer(lower(plain(text))) if match["word"]]
 
 
 def is_negated(text: str) -> bool:

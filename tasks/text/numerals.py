@@ -1,8 +1,9 @@
 """Numbers as people write them: 1,200.5, 1.200,5, 1.2 million, twenty-one, 1万2000, 千二百."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
+
+from citewatch.tasks.text.patterns import Pattern, any_of
 
 # One character for one, unlike NFKC, so that offsets stay true.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
@@ -17,10 +18,13 @@ _FROM_TWO = (
     "deux trois quatre cinq six sept huit neuf dix onze douze",
 )
 ORDINAL_WORDS = {word: value for value, word in enumerate(_ORDINALS.split(), 1)} | {"twentieth": 20}
-_WORDS = (
+_ENGLISH = (
     {word: value for value, word in enumerate(f"{_ONES} sixteen seventeen eighteen nineteen".split())}
     | {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80}
     | {"ninety": 90}
+)
+_WORDS = (
+    _ENGLISH
     | {word: value for row in _FROM_TWO for value, word in enumerate(row.split(), 2) if word != "-"}
     | ORDINAL_WORDS
 )
@@ -49,25 +53,22 @@ _KANJI_SCALES = {
 }
 
 
-def any_of(words: Iterable[str]) -> str:
-    """A pattern for any of these, the longest first."""
-    return "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True))
-
-
 KANJI = "〇零一二两三四五六七八九十百千"
 _DIGITS = (
     r"(?:\d{1,3}(?:(?:,\d\d){0,3}(?:,\d{3}){1,6}(?:\.\d{1,12})?|(?:\.\d{3}){1,6}(?:,\d{1,12})?"
     r"|(?:[ ']\d{3}){1,6}(?:[.,]\d{1,12})?)(?!\d)|\d{1,30}(?:[.,]\d{1,30})?)"
 )
 _WORD, _SCALE = any_of(_WORDS), any_of(_SCALES)
+_UNDER_100 = any_of([*_ENGLISH, *ORDINAL_WORDS])
+# Words are matched in lower case.
 NUMBER = (
     rf"(?:(?:{_DIGITS}|[{KANJI}]{{1,12}}) ?[十百千万萬億亿兆]{{1,3}}){{1,6}}(?:{_DIGITS}|[{KANJI}]{{1,12}})?"
     rf"|[{KANJI}]{{1,12}}"
-    rf"|{_DIGITS}(?:[ -]?(?i:{_SCALE})(?![^\W\d]))?"
-    rf"|\b(?i:(?:{_WORD}|an?(?= (?:{_SCALE})\b))"
-    rf"(?:(?<=ty)[ -](?:{_WORD})\b|[ -](?:{_SCALE})\b(?: (?:and )?(?:{_WORD})\b)?){{0,8}})\b"
+    rf"|(?:{_DIGITS}|(?<![^ (])\.\d{{1,12}})(?:[ -]?(?:{_SCALE})(?![^\W\d]))?"
+    rf"|\b(?:{_WORD}|(?:half )?a(?= (?:hundred|thousand|dozen|[mb]illion)\b))"
+    rf"(?:(?<=ty)[ -](?:{_UNDER_100})\b|[ -](?:{_SCALE})\b(?: (?:and )?(?:{_UNDER_100})\b)?){{0,8}}\b"
 )
-_TOKEN = re.compile(rf"{_DIGITS}|{_SCALE}|[^\W\d\u3400-\u9fff]+|[\u3400-\u9fff]")
+_TOKEN = Pattern(rf"{_DIGITS}|\.\d+|mil millones|[a-zà-ÿ]+|\w")
 
 
 class Reading(NamedTuple):
@@ -81,8 +82,15 @@ def plain(text: str) -> str:
     return text.translate(_PLAIN)
 
 
+def lower(text: str) -> str:
+    """`text` in lower case, at the same offsets."""
+    return text.replace("İ", "i").lower()
+
+
 def read_number(written: str) -> list[Reading]:
     """The value of a match of NUMBER. `1.200` has two, the likelier first."""
+    if written.startswith("half "):
+        return [Reading(value / 2, step / 10) for value, step in read_number(written.removeprefix("half "))]
     tokens = [token for token in _TOKEN.findall(written.lower().translate(_KANJI_DIGITS)) if token != "and"]
     readings = [_add_up(tokens, point_groups=False)]
     if re.match(r"[1-9]\d{0,2}\.\d{3}(?![\d.,])", written):
@@ -100,9 +108,9 @@ def _add_up(tokens: list[str], point_groups: bool) -> Reading:
             parts.append((sum(smaller) if smaller else 1) * scale)
             step *= scale
         else:
-            value, step = _digits(token, point_groups) if token[0].isdecimal() else (_WORDS.get(token, 1), 1)
+            value, step = _digits(token, point_groups) if token[-1].isdecimal() else (_WORDS.get(token, 1), 1)
             parts.append(value)
-    in_words = not any(token[0].isdecimal() for token in tokens)
+    in_words = not any(token[-1].isdecimal() for token in tokens)
     return Reading(sum(parts), 1 if in_words and sum(parts) < 1000 else step)
 
 
@@ -113,7 +121,7 @@ def _digits(written: str, point_groups: bool) -> Reading:
         len(set(marks)) == 1
         and len(last) == 3
         and len(groups[0]) <= 3
-        and int(groups[0]) > 0
+        and int(groups[0] or 0) > 0
         and (marks != ["."] or point_groups)
     )
     step = 1.0 if grouped else 10.0 ** -len(last)

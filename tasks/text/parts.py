@@ -2,27 +2,27 @@
 
 import re
 
+from citewatch.tasks.text.patterns import Pattern
+
 _ASKS = (
     r"what|when|where|who|whom|whose|which|why|how|wann|wo|wer|wie|warum|was|welche[mnrs]?|wofür"
     r"|qué|cuándo|dónde|quién(?:es)?|cuál(?:es)?|cómo|cuánt[oa]s?|quand|où|combien|pourquoi|quel(?:le)?s?"
 )
 _PREPOSITION = r"(?:(?:in|on|at|by|for|to|from|since|until|with|en|por|de|seit) )?"
 _HELPING = r"is|are|was|were|does|do|did|can|will|has|have"
-_ASKING = re.compile(
+_ASKING = Pattern(
     rf"\b(?:{_ASKS})\b|^\W*(?:{_HELPING})\b|何|いつ|どこ|誰|だれ|どの|どれ|どう|どんな|なぜ|いくら|いくつ|[はか][?？]"
     r"|什么|哪|谁|多少|几|吗",
     re.IGNORECASE,
 )
-_BREAK = re.compile(
+_BREAK = Pattern(
     r"(?<=[?？])\s*(?:(?:and|also),? |また、?|そして、?)?|[;；\n]\s*|(?<=か)[。、](?:また、?|そして、?)?"
     rf"|(?:, (?:and |und |y |et )?| (?:and|und|y|et) )(?={_PREPOSITION}¿?(?:{_ASKS})\b)"
     rf"|, and (?=(?:{_HELPING}) )| and (?=(?:{_HELPING}) (?:it|they|there)\b)"
     r"|、(?:また|そして)、?|(?:(?<=いつ)|(?<=どこ)|(?<=誰)|(?<=いくら)|(?<=何[年人]))で、|(?<=メートル)で、",
     re.IGNORECASE,
 )
-_RELATIVE = re.compile(
-    r", (?:\w+ )?(?:which|who|whom|whose|where|when)\b(?! (?:is|was|did|does) (?:it|the)\b)"
-)
+_RELATIVE = Pattern(r", (?:\w+ )?(?:which|who|whom|whose|where|when)\b(?! (?:is|was|did|does) (?:it|the)\b)")
 
 
 def question_parts(question: str) -> list[str]:

@@ -5,45 +5,46 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from citewatch.tasks.text.numerals import KANJI, NUMBER, ORDINAL_WORDS, Reading, any_of, read_number
+from citewatch.tasks.text.numerals import KANJI, NUMBER, ORDINAL_WORDS, Reading, lower, read_number
+from citewatch.tasks.text.patterns import Pattern, any_of
 from citewatch.tasks.text.units import CURRENCIES, CURRENCY_PREFIXES, UNITS, Unit, unit_named
 
 Hedge = Literal["", "about", "over", "under"]
 
-_FIGURE = re.compile(
-    rf"(?P<currency>(?:{any_of(CURRENCY_PREFIXES)}) ?)?(?P<minus>(?<![^\s(|:=])-(?=\d))?"
-    rf"(?<![A-Za-z\d_])(?P<number>{NUMBER})(?:(?: ?[×x] ?10)?\^(?P<power>-?\d\d?)(?!\d))?"
-    rf"|(?P<code>[A-Z]{{3}})(?P<joined>{NUMBER})"
+_CODES = any_of(prefix.lower() for prefix in CURRENCY_PREFIXES if len(prefix) > 1)
+_FIGURE = Pattern(
+    rf"(?:(?P<currency>\b(?:{_CODES})|[$€£¥₩₹]) ?|(?<![a-z\d_]))"
+    rf"(?P<minus>(?<![^\s(|:=])-(?=\d))?(?P<number>{NUMBER})(?:(?: ?[×x] ?10)?\^(?P<power>-?\d\d?)(?!\d))?"
 )
-_SHORT_SCALE = re.compile(r"(?:[kKmMB]|b)\b")
+_SHORT_SCALE = Pattern(r"(?:[kKmMB]|b)\b")
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9}
-_ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
+_ORDINAL = Pattern(r"(?:st|nd|rd|th)\b")
 _LONGEST_UNIT = max(map(len, UNITS))
-_COUNTER = re.compile(
+_COUNTER = Pattern(
     "[かヶカ箇][所国]|[人名個个件台本枚冊回匹頭社校店軒戸階位倍点票席両隻機巻話曲種条章番号代つ次家座国駅]"
 )
 # A table names its unit once: `Length (m): 1,200`, `Memory in GB: 4`.
-_LABEL = re.compile(r"(?:\(([^()]{1,16})\)| in (\S{1,16})): ?$")
-_NOUN = re.compile(r"[ -]([^\W\d_]{2,30})\b")
-_RANGE = re.compile(r" ?(?:[-–—~〜]|to|and|or|bis|から|至|到) ?")
+_LABEL = Pattern(r"(?:\(([^()]{1,16})\)| in (\S{1,16})): ?$")
+_NOUN = Pattern(r"[ -]([^\W\d_]{2,30})\b")
+_RANGE = Pattern(r" ?(?:[-–—~〜]|to|and|or|bis|から|至|到) ?")
 _HEDGES_BEFORE: dict[Hedge, str] = {
     "about": r"\b(?:about|around|approximately|approx\.|roughly|nearly|almost|some|estimated|circa|ca?\.|etwa"
     r"|rund|knapp|environ|unos|unas|casi|cerca de|alrededor de)|[~≈約约]|およそ|ほぼ",
     "under": r"\b(?:(?:no|not) more than|less than|fewer than|under|below|up to|at most|weniger als|bis zu"
     r"|moins de|menos de)|[<≤]",
-    "over": r"\b(?:(?:no|not) (?:less|fewer) than|more than|greater than|over|above|at least|exceed(?:s|ed|ing)?"
-    r"|mehr als|über|mindestens|plus de|más de)|[>≥]|超过",
+    "over": r"\b(?:(?:no|not) (?:less|fewer) than|more than|greater than|over|above|at least"
+    r"|exceed(?:s|ed|ing)?|mehr als|über|mindestens|plus de|más de)|[>≥]|超过",
 }
-_HEDGE_BEFORE = re.compile(
+_HEDGE_BEFORE = Pattern(
     "(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _HEDGES_BEFORE.items()) + ") ?$", re.IGNORECASE
 )
-_HEDGE_AFTER = re.compile(
+_HEDGE_AFTER = Pattern(
     r"(?P<about>ほど|程度|前後|くらい|ぐらい|近く|左右)|(?P<under>以下|未満|以内| or (?:less|fewer)\b)"
     r"|(?P<over>以上|超|を超|余|\+(?!\d)| or more\b)"
 )
 # Past this share, a round figure is another figure: 2 million is not 2.4 million.
 _ROUNDING, _LOOSE_ROUNDING = 0.05, 0.12
-_LIMIT = re.compile(r"(?i)not? |up to|at |bis zu|mindestens|[≤≥以]| or ")
+_LIMIT = Pattern(r"(?i)not? |up to|at |bis zu|mindestens|[≤≥以]| or ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +109,7 @@ def _roundness(reading: Reading) -> float:
 
 def find_quantities(text: str) -> list[Quantity]:
     """The figures in `text`, which is `plain`."""
-    found = [quantity for match in _FIGURE.finditer(text) if (quantity := _read(text, match))]
+    found = [quantity for match in _FIGURE.finditer(lower(text)) if (quantity := _read(text, match))]
     for index in range(len(found) - 1):
         low, high = found[index : index + 2]
         if _RANGE.fullmatch(text, low.end, high.start):
@@ -117,10 +118,8 @@ def find_quantities(text: str) -> list[Quantity]:
 
 
 def _read(text: str, match: re.Match[str]) -> Quantity | None:
-    written, end = match["number"] or match["joined"], match.end()
-    unit = CURRENCY_PREFIXES.get((match["currency"] or match["code"] or "").strip())
-    if match["code"] and not unit:
-        return None
+    written, end = match["number"], match.end()
+    unit = CURRENCY_PREFIXES.get((match["currency"] or "").upper())
     factor = -1.0 if match["minus"] else 1.0
     readings = read_number(written)
     if match["power"]:
@@ -129,7 +128,7 @@ def _read(text: str, match: re.Match[str]) -> Quantity | None:
         factor, end = factor * _SHORT_SCALES[short[0].lower()], short.end()
     suffix = _ORDINAL.match(text, end)
     end = suffix.end() if suffix else end
-    ordinal = bool(suffix) or written.lower().split("-")[-1] in ORDINAL_WORDS
+    ordinal = bool(suffix) or written.split("-")[-1] in ORDINAL_WORDS
     ordinal = ordinal or text[match.start() - 1 : match.start()] == "第"
     named, after = _unit_at(text, end)
     if (
@@ -138,18 +137,16 @@ def _read(text: str, match: re.Match[str]) -> Quantity | None:
         and (not unit or named.dimension in CURRENCIES)
     ):
         unit, end = named, after
-    elif (
-        not unit and not ordinal and (label := _LABEL.search(text, max(0, match.start() - 24), match.start()))
-    ):
+    elif not unit and not ordinal and (label := _LABEL.before(text, match.start(), 24)):
         unit = unit_named(label[1] or label[2])
     counter = None if unit else _COUNTER.match(text, end)
     noun = None if unit else _NOUN.match(text, end)
     end = counter.end() if counter else end
-    if not unit and _is_no_figure(written, counter[0] if counter else ""):
+    if text[match.start() : end] == "十分" or (
+        not unit and _is_no_figure(written, counter[0] if counter else "")
+    ):
         return None
-    hedge = _HEDGE_BEFORE.search(text, max(0, match.start() - 20), match.start()) or _HEDGE_AFTER.match(
-        text, end
-    )
+    hedge = _HEDGE_BEFORE.before(text, match.start(), 20) or _HEDGE_AFTER.match(text, end)
     return Quantity(
         text[match.start() : end],
         match.start(),
@@ -178,7 +175,7 @@ def _is_no_figure(written: str, counter: str) -> bool:
     """`one of them`, 一般 and 九州 count nothing."""
     if written[0] in KANJI:
         return written == "一" or not (counter or len(written) > 2)
-    return written.lower() in ("one", "sept", "dos")
+    return written in ("one", "sept", "dos")
 
 
 def _range(low: Quantity, high: Quantity) -> tuple[Quantity, Quantity]:

@@ -8,19 +8,21 @@ from citewatch.tasks.text.dates import Date
 from citewatch.tasks.text.facts import Value, Version, agree, read_values
 from citewatch.tasks.text.markets import MARKET, MARKETS
 from citewatch.tasks.text.numerals import plain
+from citewatch.tasks.text.patterns import Pattern
 from citewatch.tasks.text.quantities import Quantity
 
 
-def _before(words: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:{words})$", re.IGNORECASE)
+def _before(words: str) -> Pattern:
+    return Pattern(rf"(?:{words})$", re.IGNORECASE)
 
 
 _VERSION_BEFORE = _before(
-    r"\b(?:in|for|on|since|from|until|before|after|with|under|as of|prior to|starting (?:in|with|from)|ab|seit"
-    r"|bis|desde|en|depuis|dans) (?:the |la )?(?:(?-i:[a-z]{0,3}[A-Z])[\w+#.]* ){0,3}"
+    r"\b(?:in|for|on|since|from|until|before|after|with|under|as of|prior to|starting (?:in|with|from)"
+    r"|ab|seit|bis|desde|en|depuis|dans) (?:the |la )?(?:(?-i:[a-z]{0,3}[A-Z])[\w+#.]* ){0,3}"
 )
-_VERSION_AFTER = re.compile(
-    r",? (?:and|or) (?:later|newer|above|higher|earlier|older|below)\b| only\b|\+| ?(?:以降|以前|以上|(?=では|から|まで|中))"
+_VERSION_AFTER = Pattern(
+    r",? (?:and|or) (?:later|newer|above|higher|earlier|older|below)\b| only\b|\+"
+    r"| ?(?:以降|以前|以上|(?=では|から|まで|中))"
 )
 _DATE_BEFORE = _before(
     r"\b(?:as (?:of|at)|effective(?: from)?|with effect from|(?:in|for) (?:fiscal(?: year)?|FY)|Stand:?"
@@ -28,19 +30,19 @@ _DATE_BEFORE = _before(
 )
 # These also say when something happened, so they limit a sentence only if it gives some other figure.
 _WEAK_DATE_BEFORE = _before(
-    r"\b(?:in|for|during|since|until|from|before|after|by|at the end of|(?:in|at) the|im(?: Jahre?)?|seit|ab|bis"
-    r"|en|desde|depuis) "
+    r"\b(?:in|for|during|since|until|from|before|after|by|at the end of|(?:in|at) the|im(?: Jahre?)?"
+    r"|seit|ab|bis|en|desde|depuis) "
 )
-_DATE_AFTER = re.compile(r"末?(?:現在|時点)|(?<=年度)")
-_WEAK_DATE_AFTER = re.compile(r"以降|以前|まで|から|(?=の|には|は)| census\b")
+_DATE_AFTER = Pattern(r"末?(?:現在|時点)|(?<=年度)")
+_WEAK_DATE_AFTER = Pattern(r"以降|以前|まで|から|(?=の|には|は)| census\b")
 _MARKET_BEFORE = _before(
     r"\b(?:in|for|within|across|outside(?: of)?|en|au|aux|für) (?:the |den |der |los |la )?|在"
 )
-_MARKET_AFTER = re.compile(
+_MARKET_AFTER = Pattern(
     r" (?:market|only|customers|users|residents)\b|国内|市場|市场|向け|版|(?=では|での|において|における)"
 )
 # `born in France` says where, and limits nothing.
-_PLACE_BEFORE = re.compile(
+_PLACE_BEFORE = Pattern(
     r"\b(?:born|died|located|situated|based|founded|built|made|held|filmed|set|lives?|lived|lies|is|are|was"
     r"|city|town|village|river) $|\b(?:[a-z]{3,}est|most \w+|first|only)(?: \w+){0,2} $"
 )
@@ -49,7 +51,7 @@ _ORIGIN_BEFORE = _before(
     r"\b(?:opened|opening|built|completed|completion|finished|founded|established|born|launched|released"
     r"|introduced|published|updated|renovated|restored)(?: \w+){0,2}:? "
 )
-_ORIGIN_AFTER = re.compile(r"[にの]?(?:開通|開業|完成|竣工|設立|創業|建設|発売|生まれ|更新)")
+_ORIGIN_AFTER = Pattern(r"[にの]?(?:開通|開業|完成|竣工|設立|創業|建設|発売|生まれ|更新)")
 _REACH = 60
 
 
@@ -80,7 +82,7 @@ def limits(sentence: str) -> list[Limit]:
                 found.append(Limit("date", sentence[slice(*span)], *span, value))
     for match in MARKET.finditer(text):
         span = _marked(text, *match.span(), _MARKET_BEFORE, _MARKET_AFTER)
-        if span and not _PLACE_BEFORE.search(text, max(0, span[0] - _REACH), span[0]):
+        if span and not _PLACE_BEFORE.before(text, span[0], _REACH):
             found.append(Limit("market", sentence[slice(*span)], *span, MARKETS[match[0]]))
     return sorted(found, key=lambda limit: limit.start)
 
@@ -121,13 +123,11 @@ def _same(one: Value | str, other: Value | str) -> bool:
 
 
 def _dates_an_origin(text: str, date: Date) -> bool:
-    before = _ORIGIN_BEFORE.search(text, max(0, date.start - _REACH), date.start)
+    before = _ORIGIN_BEFORE.before(text, date.start, _REACH)
     return bool(before or _ORIGIN_AFTER.match(text, date.end))
 
 
-def _marked(
-    text: str, start: int, end: int, before: re.Pattern[str], after: re.Pattern[str]
-) -> tuple[int, int] | None:
+def _marked(text: str, start: int, end: int, before: Pattern, after: Pattern) -> tuple[int, int] | None:
     """The stretch with the words on either side that make it a limit, if there are any."""
-    left, right = before.search(text, max(0, start - _REACH), start), after.match(text, end)
+    left, right = before.before(text, start, _REACH), after.match(text, end)
     return (left.start() if left else start, right.end() if right else end) if left or right else None

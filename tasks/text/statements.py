@@ -1,6 +1,5 @@
 """A sentence of a page, read as an answer to one question."""
 
-import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,17 +10,18 @@ from citewatch.tasks.text.concepts import exclude_each_other, gist, has_opposite
 from citewatch.tasks.text.facts import Value, agree, read_names, read_values, without_values
 from citewatch.tasks.text.names import Name
 from citewatch.tasks.text.negation import is_negated
+from citewatch.tasks.text.patterns import Pattern
 from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.text.sentences import sentence_spans
 
-_CLAUSE_BREAK = re.compile(
+_CLAUSE_BREAK = Pattern(
     r"[,;、，；]|\s(?:and|but|while|whereas|although|which|und|aber|y|pero|et|mais)\s|\s[-–—]\s"
 )
-_COUNTED = re.compile(r"(?:[ -](?!(?:in|on|at|as|for|to|by|per|and|or|with|from|since|when)\b)[^\W\d]+){1,3}")
-_ROW = re.compile(r"[^;:]{1,80}: [^;]{0,300}; [^;:]{1,80}: ")
+_COUNTED = Pattern(r"(?:[ -](?!(?:in|on|at|as|for|to|by|per|and|or|with|from|since|when)\b)[^\W\d]+){1,3}")
+_ROW = Pattern(r"[^;:]{1,80}: [^;]{0,300}; [^;:]{1,80}: ")
 # `grew by 3,000` and `200 m longer` give a difference, and `3 km from` a distance.
-_DIFFERENCE_BEFORE = re.compile(r"\b(?:by|um) (?:\w+ )?$|より$|比で?$")
-_DIFFERENCE_AFTER = re.compile(
+_DIFFERENCE_BEFORE = Pattern(r"\b(?:by|um) (?:\w+ )?$|より$|比で?$")
+_DIFFERENCE_AFTER = Pattern(
     r" (?:\w+er than|(?:more|less|fewer|away|off|north|south|east|west)\b|from (?!end\b|\w+ to\b|\0))|[増減]"
 )
 _REACH = 300
@@ -91,7 +91,7 @@ class Statement:
         return self.clauses[bisect_right(self.clauses, at, key=lambda clause: clause[0]) - 1]
 
     def terms_around(self, value: Value) -> frozenset[str]:
-        """Those of its clause. In a table's row, also those of the cells without a value, which name the row."""
+        """Those of its clause. In a table's row, also those of the cells without a value, which name it."""
         own = self.clause_of(value.start)
         if not _ROW.match(self.words):
             return self.gist_of(self.words[slice(*own)])
@@ -122,7 +122,7 @@ class Statement:
         return not any(value.kind == given.kind and agree(value, given) for given in asked.given)
 
     def _is_a_difference(self, value: Value) -> bool:
-        before = _DIFFERENCE_BEFORE.search(self.words, max(0, value.start - 20), value.start)
+        before = _DIFFERENCE_BEFORE.before(self.words, value.start, 20)
         marked = before or _DIFFERENCE_AFTER.match(self.words, value.end)
         return isinstance(value, Quantity) and bool(marked) and not of_family(self.asked.topic, "trend")
 

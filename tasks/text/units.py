@@ -98,6 +98,7 @@ _TABLE: dict[str, dict[float, str]] = {
         1e9: "GW gigawatts",
     },
     "energy": {1: "Wh", 1e3: "kwh", 1e6: "mwh", 1e9: "gwh", 1e12: "twh"},
+    "charge": {1e-3: "mah", 1: "Ah"},
     "voltage": {1: "V volt volts ボルト", 1e3: "kV"},
     "temperature": {1: "°C °_C ºC ℃ degrees_celsius degrees 度 grad grados"},
     "percent": {1: "% percent per_cent pct prozent por_ciento pour_cent per_cento パーセント", 10: "割"},

@@ -25,7 +25,7 @@ class Watch:
         self.question, self.baseline, self.documents, self.runs = question, None, {}, 0
 
     def run(self, *pages, quote=None, status="answered"):
-        """A page is its text, or None if it could not be read. The answer is `quote`, else each first line."""
+        """A page is its text, or None if it was not read. The answer is `quote`, else each first line."""
         self.runs += 1
         sources = [
             each if isinstance(each, Source) else page(each, n) for n, each in enumerate(pages) if each

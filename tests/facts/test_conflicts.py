@@ -1,6 +1,7 @@
 import pytest
 
 from benchmarks.conflicts import cases
+from benchmarks.conflicts import pages as case_pages
 from citewatch.models.answer import Answer, Claim, Conflict
 from citewatch.tasks.answer.cite import cite
 from citewatch.tasks.answer.conflicts import find_conflicts
@@ -32,7 +33,7 @@ def judged(sources, *claims, question=QUESTION, conflicts=()):
     "case", [case for case in cases("pairs.tsv") if case["half"] == "tuning"], ids=lambda case: case["other"]
 )
 def test_two_sources_conflict_or_not_whichever_is_quoted(case):
-    sources = pages(case["one"], case["other"])
+    sources = [source(text, number, title=title) for number, (title, text) in enumerate(case_pages(case))]
     for page in sources:
         quote = page.document.text
         found = judged(sources, claim(page, quote), question=case["question"])
