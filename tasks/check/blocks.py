@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from textwrap import dedent
 
 from markdown_it.tree import SyntaxTreeNode
 
 from citewatch.models.check import BlockKind
 from citewatch.tasks.check.inline import Spans, flatten, is_web
 from citewatch.tasks.check.labels import only_cites, silenced
+from citewatch.tasks.check.marks import MARK
 from citewatch.tasks.check.parser import parser
 
 _TYPED_BULLET = re.compile(r"(?:^|[\n\r])[•・●▪◦] *")
+_PASTED_SPACES = str.maketrans({"\xa0": " ", "\u202f": " ", "\u200b": None, "\ufeff": None})
+_FENCED_WHOLE = re.compile(r"(`{3,})(?:markdown|md)\n(.*)\n\1", re.DOTALL | re.IGNORECASE)
 _TASK_BOX = re.compile(r"^\[[ xX]\] ")
 
 
@@ -38,13 +41,20 @@ class Parsed:
 
 def parse(text: str) -> Parsed:
     parsed = Parsed()
-    environment: dict[str, Any] = {}
-    tokens = parser().parse(text.removeprefix("\ufeff"), environment)
+    environment: dict[str, dict[str, dict[str, str]]] = {}
+    tokens = parser().parse(_as_written(text), environment)
     for label, definition in environment.get("references", {}).items():
         if is_web(definition["href"]):
             parsed.defined[label] = [definition["href"]]
     parsed.blocks = list(_blocks(SyntaxTreeNode(tokens), parsed, "paragraph", None))
     return parsed
+
+
+def _as_written(text: str) -> str:
+    """Undoes what copying does: a text that is fenced or indented as a whole is not code."""
+    text = dedent(re.sub(r"\r\n?", "\n", text.translate(_PASTED_SPACES)))
+    fenced = _FENCED_WHOLE.fullmatch(text.strip())
+    return fenced[2] if fenced else text
 
 
 def _blocks(parent: SyntaxTreeNode, parsed: Parsed, kind: BlockKind, number: int | None) -> Iterator[Block]:
@@ -88,6 +98,8 @@ def _rows(table: SyntaxTreeNode, spans: Spans) -> Iterator[Block]:
         for column, (name, cell) in enumerate(zip(header, row, strict=True)):
             if column and only_cites(cell, spans):
                 cited.append(silenced(cell, spans))
+            elif column and MARK.match(cell) and not MARK.sub("", cell).strip(" ,;、"):
+                cited.append(f" {cell}")
             elif cell:
                 cells.append(f"{name}: {cell}" if name else cell)
         yield Block("row", " | ".join(cells).replace("\r", " ") + "".join(cited))

@@ -17,7 +17,9 @@ _WEB = re.compile(r"https?://", re.IGNORECASE)
 _ANCHOR = re.compile(r"""<a\s[^>]*?href\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
 _LINE_BREAK = re.compile(r"</?(?:br|p|li|div|summary|tr|h\d)\b", re.IGNORECASE)
 _SUPERSCRIPT_MARK = re.compile(r"(?<=[.,。、\w])(?<![\d])(?<!\b[a-z])(?<!\b[kcm]m)\x02(\d[\d, –-]{0,20})\x03")
-_RAISED_DIGITS = re.compile(r"(?:(?<=[.,。、])|(?<=[^\W\d⁰¹²³⁴-⁹]{3}))[⁰¹²³⁴-⁹]{1,3}")
+_RAISED_DIGITS = re.compile(
+    r"(?:(?<=[.,。、])|(?<=[^\W\d⁰¹²³⁴-⁹]{3})|(?<![^\n\r])(?=\w{1,3} ))[⁰¹²³⁴-⁹]{1,3}"
+)
 
 
 class Span(NamedTuple):

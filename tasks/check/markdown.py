@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from citewatch.errors import InputError
 from citewatch.models.check import Sentence
 from citewatch.tasks.check.blocks import Block, Parsed, parse
-from citewatch.tasks.check.inline import Span, Spans
+from citewatch.tasks.check.inline import PLACEHOLDER, Span, Spans
 from citewatch.tasks.check.labels import names_its_source, only_cites, without_labels
 from citewatch.tasks.check.marks import MARK, is_notation, labels
 from citewatch.tasks.check.references import Entry, split_references
@@ -16,6 +16,7 @@ from citewatch.tasks.text.sentences import sentence_spans
 
 LONGEST_TEXT = 1_000_000
 _BREAK_WITHIN_CJK = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])")
+_BREAK_AFTER_SPAN = re.compile(rf"({PLACEHOLDER})\n(?=[A-Z\u30a1-\u9fff])")
 _BETWEEN_MARKS = re.compile(r"[ ,，、;]{0,3}")
 
 
@@ -85,8 +86,18 @@ class _Plain:
     anchors: list[tuple[int, Span]]
 
 
+def _unwrapped(marked: str, spans: Spans) -> str:
+    """Keeps the line breaks that end a sentence: hard ones, and those between a mark and a fresh start."""
+
+    def after_citation(match: re.Match[str]) -> str:
+        return match[0] if spans.words(match[1]) else f"{match[1]}\r"
+
+    text = _BREAK_WITHIN_CJK.sub("", _BREAK_AFTER_SPAN.sub(after_citation, marked))
+    return text.replace("\n", " ").replace("\r", "\n")
+
+
 def _plain(marked: str, spans: Spans) -> _Plain:
-    parts = spans.split(_BREAK_WITHIN_CJK.sub("", marked).replace("\n", " ").replace("\r", "\n"))
+    parts = spans.split(_unwrapped(marked, spans))
     silent = [isinstance(part, Span) and not part.text for part in parts] + [False]
     words, masked, anchors, length = [], [], [], 0
     for index, part in enumerate(parts):

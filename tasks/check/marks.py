@@ -1,12 +1,13 @@
-"""Numbered citation marks: [1], [1, 2], [1-3], 【1】, ［１］ and [^note]."""
+"""Numbered citation marks: [1], [1, 2], [1-3], [1, p. 5], 【1】, ［１］ and [^note]."""
 
 import re
 import unicodedata
 
 _NUMBER = r"\d{1,3}"
 _NUMBERS = rf"{_NUMBER}(?: ?[-–−~〜～,，、;] ?{_NUMBER}){{0,50}}"
+_PLACE = r"†[^\]】\n]{0,80}|, ?(?:pp?\.|§) ?\d[\d.–-]{0,10}"
 MARK = re.compile(
-    rf"[\[［【〔](?:(?:cite: ?|[Ss]ource |web:)?(?P<numbers>{_NUMBERS})(?:†[^\]】\n]{{0,80}})?"
+    rf"[\[［【〔](?: ?(?:cite: ?|[Ss]ource |web:)?(?P<numbers>{_NUMBERS})(?:{_PLACE})? ?"
     r"|(?P<note>\^[^\s\[\]]{1,40}))[\]］】〕]"
 )
 _RANGE = re.compile(r"(\d+)(?: ?[-–−~〜] ?(\d+))?")

@@ -3,6 +3,7 @@
 import re
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
@@ -22,10 +23,15 @@ class _Parser(MarkdownIt):
 
 def parser() -> MarkdownIt:
     markdown = _Parser("commonmark", {"store_labels": True}).enable(["table", "strikethrough"])
-    # With this rule off, the sentences inside <details> or <div> are read like any others.
-    markdown.disable("html_block")
+    markdown.block.ruler.at("html_block", _long_comment, {"alt": ["paragraph"]})
     markdown.inline.ruler.after("text", "bare_url", _bare_url)
     return markdown.use(footnote_plugin).use(front_matter_plugin)
+
+
+def _long_comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """No other HTML is a block, so the sentences inside <details> or <div> are read like any others."""
+    line = state.src[state.bMarks[start] + state.tShift[start] : state.eMarks[start]]
+    return line.startswith("<!--") and "-->" not in line and html_block(state, start, end, silent)
 
 
 def _bare_url(state: StateInline, silent: bool) -> bool:

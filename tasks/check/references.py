@@ -12,8 +12,8 @@ from citewatch.tasks.check.marks import MARK, labels
 
 _TITLE = re.compile(
     r"[\W\d]{0,6}(?:(?:key|main|selected|cited|list of|主な) ?)?"
-    r"(?:(?:sources?|references?|citations?|bibliography|works cited|footnotes|endnotes|links|further reading"
-    r"|quellen|fuentes|referencias|références|참고 ?문헌|출처|脚注|出典|情報源|ソース|来源"
+    r"(?:(?:sources?|references?|refs|citations?|bibliography|works cited|footnotes|endnotes|links|"
+    r"further reading|quellen|fuentes|referencias|références|참고 ?문헌|출처|脚注|出典|情報源|ソース|来源"
     r"|(?:参考|参照|引用)(?:した|元)?(?:文献|資料|资料|リンク|サイト|url)?)"
     r"(?: used| cited| consulted|一覧| and | & |・| ?/ ?)?){1,2}\W{0,3}",
     re.IGNORECASE,

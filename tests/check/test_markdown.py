@@ -55,6 +55,13 @@ def read(text):
         f"It is tall ([1]). It is old.{LIST}",
         f"---\ntitle: Notes\n---\n> It is tall [1].\n\n<details>\nIt is old.\n</details>{LIST}",
         f"• It is tall [1].\n• It is old.{LIST}",
+        f"It is tall [1, pp. 3-4]. It is old.{LIST}",
+        f"It is tall [ 1 ]. It is old.{LIST}",
+        f"It is tall.¹ It is old.\n\n¹ {A}\n² {B}",
+        f"It\xa0is tall\u202f[1]\u200b. It is old.\n\n##\xa0Refs\n1.\xa0{A}",
+        f"```markdown\r\nIt is tall [1]. It is old.{LIST}```\n",
+        f"    It is tall [1]. It is old.\r\n\r\n    [1] {A}",
+        f"<!-- note --> It is tall [1].\n<!--\nDraft.\n\nCut [2].\n-->\nIt is old.{LIST}",
     ],
 )
 def test_ways_to_cite(text):
@@ -215,6 +222,20 @@ def test_code_images_and_other_links_cite_nothing():
 def test_a_table_row_is_one_sentence_under_its_headers():
     text = f"| Farm | Turbines | Source |\n|-|-|-|\n| St. Anna | 42 [2] | [Site]({A}) |{LIST}"
     assert read(text) == [("Farm: St. Anna | Turbines: 42", B, A)]
+
+
+def test_a_column_of_marks_is_no_part_of_its_row():
+    text = f"| Farm | Source |\n|-|-|\n| Anna | [1], [2] |{LIST}"
+    assert read(text) == [("Farm: Anna", A, B)]
+
+
+def test_a_line_that_ends_in_a_mark_needs_no_full_stop():
+    text = f"Height: 330 m [1]\n高さ：333 m [2]\nIt is tall [3]\nand in [central]({A})\nParis.{LIST}"
+    assert read(text) == [
+        ("Height: 330 m", A),
+        ("高さ：333 m", B),
+        ("It is tall and in central Paris.", C, A),
+    ]
 
 
 def test_blocks_are_numbered_and_named():

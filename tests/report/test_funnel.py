@@ -1,5 +1,5 @@
 from citewatch.report.funnel import funnel
-from tests.support.reports import PAGES, RUN, candidate, claim, full_report, report
+from tests.support.reports import PAGES, RUN, START, candidate, claim, full_report, report
 
 
 def summary(run):
@@ -15,6 +15,14 @@ def test_each_candidate_is_cited_or_dropped_with_a_reason():
         ("Relevant", 3, "irrelevant: No passage is about the question."),
         ("Cited", 3),
     ]
+
+
+def test_a_person_is_named_for_a_decision():
+    run = report("no_evidence", PAGES[:2])
+    rows = [each.replace(review_state="irrelevant", review_reason="old") for each in run.candidates]
+    rows[1] = rows[1].replace(reviewed_by="ana", reviewed_at=START)
+    reasons = summary(run.replace(candidates=rows))[-2][2:]
+    assert reasons == ("irrelevant: old", "irrelevant: old (decided by ana)")
 
 
 def test_a_page_that_two_results_name_counts_once():

@@ -65,6 +65,7 @@ def _missed(candidate: Candidate, page: Retrieval | None) -> tuple[str, str]:
     if state == "needs_review":
         return "Relevant", "waiting for a decision"
     if state != "relevant":
-        reviewer = f" (decided by {candidate.reviewed_by})" if candidate.reviewed_by else ""
+        # Only a person's decision has a time.
+        reviewer = f" (decided by {candidate.reviewed_by})" if candidate.reviewed_at else ""
         return "Relevant", f"{state}: {candidate.review_reason or 'no reason given'}{reviewer}"
     return "Cited", "relevant, but the answer quotes nothing from it"

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from datetime import datetime
-from typing import Any
 from urllib.parse import quote
 
 from citewatch.models.answer import Claim
@@ -24,7 +23,7 @@ _ENDS = {
 }
 
 
-def provenance(report: Report) -> dict[str, Any]:
+def provenance(report: Report) -> dict[str, object]:
     graph = _Graph()
     graph.node("agent", _PRODUCT, "prov:SoftwareAgent")
     times = {"prov:startTime": report.started_at, "prov:endTime": report.finished_at}
@@ -54,9 +53,9 @@ def provenance(report: Report) -> dict[str, Any]:
 
 class _Graph:
     def __init__(self) -> None:
-        self.records: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+        self.records: defaultdict[str, dict[str, object]] = defaultdict(dict)
 
-    def node(self, kind: str, name: str, type_: str, attributes: dict[str, Any] | None = None) -> None:
+    def node(self, kind: str, name: str, type_: str, attributes: dict[str, object] | None = None) -> None:
         values = {key: _literal(value) for key, value in (attributes or {}).items() if value is not None}
         self.records[kind][name] = {"prov:type": _qualified(type_), **values}
 
@@ -66,7 +65,7 @@ class _Graph:
         links = self.records[relation]
         links[f"_:{relation}{len(links)}"] = {f"prov:{first}": subject, f"prov:{second}": object_, **typed}
 
-    def step(self, name: str, type_: str, agent: str, attributes: dict[str, Any] | None = None) -> None:
+    def step(self, name: str, type_: str, agent: str, attributes: dict[str, object] | None = None) -> None:
         self.node("activity", name, type_, attributes)
         self.link("wasAssociatedWith", name, agent)
         self.link("wasInformedBy", name, _RUN)
@@ -130,7 +129,7 @@ def _name(kind: str, key: str | int) -> str:
     return f"run:{kind}/{quote(str(key), safe='')}"
 
 
-def _fields(record: Record, *names: str) -> dict[str, Any]:
+def _fields(record: Record, *names: str) -> dict[str, object]:
     return {f"cw:{name}": getattr(record, name) for name in names}
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
 
 from citewatch.models.check import CheckReport
 from citewatch.models.report import Report
@@ -44,7 +43,7 @@ def history_page(name: str, reports: Sequence[Report]) -> str:
     )
 
 
-def _answer(report: Report) -> dict[str, Any]:
+def _answer(report: Report) -> dict[str, object]:
     return {
         "report": report,
         "points": points(report),
