@@ -9,7 +9,7 @@ _INVISIBLE = (
     r"\u200e\u200f\u202a-\u202e\u2066-\u2069"  # direction marks, which can reorder a printed quote
     r"\ud800-\udfff\U000e0000-\U000e007f"  # lone surrogates; tag characters, which spell unseen text
 )
-_REMOVED = re.compile(f"[{_INVISIBLE}]+")
+_REMOVED = re.compile(rf"\x1b\[[\d;]{{0,20}}m|[{_INVISIBLE}]")  # The first is a terminal's colour code.
 # Ligatures, and the radicals that PDF fonts give in place of the Han characters that look the same.
 _LOOKALIKES = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5]")
 

@@ -36,10 +36,10 @@ def read(body: Body) -> Content:
 def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
     # Tab-separated files seldom quote, so there a quotation mark may just open a value.
     is_bare = delimiter == "\t" and re.search(r'(?:^|\t)"[^"\t\n]*"[^"\t\r\n]', text, re.MULTILINE)
-    quoting = csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL
+    quote = None if is_bare else '"'
     # The reader swallows this last line only if a quotation mark was left open.
     lines = chain(StringIO(text, newline=""), [_END])
-    for row in csv.reader(lines, delimiter=delimiter, quoting=quoting, skipinitialspace=True):
+    for row in csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True):
         if row == [_END]:
             return
         if row and row[-1].endswith(_END):

@@ -5,7 +5,7 @@ import time
 from io import BytesIO
 from typing import Any
 
-import feedparser
+from feedparser import api as feedparser
 
 from citewatch.models.document import Block, Body, Link
 from citewatch.tasks.convert.content import Content

@@ -18,7 +18,8 @@ from citewatch.tasks.convert.page.metadata import PageType
 _SHORTEST_ARTICLE = 500
 _MOST_ARTICLE_LINES = 5000
 _ASIDE = re.compile(
-    r"(?:advert|advertisement|スポンサー(?:ド)?リンク|広告)$|(?:read (?:more|also)|also read|related)\b[^:]{0,12}:",
+    r"(?:advert|advertisement|スポンサー(?:ド)?リンク|広告)$"
+    r"|(?:read (?:more|also)|also read|related)\b[^:]{0,12}:",
     re.IGNORECASE,
 )
 _UNFILLED_TEMPLATE = re.compile(r"\{\{[^{}]*\}\}")

@@ -16,15 +16,17 @@ _DESCRIPTIVE = re.compile(r"^(?:has|with|no|is|tag|category|topic)[-_]|[:\[]")
 _NAMES: dict[Kind, str] = {
     "consent": "cookies?|consent|gdpr|cmp|onetrust|cookiebot|cookieconsent",
     "furniture": (
-        "footer|sidebar|navbox|breadcrumbs?|site header|popup|tooltip|noprint|print header|editsection|copyright"
-        "|share|sharing|sharedaddy|newsletter|subscribe|signup|login|feedback"
+        "footer|sidebar|navbox|breadcrumbs?|site header|popup|tooltip|noprint|print header|editsection"
+        "|copyright|share|sharing|sharedaddy|newsletter|subscribe|signup|login|feedback"
         "|related[a-z]*|recommended|recommendations?|trending|upsell|ads?|advert|advertisement|sponsored"
-        "|byline|author (?:bio|box)|signature|signaturecontainer|caption|user ?(?:info|stats|details)|postprofile"
+        "|byline|author (?:bio|box)|signature|signaturecontainer|caption"
+        "|user ?(?:info|stats|details)|postprofile"
     ),
     "comments": "comments?|commentlist|disqus|respond|reviews|review (?:list|item|card)",
     "controls": (
-        "nav|navbar|navigation|subnav|menu|megamenu|submenu|pagination|pager|toc|skip ?links?|masthead|toolbar|topbar"
-        "|dropdown|modal|drawer|social|tags|filters?|facets?|popular|promo|credit|photo|buttons?|btn|controls|actions"
+        "nav|navbar|navigation|subnav|menu|megamenu|submenu|pagination|pager|toc|skip ?links?|masthead"
+        "|toolbar|topbar|dropdown|modal|drawer|social|tags|filters?|facets?|popular|promo|credit"
+        "|photo|buttons?|btn|controls|actions"
     ),
 }
 _PATTERNS = {kind: re.compile(rf"\b(?:{names})\b") for kind, names in _NAMES.items()}

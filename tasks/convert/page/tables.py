@@ -8,6 +8,7 @@ from citewatch.tasks.convert.rows import Cell
 
 _LONGEST_CELL = 600
 _LONGEST_CELL_UNDER_HEADERS = 3000
+_MOST_PARAGRAPHS = 3
 _NUMBER = re.compile(r"[^\w]{0,2}\d[\d.,]*+\s?\w{0,3}%?")
 
 
@@ -17,6 +18,8 @@ def holds_data(table: Element) -> bool:
         return False
     has_headers = table.find("thead") is not None or any(cell.tag == "th" for row in rows for cell in row)
     if not has_headers and next(table.iterdescendants("table", "h1", "h2", "pre", "form"), None) is not None:
+        return False
+    if not has_headers and any(len(cell.findall("p")) > _MOST_PARAGRAPHS for row in rows for cell in row):
         return False
     longest = _LONGEST_CELL_UNDER_HEADERS if has_headers else _LONGEST_CELL
     return all(len(text_of(cell)) <= longest for row in rows for cell in row if len(cell))
@@ -33,10 +36,10 @@ def visible_cells(table: Element, visibility: Visibility) -> list[list[Element]]
 def cells(rows: list[list[Element]], lines: list[list[list[str]]]) -> list[list[Cell]]:
     """`lines` has the lines of text of each cell."""
     table = [list(map(_cell, row, texts)) for row, texts in zip(rows, lines, strict=True)]
-    if len(table) > 1 and not any(cell.is_header for row in table for cell in row[1:]):
-        if _looks_like_headers(rows[0], table[0], table[1]):
-            for cell in table[0]:
-                cell.is_header = True
+    is_marked = any(cell.is_header for row in table for cell in row[1:])
+    if len(table) > 1 and not is_marked and _looks_like_headers(rows[0], table[0], table[1]):
+        for cell in table[0]:
+            cell.is_header = True
     return table
 
 

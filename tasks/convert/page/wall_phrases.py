@@ -1,4 +1,4 @@
-"""What walls say. Each phrase speaks to the reader or of this very page, as an article about walls does not."""
+"""What walls say. A phrase speaks to the reader or of this very page, as an article on walls does not."""
 
 import re
 from typing import NamedTuple
@@ -16,7 +16,8 @@ def _any(*patterns: str) -> re.Pattern[str]:
 
 
 CONSENT_OPENING = _any(
-    r"(?:we|this (?:web)?site|our (?:web)?site)(?: and our (?:\d+ )?partners)? (?:uses?|stores?)\b.{0,40}cookies",
+    r"(?:we|this (?:web)?site|our (?:web)?site)(?: and our (?:\d+ )?partners)? "
+    r"(?:uses?|stores?)\b.{0,40}cookies",
     r"we and our (?:\d+ )?partners|we (?:value|care about|respect) your privacy",
     r"(?:当|本|この)(?:ウェブ)?サイト(?:では|は).{0,60}(?:cookie|クッキー)",
     r"wir (?:verwenden|nutzen) cookies|nous utilisons des cookies|utilizamos cookies",
@@ -41,7 +42,8 @@ BOT_CHECK = Wall(
         r"your browser will redirect|ddos protection by|ray id:|performing security verification",
         "ロボットではない(?:こと)?を(?:確認|証明)|私はロボットではありません|人間であることを(?:確認|証明)",
         "ブラウザー?を(?:確認|チェック)(?:しています|中)|接続の(?:安全性|セキュリティ)を確認|通常と異なるトラフィック",
-        "dass sie (?:ein mensch|kein roboter) sind|que vous êtes (?:un )?humain|que (?:usted es|eres) (?:un ser )?humano",
+        "dass sie (?:ein mensch|kein roboter) sind|que vous êtes (?:un )?humain",
+        "que (?:usted es|eres) (?:un ser )?humano",
         "请完成(?:安全|人机)验证|确认您是真人",
     ),
 )
@@ -52,7 +54,8 @@ CONSENT = Wall(
     ),
     _any(
         CONSENT_OPENING.pattern,
-        r"accept (?:all|our|the use of) cookies|accept cookies to|by (?:clicking|continuing).{0,60}you (?:agree|consent)",
+        r"accept (?:all|our|the use of) cookies|accept cookies to",
+        r"by (?:clicking|continuing).{0,60}you (?:agree|consent)",
         r"manage (?:your )?(?:cookie|privacy|consent) (?:settings|preferences)|^(?:accept|reject) all$",
         "(?:cookie|クッキー).{0,30}同意(?:して|いただ|し、|が必要)|すべて(?:に同意|同意|を?拒否|を?許可)",
     ),
@@ -60,10 +63,12 @@ CONSENT = Wall(
 LOGIN = Wall(
     "a login page",
     _any(
-        r"(?:please )?(?:log|sign)[ -]?in(?: required| or sign up| to (?:continue|your account))?|ログイン|サインイン"
+        r"(?:please )?(?:log|sign)[ -]?in(?: required| or sign up| to (?:continue|your account))?",
+        "ログイン|サインイン",
     ),
     _any(
-        r"(?:log|sign)[ -]?in (?:or \w+(?: \w+){0,2} )?to (?:continue|(?:view|see|access|read) (?:this|the full))",
+        r"(?:log|sign)[ -]?in (?:or \w+(?: \w+){0,2} )?to "
+        r"(?:continue|(?:view|see|access|read) (?:this|the full))",
         r"you (?:must|need to|have to) (?:be )?(?:log|sign)(?:ged|ed)?[ -]?in|please (?:log|sign)[ -]?in",
         "ログイン(?:してください|が必要です)|サインインしてください",
     ),
@@ -72,35 +77,45 @@ PAYWALL = Wall(
     "a paywall stub",
     _any("subscribe to (?:read|continue)|subscription required|subscribers only"),
     _any(
-        r"(?:subscribe|register|sign up|(?:log|sign) in|account)(?: now| today)? to (?:(?:continue|keep) reading|unlock)",
-        r"subscribe (?:now |today )?to (?:read|continue)|already a subscriber\?|to (?:continue|keep) reading,",
-        r"this (?:article|content|story|post) is (?:\w+ ){0,2}(?:for|to) (?:\w+ )?(?:subscribers|members)",
+        r"(?:subscribe|register|sign up|(?:log|sign) in|account)(?: now| today)? to "
+        r"(?:(?:continue|keep) reading|unlock)",
+        r"subscribe (?:now |today )?to (?:read|continue)|already a subscriber\?",
+        r"to (?:continue|keep) reading,",
+        r"this (?:article|content|story|post) is (?:\w+ ){0,2}"
+        r"(?:for|to) (?:\w+ )?(?:subscribers|members)",
         r"you(?: have|['’]ve) (?:reached|read|used) .{0,30}(?:free articles|article limit|limit of free)",
-        "この(?:記事|コンテンツ)は.{0,10}(?:会員|購読者)(?:限定|向け)|(?:続き|全文)を(?:読む|お読みいただく|ご覧いただく)には",
+        "この(?:記事|コンテンツ)は.{0,10}(?:会員|購読者)(?:限定|向け)",
+        "(?:続き|全文)を(?:読む|お読みいただく|ご覧いただく)には",
         "有料(?:会員|記事).{0,12}(?:続きをお読み|限定記事です)",
     ),
 )
 NOT_FOUND = Wall(
     "a notice that the page does not exist",
     _any(
-        r"(?:oops\W+|sorry\W+)?(?:error\W*)?(?:404\W*)?(?:error\W*)?(?:(?:page|file|article|content) )?not found|(?:error )?404(?: error)?",
-        "(?:404\\W*)?(?:お探しの)?(?:ページ|記事)[がは]見つかりません(?:でした)?|seite nicht gefunden|page introuvable",
-        "página no encontrada|页面不存在",
+        r"(?:oops\W+|sorry\W+)?(?:error\W*)?(?:404\W*)?(?:error\W*)?"
+        r"(?:(?:page|file|article|content) )?not found|(?:error )?404(?: error)?",
+        "(?:404\\W*)?(?:お探しの)?(?:ページ|記事)[がは]見つかりません(?:でした)?",
+        "seite nicht gefunden|page introuvable|página no encontrada|页面不存在",
     ),
     _any(
-        r"(?:page|article|content) (?:that )?you(?: are| were|['’]re| have)? (?:looking for|requested|trying to)",
-        r"(?:this|that|the requested) (?:page|url) (?:\S+ )?(?:does ?n[o'’]t exist|(?:could ?n[o'’]t|can ?n?[o'’]t) be found)",
+        r"(?:page|article|content) (?:that )?you(?: are| were|['’]re| have)? "
+        r"(?:looking for|requested|trying to)",
+        r"(?:this|that|the requested) (?:page|url) (?:\S+ )?"
+        r"(?:does ?n[o'’]t exist|(?:could ?n[o'’]t|can ?n?[o'’]t) be found)",
         r"(?:this|that|the requested) (?:page|url) (?:is no longer available|(?:\S+ )?was not found)",
         r"we (?:can ?n?[o'’]t|could ?n[o'’]t) (?:seem to )?find (?:the|that|this) page",
-        "(?:お探しの|指定された|ご指定の)(?:ページ|記事|URL).{0,40}(?:見つか|見つけ|存在し|削除)|ページ[がは]見つかりません",
+        "(?:お探しの|指定された|ご指定の)(?:ページ|記事|URL).{0,40}(?:見つか|見つけ|存在し|削除)",
+        "ページ[がは]見つかりません",
     ),
 )
 SCRIPT_SHELL = Wall(
     "an empty shell that scripts would fill",
     _any("javascript is (?:required|disabled|not available)"),
     _any(
-        r"(?:please|need to|must) (?:enable|turn on) javascript|enable javascript to|^loading\W*$|^読み込み中\W*$",
-        r"(?:this|our) (?:site|website|page|app|application) (?:requires|needs|does ?n[o'’]t work.{0,12} without) javascript",
+        r"(?:please|need to|must) (?:enable|turn on) javascript|enable javascript to",
+        r"^loading\W*$|^読み込み中\W*$",
+        r"(?:this|our) (?:site|website|page|app|application) "
+        r"(?:requires|needs|does ?n[o'’]t work.{0,12} without) javascript",
         r"javascript\s?を(?:有効|オン)に",
     ),
 )
