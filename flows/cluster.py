@@ -59,7 +59,8 @@ def dask_workers(address: str, workshop: Workshop) -> Iterator[TaskRunner[Any]]:
             client.wait_for_workers(1, timeout=6 * CONNECT_SECONDS)
         except (OSError, ValueError) as error:
             raise ServerError(
-                f"No Dask worker answers at {address} ({error}). Start the scheduler and a worker, or unset prefect.dask."
+                f"No Dask worker answers at {address} ({error}). "
+                "Start the scheduler and a worker, or unset prefect.dask."
             ) from None
         try:
             yield runner

@@ -8,6 +8,7 @@ from citewatch.models.base import now
 from citewatch.models.evidence import Passage, passage_id
 from citewatch.models.report import Report, Status, Usage
 from citewatch.report.problems import search_ending, why_unread
+from citewatch.report.wording import count
 
 MOST_PASSAGES = 40
 _NAMED_FAILURES = 10
@@ -62,8 +63,8 @@ def _gaps(study: Study, status: Status) -> Iterator[Gap]:
         elif search.partial or search.state not in ("observed", "empty"):
             yield Gap(reason="search_failed", detail=f"{search.engine}: {search_ending(search)}")
     if ledger.queue and study.pages_left <= 0:
-        detail = f"{len(ledger.queue)} more candidates were not read: fetch.max_pages is {run.settings.fetch.max_pages}."
-        study.name_gap("page_limit", detail)
+        unread, limit = count(len(ledger.queue), "more candidate"), run.settings.fetch.max_pages
+        study.name_gap("page_limit", f"{unread} went unread: fetch.max_pages is {limit}.")
     if ledger.undecided:
         detail = f"No one has reviewed {len(ledger.undecided)} of the pages read, so they support nothing."
         yield Gap(reason="not_reviewed", detail=detail)

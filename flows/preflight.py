@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from citewatch.errors import InputError
-from citewatch.models.inquiry import Inquiry
+from citewatch.models.check import Sentence
+from citewatch.models.inquiry import MOST_URLS, Inquiry
 from citewatch.models.validation import validated
 from citewatch.settings import Settings
 from citewatch.settings.watch import WatchSettings
@@ -64,6 +65,38 @@ def check_inquiry(inquiry: Inquiry, settings: Settings) -> list[str]:
     from citewatch.tasks.search.registry import choose_engines
 
     return choose_engines(inquiry.engines, settings)
+
+
+def check_watch(watch: WatchSettings, settings: Settings) -> list[str]:
+    """Returns the engines to search."""
+    if watch.notify:
+        from citewatch.tasks.notify import check_targets
+
+        check_targets(watch)
+    try:
+        return check_inquiry(watch, settings)
+    except InputError as error:
+        raise InputError(f"The watch {watch.name} cannot run. {error}") from None
+
+
+def read_statements(text: str, settings: Settings) -> list[Sentence]:
+    """The sentences of a text to audit."""
+    from citewatch.tasks.check.markdown import read_sentences
+    from citewatch.tasks.verify.verifier import check_verifier_settings
+
+    if not isinstance(text, str):
+        raise InputError(f"The text to check is a {type(text).__name__}. Read the file, and pass its text.")
+    sentences = read_sentences(text)
+    if not any(sentence.urls or sentence.unresolved for sentence in sentences):
+        raise InputError(
+            "The text has no citations, so there is nothing to check. "
+            "Cite with links, footnotes, or marks such as [1] and a list of URLs at the end."
+        )
+    if len({url for sentence in sentences for url in sentence.urls}) > MOST_URLS:
+        raise InputError(f"The text cites more than {MOST_URLS} pages. Check it in parts.")
+    check_reading(settings)
+    check_verifier_settings(settings)
+    return sentences
 
 
 def check_settings(settings: Settings) -> None:

@@ -41,8 +41,8 @@ def start_reading(run: Run, urls: Sequence[str], max_age: timedelta, files: Sequ
     at_hand = [Visit(url=path.as_uri()).having(read_file(path, run.settings)) for path in files]
     for url in [*(visit.url for visit in at_hand), *urls]:
         run.shelf.reserve(url)
-    run.progress.set(step="reading")
     run.progress.add(pages=len(at_hand) + len(urls))
+    run.progress.set(step="reading")
     arrivals = Arrivals()
     if urls:
         cache = check_cache(whole(urls), max_age, whole(run.settings), run.store)

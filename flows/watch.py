@@ -14,7 +14,7 @@ from citewatch.flows.conclusion import conclude
 from citewatch.flows.dashboard import this_flow_run
 from citewatch.flows.ending import hand_over
 from citewatch.flows.notices import deliver_owed, new_notices
-from citewatch.flows.preflight import check_inquiry, settings_for
+from citewatch.flows.preflight import check_watch, settings_for
 from citewatch.flows.progress import Tracker
 from citewatch.flows.rounds import investigate
 from citewatch.flows.run import Run, open_run
@@ -32,7 +32,6 @@ from citewatch.storage.database import Store
 from citewatch.storage.pages import load_documents
 from citewatch.storage.runs import begin_run, list_runs, save_report
 from citewatch.tasks.compare.task import compare
-from citewatch.tasks.notify import check_targets
 from citewatch.tasks.step import whole
 
 CHANGE_EVENT = "citewatch.watch.changed"
@@ -43,32 +42,28 @@ def watch(name: str) -> Report:
     """Ask a standing question again, and tell its owner if the evidence has changed."""
     settings = current_settings()
     standing, store = settings.watch_named(name), Store(settings.home)
-    with one_at_a_time(store, name):
-        if _is_overtaken(store, name):
-            return cast(
-                Report, Cancelled(name="Skipped", message="The watch has run since this run was due.")
+    if _is_scheduled() and (watches.watch_leases(store).is_held(name) or _is_overtaken(store, name)):
+        return cast(Report, Cancelled(name="Skipped", message="Another run of the watch covers this one."))
+    with one_at_a_time(store, name), open_run(watch_settings(standing, settings), watch=name) as run:
+        with store.writing() as db:
+            begin_run(db, run.run_id, run.started_at, standing, name, None)
+            baseline = watches.load_baseline(db, name, standing.question)
+        try:
+            study = Study(run, standing, check_watch(standing, settings))
+            investigate(study, [url for url in baseline.cited_urls if web_url(url)] if baseline else [])
+        except CitewatchError as error:
+            # No one reads a scheduled run's error, so it counts towards telling the owner.
+            gap = Gap(reason="setup", detail=str(error))
+            failed = Report(
+                run_id=run.run_id,
+                question=standing.question,
+                started_at=run.started_at,
+                finished_at=now(),
+                status="failed",
+                gaps=[gap],
             )
-        with open_run(watch_settings(standing, settings), watch=name) as run:
-            with store.writing() as db:
-                begin_run(db, run.run_id, run.started_at, standing, name, None)
-                baseline = watches.load_baseline(db, name, standing.question)
-            try:
-                check_targets(standing)
-                study = Study(run, standing, check_inquiry(standing, settings))
-                investigate(study, [url for url in baseline.cited_urls if web_url(url)] if baseline else [])
-            except CitewatchError as error:
-                # No one reads a scheduled run's error, so it counts towards telling the owner.
-                gap = Gap(reason="setup", detail=str(error))
-                failed = Report(
-                    run_id=run.run_id,
-                    question=standing.question,
-                    started_at=run.started_at,
-                    finished_at=now(),
-                    status="failed",
-                    gaps=[gap],
-                )
-                return hand_over(run, _record(run, standing, failed, None))
-            return hand_over(run, close_watch_run(study, standing, conclude(study)))
+            return hand_over(run, _record(run, standing, failed, None))
+        return hand_over(run, close_watch_run(study, standing, conclude(study)))
 
 
 def watch_settings(standing: WatchSettings, settings: Settings) -> Settings:
@@ -131,11 +126,15 @@ def _record(run: Run, standing: WatchSettings, report: Report, baseline: Baselin
     return report
 
 
+def _is_scheduled() -> bool:
+    flow_run = this_flow_run().flow_run
+    return bool(flow_run and flow_run.auto_scheduled)
+
+
 def _is_overtaken(store: Store, name: str) -> bool:
     """After an outage every missed run comes due at once. The first one catches up for them all."""
     flow_run = this_flow_run().flow_run
-    if not (flow_run and flow_run.auto_scheduled and flow_run.expected_start_time):
-        return False
+    due = flow_run and flow_run.expected_start_time
     with store.reading() as db:
         latest = list_runs(store, db, limit=1, watch=name)
-    return bool(latest) and latest[0].started_at > flow_run.expected_start_time
+    return bool(due and latest and latest[0].started_at > due)

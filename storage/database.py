@@ -54,6 +54,12 @@ class Store:
         self.bodies = Bodies(home / "bodies")
         self._current = False
 
+    def check_usable(self) -> None:
+        """Raises now what would otherwise stop a run after its searches were paid for."""
+        with self.locked():
+            self._prepare()
+            self.path.open("r+b").close()
+
     @contextmanager
     def reading(self) -> Iterator[Database]:
         with self.locked():
@@ -89,7 +95,8 @@ class Store:
             yield
         except Timeout:
             raise StoreError(
-                f"Another citewatch has held the store in {self.home} for {LOCK_WAIT_SECONDS} s. Let it finish, or stop it."  # noqa: E501
+                f"Another citewatch has held the store in {self.home} for {LOCK_WAIT_SECONDS} s. "
+                "Let it finish, or stop it."
             ) from None
         except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
             raise StoreError(f"Cannot use the store in {self.home}: {_cause_and_cure(error)}") from None

@@ -162,6 +162,10 @@ def run_of_flow_run(db: Database, flow_run_id: str) -> str | None:
     return rows[0][0] if rows else None
 
 
+def has_report(db: Database, run_id: str) -> bool:
+    return bool(db.rows("SELECT 1 FROM reports WHERE run_id = ?", run_id))
+
+
 def load_any_report(db: Database, run_id: str) -> Report | CheckReport:
     rows = db.lookup("reports", "report", "run_id", [run_id])
     if not rows:
@@ -200,6 +204,10 @@ def pruned_retrievals(db: Database, run_id: str) -> set[str]:
     return {
         each for (each,) in db.rows("SELECT retrieval_id FROM retrievals WHERE run_id = ? AND pruned", run_id)
     }
+
+
+def retrieval_url(db: Database, retrieval_id: str) -> str:
+    return str(db.rows("SELECT url FROM retrievals WHERE retrieval_id = ?", retrieval_id)[0][0])
 
 
 def retrieval_text(db: Database, retrieval_id: str) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
 from citewatch.models.base import Record
-from citewatch.models.search import Country, Language, Since
+from citewatch.models.search import Country, Language, Query, Since
 from citewatch.models.units import Duration, Host
 from citewatch.models.urls import parse_url, web_url
 
@@ -72,6 +72,10 @@ class Inquiry(Record):
     language: Language | None = None
     since: Since | None = None
     site: Host | None = None
+
+    def query(self, engine: str, text: str) -> Query:
+        context = self.model_dump(include={"limit", "country", "language", "since", "site"})
+        return Query(engine=engine, text=text, **context)
 
     @property
     def searches(self) -> bool:

@@ -47,6 +47,16 @@ class Progress(Record):
     """What the user should know that is no part of the answer."""
 
     @property
+    def line(self) -> str:
+        parts = [
+            self.step[0].upper() + self.step[1:],
+            self.searches and f"searches {self.searches_done}/{self.searches}",
+            self.pages and f"pages {self.pages_done}/{self.pages}",
+            self.pages and f"cache hits {self.cache_hits}",
+        ]
+        return " · ".join(str(part) for part in parts if part)
+
+    @property
     def percent(self) -> float:
         searched = self.searches_done / self.searches if self.searches else float(self.pages > 0)
         read = self.pages_done / self.pages if self.pages else 0.0

@@ -125,6 +125,10 @@ class Discovery(Record):
     query: Query | None = None
     """None for a saved capture."""
 
+    def marked(self, **values: Any) -> "Discovery":
+        """With these values in its search's record."""
+        return self.replace(search=self.search.replace(**values))
+
     @property
     def cacheable(self) -> bool:
         return self.search.state in ("observed", "empty") and not self.search.partial

@@ -1,1 +1,1 @@
-"""."""
+"""Finding, starting and serving on a Prefect server."""

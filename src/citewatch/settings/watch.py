@@ -31,13 +31,16 @@ def _schedule(schedule: str) -> str:
 
     try:
         if _is_cron(schedule):
+            if len(schedule.split()) != 5:
+                raise CronSimError("it does not have five fields")
             next(CronSim(schedule, datetime.now(UTC)))
             return schedule
         interval = parse_duration(schedule)
     except (CronSimError, StopIteration, ValueError) as error:
         cause = f" ({error})" if isinstance(error, CronSimError) else ""
         raise ValueError(
-            f'{schedule!r} is not a schedule{cause}. Write five cron fields, as in "0 8 * * MON", or an interval, as in "6h"'  # noqa: E501
+            f"{schedule!r} is not a schedule{cause}. "
+            'Write five cron fields, as in "0 8 * * MON", or an interval, as in "6h"'
         ) from None
     if interval < SHORTEST_INTERVAL:
         raise ValueError(f"{schedule!r} is too often. Write an interval of 5s or more")

@@ -1,0 +1,67 @@
+"""The flows as a caller meets them: checked first, then run on whichever Prefect server is at hand."""
+
+from collections.abc import Callable
+from copy import copy
+from typing import Any, ParamSpec
+
+from prefect import Flow
+from prefect.context import FlowRunContext
+
+from citewatch.flows import research as researching
+from citewatch.flows.ending import CouldNotLookError
+from citewatch.flows.preflight import check_inquiry, read_inquiry, read_statements
+from citewatch.models.check import CheckReport
+from citewatch.models.report import Report
+from citewatch.server.connect import connected
+from citewatch.settings import Settings
+from citewatch.settings.load import current_settings
+
+P = ParamSpec("P")
+
+
+def run_for_report(settings: Settings, call: Callable[[], Report]) -> Report:
+    """A run that could not look is Failed in Prefect, and still has a report to give."""
+    with connected(settings):
+        try:
+            return call()
+        except CouldNotLookError as error:
+            return error.report
+
+
+class _ConnectedFlow(Flow[..., Report]):
+    def __call__(self, *args: Any, return_state: bool = False, wait_for: Any = None, **options: Any) -> Any:
+        settings = current_settings()
+        # In a user's flow an argument may be a future, so there the flow's own check has to do.
+        if FlowRunContext.get() is None:
+            check_inquiry(read_inquiry(dict(zip(["question"], args, strict=False)) | options), settings)
+        call: Any = super().__call__
+        return run_for_report(
+            settings, lambda: call(*args, return_state=return_state, wait_for=wait_for, **options)
+        )
+
+    def with_options(self, **options: Any) -> Flow[..., Report]:
+        return _connecting(super().with_options(**options))
+
+
+def _connecting(flow: Flow[P, Report]) -> Flow[P, Report]:
+    twin = copy(flow)
+    twin.__class__ = _ConnectedFlow
+    return twin
+
+
+research = _connecting(researching.research)
+
+
+def check(text: str, *, name: str = "a text") -> CheckReport:
+    """Audit a Markdown text: judge each cited sentence against the sources that it cites.
+
+    Args:
+        text: The Markdown itself, not a path.
+        name: What to call the text in the Prefect UI. The text is not sent there.
+    """
+    from citewatch.flows import check as checking
+
+    settings = current_settings()
+    sentences = read_statements(text, settings)
+    with connected(settings), checking.auditing(sentences):
+        return checking.check(name)

@@ -1,0 +1,96 @@
+"""What `doctor` looks at. Each check describes what it found, or raises the error that a run would meet."""
+
+from rich.filesize import decimal
+
+from citewatch.errors import InputError
+from citewatch.flows.preflight import check_reading, check_watch
+from citewatch.models.search import Query
+from citewatch.report.problems import search_ending
+from citewatch.report.wording import count
+from citewatch.server.serving import served_apis
+from citewatch.settings import Settings
+from citewatch.storage.database import Store
+from citewatch.tasks.inference.folder import local_folder
+from citewatch.tasks.search.registry import choose_engines
+
+
+def store(settings: Settings) -> str:
+    found = Store(settings.home)
+    found.check_usable()
+    return f"{found.path}, {decimal(found.path.stat().st_size)}"
+
+
+def prefect(settings: Settings) -> str:
+    from prefect import __version__
+
+    from citewatch.server.connect import at_api, standing_api, without_password
+
+    api_url = standing_api(settings)
+    if api_url is None:
+        return f"Version {__version__}. No server is named or serving, so a run starts a temporary one."
+    with at_api(api_url):
+        return f"Version {__version__}. The server at {without_password(api_url)} answers."
+
+
+def engines(settings: Settings, *, spend: bool) -> str:
+    names = choose_engines([], settings)
+    if not spend:
+        return f"{', '.join(names)}. Not tried: --search spends one search on each."
+    from citewatch.tasks.search.searcher import Searcher
+
+    with Searcher(settings, "doctor") as searcher:
+        searches = [
+            searcher.search(Query(engine=name, text="bridge", limit=1), name).search for name in names
+        ]
+    if faults := [each for each in searches if each.state not in ("observed", "empty", "pending")]:
+        raise InputError(" ".join(f"{each.engine}: {search_ending(each)}" for each in faults))
+    return f"{', '.join(names)}: each took a search."
+
+
+def fetching(settings: Settings) -> str:
+    check_reading(settings)
+    allowed = ", ".join(map(str, settings.fetch.allow_networks))
+    return f"Public addresses{f' and {allowed}' if allowed else ' only'}, as {settings.user_agent}"
+
+
+def ranking(settings: Settings) -> str:
+    from citewatch.tasks.rank.reranker import ENGLISH, MULTILINGUAL
+
+    return _models(settings.rank.model, [ENGLISH, MULTILINGUAL], "BM25 alone.")
+
+
+def verifying(settings: Settings) -> str:
+    from citewatch.tasks.verify.entailment import ENGLISH, MULTILINGUAL
+
+    return _models(settings.verify.model, [ENGLISH, MULTILINGUAL], "Rules alone.")
+
+
+def language_model(settings: Settings) -> str:
+    if not settings.llm.model:
+        return "None: answers are sentences picked from the sources."
+    from citewatch.tasks.llm.endpoint import check_llm_settings
+
+    check_llm_settings(settings.llm)
+    return f"{settings.llm.model} at {settings.llm.base_url}. It was not called."
+
+
+def watches(settings: Settings) -> str:
+    for watch in settings.watch:
+        check_watch(watch, settings)
+    serving = "is" if served_apis(settings.home) else "is not"
+    return f"{count(len(settings.watch), 'watch', 'watches')}. `citewatch serve` {serving} running."
+
+
+def _models(setting: str, automatic: list[str], without: str) -> str:
+    from huggingface_hub import try_to_load_from_cache
+
+    if setting == "none":
+        return without
+    if setting != "auto" and (folder := local_folder(setting)):
+        return f"The model in {folder}."
+    return " ".join(
+        f"{name} is at hand."
+        if isinstance(try_to_load_from_cache(name, "model.safetensors"), str)
+        else f"{name} is fetched on first use."
+        for name in (automatic if setting == "auto" else [setting])
+    )

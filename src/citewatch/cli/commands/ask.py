@@ -1,0 +1,55 @@
+"""`ask`"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from citewatch.cli import options
+from citewatch.cli.output import print_report
+from citewatch.cli.running import running
+from citewatch.settings.load import load_settings, using
+
+
+def ask(
+    question: Annotated[str, Parameter(help="What to find out, in quotes.")],
+    /,
+    *,
+    query: Annotated[
+        list[str] | None, Parameter(help="Search for this, not the question; repeatable.")
+    ] = None,
+    engine: options.Engines = None,
+    url: Annotated[
+        list[str] | None, Parameter(help="Read this page; repeatable. Without --engine, nothing is searched.")
+    ] = None,
+    file: Annotated[list[Path] | None, Parameter(help="Read this local file, likewise.")] = None,
+    capture: Annotated[
+        list[Path] | None, Parameter(help="Read the results in this saved search reply, likewise.")
+    ] = None,
+    limit: options.Limit = 10,
+    max_age: Annotated[str | None, Parameter(help="How old a cached page may be, such as 24h or 0.")] = None,
+    llm: Annotated[str | None, Parameter(help="A language model to write the answer, or: none")] = None,
+    review: Annotated[
+        Literal["auto", "manual"], Parameter(help="With manual, you decide which pages may be cited.")
+    ] = "auto",
+    depth: Annotated[int, Parameter(help="How many rounds of research are allowed.")] = 1,
+    country: options.Country = None,
+    language: options.Language = None,
+    since: options.Since = None,
+    site: options.Site = None,
+    format: options.ReportFormat = "text",
+    verbose: options.Verbose = False,
+) -> int:
+    from citewatch.flows.preflight import check_inquiry, read_inquiry
+
+    sources = {"queries": query, "engines": engine, "urls": url, "files": file, "captures": capture}
+    context = {"limit": limit, "country": country, "language": language, "since": since, "site": site}
+    method = {"max_age": max_age, "llm": llm, "review": review, "depth": depth}
+    inquiry = read_inquiry({"question": question, **sources, **context, **method})
+    settings = load_settings()
+    check_inquiry(inquiry, settings)
+    with running(verbose=verbose), using(settings):
+        from citewatch.api import research
+
+        report = research(**inquiry.model_dump(mode="json", exclude_defaults=True))
+    return print_report(report, format)

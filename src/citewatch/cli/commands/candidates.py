@@ -1,0 +1,13 @@
+"""`candidates`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from citewatch.cli.output import print_json
+from citewatch.tasks.search.capture import read_capture, review_queue
+
+
+def candidates(file: Annotated[Path, Parameter(help="A capture, as `search --save` writes it.")], /) -> None:
+    print_json(review_queue(read_capture(file)))

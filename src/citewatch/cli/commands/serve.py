@@ -1,0 +1,45 @@
+"""`serve`"""
+
+import signal
+import sys
+from contextlib import suppress
+from typing import Annotated
+
+from cyclopts import Parameter, validators
+
+from citewatch.cli import options
+from citewatch.cli.commands.watch import print_watches
+from citewatch.cli.output import tell
+from citewatch.cli.running import configure_prefect
+from citewatch.flows.preflight import check_settings, check_watch
+from citewatch.settings.load import load_settings
+
+
+def serve(
+    *,
+    port: Annotated[
+        int, Parameter(help="Of the server, on 127.0.0.1.", validator=validators.Number(gte=1, lte=65535))
+    ] = 4200,
+    verbose: options.Verbose = False,
+) -> None:
+    settings = load_settings()
+    check_settings(settings)
+    for watch in settings.watch:
+        check_watch(watch, settings)
+    configure_prefect(verbose=verbose)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    def on_ready(ui_url: str) -> None:
+        print(f"Prefect UI: {ui_url}")
+        print(
+            "Serving", ", ".join(["research/default", *(f"watch/{watch.name}" for watch in settings.watch)])
+        )
+        print_watches(settings)
+        sys.stdout.flush()
+        tell("Ctrl-C stops it.")
+
+    tell("Starting Prefect. The first time takes about 20 seconds.")
+    with suppress(KeyboardInterrupt):
+        from citewatch.server import serve as serving
+
+        serving.serve(settings, port, on_ready)

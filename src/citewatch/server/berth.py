@@ -1,0 +1,94 @@
+"""A folder through which processes share one Prefect server, and keep it alive while they need it."""
+
+import secrets
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import timedelta
+from pathlib import Path
+
+from filelock import FileLock
+
+from citewatch.errors import ServerError
+from citewatch.storage.leases import Leases
+
+START_SECONDS = 180
+
+
+class Berth:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.users = Leases(folder / "users")
+        self.servers = Leases(folder / "servers")
+        self.log = folder / "server.log"
+        self._address = folder / "address"
+        self._linger = folder / "linger"
+
+    @contextmanager
+    def door(self) -> Iterator[None]:
+        """Held to join or to close, so that no one joins a server that has decided to end."""
+        with FileLock(self.folder / "door.lock"):
+            yield
+
+    @property
+    def origin(self) -> str | None:
+        """Of the server that is here now."""
+        with suppress(FileNotFoundError):
+            if self.servers.is_held(origin := self._address.read_text()):
+                return origin
+        return None
+
+    def announce(self, origin: str | None) -> None:
+        self._address.write_text(origin or "")
+
+    @property
+    def linger(self) -> float:
+        try:
+            return float(self._linger.read_text())
+        except (FileNotFoundError, ValueError):
+            return 0.0
+
+    def keep_for(self, linger: timedelta) -> None:
+        """How long the server waits for a new user after the last has gone."""
+        if self.folder.exists():
+            self._linger.write_text(str(linger.total_seconds()))
+
+    def join(self, held: ExitStack, port: int, linger: timedelta) -> str:
+        """Use the server until `held` closes, starting it if need be. Port 0 gives a temporary one."""
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with self.door():
+                self.users.sweep()
+                held.enter_context(self.users.hold(secrets.token_hex(8)))
+                self.keep_for(linger)
+                return self.origin or self._start(port)
+        except OSError as error:
+            raise ServerError(
+                f"Cannot start Prefect in {self.folder} ({error.strerror}). "
+                "Set PREFECT_HOME to a folder that you can write to."
+            ) from None
+
+    def failure(self) -> ServerError:
+        last_words = self.log.read_text(errors="replace").strip().rpartition("\n")[2][:300]
+        return ServerError(
+            f"Prefect's server did not start: {last_words or 'it gave no reason'}. Its log is {self.log}. "
+            "If its database is at fault, set PREFECT_HOME to a new folder."
+        )
+
+    def _start(self, port: int) -> str:
+        self.servers.sweep()
+        with self.log.open("wb") as log:
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "citewatch.server.process", self.folder, str(port)],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        while process.poll() is None:
+            if origin := self.origin:
+                return origin
+            time.sleep(0.02)
+        raise self.failure()

@@ -1,0 +1,102 @@
+"""Which Prefect server a run goes to: the one named, else a running `serve`'s, else a temporary one."""
+
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import timedelta
+from pathlib import Path
+from threading import Lock
+
+import httpx
+from prefect.context import FlowRunContext, SyncClientContext
+from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
+
+from citewatch.errors import ServerError
+from citewatch.flows.progress import Tracker
+from citewatch.server.berth import START_SECONDS, Berth
+from citewatch.server.serving import served_apis
+from citewatch.settings import Settings
+from citewatch.settings.load import using
+from citewatch.storage.database import Store
+
+# Never closed: Prefect sends a run's last events as the process exits.
+_until_exit = ExitStack()
+_temporary: dict[Path, str] = {}
+_lock = Lock()
+
+
+def standing_api(settings: Settings) -> str | None:
+    return get_current_settings().api.url or next(iter(served_apis(settings.home)), None)
+
+
+@contextmanager
+def connected(settings: Settings) -> Iterator[None]:
+    """Flows that are called inside find their settings and their server."""
+    Store(settings.home).check_usable()
+    with using(settings):
+        if FlowRunContext.get():
+            yield
+        else:
+            with at_api(standing_api(settings) or _temporary_api(settings.prefect.keep_server)):
+                yield
+
+
+@contextmanager
+def at_api(api_url: str) -> Iterator[None]:
+    shown = without_password(api_url)
+    with ExitStack() as stack:
+        if get_current_settings().api.url != api_url:
+            stack.enter_context(temporary_settings({PREFECT_API_URL: api_url}))
+        try:
+            stack.enter_context(SyncClientContext.get_or_create())
+        except (RuntimeError, ValueError, httpx.HTTPError, httpx.InvalidURL) as error:
+            raise ServerError(
+                f"No Prefect server answers at {shown} ({_first_line(error.__cause__ or error)}). "
+                "Start it, or correct PREFECT_API_URL; with that unset, citewatch starts its own."
+            ) from None
+        try:
+            yield
+        except httpx.HTTPError as error:
+            raise ServerError(
+                f"The Prefect server at {shown} stopped answering ({_first_line(error)}). Start it again. "
+                "`citewatch runs` shows how far the run came, and asking again reuses what it stored."
+            ) from None
+
+
+def without_password(text: str) -> str:
+    return re.sub("//[^/ ]*@", "//", text)
+
+
+def temporary_berth() -> Berth:
+    return Berth(get_current_settings().home / "citewatch" / "temporary")
+
+
+def dismiss_temporary_server() -> None:
+    """Let it end with its last user, and not wait for another command."""
+    for folder in _temporary:
+        Berth(folder).keep_for(timedelta(0))
+
+
+def wait_until_ready(berth: Berth, origin: str) -> str:
+    """Returns the API's address."""
+    try:
+        httpx.get(f"{origin}/api/health", timeout=START_SECONDS, trust_env=False, verify=False)
+    except httpx.HTTPError:
+        raise berth.failure() from None
+    return f"{origin}/api"
+
+
+def _temporary_api(linger: timedelta) -> str:
+    berth = temporary_berth()
+    with _lock:
+        origin = berth.origin
+        if origin is None:
+            Tracker().set(step="starting Prefect")
+        elif origin == _temporary.get(berth.folder):
+            return f"{origin}/api"
+        origin = _temporary[berth.folder] = berth.join(_until_exit, 0, linger)
+        return wait_until_ready(berth, origin)
+
+
+def _first_line(error: BaseException) -> str:
+    return without_password(str(error).partition("\n")[0]) or type(error).__name__

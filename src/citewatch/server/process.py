@@ -1,0 +1,88 @@
+"""A Prefect server in a process of its own. It ends by itself once no one has used it for a while."""
+
+import gc
+import os
+import signal
+import socket
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+
+from citewatch.server.berth import Berth
+
+# Time to record the events that its last user sent.
+_FLUSH_SECONDS = 1.5
+_SHUTDOWN_SECONDS = 5
+# By default task runs are recorded one at a time, and most of a large run's are lost at exit.
+_BATCHING = {
+    "TASK_RUN_RECORDER_READ_BATCH_SIZE": "500",
+    "TASK_RUN_RECORDER_BATCH_SIZE": "500",
+    "TASK_RUN_RECORDER_FLUSH_INTERVAL": "0.5",
+    "EVENT_PERSISTER_READ_BATCH_SIZE": "500",
+    "EVENT_PERSISTER_BATCH_SIZE": "500",
+}
+
+
+def main() -> None:
+    berth, port = Berth(Path(sys.argv[1])), int(sys.argv[2])
+    # Listening comes first: requests wait in the socket's queue while Prefect loads.
+    listener = socket.create_server(("127.0.0.1", port), backlog=512)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    origin = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    with berth.servers.hold(origin):
+        berth.announce(origin)
+        _configure(origin, is_temporary=port == 0)
+        _serve(listener, berth, is_temporary=port == 0)
+        os._exit(0)  # With the lease still held, so that whoever waits on it finds no process left.
+
+
+def _configure(origin: str, *, is_temporary: bool) -> None:
+    defaults = {f"PREFECT_SERVER_SERVICES_{name}": value for name, value in _BATCHING.items()}
+    defaults |= {
+        "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
+        "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
+    }
+    if is_temporary:
+        defaults["PREFECT_API_BLOCKS_REGISTER_ON_START"] = "false"
+        defaults["PREFECT_MEMOIZE_BLOCK_AUTO_REGISTRATION"] = "false"
+    else:
+        # Relative, so that the UI also works as localhost and through an SSH tunnel.
+        defaults["PREFECT_UI_API_URL"] = "/api"
+    for name, value in defaults.items():
+        os.environ.setdefault(name, value)
+    os.environ["PREFECT_API_URL"] = f"{origin}/api"
+
+
+def _serve(listener: socket.socket, berth: Berth, *, is_temporary: bool) -> None:
+    gc.disable()  # Loading makes millions of objects and no garbage.
+    import uvicorn
+    from prefect.server.api.server import create_app
+
+    app = create_app(ephemeral=is_temporary, final=True)
+    gc.freeze()
+    gc.enable()
+    config = uvicorn.Config(app, log_level="warning", lifespan="on", timeout_graceful_shutdown=1)
+    Thread(target=_end_when_unused, args=(berth,), daemon=True).start()
+    uvicorn.Server(config).run([listener])
+
+
+def _end_when_unused(berth: Berth) -> None:
+    used_at = time.monotonic()
+    with suppress(OSError):
+        while berth.folder.exists():
+            with berth.door():
+                if berth.users.any_held():
+                    used_at = time.monotonic()
+                elif time.monotonic() - used_at > max(berth.linger, _FLUSH_SECONDS):
+                    berth.announce(None)
+                    break
+            time.sleep(0.25)
+    signal.raise_signal(signal.SIGTERM)
+    time.sleep(_SHUTDOWN_SECONDS)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+"""Checking a stored run against the bodies and texts that it rests on."""
+
+from collections.abc import Iterator, Mapping
+
+from citewatch.models.base import Record
+from citewatch.models.check import CheckReport
+from citewatch.models.document import Document
+from citewatch.models.report import Report
+from citewatch.models.retrieval import Retrieval
+from citewatch.storage.database import Store
+from citewatch.storage.pages import load_documents, text_hashes, text_sha256
+from citewatch.storage.runs import find_run, load_any_report, pruned_retrievals
+
+# What it is, its retrieval, its offsets and its words.
+_Excerpt = tuple[str, str | None, int | None, int | None, str]
+
+
+class Inspection(Record):
+    run_id: str
+    pages: int
+    passages: int
+    quotes: int
+    pruned: int
+    faults: list[str]
+
+
+def inspect_run(store: Store, name: str) -> Inspection:
+    with store.reading() as db:
+        report = load_any_report(db, find_run(db, name))
+        ids = [each.document_id for each in report.retrievals if each.document_id]
+        documents, hashes = load_documents(db, ids), text_hashes(db, ids)
+        pruned = pruned_retrievals(db, report.run_id)
+    pages = [each for each in report.retrievals if each.content_sha256 and each.retrieval_id not in pruned]
+    texts = {
+        each.retrieval_id: documents[each.document_id].text for each in pages if each.document_id in documents
+    }
+    passages, quotes = [each for each in _passages(report) if each[1] not in pruned], list(_quotes(report))
+    faults = [fault for page in pages for fault in _page_faults(store, page, documents, hashes)]
+    for what, retrieval_id, start, end, words in [*passages, *quotes]:
+        if retrieval_id not in texts:
+            faults.append(f"{what}: there is no stored text of {retrieval_id}")
+        elif texts[retrieval_id][start:end] != words:
+            faults.append(f"{what}: it is not at {start} to {end} in the text of {retrieval_id}")
+    return Inspection(
+        run_id=report.run_id,
+        pages=len(pages),
+        passages=len(passages),
+        quotes=len(quotes),
+        pruned=len(pruned),
+        faults=faults,
+    )
+
+
+def _page_faults(
+    store: Store, page: Retrieval, documents: Mapping[str, Document], hashes: Mapping[str, str]
+) -> Iterator[str]:
+    name, sha256 = f"{page.retrieval_id} ({page.url})", page.content_sha256 or ""
+    with store.explaining_faults():
+        if store.bodies.read(sha256) is None:
+            yield f"{name}: its body {store.bodies.path(sha256)} is missing, or does not have its hash"
+    if page.document_id is None:
+        return
+    document = documents.get(page.document_id)
+    if document is None:
+        yield f"{name}: its text is missing"
+    elif document.content_sha256 != sha256:
+        yield f"{name}: its text was derived from another body"
+    elif text_sha256(document.text) != hashes[page.document_id]:
+        yield f"{name}: its text does not have the hash that it was stored with"
+
+
+def _passages(report: Report | CheckReport) -> Iterator[_Excerpt]:
+    for each in report.passages if isinstance(report, Report) else []:
+        yield f"passage {each.passage_id}", each.retrieval_id, each.start, each.end, each.text
+
+
+def _quotes(report: Report | CheckReport) -> Iterator[_Excerpt]:
+    claims = report.claims if isinstance(report, Report) else report.statements
+    for number, claim in enumerate(claims, 1):
+        for each in claim.citations:
+            if each.quote is not None:
+                yield (
+                    f"the quote “{each.quote[:60]}” of claim {number}",
+                    each.retrieval_id,
+                    each.start,
+                    each.end,
+                    each.quote,
+                )

@@ -1,0 +1,41 @@
+"""Judging each cited sentence, as a Prefect task."""
+
+from collections.abc import Mapping, Sequence
+from typing import get_args
+
+from citewatch.models.check import CheckedCitation, CheckVerdict, Sentence, Statement
+from citewatch.models.document import Source
+from citewatch.models.retrieval import Retrieval
+from citewatch.models.urls import page_url
+from citewatch.tasks.step import step
+from citewatch.tasks.verify.audit import audit
+from citewatch.tasks.verify.verifier import Verifier
+
+Pages = Mapping[str, Source | Retrieval]
+
+
+@step("judge statements")
+def judge_statements(sentences: Sequence[Sentence], pages: Pages, verifier: Verifier) -> list[Statement]:
+    """`pages` holds, by URL, the page if it was read, else the record of why not."""
+    statements = []
+    for index, sentence in enumerate(sentences):
+        citations = [_judge(sentence.text, url, pages, verifier) for url in sentence.urls]
+        citations += [
+            CheckedCitation(url=mark, verdict="inaccessible", reason=f"The text gives no address for {mark}.")
+            for mark in sentence.unresolved
+        ]
+        if citations:
+            # One source that bears a sentence is enough; failing that, the most telling verdict stands.
+            verdict = min((each.verdict for each in citations), key=get_args(CheckVerdict).index)
+            statements.append(
+                Statement(text=sentence.text, verdict=verdict, citations=citations, sentence=index)
+            )
+    return statements
+
+
+def _judge(statement: str, url: str, pages: Pages, verifier: Verifier) -> CheckedCitation:
+    page = pages[page_url(url)]
+    if isinstance(page, Source):
+        return audit(statement, page, verifier).replace(url=url)
+    reason = f"{page.outcome}: {page.detail}"
+    return CheckedCitation(url=url, verdict="inaccessible", reason=reason, retrieval_id=page.retrieval_id)
