@@ -5,6 +5,7 @@ import re
 from citewatch.models.document import Body, Link
 from citewatch.tasks.convert.content import Content
 from citewatch.tasks.convert.decode import decode
+from citewatch.tasks.convert.page.hidden import Visibility
 from citewatch.tasks.convert.page.layout import Layout
 from citewatch.tasks.convert.page.lines import Line
 from citewatch.tasks.convert.page.main_text import main_text
@@ -18,9 +19,13 @@ _NOT_A_PAGE = re.compile(r"\s*(?:#|javascript:|mailto:|tel:|data:)", re.IGNORECA
 
 def read(body: Body) -> Content:
     root = parse(decode(body))
-    layout = Layout(root)
+    visibility = Visibility(root)
+    layout = Layout(root, visibility)
     declared = page_type(root)
     main = main_text(layout, declared)
+    if all(line.is_link() or line.box.level for line in main.lines) and visibility.unveil():
+        layout = Layout(root, visibility)
+        main = main_text(layout, declared)
     refuse_wall(root, main.lines, layout.lines)
     stated = metadata(root, main.region)
     lines, headline = main.lines, None

@@ -36,6 +36,8 @@ _NOSCRIPT_CONTENT = 400
 
 class Visibility:
     def __init__(self, root: Element) -> None:
+        self._root = root
+        self._unveiled: list[Element] = []
         names = _hidden_by_rules("".join(style.text or "" for style in root.iter("style")))
         self._classes = _HIDING_CLASSES | {name[1:] for name in names if name[0] == "."}
         self._ids = {name[1:] for name in names if name[0] == "#"}
@@ -48,7 +50,15 @@ class Visibility:
         if tag == "dialog" and element.get("open") is None:
             return True
         # A page that hides its whole body shows it again as soon as it has loaded.
-        return self._hides_by_attribute(element) and tag not in ("html", "body")
+        is_hidden = self._hides_by_attribute(element) and tag not in ("html", "body")
+        return is_hidden and element not in self._unveiled
+
+    def unveil(self) -> bool:
+        """For a page with nothing to read: show what hides its headline until it has loaded."""
+        headline = self._root.find(".//h1")
+        if headline is not None:
+            self._unveiled = list(filter(self._hides_by_attribute, headline.iterancestors()))
+        return bool(self._unveiled)
 
     def _hides_by_attribute(self, element: Element) -> bool:
         for name, value in element.items():

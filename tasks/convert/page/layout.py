@@ -28,11 +28,11 @@ def _is_only_a_menu(nav: Element) -> bool:
 class Layout:
     """`lines` are in reading order. `boxes` are those that hold any, each before the ones inside it."""
 
-    def __init__(self, root: Element, visibility: Visibility | None = None) -> None:
+    def __init__(self, root: Element, visibility: Visibility | None = None, *, in_cell: bool = False) -> None:
         self.lines: list[Line] = []
         self._box = Box(root, "div", None, 0)
         self.boxes = [self._box]
-        self._in_cell = visibility is not None
+        self._in_cell = in_cell
         self._visibility = visibility or Visibility(root)
         self._parts: list[str] = []
         self._links: list[Link] = []
@@ -141,5 +141,5 @@ class Layout:
 
     def _lay_out_cell(self, cell: Element) -> list[Line]:
         if len(cell):
-            return Layout(cell, self._visibility).lines
+            return Layout(cell, self._visibility, in_cell=True).lines
         return [Line(text, self._box)] if (text := text_of(cell)) else []
