@@ -88,7 +88,6 @@ def noise(watch: Watch, baseline: Baseline, sentence: str, page: Document) -> It
         "reordering": edits.reorder,
         "new markup": edits.new_markup,
         "reworded neighbour": lambda site: any(edits.reword(site, each) for each in neighbours),
-        "reworded cited sentence": lambda site: edits.reword(site, sentence),
     }
     for name, edit in simple.items():
         if html := edited(watch, sentence, edit):
@@ -123,6 +122,13 @@ def real(watch: Watch, baseline: Baseline, sentence: str) -> Iterator[Trial]:
             yield "quiet: the run after a change", not again.changed, str(again.items)
 
 
+def reworded(watch: Watch, baseline: Baseline, sentence: str) -> Iterator[Trial]:
+    """Counted apart: the evidence itself has changed, and rules cannot always tell that its sense has not."""
+    if html := edited(watch, sentence, lambda site: edits.reword(site, sentence)):
+        changes = watch.run(baseline, html)[0]
+        yield "cited sentence reworded, quiet", not changes.changed, str(changes.items)
+
+
 def trials(watch: Watch) -> Iterator[Trial]:
     page = read(watch.html, URL)
     baseline = watch.run(None, watch.html)[1]
@@ -134,7 +140,11 @@ def trials(watch: Watch) -> Iterator[Trial]:
             (f"quiet: {name}", not each.changed, str(each.items))
             for name, each in noise(watch, baseline, sentence, page.document)
         )
-        for name, right, said in (*quiet, *real(watch, baseline, sentence)):
+        for name, right, said in (
+            *quiet,
+            *real(watch, baseline, sentence),
+            *reworded(watch, baseline, sentence),
+        ):
             yield name, right, f"{watch.question}\n    {sentence}\n    {said}"
 
 

@@ -11,7 +11,7 @@ from citewatch.tasks.answer.cite import cite
 from citewatch.tasks.answer.disagreement import can_be_disputed, disagree, same_answer
 from citewatch.tasks.text.asked import Asked, read_question
 from citewatch.tasks.text.concepts import gist
-from citewatch.tasks.text.facts import agree, read_values
+from citewatch.tasks.text.facts import agree, read_values, without_values
 from citewatch.tasks.text.negation import is_negated
 from citewatch.tasks.text.parts import question_parts
 from citewatch.tasks.text.quantities import Quantity
@@ -34,9 +34,9 @@ class _Voice(NamedTuple):
 def find_conflicts(question: str, answer: Answer, evidence: Evidence) -> Answer:
     """`answer` with each claim's scope, the sentences that dispute its claims, and only real conflicts."""
     claims = [claim.replace(scope=claim.scope or scope_of(claim.text)) for claim in answer.claims]
-    conflicts = [conflict for conflict in answer.conflicts if _is_real(conflict, claims)]
-    for part in question_parts(question):
-        asked = read_question(part)
+    parts = [read_question(part) for part in question_parts(question)]
+    conflicts = [conflict for conflict in answer.conflicts if _is_real(conflict, claims, parts)]
+    for asked in parts:
         quoted = [voice for voice in _quoted(asked, claims, evidence) if can_be_disputed(voice.statement)]
         unquoted = list(_unquoted(asked, evidence)) if quoted and len(evidence.sources) > 1 else []
         for voice in quoted:
@@ -45,7 +45,7 @@ def find_conflicts(question: str, answer: Answer, evidence: Evidence) -> Answer:
             sides = _sides(voice, quoted + unquoted)
             if len(sides) > 1:
                 numbers = sorted({_claim_for(side, claims) for side in sides})
-                conflicts = _joined(conflicts, Conflict(topic=part, claims=numbers))
+                conflicts = _joined(conflicts, Conflict(topic=asked.text, claims=numbers))
     return answer.replace(claims=claims, conflicts=conflicts)
 
 
@@ -109,10 +109,10 @@ def _joined(conflicts: list[Conflict], new: Conflict) -> list[Conflict]:
     return [*conflicts, new]
 
 
-def _is_real(conflict: Conflict, claims: list[Claim]) -> bool:
+def _is_real(conflict: Conflict, claims: list[Claim], parts: list[Asked]) -> bool:
     """A language model sees disputes that rules cannot, so its word stands unless they explain it away."""
     pairs = combinations([claims[number] for number in conflict.claims], 2)
-    return any(not _only_scopes_differ(*pair) and not _only_units_differ(*pair) for pair in pairs)
+    return any(not _only_scopes_differ(*pair) and not _only_units_differ(*pair, parts) for pair in pairs)
 
 
 def _only_scopes_differ(one: Claim, other: Claim) -> bool:
@@ -130,9 +130,16 @@ def _only_scopes_differ(one: Claim, other: Claim) -> bool:
     )
 
 
-def _only_units_differ(one: Claim, other: Claim) -> bool:
+def _only_units_differ(one: Claim, other: Claim, parts: list[Asked]) -> bool:
     pairs = [(a, b) for a in read_values(one.text) for b in read_values(other.text) if a.kind == b.kind]
     agreed = [(a, b) for a, b in pairs if agree(a, b)]
     converted = any(isinstance(a, Quantity) and a.text != b.text for a, b in agreed)
     settled = all(any(a is x or b is y for x, y in agreed) for a, b in pairs)
-    return converted and settled and is_negated(one.text) == is_negated(other.text)
+    # If the figure is not what was asked, the dispute may be over the other words: steel, or concrete.
+    mine, theirs = (gist(without_values(claim.text)) for claim in (one, other))
+    is_the_point = (
+        mine <= theirs
+        or theirs <= mine
+        or any((part.form == "value" or part.kinds) and part.takes(a) for part in parts for a, _ in agreed)
+    )
+    return converted and settled and is_the_point and is_negated(one.text) == is_negated(other.text)

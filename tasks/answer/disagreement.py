@@ -4,22 +4,40 @@ The hard half is `the same thing`. Each rule here is a way in which two sentence
 words and different figures can both be true.
 """
 
+import re
 from itertools import pairwise
 
 from citewatch.tasks.answer.subjects import same_subject
-from citewatch.tasks.text.asked import PEOPLE
+from citewatch.tasks.text.asked import PEOPLE, Asked
 from citewatch.tasks.text.concepts import FAMILY, exclude_each_other, of_family
 from citewatch.tasks.text.facts import Value, agree
-from citewatch.tasks.text.markets import MARKETS
+from citewatch.tasks.text.markets import MARKET
 from citewatch.tasks.text.names import Mentions, Name
 from citewatch.tasks.text.patterns import Pattern
 from citewatch.tasks.text.quantities import Quantity
+from citewatch.tasks.text.roles import role_holder
 from citewatch.tasks.text.scope import differ_in_scope, limits
 from citewatch.tasks.text.statements import Statement
 from citewatch.tasks.text.terms import is_unspaced
 
 _LEAST_COVERAGE = 0.6
+_WORDS_PER_SLIP = 6
 _LEAST_SHARED = 0.75
+_FIXED = (
+    "#length",
+    "#width",
+    "#height",
+    "#depth",
+    "#area",
+    "#population",
+    "#found",
+    "#build",
+    "#birth",
+    "#death",
+)
+_OTHER_OCCASIONS = {"#found", "#release", "#announce", "#update", "#cancel", "#birth", "#death"}
+_LEAVING_OUT = Pattern(r"\b(?:without|excluding|not counting)\b|を除", re.IGNORECASE)
+_PAST = Pattern(r"\b(?:was|were|served|formerly)\b|だった|であった|でした|務めた")
 _BETWEEN_ENDS = Pattern(r" ?(?:[-–—~〜～]|to|and|bis|から|至|到) ?")
 
 
@@ -30,9 +48,7 @@ def disagree(one: Statement, other: Statement) -> bool:
         return _one_denies_the_other(one, other)
     if one.denies:
         return False
-    if one.answers or other.answers:
-        return _values_differ(one, other)
-    return _names_differ(one, other)
+    return _values_differ(one, other) or _names_differ(one, other)
 
 
 def can_be_disputed(statement: Statement) -> bool:
@@ -43,8 +59,11 @@ def can_be_disputed(statement: Statement) -> bool:
 
 
 def same_answer(one: Statement, other: Statement) -> bool:
-    """Whether both give one value for what is asked, in whatever units."""
-    return one.denies == other.denies and any(agree(a, b) for a in one.answers for b in other.answers)
+    """Whether both give one name or one value for what is asked, in whatever units."""
+    return one.denies == other.denies and (
+        any(agree(a, b) for a in one.answers for b in other.answers)
+        or bool(role_holder(one) & role_holder(other))
+    )
 
 
 def _on_one_topic(one: Statement, other: Statement) -> bool:
@@ -53,7 +72,8 @@ def _on_one_topic(one: Statement, other: Statement) -> bool:
         return False
     # A question typed in lower case shows no names, but the pages do.
     names = (name.text for name in one.names + other.names if name.sure or is_unspaced(name.text))
-    essential = asked.names.union(*map(one.gist_of, names))
+    titles = (one.gist_of(each.setting.partition("\n")[0]) for each in (one, other))
+    essential = asked.names.union(*map(one.gist_of, names), *(each for each in titles if each <= asked.topic))
     either = one.covered | other.covered
     concepts = of_family(asked.topic, "event") | of_family(either, "measure")
     return (essential & either | concepts) <= shared and len(shared) >= _LEAST_SHARED * len(either)
@@ -62,6 +82,12 @@ def _on_one_topic(one: Statement, other: Statement) -> bool:
 def _scopes_differ(one: Statement, other: Statement) -> bool:
     question = one.asked.text
     mine, theirs = (_without_answers(each) for each in (one, other))
+    if _is_fixed(one.asked):
+        # Any year or country may be mentioned beside a height. Only those that limit the sentence count.
+        mine, theirs = (
+            "\n".join(limit.text for limit in limits(each.text) if limit.value not in each.answers)
+            for each in (one, other)
+        )
     if differ_in_scope(mine, theirs) or differ_in_scope(
         f"{mine}\n{one.setting}", f"{theirs}\n{other.setting}"
     ):
@@ -71,6 +97,11 @@ def _scopes_differ(one: Statement, other: Statement) -> bool:
     ):
         return True
     return _is_an_exception(one, other) or _is_an_exception(other, one)
+
+
+def _is_fixed(asked: Asked) -> bool:
+    """Whether the answer is the same in every market."""
+    return not asked.topic.isdisjoint(_FIXED)
 
 
 def _without_answers(statement: Statement) -> str:
@@ -84,8 +115,11 @@ def _without_answers(statement: Statement) -> str:
 def _is_an_exception(one: Statement, other: Statement) -> bool:
     """`In the EU it is two years` does not dispute `It is one year`."""
     known = one.gist_of(f"{one.asked.text}\n{other.text}\n{other.setting}")
+    if _LEAVING_OUT.search(one.text) and not _LEAVING_OUT.search(f"{one.asked.text}\n{other.text}"):
+        return True
+    kinds = ("version",) if _is_fixed(one.asked) else ("version", "market")
     return any(
-        limit.kind != "date" and not one.gist_of(limit.text) <= known
+        limit.kind in kinds and not one.gist_of(limit.text) <= known
         for limit in limits(_without_answers(one))
     )
 
@@ -125,9 +159,13 @@ def _measure_one_thing(one: Statement, mine: Value, other: Statement, theirs: Va
     near, far = one.terms_around(mine), other.terms_around(theirs)
     if exclude_each_other(near, far) or of_family(near ^ far, "part") - topic:
         return False
+    if _is_another_occasion(one, mine, other) or _is_another_occasion(other, theirs, one):
+        return False
     counted = one.counted(mine), other.counted(theirs)
-    if counted[0].isdisjoint(counted[1]) and any(
-        each and each.isdisjoint(topic | PEOPLE) for each in counted
+    if (
+        "#seat" not in topic
+        and counted[0].isdisjoint(counted[1])
+        and any(each and each.isdisjoint(topic | PEOPLE) for each in counted)
     ):
         return False
     # Without a kind of value to look for, the question does not say which figure it means.
@@ -138,6 +176,19 @@ def _measure_one_thing(one: Statement, mine: Value, other: Statement, theirs: Va
     ):
         return False
     return same_subject(one, mine, other, theirs)
+
+
+def _is_another_occasion(statement: Statement, value: Value, other: Statement) -> bool:
+    """`the second tunnel` opened later, and a festival was `first held` or `announced` before this one."""
+    asked, (start, end) = statement.asked, statement.clause_of(value.start)
+    unnamed = value.kind == "date" and not of_family(asked.topic, "event")
+    events = of_family(statement.terms_around(value), "event") - other.terms
+    return bool(unnamed and events & _OTHER_OCCASIONS) or any(
+        (unnamed if each.amount == 1 else bool(statement.gist_of(each.noun) & asked.topic))
+        and not any(agree(each, known) for known in (*asked.given, *other.values))
+        for each in statement.values
+        if isinstance(each, Quantity) and each.ordinal and start <= each.start < end
+    )
 
 
 def _strangers(one: Statement, other: Statement) -> int:
@@ -153,26 +204,28 @@ def _one_denies_the_other(one: Statement, other: Statement) -> bool:
     denial, assertion = (one, other) if one.denies else (other, one)
     # `does not support it on Windows` denies less than was asked.
     narrowed = denial.gist_of(denial.main_clause) - (one.asked.topic | assertion.terms | assertion.context)
+    unshared = (assertion.said - denial.covered) | (denial.said - assertion.covered)
     return (
-        assertion.said <= denial.covered
-        and denial.said <= assertion.covered
+        len(unshared) <= len(one.asked.topic) // _WORDS_PER_SLIP
         and len(narrowed) <= 1
         and not _new_names(denial, assertion)
     )
 
 
 def _names_differ(one: Statement, other: Statement) -> bool:
-    """Many names can be right at once, so only sentences that say next to nothing else are compared."""
-    if one.asked.form not in ("name", "any") or min(one.coverage, other.coverage) < 1:
-        return False
-    mine, theirs = _new_names(one, other), _new_names(other, one)
-    if not (len(mine) == len(theirs) == 1):
+    mine, theirs = role_holder(one), role_holder(other)
+    if not (mine and theirs) or mine & (other.terms | other.context) or theirs & (one.terms | one.context):
         return False
     # A city and its country are both where something is.
-    if (mine[0].text in MARKETS) != (theirs[0].text in MARKETS):
+    if _is_a_country(mine, one) != _is_a_country(theirs, other):
         return False
-    rest = (one.terms ^ other.terms) - one.gist_of(f"{mine[0].text}\n{theirs[0].text}") - one.asked.topic
-    return not rest - FAMILY.keys() and not exclude_each_other(one.terms, other.terms)
+    # An office changes hands, where a bridge keeps its designer.
+    is_office = (one.asked.topic & FAMILY.keys()) <= {"#chief"}
+    return not (is_office and bool(_PAST.search(one.text)) != bool(_PAST.search(other.text)))
+
+
+def _is_a_country(name: frozenset[str], statement: Statement) -> bool:
+    return any(statement.gist_of(market) == name for market in MARKET.findall(statement.text))
 
 
 def _new_names(one: Statement, other: Statement) -> list[Name]:

@@ -1,6 +1,6 @@
 """The parts of a question that an answer leaves open."""
 
-from citewatch.models.answer import Answer, Gap
+from citewatch.models.answer import Answer, Claim, Gap
 from citewatch.tasks.text.asked import Asked, read_question
 from citewatch.tasks.text.parts import question_parts
 from citewatch.tasks.text.statements import Statement
@@ -8,35 +8,58 @@ from citewatch.tasks.text.statements import Statement
 
 def find_gaps(question: str, answer: Answer) -> list[Gap]:
     """A gap for each part of a several-part question that no claim supports, unless `answer` has it."""
-    parts = [read_question(part) for part in question_parts(question)]
-    texts = [claim.text for claim in answer.claims]
-    # Claims that share no word with the question are in another language, and cannot be judged.
-    if len(parts) < 2 or not any(Statement(part, text).said for part in parts for text in texts):
+    texts = question_parts(question)
+    if len(texts) < 2:
         return []
-    gaps = []
-    for index, part in enumerate(parts):
-        elsewhere = frozenset[str]().union(*(other.topic for other in parts[:index] + parts[index + 1 :]))
-        own, foreign = part.topic - elsewhere, elsewhere - part.topic - _subject(parts[0], index)
-        supported = any(_supports(Statement(part, text), own, foreign) for text in texts)
-        if not supported and not any(own and own <= Statement(part, gap.detail).terms for gap in answer.gaps):
-            gaps.append(Gap(reason="unanswered_part", detail=f"No source that was read answers: {part.text}"))
-    return gaps
+    parts = [read_question(text) for text in texts]
+    # Claims that share no word with the question are in another language, and cannot be judged.
+    if not any(Statement(part, claim.text).said for part in parts for claim in answer.claims):
+        return []
+    spare = [claim for claim in answer.claims if _is_spare(claim, parts)]
+    return [
+        Gap(reason="unanswered_part", detail=f"No source that was read answers: {part.text}")
+        for part in parts
+        if not any(_supports(claim, part, parts) for claim in answer.claims)
+        and not any(_has_the_form(Statement(part, claim.text), parts) for claim in spare)
+        and not any(_names_it(gap, part, parts) for gap in answer.gaps)
+    ]
 
 
-def _subject(first: Asked, index: int) -> frozenset[str]:
-    """The names that a later part takes over from the first when it says `it`."""
-    return first.names if index else frozenset()
+def _elsewhere(part: Asked, parts: list[Asked]) -> frozenset[str]:
+    return frozenset[str]().union(*(other.topic for other in parts if other is not part))
 
 
-def _supports(statement: Statement, own: frozenset[str], foreign: frozenset[str]) -> bool:
-    """`own` are the terms of this part alone, and `foreign` those of the other parts alone."""
-    asked = statement.asked
-    wanted = own - asked.names or own
+def _supports(claim: Claim, part: Asked, parts: list[Asked]) -> bool:
+    statement, elsewhere = Statement(part, claim.text), _elsewhere(part, parts)
+    own = part.topic - elsewhere
+    # Of two things asked about, the claim names the other.
+    if own & part.names and own.isdisjoint(statement.terms & part.names) and part is not parts[0]:
+        other_names = parts[0].names - part.topic
+        if other_names & statement.terms:
+            return False
+    wanted = own - part.names or own
     speaks_of_it = 2 * len(statement.said & wanted) >= len(wanted)
-    if asked.form == "value":
+    if part.form == "value":
         # In other words than the question's, a date that no other part accounts for will do.
-        spare = any(statement.terms_around(value).isdisjoint(foreign) for value in statement.answers)
-        return bool(statement.answers) and (speaks_of_it or (spare and bool(asked.kinds - {"count"})))
-    if asked.form == "name" and not wanted:
-        return any(not statement.gist_of(name.text) <= asked.topic | foreign for name in statement.names)
-    return speaks_of_it
+        foreign = elsewhere - part.topic - parts[0].names
+        free = any(statement.terms_around(value).isdisjoint(foreign) for value in statement.answers)
+        return bool(statement.answers) and (speaks_of_it or (free and bool(part.kinds - {"count"})))
+    return speaks_of_it if wanted else _has_the_form(statement, parts)
+
+
+def _is_spare(claim: Claim, parts: list[Asked]) -> bool:
+    """A model wrote it for this question, so it may answer a part in words that the part lacks."""
+    is_picked = any(citation.quote == claim.text for citation in claim.citations)
+    return not is_picked and not any(_supports(claim, part, parts) for part in parts)
+
+
+def _has_the_form(statement: Statement, parts: list[Asked]) -> bool:
+    if statement.asked.form == "name":
+        known = frozenset[str]().union(*(part.topic for part in parts))
+        return any(name.sure and not statement.gist_of(name.text) <= known for name in statement.names)
+    return statement.asked.form != "value" and not statement.asked.kinds
+
+
+def _names_it(gap: Gap, part: Asked, parts: list[Asked]) -> bool:
+    own = part.topic - _elsewhere(part, parts)
+    return bool(own) and own <= Statement(part, gap.detail).terms

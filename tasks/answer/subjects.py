@@ -5,10 +5,12 @@ import re
 from citewatch.tasks.text.concepts import FAMILY
 from citewatch.tasks.text.facts import Value
 from citewatch.tasks.text.patterns import Pattern
+from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.text.statements import Statement
 
 _ATTRIBUTION = Pattern(
-    r"^.*\b(?:that|says?|said|reports?|reported|shows?|puts?|gives?|lists?)\s|^.*によ[るれ][とば]"
+    r"^.*\b(?:that|says?|said|reports?|shows?|puts?|gives?|lists?|found|(?:report|count|record|confirm)ed"
+    r"|(?:estimate|measure)d|estimates?)\s(?=.)|^.*(?:have|has) \w+ed $|^.*によ[るれ][とば]"
 )
 _VERB = r"is|are|was|were|has|have|had|will|measures?|costs?|weighs?|ist|sind|hat|wurde|es|tiene|mide|est"
 _PREPOSITION = r"of|to|for|on|at|in|near|about|beside|under|over|from|across|with|by|der|des|del?|du"
@@ -21,14 +23,19 @@ _ARTICLE = Pattern(r"(?:the|an?|its|die|der|das|el|la|le) ", re.IGNORECASE)
 _NOUN = r"[^\s\0、はがのにでをと]{1,20}"
 _JAPANESE_TOPIC = Pattern(rf"(?:({_NOUN})の)?({_NOUN})[はが]、?[^はが]{{0,6}}$")
 _WORD_PAIR = Pattern(r"(?<![\w'’-])(?=([\w-]{1,30}) ([\w-]{1,30}))")
-_COMPOUND = Pattern("[\u30a1-\u30fc\u3400-\u9fff]{3,20}")
+_COMPOUND = Pattern(r"[^\W\0-\u30a0]{3,20}")
 _FOR_WHOM = Pattern(r"\bfor ((?:[^\W\d]+ ?){1,3})")
+# To pay for a subscription to a thing is to pay for the thing.
+_WAYS_TO_BUY = "subscription licence license plan ticket admission entry pass"
 _REACH = 200
+_FRACTION = 3
 
 
 def same_subject(one: Statement, mine: Value, other: Statement, theirs: Value) -> bool:
     """Whether nothing shows that the two values belong to different things."""
     if _belongs_elsewhere(one, mine, other) or _belongs_elsewhere(other, theirs, one):
+        return False
+    if _is_a_part(one, mine, other, theirs) or _is_a_part(other, theirs, one, mine):
         return False
     if _names_a_sibling(one, other) or _names_a_sibling(other, one):
         return False
@@ -41,9 +48,19 @@ def same_subject(one: Statement, mine: Value, other: Statement, theirs: Value) -
     )
 
 
+def _is_a_part(statement: Statement, value: Value, other: Statement, whole: Value) -> bool:
+    """A small fraction of the other figure, with a word of its own: `12 meeting rooms` among 240 rooms."""
+    if not (isinstance(value, Quantity) and isinstance(whole, Quantity)):
+        return False
+    known = statement.asked.topic | other.terms | other.context | FAMILY.keys()
+    return 0 < _FRACTION * value.amount < whole.amount and bool(statement.terms_around(value) - known)
+
+
 def _belongs_elsewhere(statement: Statement, value: Value, other: Statement) -> bool:
     """Whether the words before the value are about something that the question and `other` are not."""
     known = statement.asked.topic | other.terms | other.context | FAMILY.keys()
+    if "#price" in statement.asked.topic:
+        known |= statement.gist_of(_WAYS_TO_BUY)
     start, end = statement.clause_of(value.start)
     lead = _ATTRIBUTION.sub("", statement.words[max(start, value.start - _REACH) : value.start])
     owners = [statement.gist_of(phrase) for phrase in _owners(statement, lead)]

@@ -8,6 +8,7 @@ from citewatch.tasks.compare.meaning import says_the_same
 from citewatch.tasks.compare.noise import wording
 from citewatch.tasks.compare.page import Page, Sentence
 from citewatch.tasks.text.asked import Asked
+from citewatch.tasks.text.roles import role_holder
 from citewatch.tasks.text.statements import Statement
 
 _SHORTLIST = 12
@@ -52,8 +53,14 @@ def _likeness(one: Statement, other: Statement) -> float:
     if wording(one.words) == wording(other.words):
         return 1.0
     shared = 2 * len(one.terms & other.terms) / max(1, len(one.terms) + len(other.terms))
-    both_answer = one.answers and other.answers and one.said and other.said >= one.said
-    return max(shared, _ALIKE) if both_answer else shared
+    if one.answers and other.answers and one.said & other.said:
+        return max(shared, _ALIKE if other.said >= one.said else _ALIKE_IN_PLACE)
+    return max(shared, _ALIKE) if role_holder(one) and role_holder(other) else shared
+
+
+def is_overwritten(sentence: Sentence, page: Page, other: Page) -> bool:
+    """Whether `other` has new text where `sentence` was."""
+    return bool(_in_place(sentence, page, other, set(other.new_since(page))))
 
 
 def _in_place(sentence: Sentence, page: Page, other: Page, fresh: set[Sentence]) -> list[Sentence]:

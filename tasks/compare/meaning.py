@@ -1,13 +1,17 @@
 """Whether a rewritten sentence still says what it said, and whether a new one says anything new."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from citewatch.tasks.compare.noise import wording
 from citewatch.tasks.text.concepts import FAMILY, exclude_each_other, has_opposite, of_family
 from citewatch.tasks.text.facts import Value, agree, borne_by, missing_names
+from citewatch.tasks.text.languages import language_of
 from citewatch.tasks.text.negation import negations
+from citewatch.tasks.text.numerals import plain
 from citewatch.tasks.text.quantities import Quantity
-from citewatch.tasks.text.scope import differ_in_scope
+from citewatch.tasks.text.roles import role_holder
+from citewatch.tasks.text.scope import differ_in_scope, limits
 from citewatch.tasks.text.statements import Statement
 
 _MOST_OF_IT = 0.7
@@ -20,14 +24,22 @@ def says_the_same(before: Statement, after: Statement) -> bool:
     if facts_differ(before, after):
         return False
     # Where a figure or a name is the answer, the words around it are free. Where words are, they count.
-    if _gives_a_value(before) or (before.asked.form == "name" and any(name.sure for name in before.names)):
-        return True
-    return before.terms == after.terms
+    return _gives_a_value(before) or _keeps_the_name(before, after) or before.terms == after.terms
+
+
+def _keeps_the_name(before: Statement, after: Statement) -> bool:
+    if holder := role_holder(before):
+        return holder == role_holder(after) or (holder <= after.terms and before.said <= after.said)
+    names = (before.gist_of(name.text) - before.asked.topic for name in before.names if name.sure)
+    return before.asked.form == "name" and before.asked.text.isascii() and any(names)
 
 
 def facts_differ(before: Statement, after: Statement) -> bool:
     """Whether a value, a name, a denial or a word such as `rose` or `cancelled` was changed."""
     if _denials(before) != _denials(after) or _values_swapped(before, after):
+        return True
+    holders = role_holder(before), role_holder(after)
+    if (all(holders) and holders[0].isdisjoint(holders[1])) or _markets(before) != _markets(after):
         return True
     dropped, added = before.terms - after.terms, after.terms - before.terms
     if exclude_each_other(dropped, added) or "#cancel" in dropped | added:
@@ -45,7 +57,7 @@ def facts_differ(before: Statement, after: Statement) -> bool:
 
 def bears(one: Statement, other: Statement) -> bool:
     """Whether `one`, from any page, gives the fact that `other` gives."""
-    if wording(one.text) == wording(other.text):
+    if _repeats(other, one):
         return True
     if (
         one.denies != other.denies
@@ -57,6 +69,8 @@ def bears(one: Statement, other: Statement) -> bool:
         return one.coverage >= min(_ON_TOPIC, other.coverage) and all(
             any(_restates(value, each) for each in one.answers) for value in other.answers
         )
+    if (mine := role_holder(one)) and (theirs := role_holder(other)):
+        return not mine.isdisjoint(theirs)
     if any(not any(agree(value, each) for each in one.values) for value in other.values):
         return False
     if any(name.sure for name in missing_names(other.text, f"{one.text}\n{one.setting}\n{one.asked.text}")):
@@ -72,12 +86,21 @@ def bears(one: Statement, other: Statement) -> bool:
     return len(other.terms & (one.terms | one.context)) >= _MOST_OF_IT * len(other.terms)
 
 
+def _repeats(statement: Statement, known: Statement) -> bool:
+    """Whether `statement` is `known`, perhaps run together with words that say nothing to the question."""
+    start, found, end = wording(statement.text).partition(wording(known.text))
+    rest = replace(statement, text=f"{start} {end}")
+    return bool(found) and not (rest.said or rest.values or _denials(rest) or "#cancel" in rest.terms)
+
+
 def is_aside(statement: Statement, standing: Sequence[Statement]) -> bool:
     """Whether `statement` is background, beside standing statements that answer the question."""
     best, topic = max((each.coverage for each in standing), default=0), statement.asked.topic
     if statement.coverage >= best and (statement.denies or "#cancel" in statement.terms):
         return False
-    if not statement.said and any(each.said for each in standing):
+    # In another language than the question's, even an answer has none of its words.
+    can_tell = any(each.said for each in standing) or language_of(statement.text) == statement.asked.language
+    if standing and not statement.said and can_tell:
         return True
     if any(map(_gives_a_value, standing)):
         if not statement.answers:
@@ -102,7 +125,11 @@ def _names_lost(one: Statement, other: Statement) -> bool:
 
 
 def _denials(statement: Statement) -> int:
-    return max(len(negations(statement.text)), has_opposite(statement.text))
+    return len(negations(statement.text)) + has_opposite(statement.text)
+
+
+def _markets(statement: Statement) -> set[Value | str]:
+    return {limit.value for limit in limits(statement.text) if limit.kind == "market"}
 
 
 def _values_lost(one: Statement, other: Statement) -> list[Value]:
@@ -117,6 +144,9 @@ def _is_unchanged(value: Value, other: Value) -> bool:
         if value.unit == other.unit:
             return f"{value.amount:.10g}" == f"{other.amount:.10g}"
         return bool(value.unit and other.unit) and agree(value, other)
+    # 1905年(明治38年) gives its year twice, and only the first is read.
+    if "(" in plain(value.text) and "(" in plain(other.text):
+        return wording(value.text) == wording(other.text)
     return borne_by(value, other) and borne_by(other, value)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from citewatch.models.changes import Change, StandingClaim
 from citewatch.models.document import Source
 from citewatch.tasks.answer.cite import cite
-from citewatch.tasks.compare.counterpart import counterpart
+from citewatch.tasks.compare.counterpart import counterpart, is_overwritten
 from citewatch.tasks.compare.meaning import facts_differ, is_aside, says_the_same
 from citewatch.tasks.compare.page import Page, Sentence
 from citewatch.tasks.compare.versions import Versions
@@ -44,14 +44,16 @@ def judge(held: Held, standing: Sequence[Held], versions: Versions) -> tuple[Hel
     # Another converter can make other text of the same bytes, and that is not the page's doing.
     same_bytes = source.document.content_sha256 == old.document.content_sha256
     found = counterpart(_sentence(claim, old), old, page, before.asked)
+    others = statements(standing, before.asked)
+    aside = is_aside(before, others)
     if found is None:
-        return None, None if same_bytes else told.replace(kind="withdrawn")
+        reworded = aside and not before.values and is_overwritten(_sentence(claim, old), old, page)
+        return None, None if same_bytes or reworded else told.replace(kind="withdrawn")
     now = hold(claim.url, source, page, found, [before.asked])
     if same_bytes or says_the_same(before, now.statement):
         return now, None
     # A sentence that only backs up a better answer may be reworded, as long as its facts stay.
-    others = statements(standing, before.asked)
-    leads = not is_aside(before, others) and len(before.said) == max(len(each.said) for each in others)
+    leads = not aside and len(before.said) == max(len(each.said) for each in others)
     if not leads and not facts_differ(before, now.statement):
         return now, None
     return now, told.replace(kind="revised", after=now.claim.quote, after_link=now.claim.link)

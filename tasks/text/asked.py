@@ -72,13 +72,14 @@ _MEASURED_IN = {
     **dict.fromkeys(("#length", "#width", "#height", "#depth", "#diameter"), frozenset({"length"})),
     **dict.fromkeys(("#price", "#revenue", "#profit"), CURRENCIES),
     **dict.fromkeys(("#population", "#staff"), frozenset({"count"})),
-    "version": frozenset({"version"}),
+    "#version": frozenset({"version"}),
     "#area": frozenset({"area"}),
     "#weight": frozenset({"mass"}),
     "#speed": frozenset({"speed", "data rate", "frequency"}),
 }
 _UNIT_ASKED = Pattern(
     r"何(?:[a-z]+2?|メートル|キロ(?:メートル|グラム)?|トン|パーセント|時間|年間|日間|[かヶカ][所国月]|[名基円])"
+    r"|(?<=[売業館催始了立成通開])[日年](?=は)"
 )
 
 

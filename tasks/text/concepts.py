@@ -19,7 +19,7 @@ _MEANINGS: dict[str, str] = {
     )
     for word in words.split()
 }
-_PHRASES = any_of(word for word in _MEANINGS if " " in word or word[0] == "/")
+_PHRASES = any_of(word for word in _MEANINGS if word < "ぁ" and not word.rstrip("*").isalpha())
 _LATIN = Pattern(rf"(?:{_PHRASES})(?![a-z])|[a-z]+")
 _UNSPACED = Pattern(any_of(word for word in _MEANINGS if not word.isascii()))
 _LONGEST_BEGINNING = max(len(word) for word in _MEANINGS if word[-1] == "*")

@@ -19,7 +19,7 @@ _VERSION = Pattern(
     r"(\d{1,9}(?:\.\d{1,9}){0,5})(?!\d)"
     r"|(?<![\d.,])(?!\d{1,3}(?:\.\d{3})+(?![\d.]))(\d{1,9}(?:\.\d{1,9}){2,5})(?!\d)"
 )
-_PRODUCT = Pattern(r"(?<![A-Za-z])([a-z]{0,3}[A-Z][A-Za-z+#]{0,30})[ -]$")
+_PRODUCT = Pattern(r"(?<![A-Za-z])([a-z]{0,3}[A-Z][A-Za-z+#]{0,30})[ -]$|([ァ-ヺー]{2,30}) ?$")
 _VERSION_IS = Pattern(r"(?:\b[Vv]ersion\b[^,;\d]{0,40}(?: is|:) |バージョンは、? ?)$")
 _YEAR_BEFORE = Pattern(r"\b(?:in|since|from|until|by|the|of|and|to|year|im|jahr|seit|en|de|[a-z]+'s) $", re.I)
 
@@ -169,4 +169,5 @@ def _as_version(text: str, quantity: Quantity) -> Version | None:
 
 def _product_before(text: str, at: int) -> str:
     match = _PRODUCT.before(text, at, 36)
-    return match[1] if match and match[1].lower() not in OPENERS else ""
+    product = match[1] or match[2] if match else ""
+    return "" if product.lower() in OPENERS else product

@@ -2,6 +2,7 @@
 
 import re
 
+from citewatch.tasks.text.concepts import FAMILY, gist
 from citewatch.tasks.text.patterns import Pattern
 
 _ASKS = (
@@ -22,11 +23,53 @@ _BREAK = Pattern(
     r"|、(?:また|そして)、?|(?:(?<=いつ)|(?<=どこ)|(?<=誰)|(?<=いくら)|(?<=何[年人]))で、|(?<=メートル)で、",
     re.IGNORECASE,
 )
-_RELATIVE = Pattern(r", (?:\w+ )?(?:which|who|whom|whose|where|when)\b(?! (?:is|was|did|does) (?:it|the)\b)")
+_RELATIVE = Pattern(
+    r", (?:\w+ )?(?:which|who|whom|whose|where|when)\b(?! (?:is|was|did|does) the\b| (?:\w+ ){1,2}(?:it|they|them)\b)"
+)
+
+
+# Two properties of one thing, and the question for either.
+_PAIRS = (
+    (
+        Pattern(
+            r"what (?:is|are|was|were) the (?P<one>\w+(?: \w+)?) and (?:the )?(?P<other>\w+(?: \w+)?)"
+            r"(?P<of> (?:of|for) .+)",
+            re.IGNORECASE,
+        ),
+        "What is the {}{of}",
+    ),
+    (
+        Pattern(
+            r"how (?P<one>\w+) and (?:how )?(?P<other>\w+)(?P<of> (?:is|are|was|were) .+)", re.IGNORECASE
+        ),
+        "How {}{of}",
+    ),
+    (
+        Pattern(
+            r"(?P<of>.{1,60}の)(?P<one>[^のと]{1,8})と、?(?P<other>[^のと]{1,8}?)"
+            r"(?:は[?？。]?|を教えて.{0,8})"
+        ),
+        "{of}{}は？",
+    ),
+)
 
 
 def question_parts(question: str) -> list[str]:
     """Each thing that `question` asks, in its own words. An ordinary question is its only part."""
+    return [part for clause in _clauses(question) for part in _properties(clause)]
+
+
+def _properties(question: str) -> list[str]:
+    """`the length and the cost` are two things, where `the pros and cons` are one."""
+    for pattern, template in _PAIRS if " and " in question or "と" in question else ():
+        match = pattern.fullmatch(question)
+        both = gist(f"{match['one']} {match['other']}") if match else frozenset()
+        if match and any(FAMILY.get(term) in ("measure", "event") for term in both):
+            return [template.format(match[each], of=match["of"]) for each in ("one", "other")]
+    return [question]
+
+
+def _clauses(question: str) -> list[str]:
     parts, start = [], 0
     for match in _BREAK.finditer(question):
         piece = question[start : match.start()].strip()

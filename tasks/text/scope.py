@@ -71,7 +71,7 @@ def limits(sentence: str) -> list[Limit]:
     found = []
     for value in values:
         if isinstance(value, Version):
-            start = value.start - (len(value.product) + 1 if value.product else 0)
+            start = text.rfind(value.product, 0, value.start)
             if span := _marked(text, start, value.end, _VERSION_BEFORE, _VERSION_AFTER):
                 found.append(Limit("version", sentence[slice(*span)], *span, value))
         elif isinstance(value, Date):

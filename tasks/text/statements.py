@@ -6,7 +6,7 @@ from functools import cached_property
 
 from citewatch.models.document import Document
 from citewatch.tasks.text.asked import Asked
-from citewatch.tasks.text.concepts import exclude_each_other, gist, has_opposite, of_family
+from citewatch.tasks.text.concepts import FAMILY, exclude_each_other, gist, has_opposite, of_family
 from citewatch.tasks.text.facts import Value, agree, read_names, read_values, without_values
 from citewatch.tasks.text.names import Name
 from citewatch.tasks.text.negation import is_negated
@@ -20,10 +20,12 @@ _CLAUSE_BREAK = Pattern(
 _COUNTED = Pattern(r"(?:[ -](?!(?:in|on|at|as|for|to|by|per|and|or|with|from|since|when)\b)[^\W\d]+){1,3}")
 _ROW = Pattern(r"[^;:]{1,80}: [^;]{0,300}; [^;:]{1,80}: ")
 # `grew by 3,000` and `200 m longer` give a difference, and `3 km from` a distance.
-_DIFFERENCE_BEFORE = Pattern(r"\b(?:by|um) (?:\w+ )?$|より$|比で?$")
+_DIFFERENCE_BEFORE = Pattern(r"\b(?:by|um|save|discount of) (?:\w+ )?$|より$|比で?$")
 _DIFFERENCE_AFTER = Pattern(
     r" (?:\w+er than|(?:more|less|fewer|away|off|north|south|east|west)\b|from (?!end\b|\w+ to\b|\0))|[増減]"
 )
+# The families of terms that a title can give: none, as names have, or a bound, as `Quotas` does.
+_SETTING = (None, "bound")
 _REACH = 300
 LONGEST = 2000
 """Longer than this, a stretch without a full stop is a list or a dump, and is not read for its facts."""
@@ -72,7 +74,7 @@ class Statement:
     @cached_property
     def covered(self) -> frozenset[str]:
         """Those, and what the context adds. It can name the subject, but not what is said of it."""
-        return self.said | {term for term in self.asked.topic & self.context if not term.startswith("#")}
+        return self.said | {term for term in self.asked.topic & self.context if FAMILY.get(term) in _SETTING}
 
     @property
     def coverage(self) -> float:
@@ -124,7 +126,10 @@ class Statement:
     def _is_a_difference(self, value: Value) -> bool:
         before = _DIFFERENCE_BEFORE.before(self.words, value.start, 20)
         marked = before or _DIFFERENCE_AFTER.match(self.words, value.end)
-        return isinstance(value, Quantity) and bool(marked) and not of_family(self.asked.topic, "trend")
+        # A dam `rises 190 m from the valley floor`.
+        is_height = "#height" in self.asked.topic and "#rise" in self.terms_around(value) and not before
+        asks_for_it = is_height or of_family(self.asked.topic, "trend")
+        return isinstance(value, Quantity) and bool(marked) and not asks_for_it
 
     def _fit(self, value: Value) -> tuple[bool, int, int]:
         near = self.terms_around(value) & self.asked.topic

@@ -5,8 +5,8 @@ CONCEPTS = """
 measure.length: long length* stretch* spans spanning lang lange longitud longueur
     全長 長さ 延長 総延長 橋長 全长 长度 多长
 measure.width: wide width* breit breite ancho anchura largeur 全幅 幅員 幅 宽度
-measure.height: high height* tall elevation altitude summit hoch hohe altura altitud hauteur
-    全高 高さ 標高 海抜 高度 海拔 多高
+measure.height: high height* tall elevation altitude summit above_sea_level hoch hohe altura altitud
+    hauteur 全高 高さ 標高 海抜 高度 海拔 多高
 measure.depth: deep depth* tief tiefe profundidad profondeur 水深 深さ 深度
 measure.diameter: diameter durchmesser diametro 直径
 measure.area: area flache superficie 面積 広さ 面积
@@ -64,7 +64,13 @@ part.child: child* kids 子供 子ども 小人
 part.metro: metropolitan metro_area 都市圏
 
 .support: support* compatib* works_with work_with runs_on run_on unterstutz* 対応 サポート 支持
-.latest: latest newest most_recent neueste* 最新
+.latest: latest newest most_recent current_version current_release current_stable neueste* 最新
+.version: version versions バージョン 版本
+.deadline: deadline* due 締め切り 締切
+.timeout: timeout* time_out times_out タイムアウト
+.boil: boil* boiling_point 沸点
+.melt: melt* melting_point 融点
+.win: win wins won winner* winning 優勝 受賞
 .design: design* architect* 設計
 .leave: leave leaves leaving left depart*
 .chief: ceo chief_executive_officer chief_executive 最高経営責任者
@@ -90,7 +96,7 @@ FILLERS = """
     confirm* figure* number* amount* date* year time value* size each every all both per however although
     while indeed note yet since because thus therefore well too moreover furthermore additionally meanwhile
     in_fact in_order possible able new structure company firm city town product device model service
-    above_sea_level end_to_end yes no not never cannot don doesn didn isn aren wasn won longer neither nor
+    end_to_end yes no not never cannot don doesn didn isn aren wasn won't won’t longer neither nor
     without etwa rund insgesamt betragt derzeit nicht kein* mide total actualmente environ mesure ne pas
     jahr ano datum fecha cantidad anzahl
     約 およそ 現在 合計 全体 公式 正式 同社 同市 時点 可能 数 约 目前
