@@ -81,7 +81,7 @@ def groups(rows: list[Row]) -> dict[str, list[int]]:
 
 
 def is_for_tuning(row: Row) -> bool:
-    return zlib.crc32(row["id"].encode()) % 4 != 3
+    return zlib.crc32(row["id"].encode()) % 8 != 7
 
 
 def f1(text: str, gold: str, size: int) -> float:

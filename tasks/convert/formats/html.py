@@ -33,6 +33,7 @@ def read(body: Body) -> Content:
         # The headline is the title again. It heads every passage, wherever on the page it stands.
         headlines = (line for line in main.region if line.box.level == 1)
         headline = next((line.text for line in headlines if line.text in (stated.title or "")), None)
+        headline = headline or (lines[0].text if lines[0].box.level == 1 else None)
         lines = [line for line in lines if line.box.level != 1 or line.text != headline]
     links = _links(stated.pdf, lines, layout.lines)
     return Content([line.block() for line in lines], stated.title, stated.published_at, links, headline)

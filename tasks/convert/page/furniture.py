@@ -25,14 +25,23 @@ def furniture(layout: Layout, page_type: PageType) -> set[int]:
     kinds = {box: kind_of(box) for box in layout.boxes[1:] if box.tag not in ("body", "main")}
     consent = _lines_of(_consent_notices(layout, [box for box in kinds if kinds[box] == "consent"]))
     page = _Page(layout, consent)
-    found = consent | _lines_of(box for box, kind in kinds.items() if page.is_furniture(box, kind, page_type))
+    suspects = [box for box, kind in kinds.items() if page.is_furniture(box, kind, page_type)]
+    sure = consent | _lines_of(box for box in suspects if kinds[box] != "controls" or not page.prose(box))
+    found = sure | _lines_of(iter(suspects))
+    # Names such as `photo` and `filter` are also given to every card of a listing.
+    if _prose(layout, found - sure) > page.prose.total + _prose(layout, consent) - _prose(layout, found):
+        found = sure
 
     comments = _lines_of(box for box in kinds if kinds[box] == "comments" and not page.headlines(box)) - found
-    said = sum(layout.lines[index].prose for index in comments)
+    said = _prose(layout, comments)
     rest = sum(line.prose for index, line in enumerate(layout.lines) if index not in found) - said
     # On a forum the comments are the content.
     is_thread = said > rest if page_type == "forum" else rest < _SHORT_POST and said > 2 * rest
     return found if is_thread and (page_type != "article" or not rest) else found | comments
+
+
+def _prose(layout: Layout, indexes: set[int]) -> int:
+    return sum(layout.lines[index].prose for index in indexes)
 
 
 class _Page:

@@ -20,6 +20,9 @@ class Box:
     level: int = 0
     is_code: bool = False
 
+    def holds(self, line: "Line") -> bool:
+        return self.start <= line.box.start and line.box.end <= self.end
+
 
 @dataclass(slots=True, eq=False)
 class Line:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from citewatch.tasks.convert.page.article import article_lines
+from citewatch.tasks.convert.page.article_bounds import completed, has_siblings, runs, without_tail
 from citewatch.tasks.convert.page.furniture import furniture
 from citewatch.tasks.convert.page.layout import Layout
 from citewatch.tasks.convert.page.lines import Box, Line, Tally, prose_in
@@ -17,11 +18,6 @@ from citewatch.tasks.convert.page.metadata import PageType
 
 _SHORTEST_ARTICLE = 500
 _MOST_ARTICLE_LINES = 5000
-_ASIDE = re.compile(
-    r"(?:advert|advertisement|スポンサー(?:ド)?リンク|広告)$"
-    r"|(?:read (?:more|also)|also read|related)\b[^:]{0,12}:",
-    re.IGNORECASE,
-)
 _UNFILLED_TEMPLATE = re.compile(r"\{\{[^{}]*\}\}")
 _WORD = re.compile(r"\w")
 
@@ -39,9 +35,9 @@ def main_text(layout: Layout, page_type: PageType) -> MainText:
     box = _main_box(layout, tally)
     region = [layout.lines[index] for index in range(box.start, box.end) if index not in dropped]
     if tally(box) >= _SHORTEST_ARTICLE and _seems_article(region, tally(box), page_type):
-        article = _article(region)
-        if prose_in(article) >= 0.2 * tally(box):
-            return MainText(article, region, is_article=True)
+        article = completed(region, set(article_lines(region)))
+        if runs(article).total() >= 0.2 * runs(region).total() and not has_siblings(article, region):
+            return MainText(without_tail(article) if page_type == "article" else article, region, True)
     return MainText(list(_without_noise(_from_headline(region))), region)
 
 
@@ -56,43 +52,7 @@ def _seems_article(lines: list[Line], total: int, page_type: PageType) -> bool:
     """It says so, or one run of paragraphs is half of its prose."""
     if page_type in ("forum", "product") or len(lines) > _MOST_ARTICLE_LINES:
         return False
-    runs: Counter[Box | None] = Counter()
-    for line in lines:
-        if not line.is_row:
-            runs[line.box.parent if line.box.tag == "p" else line.box] += line.prose
-    return max(runs.values(), default=0) >= total * (0.08 if page_type == "article" else 0.5)
-
-
-def _article(lines: list[Line]) -> list[Line]:
-    """trafilatura's choice, with the gaps in it filled, and the tables and code that stand beside it."""
-    chosen = set(article_lines(lines))
-    body = [index for index, line in enumerate(lines) if line in chosen and _is_body(line)]
-    if not body:
-        return []
-    first, last = body[0], body[-1]
-    holder = _common_box(lines[first].box, lines[last].box)
-
-    def belongs(index: int, line: Line) -> bool:
-        if line.is_row or line.box.is_code:
-            return first <= index <= last or holder.start <= line.box.start < holder.end
-        if _ASIDE.match(line.text) and not line.prose:
-            return False
-        if line in chosen:
-            return index >= first or line.box.level > 0 or line.box.parent is holder
-        return first < index < last and (line.box.level > 0 or not line.is_link())
-
-    return [line for index, line in enumerate(lines) if belongs(index, line)]
-
-
-def _is_body(line: Line) -> bool:
-    return not line.box.level and (line.prose > 0 or line.is_row or line.box.is_code or line.box.tag == "li")
-
-
-def _common_box(first: Box, last: Box) -> Box:
-    box = first.parent or first
-    while box.parent and box.end < last.end:
-        box = box.parent
-    return box
+    return max(runs(lines).values(), default=0) >= total * (0.08 if page_type == "article" else 0.5)
 
 
 def _from_headline(lines: list[Line]) -> list[Line]:
@@ -110,7 +70,8 @@ def _without_noise(lines: list[Line]) -> Iterator[Line]:
             is_menu = has_prose and line.box.tag == "li" and len(line.text) < 60
             if line.is_link() and (is_menu or counts[line.text] > 2):
                 continue
-            if line.text in seen and len(line.text) >= 40:
+            # The same item in two lists, such as a feature of two plans, says something new.
+            if line.text in seen and len(line.text) >= 40 and line.box.tag != "li":
                 continue
             if not _WORD.search(_UNFILLED_TEMPLATE.sub("", line.text)):
                 continue
