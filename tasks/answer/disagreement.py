@@ -20,6 +20,7 @@ from citewatch.tasks.text.scope import differ_in_scope, limits
 from citewatch.tasks.text.statements import Statement
 from citewatch.tasks.text.terms import is_unspaced
 
+_NEAR_ENOUGH = 0.5
 _LEAST_COVERAGE = 0.6
 _WORDS_PER_SLIP = 6
 _LEAST_SHARED = 0.75
@@ -35,9 +36,10 @@ _FIXED = (
     "#birth",
     "#death",
 )
-_OTHER_OCCASIONS = {"#found", "#release", "#announce", "#update", "#cancel", "#birth", "#death"}
+_LIFE = {"#birth", "#death"}
+_OTHER_OCCASIONS = {"#found", "#release", "#announce", "#update", "#cancel", *_LIFE}
 _LEAVING_OUT = Pattern(r"\b(?:without|excluding|not counting)\b|を除", re.IGNORECASE)
-_PAST = Pattern(r"\b(?:was|were|served|formerly)\b|だった|であった|でした|務めた")
+_PAST = Pattern(r"\b(?:was|were|served|formerly)\b(?! \w+ by\b)|だった|であった|でした|務めた")
 _BETWEEN_ENDS = Pattern(r" ?(?:[-–—~〜～]|to|and|bis|から|至|到) ?")
 
 
@@ -53,9 +55,7 @@ def disagree(one: Statement, other: Statement) -> bool:
 
 def can_be_disputed(statement: Statement) -> bool:
     """Whether `statement` is near enough to the question for a disagreement with it to matter."""
-    return statement.coverage >= _LEAST_COVERAGE and (
-        bool(statement.answers) or statement.asked.form != "value"
-    )
+    return statement.coverage >= _NEAR_ENOUGH and (bool(statement.answers) or statement.asked.form != "value")
 
 
 def same_answer(one: Statement, other: Statement) -> bool:
@@ -68,15 +68,23 @@ def same_answer(one: Statement, other: Statement) -> bool:
 
 def _on_one_topic(one: Statement, other: Statement) -> bool:
     asked, shared = one.asked, one.covered & other.covered
-    if not (one.said and other.said) or len(shared) < _LEAST_COVERAGE * len(asked.topic):
+    either = one.covered | other.covered
+    # The answer to `how long` may be `30 days`, with no word for length.
+    wanted = either | asked.topic - {"#length"}
+    if not (one.said and other.said) or len(shared) < _LEAST_COVERAGE * len(wanted):
         return False
     # A question typed in lower case shows no names, but the pages do.
     names = (name.text for name in one.names + other.names if name.sure or is_unspaced(name.text))
     titles = (one.gist_of(each.setting.partition("\n")[0]) for each in (one, other))
     essential = asked.names.union(*map(one.gist_of, names), *(each for each in titles if each <= asked.topic))
-    either = one.covered | other.covered
-    concepts = of_family(asked.topic, "event") | of_family(either, "measure")
-    return (essential & either | concepts) <= shared and len(shared) >= _LEAST_SHARED * len(either)
+    concepts = of_family(asked.topic, "event") | of_family(either, "measure") | of_family(either, "")
+    # One may use another verb, as long as both say what of the subject is meant.
+    but_for_a_word = len(either - shared) == 1 and all(
+        (shared - essential, asked.names, either - shared - FAMILY.keys())
+    )
+    return (essential & either | concepts) <= shared and (
+        but_for_a_word or len(shared) >= _LEAST_SHARED * len(either)
+    )
 
 
 def _scopes_differ(one: Statement, other: Statement) -> bool:
@@ -183,7 +191,7 @@ def _is_another_occasion(statement: Statement, value: Value, other: Statement) -
     asked, (start, end) = statement.asked, statement.clause_of(value.start)
     unnamed = value.kind == "date" and not of_family(asked.topic, "event")
     events = of_family(statement.terms_around(value), "event") - other.terms
-    return bool(unnamed and events & _OTHER_OCCASIONS) or any(
+    return bool(events & (_OTHER_OCCASIONS if unnamed else _LIFE) - asked.topic) or any(
         (unnamed if each.amount == 1 else bool(statement.gist_of(each.noun) & asked.topic))
         and not any(agree(each, known) for known in (*asked.given, *other.values))
         for each in statement.values
@@ -200,7 +208,7 @@ def _one_denies_the_other(one: Statement, other: Statement) -> bool:
     if (one.answers or other.answers) and not any(agree(a, b) for a in one.answers for b in other.answers):
         return False
     if one.asked.form != "yes_no":
-        return _strangers(one, other) == 0
+        return _strangers(one, other) == 0 or bool(one.asked.kinds and one.answers and len(one.said) > 1)
     denial, assertion = (one, other) if one.denies else (other, one)
     # `does not support it on Windows` denies less than was asked.
     narrowed = denial.gist_of(denial.main_clause) - (one.asked.topic | assertion.terms | assertion.context)
@@ -215,6 +223,8 @@ def _one_denies_the_other(one: Statement, other: Statement) -> bool:
 def _names_differ(one: Statement, other: Statement) -> bool:
     mine, theirs = role_holder(one), role_holder(other)
     if not (mine and theirs) or mine & (other.terms | other.context) or theirs & (one.terms | one.context):
+        return False
+    if of_family(one.terms ^ other.terms, "part") - one.asked.topic:
         return False
     # A city and its country are both where something is.
     if _is_a_country(mine, one) != _is_a_country(theirs, other):

@@ -7,10 +7,12 @@ from citewatch.tasks.text.facts import Value
 from citewatch.tasks.text.patterns import Pattern
 from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.text.statements import Statement
+from citewatch.tasks.text.terms import is_unspaced
 
 _ATTRIBUTION = Pattern(
     r"^.*\b(?:that|says?|said|reports?|shows?|puts?|gives?|lists?|found|(?:report|count|record|confirm)ed"
-    r"|(?:estimate|measure)d|estimates?)\s(?=.)|^.*(?:have|has) \w+ed $|^.*によ[るれ][とば]"
+    r"|(?:estimate|measure)d|(?:estimate|insist|claim|argue|believe|state|maintain|suggest|expect)s?)"
+    r"\s(?=.)|^.*(?:have|has) \w+ed $|^.*によ[るれ][とば]"
 )
 _VERB = r"is|are|was|were|has|have|had|will|measures?|costs?|weighs?|ist|sind|hat|wurde|es|tiene|mide|est"
 _PREPOSITION = r"of|to|for|on|at|in|near|about|beside|under|over|from|across|with|by|der|des|del?|du"
@@ -20,6 +22,8 @@ _HAS_A = Pattern(
     rf"(?:\b(?:has|have|had|with) an?|\bits|\bwhose|['’]s) {_WORDS}(?:of|{_VERB})\b", re.IGNORECASE
 )
 _ARTICLE = Pattern(r"(?:the|an?|its|die|der|das|el|la|le) ", re.IGNORECASE)
+_PAST_VERB = Pattern(r"\w+ed $")
+_FRONTED = Pattern(r"(?:On|In|For|With|Under) ([^,\0]{2,40}),")
 _NOUN = r"[^\s\0、はがのにでをと]{1,20}"
 _JAPANESE_TOPIC = Pattern(rf"(?:({_NOUN})の)?({_NOUN})[はが]、?[^はが]{{0,6}}$")
 _WORD_PAIR = Pattern(r"(?<![\w'’-])(?=([\w-]{1,30}) ([\w-]{1,30}))")
@@ -27,13 +31,18 @@ _COMPOUND = Pattern(r"[^\W\0-\u30a0]{3,20}")
 _FOR_WHOM = Pattern(r"\bfor ((?:[^\W\d]+ ?){1,3})")
 # To pay for a subscription to a thing is to pay for the thing.
 _WAYS_TO_BUY = "subscription licence license plan ticket admission entry pass"
+# Limits and time spans are often changed severalfold.
+_ANY_SIZE = ("data", "duration")
 _REACH = 200
 _FRACTION = 3
+_LARGE, _NEAR = 10, 1.5
 
 
 def same_subject(one: Statement, mine: Value, other: Statement, theirs: Value) -> bool:
     """Whether nothing shows that the two values belong to different things."""
-    if _belongs_elsewhere(one, mine, other) or _belongs_elsewhere(other, theirs, one):
+    if not _count_alike(one, mine, other, theirs) and (
+        _belongs_elsewhere(one, mine, other) or _belongs_elsewhere(other, theirs, one)
+    ):
         return False
     if _is_a_part(one, mine, other, theirs) or _is_a_part(other, theirs, one, mine):
         return False
@@ -45,12 +54,25 @@ def same_subject(one: Statement, mine: Value, other: Statement, theirs: Value) -
     return not any(
         left[key] - other.terms - other.context and right[key] - one.terms - one.context
         for key in left.keys() & right.keys()
+        if left[key] != right[key]
+    )
+
+
+def _count_alike(one: Statement, mine: Value, other: Statement, theirs: Value) -> bool:
+    """Two large, near counts of the very thing asked for are rivals, however the sentences are built."""
+    if not (isinstance(mine, Quantity) and isinstance(theirs, Quantity)):
+        return False
+    low, high = sorted((mine.amount, theirs.amount))
+    return (
+        low >= _LARGE
+        and high <= _NEAR * low
+        and bool(one.counted(mine) & other.counted(theirs) & one.asked.topic)
     )
 
 
 def _is_a_part(statement: Statement, value: Value, other: Statement, whole: Value) -> bool:
     """A small fraction of the other figure, with a word of its own: `12 meeting rooms` among 240 rooms."""
-    if not (isinstance(value, Quantity) and isinstance(whole, Quantity)):
+    if not (isinstance(value, Quantity) and isinstance(whole, Quantity)) or value.kind in _ANY_SIZE:
         return False
     known = statement.asked.topic | other.terms | other.context | FAMILY.keys()
     return 0 < _FRACTION * value.amount < whole.amount and bool(statement.terms_around(value) - known)
@@ -65,18 +87,14 @@ def _belongs_elsewhere(statement: Statement, value: Value, other: Statement) -> 
     lead = _ATTRIBUTION.sub("", statement.words[max(start, value.start - _REACH) : value.start])
     owners = [statement.gist_of(phrase) for phrase in _owners(statement, lead)]
     # In `Ships up to 250 m long can pass under the bridge`, the bridge comes too late to be the subject.
-    if statement.asked.kinds & {"length", "mass"} and statement.gist_of(
-        statement.words[: value.start]
-    ).isdisjoint(statement.asked.topic):
+    named_before = statement.gist_of(statement.words[: value.start]) & statement.asked.topic
+    if statement.asked.kinds & {"length", "mass"} and not named_before:
         owners.append(statement.gist_of(lead) - FAMILY.keys())
     if any(owner and owner.isdisjoint(known) for owner in owners):
         return True
     # Japanese puts the verb last, so the whole clause says what happened.
-    said = (
-        statement.words[start:end]
-        if value.kind == "date" and not lead.isascii() | statement.words.isascii()
-        else lead
-    )
+    verb_follows = value.kind == "date" and is_unspaced(statement.words[start:end])
+    said = statement.words[start:end] if verb_follows else lead
     return len(statement.gist_of(said) - known - statement.context) > len(statement.said) + 1
 
 
@@ -87,7 +105,7 @@ def _owners(statement: Statement, lead: str) -> list[str]:
         if subject["verb"]:
             owners.append(subject[1].split()[-1])
         elif _ARTICLE.match(subject[1]):
-            owners.append(subject[1])
+            owners.append(_PAST_VERB.sub("", subject[1]))
     if topic := _JAPANESE_TOPIC.search(lead):
         is_property = statement.gist_of(topic[2]) <= FAMILY.keys()
         owners.append(topic[1] or "" if is_property else topic[2])
@@ -119,7 +137,9 @@ def _qualifiers(statement: Statement, value: Value, unsaid: frozenset[str]) -> d
         for before, noun in pairs:
             narrowing = statement.gist_of(before) - topic - FAMILY.keys()
             if narrowing and statement.gist_of(before[-2:]).isdisjoint(topic):
-                found |= dict.fromkeys(statement.gist_of(noun) & nouns - FAMILY.keys(), narrowing)
+                found |= {term: narrowing for term in statement.gist_of(noun) & nouns if not FAMILY.get(term)}
+    if fronted := _FRONTED.match(statement.words):
+        found[","] = statement.gist_of(fronted[1]) - topic
     if whom := _FOR_WHOM.search(statement.words, *statement.clause_of(value.start)):
         found["for"] = statement.gist_of(whom[1]) - topic
     return found

@@ -17,6 +17,7 @@ _PLACE_BEFORE = Pattern(r"\b(?:in|at|on|near|en) (?:the )?(?:(?:city|town) of )?
 _DESCRIPTION = Pattern(
     r", (?:an?|which|who) [^,]{1,80},|\b(?:is|was) an? (?:[\w-]+ ){1,3}(?=by\b|\w+(?:ed|en)\b)"
 )
+_HONOURS = Pattern(r"\b(?:Dr|Mr|Mrs|Ms|Prof|Sir|first(?= \w+ed\b))\b")
 _JOB = Pattern(r"\b(?:the )?(?:[a-z]+ )?[a-z]+(?:er|or|ist|ian|eur) $")
 _WORD = Pattern(r"[\w'’-]+")
 _ORDINARY = Pattern(r"[A-Z][a-z]+(?:s|ing|ly|ed)")
@@ -54,9 +55,9 @@ def _holds_the_role(statement: Statement, name: Name) -> bool:
     end = max([name.end, *(end for _, end in asked_at)])
     before = words[start : name.start]
     between = f"{_JOB.sub('', before) if ' by ' in before else before} {words[name.end : end]}"
-    between = _DESCRIPTION.sub(" ", between)
+    between = _HONOURS.sub(" ", _DESCRIPTION.sub(" ", between))
     said = statement.gist_of(between).union(terms(between, statement.asked.language))
-    return said & statement.terms <= topic
+    return said & statement.terms <= topic and "co-" not in between
 
 
 def _in_japanese(statement: Statement) -> list[str]:
