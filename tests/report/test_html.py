@@ -42,6 +42,14 @@ def test_a_quote_that_overruns_its_passage_is_whole():
     assert html.fromstring(render(run, "html")).xpath("string(//blockquote)") == "Skarvik has 38 turbines."
 
 
+def test_a_quotes_place_names_the_title_once():
+    run = report(pages=PAGES[1:2], claims=[claim(0, "Skarvik has 38 turbines.", PAGES[1:2])])
+    place = f"{PAGES[1][1]} › Permit › Size"
+    run = run.replace(passages=[run.passages[0].replace(heading=place, page=3)])
+    caption = html.fromstring(render(run, "html")).xpath("normalize-space(//figcaption)")
+    assert caption.startswith(f"{place}, page 3")
+
+
 def test_changes_are_word_diffs():
     page = html.fromstring(render(full_report(), "html"))
     assert page.xpath("//del/text()") == ["40", "予定", "55"]

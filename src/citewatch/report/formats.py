@@ -52,6 +52,8 @@ def render_history(name: str, reports: Sequence[Report], format: FormatWithoutPr
 
 
 def _written(outline: Outline, format: Literal["text", "markdown"]) -> str:
+    if format == "markdown":
+        return markdown(outline)
     from citewatch.report.terminal import plain_text
 
-    return {"text": plain_text, "markdown": markdown}[format](outline)
+    return plain_text(outline)

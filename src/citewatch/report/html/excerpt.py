@@ -11,7 +11,7 @@ _CONTEXT = 400
 class Excerpt(NamedTuple):
     before: str
     after: str
-    heading: str | None
+    headings: list[str]
     page: int | None
 
 
@@ -27,6 +27,6 @@ class Excerpts:
         return Excerpt(
             before if len(before) <= _CONTEXT else f"…{before[-_CONTEXT:]}",
             after if len(after) <= _CONTEXT else f"{after[:_CONTEXT]}…",
-            passage.heading,
+            passage.heading.split(" › ") if passage.heading else [],
             passage.page,
         )
