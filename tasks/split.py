@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from citewatch.models.document import Block, Span
+from citewatch.models.parts import Block, Span
 from citewatch.tasks.text.sentences import sentence_spans
 
 HEADING_SEPARATOR = " › "

@@ -1,10 +1,12 @@
 """What a format's reader gives back, or raises."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from citewatch.models.document import Block, Link
-from citewatch.models.retrieval import Outcome
+from citewatch.models.parts import Block, Link
+
+if TYPE_CHECKING:
+    from citewatch.models.retrieval import Outcome
 
 
 class Content(NamedTuple):
@@ -20,7 +22,7 @@ class Content(NamedTuple):
 class Refusal(Exception):
     """The body gives no document, for a reason that a user can read."""
 
-    def __init__(self, outcome: Outcome, detail: str, *, needs_browser: bool = False) -> None:
+    def __init__(self, outcome: "Outcome", detail: str, *, needs_browser: bool = False) -> None:
         super().__init__(detail)
         self.outcome = outcome
         self.needs_browser = needs_browser

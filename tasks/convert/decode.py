@@ -2,7 +2,7 @@
 
 from w3lib.encoding import html_to_unicode
 
-from citewatch.models.document import Body
+from citewatch.models.parts import Body
 
 
 def decode(body: Body) -> str:

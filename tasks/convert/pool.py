@@ -5,15 +5,16 @@ import pickle
 import subprocess
 import sys
 from contextlib import suppress
+from datetime import timedelta
+from functools import partial
 from threading import Condition, Event, Timer
 from typing import IO, Self, cast
 
 from citewatch.models.document import Body, Conversion
-from citewatch.models.retrieval import Outcome
 from citewatch.models.units import format_duration
 from citewatch.settings.convert import ConvertSettings
-from citewatch.tasks.convert.clean import clean
-from citewatch.tasks.convert.route import media_type
+from citewatch.tasks.convert.converter import convert
+from citewatch.tasks.convert.reading import Failure, Reading
 
 _MOST_DEFAULT_WORKERS = 4
 _BROKEN_PIPE = (OSError, EOFError, ValueError, pickle.UnpicklingError)
@@ -43,14 +44,7 @@ class ConverterPool:
                 self._add_worker()
 
     def convert(self, body: Body, settings: ConvertSettings) -> Conversion:
-        try:
-            worker = self._take()
-        except OSError as error:
-            return _failure(body, "unreadable", f"no converter could be started: {error}")
-        try:
-            return worker.convert(body, settings)
-        finally:
-            self._give_back(worker)
+        return convert(body, settings, partial(self._read, settings.timeout))
 
     def close(self) -> None:
         with self._changed:
@@ -61,6 +55,16 @@ class ConverterPool:
                 worker.release()
             self._idle.clear()
             self._changed.notify_all()
+
+    def _read(self, timeout: timedelta, body: Body, media_type: str, passage_size: int) -> Reading | Failure:
+        try:
+            worker = self._take()
+        except OSError as error:
+            return Failure("unreadable", f"no converter could be started: {error}")
+        try:
+            return worker.read(timeout, body, media_type, passage_size)
+        finally:
+            self._give_back(worker)
 
     def _add_worker(self) -> None:
         self._workers.append(_Worker())
@@ -105,24 +109,24 @@ class _Worker:
         self._replies = cast(IO[bytes], self._process.stdout)
         self._is_warm = False
 
-    def convert(self, body: Body, settings: ConvertSettings) -> Conversion:
+    def read(self, timeout: timedelta, body: Body, media_type: str, passage_size: int) -> Reading | Failure:
         late = Event()
-        deadline = Timer(settings.timeout.total_seconds(), self._give_up, [late])
+        deadline = Timer(timeout.total_seconds(), self._give_up, [late])
         deadline.daemon = True
         is_spent = True
         try:
             if not self._is_warm:
                 self._is_warm = pickle.load(self._replies) == "ready"
             deadline.start()
-            pickle.dump((body, settings), self._jobs)
+            pickle.dump((body, media_type, passage_size, timeout.total_seconds()), self._jobs)
             self._jobs.flush()
-            conversion, is_spent = pickle.load(self._replies)
-            return cast(Conversion, conversion)
+            result, is_spent = pickle.load(self._replies)
+            return cast(Reading | Failure, result)
         except _BROKEN_PIPE:
             if late.is_set():
-                limit = format_duration(settings.timeout)
-                return _failure(body, "timeout", f"converting it took over {limit} (convert.timeout)")
-            return _failure(body, "unreadable", "the converter stopped before it had read the file")
+                limit = format_duration(timeout)
+                return Failure("timeout", f"converting it took over {limit} (convert.timeout)")
+            return Failure("unreadable", "the converter stopped before it had read the file")
         finally:
             deadline.cancel()
             if is_spent or late.is_set():
@@ -143,7 +147,3 @@ class _Worker:
     def _give_up(self, late: Event) -> None:
         late.set()
         self.kill()
-
-
-def _failure(body: Body, outcome: Outcome, detail: str) -> Conversion:
-    return Conversion(outcome=outcome, detail=detail, media_type=clean(media_type(body)))

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from citewatch.models.document import Body
+from citewatch.models.parts import Body
 
 HTML = "text/html"
 PDF = "application/pdf"

@@ -9,37 +9,43 @@ from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
 
-from citewatch.models.document import Body
-from citewatch.settings.convert import ConvertSettings
-from citewatch.tasks.convert.converter import convert
+from citewatch.models.parts import Body
 from citewatch.tasks.convert.limits import WORKER_KEPT_MEMORY, WORKER_MEMORY
+from citewatch.tasks.convert.reading import read
+from citewatch.tasks.convert.route import HTML
 
 if sys.platform != "win32":
     import resource
 
+Job = tuple[Body, str, int, float]
+"""The arguments of `read`, and the seconds allowed."""
+
 _GRACE_SECONDS = 2
+# A page makes thousands of objects and hardly a cycle, so the usual 700 has the collector run in vain.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not get among the replies.
-    jobs: SimpleQueue[tuple[Body, ConvertSettings]] = SimpleQueue()
+    jobs: SimpleQueue[Job] = SimpleQueue()
     Thread(target=_receive, args=(jobs,), daemon=True).start()
-    convert(Body(data=b"<p>An article loads what most jobs need.</p>" * 20, url=""), ConvertSettings())
+    read(Body(data=b"<p>An article loads what most jobs need.</p>" * 20, url=""), HTML, 600)
     gc.freeze()
     _limit_memory()
     reply: object = "ready"
     while True:
         pickle.dump(reply, replies)
         replies.flush()
-        body, settings = jobs.get()
-        _stop_after(settings.timeout.total_seconds() + _GRACE_SECONDS)
-        reply = (convert(body, settings), _has_grown())
+        body, media_type, passage_size, seconds = jobs.get()
+        _stop_after(seconds + _GRACE_SECONDS)
+        reply = (read(body, media_type, passage_size), _has_grown())
         _stop_after(0)
 
 
-def _receive(jobs: SimpleQueue[tuple[Body, ConvertSettings]]) -> None:
+def _receive(jobs: SimpleQueue[Job]) -> None:
     """The pipe closes however the parent dies. This thread sees that even in the middle of a job."""
     try:
         while True:

@@ -70,6 +70,7 @@ def test_code_keeps_its_lines():
 
 def test_text_after_the_end_of_the_body_is_read():
     assert lines(page("<p>The first sentence.</p>") + PARAGRAPHS)[-1] == PROSE[-1]
+    assert lines(page("<p>The first sentence.</p>").upper() + PARAGRAPHS)[-1] == PROSE[-1]
 
 
 def test_xhtml_with_empty_tags_is_read():

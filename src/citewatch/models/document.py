@@ -1,44 +1,12 @@
 """A page's bytes, and the text that is derived from them."""
 
-from typing import NamedTuple
-
 from pydantic import Field
 
 from citewatch.models.base import Record
+from citewatch.models.parts import Block, Body, Link, Span
 from citewatch.models.retrieval import Outcome, Retrieval
 
-
-class Body(Record):
-    data: bytes = Field(repr=False)
-    content_type: str | None = None
-    """The whole header, charset included. None for a local file."""
-    url: str
-    """The final URL, or a file: URL."""
-
-
-class Block(NamedTuple):
-    """A paragraph, heading, list item or table row: one line of a document's text."""
-
-    text: str
-    level: int = 0
-    """A heading's depth, from 1; 0 for anything else."""
-    page: int | None = None
-
-
-class Span(NamedTuple):
-    """Where a passage lies in its document's text, in code points."""
-
-    start: int
-    end: int
-    page: int | None = None
-    heading: str | None = None
-
-
-class Link(NamedTuple):
-    """A link in a page's main text. `href` may be relative: the same bytes can stand at several URLs."""
-
-    href: str
-    text: str
+__all__ = ["Block", "Body", "Conversion", "Document", "Link", "Source", "Span"]
 
 
 class Document(Record):

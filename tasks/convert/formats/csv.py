@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from io import StringIO
 from itertools import chain, islice
 
-from citewatch.models.document import Block, Body
+from citewatch.models.parts import Block, Body
 from citewatch.tasks.convert.content import Content, Refusal
 from citewatch.tasks.convert.decode import decode
 from citewatch.tasks.convert.limits import MAX_CHARACTERS

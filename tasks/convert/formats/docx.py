@@ -10,7 +10,7 @@ import docx
 from docx.oxml.ns import nsmap, qn
 from lxml import etree
 
-from citewatch.models.document import Block, Body
+from citewatch.models.parts import Block, Body
 from citewatch.tasks.convert.content import Content, Refusal
 from citewatch.tasks.convert.limits import MAX_TEXT_BYTES, MAX_UNPACKED_BYTES
 from citewatch.tasks.convert.rows import Cell, table_lines

@@ -7,7 +7,7 @@ from typing import Any
 
 from feedparser import api as feedparser
 
-from citewatch.models.document import Block, Body, Link
+from citewatch.models.parts import Block, Body, Link
 from citewatch.tasks.convert.content import Content
 from citewatch.tasks.convert.page.layout import Layout
 from citewatch.tasks.convert.page.lines import Line

@@ -2,7 +2,7 @@
 
 import re
 
-from citewatch.models.document import Body, Link
+from citewatch.models.parts import Body, Link
 from citewatch.tasks.convert.content import Content
 from citewatch.tasks.convert.decode import decode
 from citewatch.tasks.convert.page.hidden import Visibility

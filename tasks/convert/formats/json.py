@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from citewatch.models.document import Block, Body
+from citewatch.models.parts import Block, Body
 from citewatch.tasks.convert.content import Content, Refusal
 from citewatch.tasks.convert.decode import decode
 

@@ -4,7 +4,7 @@ import re
 
 from markdown_it import MarkdownIt
 
-from citewatch.models.document import Body
+from citewatch.models.parts import Body
 from citewatch.tasks.convert.content import Content
 from citewatch.tasks.convert.dates import iso_date
 from citewatch.tasks.convert.decode import decode

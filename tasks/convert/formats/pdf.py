@@ -8,7 +8,7 @@ from typing import Any
 
 from pypdf import PageObject, PdfReader
 
-from citewatch.models.document import Block, Body
+from citewatch.models.parts import Block, Body
 from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.convert.content import Content, Refusal
 from citewatch.tasks.convert.unwrap import unwrap

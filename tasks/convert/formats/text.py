@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from citewatch.models.document import Block, Body
+from citewatch.models.parts import Block, Body
 from citewatch.tasks.convert.content import Content
 from citewatch.tasks.convert.decode import decode
 from citewatch.tasks.convert.unwrap import unwrap

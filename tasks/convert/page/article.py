@@ -1,10 +1,12 @@
 """Ask trafilatura which lines are the article.
 
-It gets a skeleton of the page, with a numbered element for each line. That takes a fraction of the time
-of the page itself, and its answer leads back to lines whose tables, figures and links are intact.
+It gets a skeleton of the page, with a numbered element for each line or row of like paragraphs. That
+takes a fraction of the time of the page itself, and its answer leads back to lines whose tables, figures
+and links are intact.
 """
 
 import re
+from itertools import groupby
 
 from lxml import etree, html
 
@@ -15,6 +17,7 @@ _KEPT_TAGS = frozenset(
     ("article", "main", "section", "ul", "ol", "li", "p", "h1", "h2", "h3", "h4", "h5", "h6")
 )
 _KEPT_ATTRIBUTES = ("class", "id", "role", "itemprop")
+_LONGEST_TEXT = 800
 _NUMBER = re.compile(r"§(\d+)§")
 _UNSAFE = re.compile(r"[\x00-\x1f§\ufffe\uffff]")
 
@@ -23,24 +26,37 @@ def article_lines(lines: list[Line]) -> list[Line]:
     # Imported here: it takes a fifth of a second, and many bodies do not need it.
     from trafilatura import bare_extraction
 
-    found = bare_extraction(_skeleton(lines), fast=True, favor_recall=True, include_comments=False)
+    groups = [list(group) for _, group in groupby(lines, _likeness)]
+    found = bare_extraction(_skeleton(groups), fast=True, favor_recall=True, include_comments=False)
     if found is None or isinstance(found, dict):
         return []
     numbers = set(map(int, _NUMBER.findall(etree.tostring(found.body, method="text", encoding="unicode"))))
-    return [line for number, line in enumerate(lines) if number in numbers]
+    return [line for number, group in enumerate(groups) if number in numbers for line in group]
 
 
-def _skeleton(lines: list[Line]) -> html.HtmlElement:
+def _likeness(line: Line) -> object:
+    """Neighbours that trafilatura would judge alike, which are most of an article, are shown as one."""
+    box = line.box
+    if box.is_code or line.is_row:
+        return box
+    if box.tag in ("p", "li") and 2 * line.linked < len(line.text):
+        return box.parent, box.element.get("class")
+    return line
+
+
+def _skeleton(groups: list[list[Line]]) -> html.HtmlElement:
     root = html.Element("html")
     made: dict[Box | None, Element] = {None: etree.SubElement(root, "body")}
-    for number, line in enumerate(lines):
+    for number, group in enumerate(groups):
+        line = group[0]
         element = _element_for(line.box, made)
         if element.tag in ("div", "article", "main", "section") or line.box.end - line.box.start > 1:
             element = etree.SubElement(element, "p")
-        text = _UNSAFE.sub(" ", line.text)
-        element.text = f"§{number}§{text[line.linked :]}"
-        if line.linked:
-            etree.SubElement(element, "a").text = text[: line.linked]
+        text = _UNSAFE.sub(" ", " ".join(each.text for each in group)[:_LONGEST_TEXT])
+        linked = sum(each.linked for each in group) * len(text) // sum(len(each.text) for each in group)
+        element.text = f"§{number}§{text[linked:]}"
+        if linked:
+            etree.SubElement(element, "a").text = text[:linked]
     return root
 
 

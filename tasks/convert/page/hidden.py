@@ -79,16 +79,17 @@ class Visibility:
 def _hidden_by_rules(css: str) -> set[str]:
     """Each `.class` and `#id` that the page's own styles hide at any width, and that no rule shows again."""
     hidden: set[str] = set()
-    shown: set[str] = set()
+    showing: list[str] = []
     depth = 0
     for rule in _CSS_COMMENT.sub("", css).split("}"):
         depth += rule.count("{")
         if "display" in rule or "visibility" in rule:
             selectors, _, declarations = rule.rpartition("{")
-            if not _HIDING.search(declarations):
-                shown.update(_NAME.findall(selectors))
+            if not (("none" in declarations or "hidden" in declarations) and _HIDING.search(declarations)):
+                showing.append(selectors)
             elif depth == 1:
                 matches = (_SIMPLE_SELECTOR.fullmatch(each.strip()) for each in selectors.split(","))
                 hidden.update(match[1] for match in matches if match)
-        depth = max(0, depth - 1)
-    return hidden - shown
+        if depth:
+            depth -= 1
+    return hidden.difference(_NAME.findall(" ".join(showing)) if hidden else ())

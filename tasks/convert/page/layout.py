@@ -2,7 +2,7 @@
 
 from lxml import etree
 
-from citewatch.models.document import Link
+from citewatch.models.parts import Link
 from citewatch.tasks.convert.page import inline, tables
 from citewatch.tasks.convert.page.hidden import Visibility
 from citewatch.tasks.convert.page.lines import Box, Line
@@ -55,6 +55,8 @@ class Layout:
 
     def _open(self, element: Element, tag: str) -> bool:
         """Whether to go on into the element's children."""
+        if not (self._parts or element.text or len(element)):
+            return False  # An icon or a spacer, with no line to break.
         if self._visibility.hides(element, tag) or (tag == "nav" and _is_only_a_menu(element)):
             return False
         if tag in _BLOCK_TAGS:
@@ -72,7 +74,8 @@ class Layout:
             self._parts.append(inline.EDGE)
         elif self._parts or tag == "sup":
             self._parts.append(inline.raised_mark(element) if tag == "sup" else inline.EDGE)
-        self._write(element.text)
+        if text := element.text:
+            self._write(text)
         return True
 
     def _close(self, element: Element) -> None:
@@ -88,7 +91,8 @@ class Layout:
                 self._anchor = None
             if self._parts:
                 self._parts.append(inline.EDGE)
-        self._write(element.tail)
+        if tail := element.tail:
+            self._write(tail)
 
     def _open_box(self, element: Element, tag: str) -> None:
         self._end_line()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from citewatch.models.document import Block, Link
+from citewatch.models.parts import Block, Link
 from citewatch.tasks.convert.page.parse import Element
 
 

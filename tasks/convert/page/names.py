@@ -8,8 +8,11 @@ from citewatch.tasks.convert.page.lines import Box
 
 Kind = Literal["consent", "furniture", "controls", "comments"]
 
-_TAGS = re.compile("nav|footer|aside|menu|search|dialog|figcaption")
-_ROLES = re.compile("navigation|banner|contentinfo|complementary|search|menu|menubar|dialog|alertdialog")
+_TAGS = {"nav", "footer", "aside", "menu", "search", "dialog", "figcaption"}
+_ROLES = {
+    *("navigation", "banner", "contentinfo", "complementary"),
+    *("search", "menu", "menubar", "dialog", "alertdialog"),
+}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Such classes describe the page or the post (`has-sidebar`, `tag-social`), or are CSS (`md:w-[--nav]`).
 _DESCRIPTIVE = re.compile(r"^(?:has|with|no|is|tag|category|topic)[-_]|[:\[]")
@@ -30,31 +33,32 @@ _NAMES: dict[Kind, str] = {
     ),
 }
 _PATTERNS = {kind: re.compile(rf"\b(?:{names})\b") for kind, names in _NAMES.items()}
+_ANY_NAME = re.compile(rf"\b(?:{'|'.join(_NAMES.values())})\b")
 
 
 def kind_of(box: Box) -> Kind | None:
     """`controls` is the least sure: such names are also given to wrappers of prose."""
-    element = box.element
+    attributes = dict(box.element.items())
     # The id of a section or a heading is made from its words, which may be about anything.
-    named_id = "" if box.tag in ("section", "dt") or box.level else element.get("id", "")
-    names = f"{element.get('class', '')} {named_id}"
+    named_id = "" if box.tag in ("section", "dt") or box.level else attributes.get("id", "")
+    names = f"{attributes.get('class', '')} {named_id}"
     kind = _kind_by_names(names) if names != " " else None
-    if kind != "consent" and (_TAGS.fullmatch(box.tag) or _ROLES.fullmatch(element.get("role", ""))):
+    if kind != "consent" and (box.tag in _TAGS or attributes.get("role") in _ROLES):
         return "furniture"
     return kind or (
-        "controls" if box.tag in ("button", "form") or element.get("aria-hidden") == "true" else None
+        "controls" if box.tag in ("button", "form") or attributes.get("aria-hidden") == "true" else None
     )
 
 
 @lru_cache(maxsize=2000)
 def _kind_by_names(names: str) -> Kind | None:
     kinds = set(map(_kind_by_name, names.split()))
-    return next((kind for kind in _NAMES if kind in kinds), None)
+    return next(filter(kinds.__contains__, _NAMES), None)
 
 
 @lru_cache(maxsize=10_000)
 def _kind_by_name(name: str) -> Kind | None:
-    if _DESCRIPTIVE.search(name):
-        return None
     words = " ".join(_WORD.findall(name)).lower()
+    if not _ANY_NAME.search(words) or _DESCRIPTIVE.search(name):
+        return None
     return next((kind for kind, pattern in _PATTERNS.items() if pattern.search(words)), None)

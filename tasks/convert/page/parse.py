@@ -1,18 +1,22 @@
 """Markup to a tree."""
 
+import re
+
 from lxml import etree
 
 from citewatch.tasks.convert.content import Refusal
 
 Element = etree._Element
 
+# Browsers read on past these end tags; the parser would drop what follows them.
+_PAGE_END = re.compile(rb"</(?:html|body|HTML|BODY)>")
+
 
 def parse(markup: str) -> Element:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
     )
-    # Browsers read on past these end tags; the parser would drop what follows them.
-    data = markup.encode(errors="ignore").replace(b"</html>", b"").replace(b"</body>", b"")
+    data = _PAGE_END.sub(b"", markup.encode(errors="ignore"))
     root = etree.fromstring(data.replace(b"\0", b"") or b" ", parser)
     if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
         raise Refusal("unreadable", "its elements are nested more than 2,048 deep")

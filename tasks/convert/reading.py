@@ -1,0 +1,80 @@
+"""One body to its text and passages, or to the reason why it has none. This is what a worker runs."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from citewatch.models.parts import Block, Body, Link, Span
+from citewatch.tasks.convert import route
+from citewatch.tasks.convert.clean import clean
+from citewatch.tasks.convert.content import Content, Refusal
+from citewatch.tasks.convert.limits import MAX_CHARACTERS, MAX_LINKS, MAX_TEXT_BYTES, MAX_TITLE
+from citewatch.tasks.split import join, split
+
+if TYPE_CHECKING:
+    from citewatch.models.retrieval import Outcome
+
+
+class Reading(NamedTuple):
+    title: str | None
+    published_at: str | None
+    text: str
+    spans: list[Span]
+    links: list[Link]
+
+
+class Failure(NamedTuple):
+    outcome: "Outcome"
+    detail: str
+    needs_browser: bool = False
+
+
+def read(body: Body, media_type: str, passage_size: int) -> Reading | Failure:
+    try:
+        return _reading(_content(body, media_type), passage_size)
+    except Refusal as refusal:
+        return Failure(refusal.outcome, str(refusal), refusal.needs_browser)
+    except MemoryError:
+        return Failure("too_large", "reading it needs more memory than a converter may use")
+    except Exception as error:  # Parsers raise every kind of error on a damaged file.
+        return Failure("unreadable", f"the file seems damaged ({type(error).__name__}: {error})")
+
+
+def _reading(content: Content, passage_size: int) -> Reading:
+    blocks = _clean_blocks(content.blocks)
+    if not blocks:
+        raise Refusal("unreadable", "it has no text")
+    links = dict.fromkeys(Link(clean(link.href), clean(link.text)) for link in content.links)
+    return Reading(
+        title=clean(content.title or "")[:MAX_TITLE] or None,
+        published_at=content.published_at,
+        text=join(blocks),
+        spans=split(blocks, passage_size, clean(content.headline or "")),
+        links=list(links)[:MAX_LINKS],
+    )
+
+
+def _content(body: Body, media_type: str) -> Content:
+    if media_type not in route.FORMATS:
+        readable = "HTML, PDF, JSON, text, Markdown, CSV, TSV, RSS, Atom and DOCX"
+        raise Refusal("unsupported_type", f"{media_type} cannot be read; these can: {readable}")
+    if not body.data:
+        raise Refusal("unreadable", "it is empty")
+    if len(body.data) > MAX_TEXT_BYTES and media_type not in (route.PDF, route.DOCX):
+        raise Refusal("too_large", f"it is over {MAX_TEXT_BYTES // 10**6} MB, the limit for {media_type}")
+    # Imported here, so that a run pays only for the formats that it meets.
+    reader = import_module(f"citewatch.tasks.convert.formats.{route.FORMATS[media_type].module}")
+    content: Content = reader.read(body)
+    return content
+
+
+def _clean_blocks(blocks: Iterable[Block]) -> list[Block]:
+    kept = []
+    length = 0
+    for block in blocks:
+        if text := clean(block.text):
+            kept.append(Block(text, block.level, block.page))
+            length += len(text) + 1
+            if length > MAX_CHARACTERS:
+                raise Refusal("too_large", f"its text is over {MAX_CHARACTERS:,} characters")
+    return kept
