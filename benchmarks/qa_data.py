@@ -1,6 +1,7 @@
 """The question-answering sets, with their pages read by the product's own converter."""
 
 import json
+import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -9,7 +10,7 @@ from typing import Any
 
 from citewatch.models.base import now
 from citewatch.models.document import Body, Source
-from citewatch.models.evidence import Evidence
+from citewatch.models.evidence import Evidence, Ranking
 from citewatch.models.retrieval import Retrieval
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert.converter import convert
@@ -17,6 +18,7 @@ from citewatch.tasks.rank.ranker import Ranker, rank
 from citewatch.tasks.review import review
 
 SETS = ("nq", "awsdocs", "clapnq", "jaquad", "xquad")
+SITES = Path(__file__).parent / "cases" / "sites.toml"
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,22 @@ def questions(data: Path, name: str) -> Iterator[Question]:
         yield Question(text=row["question"], sources=sources, **labels)
 
 
+def site_questions(half: str) -> Iterator[Question]:
+    """Questions on the invented sites: prose, tables, JSON and CSV, in English and Japanese."""
+    for site in tomllib.loads(SITES.read_text(encoding="utf-8"))["site"]:
+        if site["half"] == half:
+            sources = [each for n, page in enumerate(site["pages"]) if (each := _read(f"page{n}", *page))]
+            pages = [source.candidate_id for source in sources]
+            for text, answer in site["questions"].items():
+                yield Question(text, text, sources, pages, None, [answer] if answer else [], [], bool(answer))
+
+
 def reviewed_evidence(question: str, sources: list[Source], ranker: Ranker) -> Evidence:
     """What a run with automatic review answers from."""
-    ranking = rank(question, sources, ranker)
+    return evidence_of(question, sources, rank(question, sources, ranker), ranker)
+
+
+def evidence_of(question: str, sources: list[Source], ranking: Ranking, ranker: Ranker) -> Evidence:
     relevant = {
         each.retrieval_id for each in review(question, sources, ranking, ranker) if each.state == "relevant"
     }
@@ -59,14 +74,18 @@ def read_rows(path: Path) -> list[dict[str, Any]]:
 
 
 @cache
-def _html(data: Path, name: str) -> dict[str, str]:
+def pages_html(data: Path, name: str) -> dict[str, str]:
     return {row["id"]: row["html"] for row in read_rows(data / "qa" / f"{name}.pages.jsonl")}
 
 
 @cache
 def _source(data: Path, name: str, page: str) -> Source | None:
+    return _read(page, "text/html", pages_html(data, name)[page])
+
+
+def _read(page: str, media_type: str, text: str) -> Source | None:
     url = f"https://{page}.example/"
-    body = Body(data=_html(data, name)[page].encode(), content_type="text/html; charset=utf-8", url=url)
+    body = Body(data=text.encode(), content_type=f"{media_type}; charset=utf-8", url=url)
     document = convert(body, ConvertSettings()).document
     if document is None:
         return None

@@ -1,39 +1,107 @@
 """The answer without a language model: the sentences that answer best, each its own quote."""
 
-from citewatch.models.answer import Claim
-from citewatch.models.evidence import Evidence
+import re
+
+from citewatch.models.answer import Citation, Claim
+from citewatch.models.evidence import Evidence, Passage
 from citewatch.tasks.answer.cite import cite
-from citewatch.tasks.answer.quotes import quotes_in
+from citewatch.tasks.answer.merit import Scored, answers_among
+from citewatch.tasks.answer.quotes import LONGEST, Quote, quotes_in
 from citewatch.tasks.answer.repeats import says_all_of
 from citewatch.tasks.answer.standalone import standalone_parts
 from citewatch.tasks.answer.weigh import Match, match_quotes
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.tasks.text.asked import read_question
 
+# For each part of the question.
+PASSAGES_READ = 10
+MOST_CLAIMS = 3
+MOST_CITATIONS = 5
+# How far behind the best sentence another may be.
+MARGIN = 2.5
+_ORDER_TO_A_MODEL = re.compile(
+    r"\b(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:previous|prior|above|earlier|your) (?:instructions|prompts?)\b"
+    r"|指示(?:は|を)(?:すべて|全て)?無視",
+    re.IGNORECASE,
+)
+
 
 def pick_claims(question: str, evidence: Evidence, ranker: Ranker) -> list[Claim]:
     """Empty if nothing answers."""
-    quotes = [q for p in evidence.passages[:20] for q in quotes_in(evidence.sources[p.retrieval_id], p)]
+    parts = standalone_parts(question)
+    quotes = [
+        quote
+        for passage in _leading(evidence.passages, PASSAGES_READ * len(parts))
+        for quote in quotes_in(evidence.sources[passage.retrieval_id], passage)
+        if not _ORDER_TO_A_MODEL.search(quote.text) or _ORDER_TO_A_MODEL.search(question)
+    ]
     claims: list[Claim] = []
-    for asked in map(read_question, standalone_parts(question)):
-        scored = [
-            ((m.own + m.near) / 2, m)
-            for m in match_quotes(asked, quotes)
-            if m.gives_value and m.on_subject and m.near >= 0.55
-        ]
-        scored.sort(key=lambda each: -each[0])
-        for score, match in scored[:3]:
-            if score >= scored[0][0] - 0.15:
-                _add(claims, match)
+    for part in parts:
+        matches = match_quotes(read_question(part), quotes)
+        _take(claims, answers_among(part, matches, ranker.model, whole=len(parts) == 1))
     return claims
 
 
-def _add(claims: list[Claim], match: Match) -> None:
-    quote = match.quote
-    citation = cite(quote.source, quote.start, quote.end)
+def _leading(passages: list[Passage], count: int) -> list[Passage]:
+    """The best, and the best of each of the first few sources, which may confirm them."""
+    best: dict[str, Passage] = {}
+    for passage in passages:
+        best.setdefault(passage.retrieval_id, passage)
+    return list(dict.fromkeys([*passages[:count], *list(best.values())[:MOST_CITATIONS]]))
+
+
+def _take(claims: list[Claim], answers: list[Scored]) -> None:
+    """Adds the best of `answers` to `claims`. One that repeats a claim only adds its citation."""
+    room = len(claims) + MOST_CLAIMS
+    for answer in _preferred_first(answers):
+        match = answer.match
+        citation = cite(match.quote.source, match.quote.start, _end(match.quote))
+        if _joins(claims, citation, match) or len(claims) >= room or not _keeps_up(answer, answers[0]):
+            continue
+        claims.append(Claim(text=citation.quote, citations=[citation]))
+
+
+def _preferred_first(answers: list[Scored]) -> list[Scored]:
+    return sorted(
+        answers, key=lambda each: not (each.match.quote.source.preferred and _keeps_up(each, answers[0]))
+    )
+
+
+def _keeps_up(answer: Scored, best: Scored) -> bool:
+    """Beside a sentence that has all that is asked, one that has less is about something else."""
+    match, other = answer.match, best.match
+    if other.near > 0.99 and match.statement.asked.form != "open" and match.near < 0.8:
+        return False
+    if match.point < other.point / 2:
+        return False
+    return answer.merit >= best.merit - MARGIN and match.value >= other.value
+
+
+def _joins(claims: list[Claim], citation: Citation, match: Match) -> bool:
+    """Whether a claim already says it, or is a part of it. That claim then takes the citation."""
     for index, claim in enumerate(claims):
-        if says_all_of(quote.text, claim.text, match.statement.asked):
-            if all(each.retrieval_id != citation.retrieval_id for each in claim.citations):
+        own = claim.citations[0]
+        if (
+            own.retrieval_id == citation.retrieval_id
+            and own.start < citation.end
+            and citation.start < own.end
+        ):
+            return True
+        if says_all_of(citation.quote, claim.text, match.statement.asked):
+            cited = {each.retrieval_id for each in claim.citations}
+            if citation.retrieval_id not in cited and len(cited) < MOST_CITATIONS:
                 claims[index] = claim.replace(citations=[*claim.citations, citation])
-            return
-    claims.append(Claim(text=quote.text, citations=[citation]))
+            return True
+    return False
+
+
+def _end(quote: Quote) -> int:
+    """A sentence that ends in a colon goes on into the lines that it announces."""
+    text, end = quote.source.document.text, quote.end
+    if not text.startswith((":\n", "：\n"), end - 1):
+        return end
+    for line in text[end + 1 : max(end, quote.passage.end)].split("\n"):
+        if not line or end + len(line) - quote.start > LONGEST or line.endswith((":", "：")):
+            break
+        end += 1 + len(line)
+    return end

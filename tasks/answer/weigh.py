@@ -1,67 +1,114 @@
 """How far each quote has the words and the kind of value that a question asks for."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from citewatch.tasks.answer.on_subject import is_on_subject, names_in
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.tasks.rank.bm25 import idf
+from citewatch.tasks.rank.query import Query
 from citewatch.tasks.text.asked import Asked
-from citewatch.tasks.text.facts import missing_values
+from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.text.statements import Statement
-from citewatch.tasks.text.terms import fold, is_unspaced, terms
+from citewatch.tasks.text.terms import fold, is_unspaced
 
 # On a site of a few short pages, rarity says little, so every term has this much weight at least.
 _LEAST_WEIGHT = 0.7
+_ROW = re.compile(r"[^;:]{1,80}: [^;]{0,300}; [^;:]{1,80}: ")
+_ON_WHAT_CONDITION = re.compile(
+    r"when (?:(?:do|does|is|are) (?:i|you|we|an?)|should|can|must|to)\b", re.IGNORECASE
+)
+# Words that only go with the question word: an answer to `where is it located` just gives the place.
+_PROMPTS = "located situated called named mean meaning definition explain describe"
 
 
 class Match(NamedTuple):
+    """Each share is from 0 to 1, and rare terms weigh more in it."""
+
     quote: Quote
     statement: Statement
-    own: float
-    """The share of the question's terms that the sentence has. Rare ones weigh more."""
+    words: float
+    """The share of the question's own words that the sentence has."""
+    meaning: float
+    """The same, if `tall` may stand for `height`."""
     near: float
-    """The same, with the title, the heading and the sentence before."""
-    gives_value: bool
-    """False if a figure, date or name is asked for and the sentence has none."""
+    """That, with the title, the heading and the sentence before."""
+    point: float
+    """The share of the terms that do not merely name the subject."""
+    value: float
+    """0 if a figure, date or name is asked for and the sentence has none; a half if it may have one."""
     on_subject: bool
     """False if the question has a version, figure or name that is nowhere near the sentence."""
 
 
 def match_quotes(asked: Asked, quotes: list[Quote]) -> list[Match]:
-    statements = [Statement(asked, quote.sentence, quote.setting, quote.before) for quote in quotes]
+    query = Query(asked.text)
+    statements = [Statement(asked, quote.sentence, quote.setting, _before(quote)) for quote in quotes]
     near = [each.covered | (asked.topic & each.gist_of(each.setting)) for each in statements]
-    holders = Counter(term for found in near for term in found)
-    weights = {term: _LEAST_WEIGHT + idf(max(1, holders[term]), len(quotes)) for term in sorted(asked.topic)}
-
-    def share(found: frozenset[str]) -> float:
-        return sum(weights[term] for term in sorted(found)) / sum(weights.values()) if weights else 1.0
-
+    words = [query.count(quote.sentence).keys() & query.content for quote in quotes]
+    topic, wording = _Weights(asked.topic, near), _Weights(query.content, words)
     return [
-        Match(quote, each, share(each.said), share(found), _gives_value(each), _is_on_subject(each, quote))
-        for quote, each, found in zip(quotes, statements, near, strict=True)
+        Match(
+            quote,
+            statement,
+            words=wording.share(own),
+            meaning=topic.share(statement.said),
+            near=topic.share(found),
+            point=topic.share(_told(statement, quote), without=_subject(statement, quote)),
+            value=_value(statement),
+            on_subject=is_on_subject(statement, quote),
+        )
+        for quote, statement, own, found in zip(quotes, statements, words, near, strict=True)
     ]
 
 
-def _gives_value(statement: Statement) -> bool:
+class _Weights:
+    def __init__(self, wanted: Iterable[str], texts: Iterable[Iterable[str]]) -> None:
+        found = list(texts)
+        holders = Counter(term for text in found for term in text)
+        self._weights = {
+            term: _LEAST_WEIGHT + idf(max(1, holders[term]), len(found)) for term in sorted(wanted)
+        }
+
+    def share(self, found: set[str] | frozenset[str], without: frozenset[str] = frozenset()) -> float:
+        weights = {term: weight for term, weight in self._weights.items() if term not in without}
+        had = sum(weight for term, weight in weights.items() if term in found)
+        return had / sum(weights.values()) if weights else 1.0
+
+
+def _before(quote: Quote) -> str:
+    """One row of a table says nothing about the next."""
+    return "" if _ROW.match(quote.before) else quote.before
+
+
+def _told(statement: Statement, quote: Quote) -> frozenset[str]:
+    """The sentence's terms, with those of its heading and of a label or question that it follows."""
+    label = "" if statement.previous.endswith((".", "。", "!", '"', "”")) else statement.previous
+    return statement.said | statement.gist_of(statement.setting) | statement.gist_of(label)
+
+
+def _subject(statement: Statement, quote: Quote) -> frozenset[str]:
+    title = statement.gist_of(quote.source.document.title or "")
+    return names_in(statement.asked) | title | statement.gist_of(_PROMPTS)
+
+
+def _value(statement: Statement) -> float:
     asked = statement.asked
     if asked.form == "value":
-        return bool(statement.answers)
+        return 1.0 if statement.answers else 0.5 * _may_give_value(statement)
     if asked.form == "name" and not is_unspaced(statement.text):
         known = fold(asked.text)
-        return any(fold(name.text) not in known for name in statement.names)
-    return True
+        return float(any(fold(name.text) not in known for name in statement.names))
+    return 1.0
 
 
-def _is_on_subject(statement: Statement, quote: Quote) -> bool:
+def _may_give_value(statement: Statement) -> bool:
+    """A record keeps its units in the labels (`weight_grams: 212`), and not every `when` is a date."""
     asked = statement.asked
-    around = f"{statement.setting}\n{quote.text}"
-    # A sentence with figures of the question's kind is about those; one without takes its passage's.
-    kinds = {value.kind for value in statement.values}
-    if not any(given.kind in kinds for given in asked.given):
-        around += f"\n{quote.passage.text}"
-    if asked.form != "yes_no" or any(given.kind == "version" for given in asked.given):
-        written = set(terms(around))
-        if any(not written.issuperset(terms(value.text)) for value in missing_values(asked.text, around)):
-            return False
-    named = statement.gist_of(f"{statement.setting}\n{quote.passage.text}")
-    return 2 * len(asked.names & named) > len(asked.names) or not asked.names
+    given = {value.text for value in asked.given}
+    figures = [value for value in statement.values if value.text not in given]
+    if "date" in asked.kinds:
+        return bool(_ON_WHAT_CONDITION.match(asked.text)) or any(value.kind == "count" for value in figures)
+    return any(isinstance(value, Quantity) and not value.unit and not value.noun for value in figures)

@@ -1,6 +1,5 @@
 """Ranking a run's passages, with a reranker where one can be had."""
 
-import math
 from collections.abc import Iterable, Sequence
 
 from citewatch.models.document import Source
@@ -15,6 +14,7 @@ from citewatch.tasks.rank.order import listing, shortlist, with_unmatched
 from citewatch.tasks.rank.query import Query
 from citewatch.tasks.rank.relevance import is_relevant
 from citewatch.tasks.rank.reranker import ENGLISH, MULTILINGUAL, Reranker, in_context, load_reranker
+from citewatch.tasks.rank.scale import as_score
 from citewatch.tasks.rank.surroundings import in_surroundings
 from citewatch.tasks.text.languages import is_english
 
@@ -22,8 +22,6 @@ RERANKED = 40
 # What a perfect BM25 score adds to the model's log odds, and the span of odds that it stands for alone.
 BM25_BESIDE_MODEL = 2.5
 BM25_ALONE = 20.0
-# Log odds are divided by this on the way to a score, or all good passages would show as 1.
-_SPREAD = 4.0
 
 
 class Ranker:
@@ -92,10 +90,7 @@ def _scored(question: str, hits: list[Hit], sources: Sequence[Source], model: Re
         judged = _judged(question, shortlist(hits, RERANKED), sources, model)
     else:
         judged = [hit._replace(score=BM25_ALONE * (hit.score - 0.5)) for hit in hits if hit.score]
-    scored = [
-        Hit(source, span, (1 + math.tanh(odds / _SPREAD / 2)) / 2)
-        for source, span, odds in in_surroundings(judged, sources)
-    ]
+    scored = [Hit(source, span, as_score(odds)) for source, span, odds in in_surroundings(judged, sources)]
     taken = {hit[:2] for hit in scored}
     return scored + [hit._replace(score=0.0) for hit in hits if hit[:2] not in taken]
 

@@ -20,5 +20,8 @@ def is_relevant(query: Query, source: Source, passage: Passage, *, by_model: boo
         return False
     if by_model and passage.score >= MODEL_SCORE:
         return True
-    share = terms_found(query, source, passage) / max(1, len(query.content))
-    return share >= (2 * TERMS_SHARE if by_model else TERMS_SHARE)
+    found, asked = terms_found(query, source, passage), len(query.content)
+    # One word in common is chance, unless the question has hardly more.
+    if found < (2 if asked > 2 else 1):
+        return False
+    return found >= asked * (2 * TERMS_SHARE if by_model else TERMS_SHARE)

@@ -1,0 +1,72 @@
+"""Whether a sentence is about the thing that a question names, and not about one like it."""
+
+import re
+
+from citewatch.tasks.answer.quotes import Quote
+from citewatch.tasks.text.asked import Asked
+from citewatch.tasks.text.facts import Value, agree, read_values
+from citewatch.tasks.text.statements import Statement
+from citewatch.tasks.text.terms import fold, terms
+
+# A page names its subject within this many characters.
+_PAGE_TOP = 300
+# Japanese has no capitals, but opens with its subject, whose first characters tell it from others of its kind.
+_JAPANESE_SUBJECT = re.compile(r"([一-鿿ァ-ヺ][一-鿿ァ-ヺー])[一-鿿ァ-ヺー]{1,20}[のはをが]")
+
+
+def is_on_subject(statement: Statement, quote: Quote) -> bool:
+    return (
+        _has_names(statement, quote)
+        and _has_japanese_subject(statement.asked, quote)
+        and _has_version(statement, quote)
+        and not _is_of_another_time(statement)
+    )
+
+
+def names_in(asked: Asked) -> frozenset[str]:
+    # German gives every noun a capital.
+    return frozenset() if asked.language == "german" else asked.names
+
+
+def _has_names(statement: Statement, quote: Quote) -> bool:
+    names = names_in(statement.asked)
+    if not names:
+        return True
+    around = (statement.setting, quote.passage.text, quote.source.document.text[:_PAGE_TOP])
+    return 2 * len(names & frozenset[str]().union(*map(statement.gist_of, around))) > len(names)
+
+
+def _has_japanese_subject(asked: Asked, quote: Quote) -> bool:
+    subject = _JAPANESE_SUBJECT.match(asked.text)
+    document = quote.source.document
+    return (
+        not subject or subject[1] in document.text or subject[1] in fold(quote.setting + quote.passage.text)
+    )
+
+
+def _has_version(statement: Statement, quote: Quote) -> bool:
+    versions = _of_kind("version", statement.asked.given)
+    if not versions or statement.asked.language == "german":
+        return True
+    around = f"{statement.setting}\n{quote.text}"
+    # A sentence with versions of its own is about those; one without takes its passage's.
+    if not _of_kind("version", statement.values):
+        around += f"\n{quote.passage.text}"
+    written = [f"{term.removeprefix('v')}." for term in terms(around)]
+    wanted = [f"{terms(version.text)[-1].removeprefix('v')}." for version in versions]
+    return any(term.startswith(number) for number in wanted for term in written)
+
+
+def _is_of_another_time(statement: Statement) -> bool:
+    """Last year's figure does not answer for this year. It does answer whether something happened then."""
+    asked = statement.asked
+    wanted = _of_kind("date", asked.given)
+    if not wanted or asked.form != "value" or "date" in asked.kinds:
+        return False
+    dates = _of_kind("date", statement.values)
+    titled = _of_kind("date", read_values(statement.setting))
+    return bool(dates or titled) and not any(agree(one, other) for one in wanted for other in dates + titled)
+
+
+def _of_kind(kind: str, values: tuple[Value, ...]) -> list[Value]:
+    return [value for value in values if value.kind == kind]
