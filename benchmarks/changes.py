@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from random import Random
 
 from w3lib.encoding import html_to_unicode
 
@@ -34,6 +35,7 @@ class Watch:
     question: str
     html: str
     others: list[Source]
+    random: Random = field(default_factory=Random)
     documents: dict[str, Document] = field(default_factory=dict)
 
     def run(self, baseline: Baseline | None, html: str | None, *more: Source) -> tuple[Changes, Baseline]:
@@ -84,7 +86,7 @@ def noise(watch: Watch, baseline: Baseline, sentence: str, page: Document) -> It
     at = sentences.index(sentence) if sentence in sentences else 0
     neighbours = [each for each in sentences[max(0, at - 1) : at + 2] if each != sentence]
     simple: dict[str, Callable[[Site], bool]] = {
-        "advert": edits.advert,
+        "advert": lambda site: edits.advert(site, watch.random),
         "reordering": edits.reorder,
         "new markup": edits.new_markup,
         "reworded neighbour": lambda site: any(edits.reword(site, each) for each in neighbours),
@@ -109,7 +111,7 @@ def noise(watch: Watch, baseline: Baseline, sentence: str, page: Document) -> It
 
 def real(watch: Watch, baseline: Baseline, sentence: str) -> Iterator[Trial]:
     for name, change in edits.REAL.items():
-        site, new = Site(watch.html, sentence), change(sentence)
+        site, new = Site(watch.html, sentence), change(sentence, watch.random)
         if new != sentence and site.rewrite(sentence, new):
             changes, after = watch.run(baseline, site.html)
             told = any(item.before == sentence and item.kind != "unreachable" for item in changes.items)
@@ -129,10 +131,12 @@ def reworded(watch: Watch, baseline: Baseline, sentence: str) -> Iterator[Trial]
         yield "cited sentence reworded, quiet", not changes.changed, str(changes.items)
 
 
-def trials(watch: Watch) -> Iterator[Trial]:
+def trials(watch: Watch, seed: int) -> Iterator[Trial]:
+    watch.random.seed(f"{seed} {watch.question}")
     page = read(watch.html, URL)
     baseline = watch.run(None, watch.html)[1]
-    sentence = next((claim.quote for claim in baseline.claims if claim.url == URL), None)
+    cited = [claim.quote for claim in baseline.claims if claim.url == URL]
+    sentence = watch.random.choice(cited) if cited else None
     usable = bool(page and sentence and Site(watch.html, sentence).find(sentence))
     yield "watches with a cited sentence to edit", usable, ""
     if page and sentence and usable:
@@ -152,6 +156,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--half", type=int, choices=(0, 1), help="every second watch; rules were tuned on 0")
+    parser.add_argument("--seed", type=int, default=0, help="picks the sentences and the edits; tuned on 0")
     parser.add_argument("--sample", type=int, help="only the first so many watches of each set")
     parser.add_argument("--errors", action="store_true", help="print each wrong case")
     options = parser.parse_args()
@@ -160,7 +165,7 @@ def main() -> None:
     for watches in (*sets, *(qa_watches(options.data, name) for name in SETS)):
         chosen = watches if options.half is None else islice(watches, options.half, None, 2)
         for name, right, said in (
-            trial for watch in islice(chosen, options.sample) for trial in trials(watch)
+            trial for watch in islice(chosen, options.sample) for trial in trials(watch, options.seed)
         ):
             rows[name].append(right)
             if ":" in name:

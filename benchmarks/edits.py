@@ -6,11 +6,10 @@ They use patterns of their own, not the product's reading of facts, so that its 
 import re
 import unicodedata
 from collections.abc import Callable
+from random import Random
 
 import lxml.html
 from lxml.html import HtmlElement
-
-from benchmarks.runs import other_digits
 
 _BLOCKS = ("p", "li", "tr", "dd", "blockquote", "div", "section")
 _MONTHS = "January February March April June July August September October November December"
@@ -39,7 +38,13 @@ _REWORDINGS = {
     "である。": "だ。",
     "しかし": "だが",
 }
-_ADVERT = "Sponsored: save 40% on noise-cancelling headphones, now $79 until 31 March. Order today!"
+_ADVERTS = (
+    "Sponsored: save {n}% on noise-cancelling headphones, now $79 until 31 March. Order today!",
+    "Advertisement: {topic} posters and guides from ${n}. The offer ends on 2 May 2027.",
+    "Fly to Lisbon for only €{n}. Book by 9 June and get 2 nights free.",
+    "Subscribe to our newsletter and get 3 months for ${n}.",
+    "【PR】今なら送料無料、{n}%オフのセールを3月31日まで開催中です。",
+)
 
 
 class Site:
@@ -119,9 +124,13 @@ def stamp_in_sentence(site: Site, day: int) -> bool:
     )
 
 
-def advert(site: Site) -> bool:
-    site.block.addprevious(_paragraph(_ADVERT))
-    site.block.addnext(_paragraph("Subscribe to our newsletter and get 3 months for $1."))
+def advert(site: Site, random: Random) -> bool:
+    topic = " ".join((site.root.findtext(".//title") or "").split()[:5])
+    before, after = (
+        each.format(n=random.randint(10, 90), topic=topic) for each in random.sample(_ADVERTS, 2)
+    )
+    site.block.addprevious(_paragraph(before))
+    site.block.addnext(_paragraph(after))
     return True
 
 
@@ -156,17 +165,24 @@ def reword(site: Site, text: str) -> bool:
     return new != text and site.rewrite(text, new)
 
 
-def with_other_figure(sentence: str) -> str:
-    return _FIGURE.sub(lambda match: other_digits(match[0]), sentence, count=1)
+def _with_another(pattern: re.Pattern[str], sentence: str, random: Random) -> str:
+    """One match is changed: a month into another, a number in its last digit or its first."""
+    matches = list(pattern.finditer(sentence))
+    if not matches:
+        return sentence
+    match = random.choice(matches)
+    if not match[0].isdigit():
+        new = random.choice([month for month in _MONTHS.split() if month != match[0]])
+    else:
+        at = len(match[0]) - 1 if pattern is _DATE else random.choice((0, len(match[0]) - 1))
+        digit = random.choice([each for each in "123456789" if int(each) != int(match[0][at])])
+        new = match[0][:at] + digit + match[0][at + 1 :]
+    return sentence[: match.start()] + new + sentence[match.end() :]
 
 
-def with_other_date(sentence: str) -> str:
-    return _DATE.sub(lambda match: other_digits(match[0]) if match[0].isdigit() else "May", sentence, count=1)
-
-
-REAL: dict[str, Callable[[str], str]] = {
-    "figure": with_other_figure,
-    "date": with_other_date,
-    "negation": lambda sentence: _first_of(_DENIALS, sentence),
-    "removed statement": lambda sentence: "",
+REAL: dict[str, Callable[[str, Random], str]] = {
+    "figure": lambda sentence, random: _with_another(_FIGURE, sentence, random),
+    "date": lambda sentence, random: _with_another(_DATE, sentence, random),
+    "negation": lambda sentence, _: _first_of(_DENIALS, sentence),
+    "removed statement": lambda sentence, _: "",
 }

@@ -1,6 +1,5 @@
 """A research run without its network and store: from pages as bytes to an answer."""
 
-import re
 from functools import lru_cache
 from html import escape
 
@@ -41,10 +40,3 @@ def answer(question: str, sources: list[Source], model: str = "none") -> Answer:
     ranker = load_ranker(Settings(rank=RankSettings(model=model)), question)
     evidence = reviewed_evidence(question, sources, ranker)
     return find_conflicts(question, Answer(claims=pick_claims(question, evidence, ranker)), evidence)
-
-
-def other_digits(digits: str) -> str:
-    """Another number of the same shape: a few years earlier, or with another first digit."""
-    if re.fullmatch(r"1[5-9]\d\d|20[0-3]\d", digits):
-        return str(int(digits) - 3)
-    return str(int(digits[0]) % 9 + 1) + digits[1:]

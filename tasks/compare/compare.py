@@ -6,7 +6,7 @@ from itertools import chain
 from citewatch.models.changes import Baseline, Change, Changes
 from citewatch.models.document import Document, Source
 from citewatch.models.report import Report
-from citewatch.tasks.compare.news import corrections, is_background, is_known, quoted, was_there
+from citewatch.tasks.compare.news import corrections, is_background, is_covered, is_known, quoted, was_there
 from citewatch.tasks.compare.standing import Held, judge, recall
 from citewatch.tasks.compare.versions import Versions
 from citewatch.tasks.text.asked import read_question
@@ -39,12 +39,13 @@ def compare(
     before = [recall(claim, versions.before[claim.url], parts) for claim in baseline.claims]
     outcomes = [judge(held, before, versions) for held in before]
     standing = [held for held, _ in outcomes if held]
+    kept = list(standing)
     added = _adopt(list(chain(cited, corrections(standing, versions, parts))), standing, before, versions)
     items = [
         change
         for held, (now, change) in zip(before, outcomes, strict=True)
         # While another source bears the fact, one page dropping it leaves the answer as it was.
-        if change and (now or not is_known(held, standing))
+        if change and (now or not (is_covered(held, kept) or is_known(held, standing[len(kept) :])))
     ]
     items = list(dict.fromkeys(items + added))
     changed = any(item.kind != "unreachable" for item in items)

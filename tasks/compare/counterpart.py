@@ -30,6 +30,8 @@ def counterpart(sentence: Sentence, page: Page, other: Page, asked: Asked) -> Se
         return next(
             (each for each in rivals if wording(other.statement(each, asked).words) == words), twins[0]
         )
+    # A converter may repeat the title in the text of a page that has become short.
+    fresh = [each for each in fresh if each.wording != wording(page.document.title or "")]
     in_place = _in_place(sentence, page, other, set(fresh))
     scored = []
     for each in dict.fromkeys([*in_place, *_shortlist(sentence, fresh)]):

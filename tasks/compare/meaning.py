@@ -86,6 +86,15 @@ def bears(one: Statement, other: Statement) -> bool:
     return len(other.terms & (one.terms | one.context)) >= _MOST_OF_IT * len(other.terms)
 
 
+def stands_in_for(one: Statement, other: Statement) -> bool:
+    """Whether nothing is lost if `other` goes. Stricter than bearing it: to say `yes` too is not enough."""
+    if _gives_a_value(other) and one.coverage >= max(_MOST_OF_IT, other.coverage):
+        return bears(one, other)
+    if role_holder(one) and role_holder(other):
+        return bears(one, other)
+    return bears(one, other) and len(other.terms & one.terms) >= _MOST_OF_IT * len(other.terms)
+
+
 def _repeats(statement: Statement, known: Statement) -> bool:
     """Whether `statement` is `known`, perhaps run together with words that say nothing to the question."""
     start, found, end = wording(statement.text).partition(wording(known.text))

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from citewatch.models.report import Report
 from citewatch.tasks.answer.disagreement import disagree
 from citewatch.tasks.compare.counterpart import counterpart
-from citewatch.tasks.compare.meaning import bears, facts_differ, is_aside, says_the_same
-from citewatch.tasks.compare.noise import wording
+from citewatch.tasks.compare.meaning import bears, facts_differ, is_aside, says_the_same, stands_in_for
+from citewatch.tasks.compare.noise import is_in_advert, wording
 from citewatch.tasks.compare.standing import Held, hold, statements
 from citewatch.tasks.compare.versions import Versions, url_of
 from citewatch.tasks.text.asked import Asked
@@ -24,7 +24,8 @@ def quoted(report: Report, versions: Versions, parts: Sequence[Asked]) -> Iterat
             page = versions.now[url]
             for span in whole_sentences(source.document.text, citation.start, citation.end):
                 held = hold(url, source, page, page.sentence(*span), parts)
-                if held.statement.terms or held.statement.values:
+                says_something = held.statement.terms or held.statement.values
+                if says_something and not is_in_advert(source.document.text, span[0]):
                     yield held
 
 
@@ -36,6 +37,8 @@ def corrections(standing: Sequence[Held], versions: Versions, parts: Sequence[As
             continue
         page, own = versions.now[url], [each for each in standing if each.claim.url == url]
         for sentence in page.new_since(old)[:_MOST_NEW_SENTENCES]:
+            if is_in_advert(source.document.text, sentence.start):
+                continue
             new = hold(url, source, page, sentence, parts)
             if any(disagree(each, new.statement) for each in statements(own, new.statement.asked)):
                 yield new
@@ -44,6 +47,11 @@ def corrections(standing: Sequence[Held], versions: Versions, parts: Sequence[As
 def is_known(new: Held, standing: Sequence[Held]) -> bool:
     """Whether a standing claim already gives this fact, as it does for a repost."""
     return any(bears(each, new.statement) for each in statements(standing, new.statement.asked))
+
+
+def is_covered(gone: Held, standing: Sequence[Held]) -> bool:
+    """Whether the standing claims still say all that this one said."""
+    return any(stands_in_for(each, gone.statement) for each in statements(standing, gone.statement.asked))
 
 
 def is_background(new: Held, standing: Sequence[Held]) -> bool:

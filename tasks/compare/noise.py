@@ -41,6 +41,11 @@ _OUTAGE = Pattern(
     r"|メンテナンス|エラー|見つかりません|しばらく|维护",
     re.IGNORECASE,
 )
+_ADVERT = Pattern(
+    r"\W{0,3}(?:sponsored(?: \w+)?|advert(?:isement)?|ad|promo(?:tion|ted)?|anzeige|werbung|publicidad"
+    r"|publicité|pr|広告|广告) ?[:|·–—)\]】]",
+    re.IGNORECASE,
+)
 _LONGEST_NOTICE = 400
 
 
@@ -56,6 +61,12 @@ def without_noise(sentence: str, asked: Asked) -> str:
 def wording(text: str) -> str:
     """The words and figures of `text`, each between spaces."""
     return f" {' '.join(_TOKEN.findall(fold(plain(text))))} "
+
+
+def is_in_advert(text: str, at: int) -> bool:
+    """Whether the paragraph at this offset is labelled as paid for."""
+    line = text.rfind("\n", 0, at) + 1
+    return bool(_ADVERT.match(plain(text[line : line + 40])))
 
 
 def is_outage_notice(text: str, before: str) -> bool:
