@@ -16,7 +16,8 @@ _LEANS_BACK = re.compile(
     r"(?:(?:However|But|Also|Today|Later|Then|There|Here|In \d{4}),? )?"
     r"(?:[Ii]t(?! is (?:\w+ ){1,2}(?:to|that)\b)|[Ii]ts|[Hh]e|[Ss]he|[Hh]is|[Hh]er|[Tt]hey|[Tt]heir"
     r"|[Tt]his(?! (?:page|guide|article|section|document|topic|year|week|month)\b)|[Tt]hese|That|Those"
-    r"|Both|Such|The (?:former|latter)|Er|Sie|Diese[mnrs]?|Dies|Seine?|Él|Ella|Est[aeo]s?|Sus?|Elles?|Ils|Cette|Cela)\b"
+    r"|Both|Such|The (?:former|latter)|Er|Sie|Diese[mnrs]?|Dies|Seine?|Él|Ella|Est[aeo]s?"
+    r"|Sus?|Elles?|Ils|Cette|Cela)\b"
     r"|これ|それ|この|その|彼|同[社氏年国市]|[他她它这這該该其此]"
 )
 _QUESTION = re.compile(r"(?:[?？؟]|(?:ですか|ますか|でしょうか)。?)[\"'”’)」]*\Z")

@@ -3,6 +3,7 @@
 It differs from BERT in its attention, which adds two scores for how far apart each pair of tokens is.
 """
 
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,23 +22,43 @@ _V3 = {
     "pooler_hidden_act": "gelu",
 }
 _BLOCK = 128
+# Hadamard's matrix: it mixes 128 numbers evenly, and is its own inverse.
+_MIXER = (reduce(np.kron, [np.array([[1, 1], [1, -1]])] * 7) / _BLOCK**0.5).astype(np.float32)
+# Without VNNI, x86 adds pairs of 8-bit products in 16 bits. Weights of 7 bits cannot overflow there.
+_WEIGHT_RANGE = 63
 
 
-class _BlockGraph(Graph):
-    """A few of DeBERTa's activations are huge. With one scale for all, 8 bits would lose the others."""
+class _MixingGraph(Graph):
+    """A few of DeBERTa's activations are huge. With one scale for all, 8 bits would lose the others.
+
+    So activations and weights are both mixed, which leaves their product as it was, and each token has
+    a scale of its own.
+    """
+
+    def __init__(self, weights: Weights, *, int8: bool) -> None:
+        super().__init__(weights, int8=int8)
+        self._mixed: dict[str, tuple[str, str]] = {}
 
     def linear(self, x: str, name: str, *, exact: bool = False) -> str:
         weight = self.weight(f"{name}.weight")
-        outputs, inputs = weight.shape
-        if exact or not self._int8 or inputs % _BLOCK:
+        if exact or not self._int8 or weight.shape[1] % _BLOCK:
             return super().linear(x, name, exact=True)
-        blocks = weight.reshape(outputs, -1, _BLOCK)
-        scales = np.maximum(np.abs(blocks).max(axis=2), np.float32(1e-12)) / 127
-        rows = (np.rint(blocks / scales[..., None]) + 128).astype(np.uint8)
-        # Level 4 has the activations, too, turned into 8 bits block by block.
-        layout = {"K": inputs, "N": outputs, "bits": 8, "block_size": _BLOCK, "accuracy_level": 4}
-        product = self.fused("MatMulNBits", x, self.constant(rows), self.constant(scales), **layout)
-        return self.op("Add", product, self.constant(self.weight(f"{name}.bias")))
+        if x not in self._mixed:
+            self._mixed[x] = self._mix(x)
+        scaled, token_scales = self._mixed[x]
+        mixed = (weight.reshape(-1, _BLOCK) @ _MIXER).reshape(weight.shape).T
+        scales = np.maximum(np.abs(mixed).max(axis=0), np.float32(1e-12)) / _WEIGHT_RANGE
+        columns = self.constant(np.rint(mixed / scales).astype(np.int8))
+        product = self.fused("DynamicQuantizeMatMul", scaled, columns, self.constant(scales))
+        bias = self.constant(self.weight(f"{name}.bias"))
+        return self.op("Add", self.op("Mul", product, token_scales), bias)
+
+    def _mix(self, x: str) -> tuple[str, str]:
+        blocks = self.op("MatMul", self.op("Reshape", x, self.integers(-1, _BLOCK)), self.constant(_MIXER))
+        mixed = self.op("Reshape", blocks, self.op("Shape", x))
+        largest = self.op("ReduceMax", self.op("Abs", mixed), axes=[-1])
+        scales = self.op("Max", largest, self.constant(np.float32(1e-12)))
+        return self.op("Div", mixed, scales), scales
 
 
 class _Distances(NamedTuple):
@@ -56,18 +77,21 @@ def build(config: dict[str, Any], weights: Weights, *, int8: bool = True) -> Mod
     usual = all(config.get(name) == value for name, value in _V3.items())
     if not usual or "c2p" not in kinds or "p2c" not in kinds or config.get("conv_kernel_size"):
         raise ValueError("of the DeBERTa models, only v3 is supported")
-    graph = _BlockGraph(weights, int8=int8)
+    graph = _MixingGraph(weights, int8=int8)
     words = graph.embedding("input_ids", "deberta.embeddings.word_embeddings")
     x = graph.layer_norm(words, "deberta.embeddings.LayerNorm", config["layer_norm_eps"])
     distances = _distances(graph, config)
-    for number in range(config["num_hidden_layers"]):
+    layers = config["num_hidden_layers"]
+    for number in range(layers):
         name = f"deberta.encoder.layer.{number}"
         attended = _attention(graph, config, f"{name}.attention.self", x, distances)
+        if number == layers - 1:
+            # The head reads the first token alone.
+            attended, x = (graph.op("Gather", each, graph.integers(0), axis=1) for each in (attended, x))
         x = _add_and_norm(graph, config, f"{name}.attention.output", attended, x)
         inner = graph.fused("Gelu", graph.linear(x, f"{name}.intermediate.dense"))
         x = _add_and_norm(graph, config, f"{name}.output", inner, x)
-    first_token = graph.op("Gather", x, graph.integers(0), axis=1)
-    pooled = graph.fused("Gelu", graph.linear(first_token, "pooler.dense", exact=True))
+    pooled = graph.fused("Gelu", graph.linear(x, "pooler.dense", exact=True))
     return graph.model(graph.linear(pooled, "classifier", exact=True), inputs=["input_ids"])
 
 

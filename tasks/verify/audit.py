@@ -1,11 +1,22 @@
 """What one source says about one statement of someone else's text."""
 
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
 from citewatch.models.check import CheckedCitation
 from citewatch.models.document import Source
 from citewatch.tasks.answer.cite import cite
+from citewatch.tasks.inference.classifier import MAX_THREADS
 from citewatch.tasks.verify.verifier import Verifier
 
 _LONGEST_QUOTE = 1200
+
+
+def audit_each(cited: Sequence[tuple[str, Source]], verifier: Verifier) -> list[CheckedCitation]:
+    """For each statement and its source, in order. The model reads on one core, so several run at once."""
+    with ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1)) as pool:
+        return list(pool.map(lambda each: audit(*each, verifier), cited))
 
 
 def audit(statement: str, source: Source, verifier: Verifier) -> CheckedCitation:

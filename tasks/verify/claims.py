@@ -10,8 +10,8 @@ from citewatch.tasks.text.negation import is_negated
 from citewatch.tasks.text.scope import differ_in_scope, limits
 from citewatch.tasks.verify.grounds import Grounds, Judgement, Stretch, sentences_in
 from citewatch.tasks.verify.index import SentenceIndex
+from citewatch.tasks.verify.overlap import coverage
 from citewatch.tasks.verify.verifier import Verifier
-from citewatch.tasks.verify.wording import coverage
 
 _LONGEST_SCOPE = 120
 _SPEAKS_FOR_ITSELF = 0.5

@@ -1,6 +1,5 @@
 """A model's view of whether one text follows from another."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from citewatch.settings.root import Settings
@@ -9,7 +8,10 @@ from citewatch.tasks.inference.errors import ModelError
 from citewatch.tasks.inference.hub import OnDownload
 
 ENGLISH = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
+MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+# The weight of evidence that a claim needs, as `meaning` adds it up. Both default models are quick to doubt.
+_BARS = {ENGLISH: 0.0, MULTILINGUAL: 0.6}
+_USUAL_BAR = 3.0
 
 
 class Odds(NamedTuple):
@@ -20,6 +22,7 @@ class Odds(NamedTuple):
 class Entailment:
     def __init__(self, name: str, settings: Settings, on_download: OnDownload | None) -> None:
         self._classifier = load_classifier(name, settings, on_download)
+        self.bar = _BARS.get(name, _USUAL_BAR)
         labels = [label.lower() for label in self._classifier.labels]
         self._follows = [label.startswith("entail") for label in labels]
         self._contradicts = [label.startswith("contradict") for label in labels]
@@ -29,10 +32,10 @@ class Entailment:
                 'language inference, to "auto" or to "none".'
             )
 
-    def odds(self, premises: Sequence[str], claim: str) -> list[Odds]:
+    def odds(self, premise: str, claim: str) -> Odds:
         import numpy as np
 
-        logits = self._classifier.logits([(premise, claim) for premise in premises])
-        weights = np.exp(logits - logits.max(axis=1, keepdims=True))
-        shares = weights / weights.sum(axis=1, keepdims=True)
-        return [Odds(float(row[self._follows].sum()), float(row[self._contradicts].sum())) for row in shares]
+        logits = self._classifier.logits([(premise, claim)])[0]
+        weights = np.exp(logits - logits.max())
+        shares = weights / weights.sum()
+        return Odds(float(shares[self._follows].sum()), float(shares[self._contradicts].sum()))

@@ -54,11 +54,9 @@ class Grounds(NamedTuple):
 
     @property
     def premise(self) -> str:
-        return " ".join(
-            filter(
-                None, [self.labels and self.labels.replace("\n", " › ") + ":", self.text.replace("\n", " ")]
-            )
-        )
+        """The text as a model reads it, after its title and heading."""
+        text, labels = self.text.replace("\n", " "), self.labels.replace("\n", " › ")
+        return f"{labels}: {text}" if labels else text
 
     @property
     def context(self) -> str:
@@ -69,6 +67,8 @@ class Objection(NamedTuple):
     reason: str
     contradicts: bool = False
     """The source says otherwise, if it is speaking of the same thing."""
+    firm: bool = True
+    """False if the rule only guesses at grammar, so that a model which is sure may overrule it."""
 
 
 class Judgement(NamedTuple):

@@ -12,6 +12,7 @@ from citewatch.tasks.verify.grounds import Grounds, Stretch
 _SHORTLIST = 20
 _MOST_SENTENCES = 4
 _MOST_CHARACTERS = 1200
+_WIDEST = 1000
 
 
 class SentenceIndex:
@@ -30,7 +31,10 @@ class SentenceIndex:
         if not ranked:
             return []
         best = ranked[0]
-        choices = [[best], self._cover(best, shares), self._after_its_lead(best), ranked[1:2]]
+        cover = self._cover(best, shares)
+        after_its_lead = [best, best - 1] if best else []
+        widest = self._widened(cover, [best - 1, best + 1, *ranked[:_MOST_SENTENCES]])
+        choices = [[best], cover, after_its_lead, ranked[1:2], widest]
         distinct = {frozenset(choice): choice for choice in choices if choice}
         return [Grounds([self._sentences[number] for number in choice]) for choice in distinct.values()]
 
@@ -69,5 +73,11 @@ class SentenceIndex:
             room -= len(self._sentences[number].text)
         return chosen
 
-    def _after_its_lead(self, best: int) -> list[int]:
-        return [best, best - 1] if best else []
+    def _widened(self, chosen: list[int], others: list[int]) -> list[int]:
+        """With sentences that add no word of the claim, but may say a part of it in other words."""
+        wider = dict.fromkeys(chosen)
+        for number in others:
+            if 0 <= number < len(self._sentences):
+                length = sum(len(self._sentences[each].text) for each in {*wider, number})
+                wider |= {number: None} if length <= _WIDEST else {}
+        return list(wider)

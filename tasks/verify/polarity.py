@@ -30,12 +30,12 @@ def reversal(claim: str, grounds: Grounds) -> Objection | None:
     nearest = grounds.sentences[0].text
     for sentence in grounds.sentences:
         if _reverses(claim, sentence.text, nearest):
-            return Objection("The source denies what the claim affirms.", contradicts=True)
+            return Objection("The source denies what the claim affirms.", contradicts=True, firm=False)
     if _reverses(nearest, claim, claim):
-        return Objection("The claim denies what the source affirms.", contradicts=True)
+        return Objection("The claim denies what the source affirms.", contradicts=True, firm=False)
     trends = [of_family(gist(each), "trend") for each in (claim, nearest)]
     if all(trends) and trends[0].isdisjoint(trends[1]):
-        return Objection("The source has the change going the other way.", contradicts=True)
+        return Objection("The source has the change going the other way.", contradicts=True, firm=False)
     return None
 
 

@@ -3,13 +3,14 @@
 import re
 
 from citewatch.tasks.text.facts import agree, missing_names, missing_values, read_names
-from citewatch.tasks.text.languages import is_english, language_of
+from citewatch.tasks.text.languages import language_of
 from citewatch.tasks.text.names import Mentions, Name
 from citewatch.tasks.text.numerals import plain
 from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.text.terms import is_unspaced
 from citewatch.tasks.verify.grounds import Grounds, Objection
 from citewatch.tasks.verify.marks import URL
+from citewatch.tasks.verify.overlap import is_translated
 from citewatch.tasks.verify.polarity import reversal
 
 
@@ -19,16 +20,6 @@ def objection(claim: str, grounds: Grounds) -> Objection | None:
     if made_up := next((link for link in URL.findall(claim) if link not in grounds.text), None):
         return Objection(f"The quoted text does not give {made_up}.")
     return _wrong_value(claim, grounds) or _wrong_name(claim, grounds) or reversal(claim, grounds)
-
-
-def is_translated(claim: str, grounds: Grounds) -> bool:
-    """A table row shows no language, so the text around it must differ from the claim's too."""
-    return all(_language(claim) != _language(text) for text in (grounds.text, grounds.text + grounds.context))
-
-
-def _language(text: str) -> tuple[str, bool, bool]:
-    """Enough to tell languages apart; kana part Japanese from Chinese."""
-    return language_of(text), is_english(text), bool(re.search("[ぁ-ゖ]", text))
 
 
 def _wrong_value(claim: str, grounds: Grounds) -> Objection | None:
@@ -52,22 +43,32 @@ def _wrong_value(claim: str, grounds: Grounds) -> Objection | None:
 
 def _wrong_name(claim: str, grounds: Grounds) -> Objection | None:
     near = f"{grounds.context}\n{grounds.text}"
-    for name in missing_names(claim, near):
-        if _must_match(name, claim, grounds) and not _is_shortened(name, near, grounds):
-            return Objection(f"The quoted text does not name {name.text}.")
-    return None
+    found = [
+        Objection(f"The quoted text does not name {name.text}.", firm=not _may_be_meant(name, near))
+        for name in missing_names(claim, near)
+        if _must_match(name, claim, grounds) and not _is_shortened(name, near, grounds)
+    ]
+    return max(found, key=lambda each: each.firm, default=None)
+
+
+def _may_be_meant(name: Name, near: str) -> bool:
+    """`Sackler Galleries` may be `the Sackler`, but the Birch Bridge is not the Aster Bridge."""
+    words = set(name.words)
+    others = (set(other.words) for other in read_names(near))
+    has_namesake = any(other & words and other - words for other in others)
+    return 2 * sum(map(Mentions(plain(near)).has_word, words)) >= len(words) and not has_namesake
 
 
 def _must_match(name: Name, claim: str, grounds: Grounds) -> bool:
     if is_translated(claim, grounds):
-        # A translation spells names its own way, unless it leaves them in Latin letters within another script.
+        # A translation spells names its own way, unless it leaves Latin letters within another script.
         return name.sure and name.text.isascii() and is_unspaced(claim)
     is_german_noun = len(name.words) == 1 and name.text.istitle() and language_of(claim) == "german"
     return name.sure and not is_german_noun
 
 
 def _is_shortened(name: Name, near: str, grounds: Grounds) -> bool:
-    """Whether the quote has `Curie` for `Marie Curie`: its page has the full name, or knows no other Curie."""
+    """`Curie` stands for `Marie Curie` if its page has the full name, or knows no other Curie."""
     mentions = Mentions(plain(near))
     pages = [sentence.source.document.text for sentence in grounds.sentences]
     if any(map(mentions.has_word, name.words)) and any(name.text in page for page in pages):

@@ -1,6 +1,5 @@
 """The verdict on a claim: rules first, then a model or, without one, the claim's words."""
 
-from collections.abc import Sequence
 from threading import Lock
 
 from citewatch.models.document import Source
@@ -8,19 +7,17 @@ from citewatch.settings.root import Settings
 from citewatch.tasks.inference.errors import ModelError
 from citewatch.tasks.inference.folder import local_folder
 from citewatch.tasks.inference.hub import OnDownload
+from citewatch.tasks.text.concepts import gist
+from citewatch.tasks.text.facts import read_values
 from citewatch.tasks.text.languages import is_english
 from citewatch.tasks.verify.entailment import ENGLISH, MULTILINGUAL, Entailment
 from citewatch.tasks.verify.grounds import Grounds, Judgement, Stretch, sentences_in
 from citewatch.tasks.verify.index import SentenceIndex
-from citewatch.tasks.verify.rules import is_translated, objection
-from citewatch.tasks.verify.wording import coverage, is_verbatim, wording_objection
+from citewatch.tasks.verify.meaning import judge_by_meaning
+from citewatch.tasks.verify.overlap import is_all_english
+from citewatch.tasks.verify.wording import is_verbatim, judge_by_wording
 
 MAX_CLAIM_LENGTH = 1000
-FOLLOWS = 0.5
-CONTRADICTS = 0.9
-# Shares of the claim's words. Under the first, a text is about something else, whatever a model makes of it.
-ON_TOPIC = 0.2
-SAME_MATTER = 0.6
 
 
 class Verifier:
@@ -60,14 +57,15 @@ class Verifier:
         for grounds in choices:
             if is_verbatim(claim, grounds):
                 return Judgement("supported", "The source says so in these words.", grounds.sentences)
+        if not gist(claim) and not read_values(claim):
+            return Judgement("not_found", "It states nothing that can be checked.")
         model = self._model_for(claim, choices[0])
-        return _by_model(claim, choices, model) if model else _by_wording(claim, choices)
+        return judge_by_meaning(claim, choices, model) if model else judge_by_wording(claim, choices)
 
     def _model_for(self, claim: str, grounds: Grounds) -> Entailment | None:
         name = self._settings.verify.model
         if name == "auto":
-            english = self._english and is_english(claim) and is_english(f"{grounds.text} {grounds.context}")
-            name = ENGLISH if english else MULTILINGUAL
+            name = ENGLISH if self._english and is_all_english(claim, grounds) else MULTILINGUAL
         with self._lock:
             if name not in self._models:
                 try:
@@ -85,37 +83,3 @@ def check_verifier_settings(settings: Settings) -> None:
 def load_verifier(settings: Settings, text: str, *, on_download: OnDownload | None = None) -> Verifier:
     """`text` is the question or the audited text. Raises InputError only for a model that the user named."""
     return Verifier(settings, is_english(text), on_download)
-
-
-def _by_model(claim: str, choices: Sequence[Grounds], model: Entailment) -> Judgement:
-    passed = [each for each in choices if not objection(claim, each) and _is_about(claim, each, ON_TOPIC)]
-    for grounds, odds in zip(passed, model.odds([each.premise for each in passed], claim), strict=True):
-        if odds.follows >= FOLLOWS:
-            return Judgement("supported", "The source's words bear it out.", grounds.sentences)
-    nearest = choices[0]
-    if (
-        _is_about(claim, nearest, SAME_MATTER)
-        and model.odds([nearest.premise], claim)[0].contradicts >= CONTRADICTS
-    ):
-        found = objection(claim, nearest)
-        return Judgement(
-            "contradicted", found.reason if found else "The source says otherwise.", nearest.sentences
-        )
-    found = objection(claim, nearest)
-    return Judgement("not_found", found.reason if found else "The source's words do not bear it out.")
-
-
-def _by_wording(claim: str, choices: Sequence[Grounds]) -> Judgement:
-    objections = [objection(claim, each) or wording_objection(claim, each) for each in choices]
-    for grounds, found in zip(choices, objections, strict=True):
-        if not found:
-            return Judgement("supported", "The source has its words, figures and names.", grounds.sentences)
-    found, nearest = objections[0], choices[0]
-    assert found
-    if found.contradicts and coverage(claim, nearest.premise) >= SAME_MATTER:
-        return Judgement("contradicted", found.reason, nearest.sentences)
-    return Judgement("not_found", found.reason)
-
-
-def _is_about(claim: str, grounds: Grounds, share: float) -> bool:
-    return coverage(claim, grounds.text) >= share or is_translated(claim, grounds)

@@ -1,17 +1,19 @@
 """Judging a claim by its words, for when there is no model to judge its meaning. In doubt, it objects."""
 
 import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from citewatch.tasks.text.concepts import exclude_each_other, gist
 from citewatch.tasks.text.facts import read_values, without_values
 from citewatch.tasks.text.negation import is_negated
 from citewatch.tasks.verify.attachment import misattached
-from citewatch.tasks.verify.grounds import Grounds, Objection
+from citewatch.tasks.verify.grounds import Grounds, Judgement, Objection
 from citewatch.tasks.verify.marks import without_marks
+from citewatch.tasks.verify.overlap import ON_TOPIC, SAME_MATTER, coverage, is_translated
 from citewatch.tasks.verify.polarity import denies
 from citewatch.tasks.verify.quotes import folded
-from citewatch.tasks.verify.rules import is_translated
+from citewatch.tasks.verify.rules import objection
 
 # Shares of the claim's words. A figure that matches is evidence too, so fewer words will do beside one.
 _ENOUGH, _ENOUGH_WITH_FIGURE = 0.8, 0.6
@@ -27,22 +29,33 @@ _ABSOLUTE = re.compile(
 _WORD = re.compile(r"[ァ-ー]+|[ぁ-ゖ]|[\u0e00-\u0eff\u3400-\u9fff]|[^\W\u0e00-\u0eff\u3041-\u9fff]+")
 
 
-def coverage(claim: str, text: str) -> float:
-    """The share of the claim's words, figures aside, that `text` has."""
-    wanted = gist(without_values(claim))
-    return len(wanted & (gist(text) | gist(without_values(text)))) / len(wanted) if wanted else 1.0
-
-
 def is_verbatim(claim: str, grounds: Grounds) -> bool:
     return _bare(claim) == _bare(grounds.text)
 
 
-def wording_objection(claim: str, grounds: Grounds) -> Objection | None:
+def judge_by_wording(claim: str, choices: Sequence[Grounds]) -> Judgement:
+    objections = []
+    for grounds in choices:
+        found = objection(claim, grounds) or _wording_objection(claim, grounds)
+        if not found:
+            return Judgement("supported", "The source has its words, figures and names.", grounds.sentences)
+        objections.append(found)
+    found, nearest = objections[0], choices[0]
+    if found.contradicts and coverage(claim, nearest.premise) >= SAME_MATTER:
+        return Judgement("contradicted", found.reason, nearest.sentences)
+    return Judgement("not_found", found.reason)
+
+
+def _wording_objection(claim: str, grounds: Grounds) -> Objection | None:
     text = grounds.text
     if is_translated(claim, grounds) and coverage(claim, text) < _ENOUGH_WITH_FIGURE:
         return Objection("The source is in another language, which only an entailment model can judge.")
     enough = _ENOUGH_WITH_FIGURE if read_values(claim) else _ENOUGH
-    if coverage(claim, grounds.premise) < enough or exclude_each_other(gist(claim), gist(grounds.premise)):
+    if (
+        coverage(claim, text) < ON_TOPIC
+        or coverage(claim, grounds.premise) < enough
+        or exclude_each_other(gist(claim), gist(grounds.premise))
+    ):
         return Objection("The quoted text has too few of the claim's words to be judged without a model.")
     if is_negated(claim) and not denies(text):
         return Objection("The claim denies something, and the quoted text does not.")

@@ -1,0 +1,60 @@
+"""Judging a claim by its meaning: the rules, then an entailment model."""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from citewatch.tasks.text.facts import read_values
+from citewatch.tasks.text.quantities import Quantity
+from citewatch.tasks.verify.entailment import Entailment, Odds
+from citewatch.tasks.verify.grounds import Grounds, Judgement, Objection
+from citewatch.tasks.verify.overlap import ON_TOPIC, SAME_MATTER, coverage, is_translated
+from citewatch.tasks.verify.rules import objection
+
+_DIGITS = re.compile(r"\d+")
+_SURE = 0.9
+# What it adds to the model's log-odds that the source has all of the claim's words, rather than none.
+_WEIGHT_OF_WORDS = 4.0
+
+
+def judge_by_meaning(claim: str, choices: Sequence[Grounds], model: Entailment) -> Judgement:
+    """The model is slow, so it reads only what the rules pass, and no further than the first support."""
+    odds = cache(lambda premise: model.odds(premise, _in_figures_of(premise, claim)))
+    objections = []
+    for grounds in choices:
+        objections.append(found := objection(claim, grounds))
+        if (found and found.firm) or _shared(claim, grounds, grounds.text) < ON_TOPIC:
+            continue
+        if _bears(odds(grounds.premise), _shared(claim, grounds, grounds.premise), model.bar, found):
+            return Judgement("supported", "The source's words bear it out.", grounds.sentences)
+    found, nearest = objections[0], choices[0]
+    if _shared(claim, nearest, nearest.premise) >= SAME_MATTER and odds(nearest.premise).contradicts >= _SURE:
+        reason = found.reason if found and found.contradicts else "The source says otherwise."
+        return Judgement("contradicted", reason, nearest.sentences)
+    # The widest grounds lack only what the source lacks.
+    lacking = objections[-1]
+    return Judgement("not_found", lacking.reason if lacking else "The source's words do not bear it out.")
+
+
+def _in_figures_of(premise: str, claim: str) -> str:
+    """A model cannot convert or round, so it reads 1,200 m for 1.2 km. The rules have compared them."""
+    given = [value for value in read_values(premise) if isinstance(value, Quantity)]
+    for value in reversed(read_values(claim)):
+        if isinstance(value, Quantity) and value.hedge in ("", "about"):
+            same = [other.text for other in given if other.kind == value.kind and value.borne_by(other)]
+            if same and _DIGITS.findall(value.text) not in map(_DIGITS.findall, same):
+                claim = claim[: value.start] + same[0] + claim[value.end :]
+    return claim
+
+
+def _shared(claim: str, grounds: Grounds, text: str) -> float:
+    """A translation shares no words, which counts neither for it nor against it."""
+    return SAME_MATTER if is_translated(claim, grounds) else coverage(claim, text)
+
+
+def _bears(odds: Odds, shared: float, bar: float, doubt: Objection | None) -> bool:
+    if odds.follows <= odds.contradicts or (doubt and odds.follows < _SURE):
+        return False
+    log_odds = math.log(odds.follows / max(1 - odds.follows, 1e-9))
+    return log_odds + _WEIGHT_OF_WORDS * shared >= bar
