@@ -94,3 +94,20 @@ def test_links_are_those_of_the_main_text_and_to_pdfs():
 
 def test_a_page_without_text_is_unreadable():
     assert conversion(page('<img src="a.png">')).outcome == "unreadable"
+
+
+def test_a_page_that_hides_itself_until_it_has_loaded_is_read():
+    veiled = f'<div style="display:none"><h1>New lock</h1>{PARAGRAPHS}<p hidden>It is shut.</p></div>'
+    assert lines(page(MENU + veiled)) == ["New lock", *PROSE]
+    assert lines(page(f"<p>Pro: $12</p>{veiled}")) == ["Pro: $12"]
+
+
+def test_two_plans_may_list_the_same_feature():
+    feature = "A call with one of our pilots before each passage"
+    plans = "".join(f"<h2>{name}</h2><ul><li>{feature}</ul>" for name in ("Basic", "Pro"))
+    assert lines(page(plans)) == ["Basic", feature, "Pro", feature]
+
+
+def test_cards_are_kept_whatever_their_class_is_called():
+    cards = "".join(f'<li class="photoCard"><h3>Lock</h3>{each}</li>' for each in PROSE)
+    assert set(PROSE) <= set(lines(page(f"<ul>{cards}</ul>")))

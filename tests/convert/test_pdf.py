@@ -30,6 +30,11 @@ def test_rows_of_figures_stay_apart():
     assert lines(pdf("\n".join(rows))) == rows
 
 
+def test_a_raised_digit_does_not_join_its_number():
+    drawing = b"BT /F 12 Tf 72 720 Td (About 10) Tj /F 7 Tf 4 Ts (6) Tj /F 12 Tf 0 Ts ( cells.) Tj ET"
+    assert lines(assemble([drawing])) == ["About 10^6 cells."]
+
+
 def test_the_title_and_the_outlines_headings_are_kept():
     writer = PdfWriter(clone_from=BytesIO(pdf("1. Costs\nThe lock cost 9 million.")))
     writer.add_metadata({"/Title": "Yearly report"})

@@ -100,3 +100,49 @@ def test_a_wall_is_named_and_gives_no_document(name, title, content):
 @pytest.mark.parametrize(("title", "content"), PAGES, ids=[each[0] for each in PAGES])
 def test_a_real_page_that_resembles_a_wall_is_kept(title, content):
     assert conversion(page(MENU + content, f"<title>{title}</title>")).outcome == "ok"
+
+
+FOOTER = '<div class="site-footer"><p>All rights are reserved by Example Media.</p></div>'
+TEASER = f"<h1>New lock</h1><p>{PROSE[0]}</p>"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("bot check", "<p>We are checking that your browser is genuine. You will be sent on.</p>"),
+        ("bot check", "<p>Our systems flagged your visit as automated. Tick the box below.</p>"),
+        ("bot check", "<h1>Rate limit exceeded</h1><p>You sent too many requests. Try again later.</p>"),
+        ("bot check", "<p>不正なアクセスを検知しました。時間をおいて再度お試しください。</p>"),
+        ("not exist", "<h1>Sorry, we couldn’t find that</h1><p>The link may be broken.</p>"),
+        ("not exist", "<h1>申し訳ございません</h1><p>ページは、移動または削除された可能性があります。</p>"),
+        ("consent", "<p>Cookies help us pay for our journalism.</p><button>I agree</button>"),
+        ("login", '<p>Enter your user name to open this area.</p><input type="password">'),
+        ("login", "<p>You do not have permission to view this topic. Log in to take part.</p>"),
+        ("login", "<p>ご覧になるには、ログインまたは会員登録をしてください。</p>"),
+        ("paywall", f"{TEASER}<p>To read the full story, subscribe or sign in.</p>"),
+        ("paywall", f"{TEASER}<p>You have no free articles left this month.</p>"),
+        ("paywall", "<p>港湾局は春に水門を開いた。</p><p>ここから先は会員登録が必要です。</p>"),
+        ("shell", '<div id="root"></div><script src="app.js"></script>'),
+        ("shell", "<p>Please wait while the application loads.</p><script>go()</script>"),
+    ],
+)
+def test_a_wall_is_known_in_its_own_words_and_above_a_footer(name, content):
+    result = conversion(page(MENU + content + FOOTER))
+    assert result.outcome == "wall"
+    assert name in result.detail
+
+
+@pytest.mark.parametrize(
+    ("title", "text"),
+    [
+        ("CAPTCHA", "A CAPTCHA asks you to prove that you are human. It was named in 2003."),
+        ("Rate limits", "The rate limit is 100 requests a minute. After that, please try again later."),
+        ("Reset your password", "To reset your password, open Settings and choose Account."),
+        ("Fixing 404 errors", "A 404 means that the page was not found. This page lists the causes."),
+        ("Robot vacuum", "The robot cleans for 120 minutes. Please wait for it to charge."),
+        ("Paywalls", "Most papers now ask readers to register to read the full text."),
+        ("ボット対策", "画像認証はボットを防ぐために2000年に考案された。資料を確認してください。"),
+    ],
+)
+def test_a_short_page_on_a_walls_topic_is_kept(title, text):
+    assert conversion(page(f"<h1>{title}</h1><p>{text}</p>", f"<title>{title}</title>")).outcome == "ok"

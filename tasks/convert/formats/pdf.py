@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO
+from itertools import pairwise
+from math import hypot
 from typing import Any
 
 from pypdf import PageObject, PdfReader
@@ -39,13 +41,33 @@ def read(body: Body) -> Content:
 def _page_text(page: PageObject) -> str | None:
     """None if pypdf cannot be trusted with the page."""
     fonts: dict[int, Any] = {}
+    runs: list[tuple[str, float]] = []
+
+    def note(text: str, matrix: list[float], text_matrix: list[float], font: Any, size: float) -> None:
+        fonts[id(font)] = font
+        if text:
+            runs.append((text, abs(size) * hypot(*matrix[2:4]) * hypot(*text_matrix[2:4])))
+
     try:
-        text = page.extract_text(
-            visitor_text=lambda _t, _cm, _tm, font, _size: fonts.update({id(font): font})
-        )
+        text = page.extract_text(visitor_text=note)
     except Exception:  # One damaged page must not cost the others.
         return None
-    return None if any(map(_needs_character_tables, filter(None, fonts.values()))) else text
+    if any(map(_needs_character_tables, filter(None, fonts.values()))):
+        return None
+    return _with_raised_digits_marked(text, runs)
+
+
+def _with_raised_digits_marked(text: str, runs: list[tuple[str, float]]) -> str:
+    """Small digits after a number are a power or a footnote. Run together, 10 and 6 would read 106."""
+    pieces, done, end = [], 0, 0
+    for (run, size), (following, next_size) in pairwise(runs):
+        if (start := text.find(run, end, end + len(run) + 2)) < 0:
+            break
+        end = start + len(run)
+        if run[-1].isdigit() and following[0].isdigit() and next_size < 0.85 * size:
+            pieces.append(text[done:end])
+            done = end
+    return "^".join([*pieces, text[done:]])
 
 
 def _needs_character_tables(font: Any) -> bool:

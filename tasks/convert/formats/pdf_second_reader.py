@@ -10,6 +10,8 @@ from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 
 _UNKNOWN_GLYPH = re.compile(r"\(cid:\d+\)")
+# CJK punctuation fills half of its square, and the other half is taken for a space.
+_FALSE_SPACE = re.compile("(?<=[、。（）「」]) (?=[^\x00-\x7f])")
 
 
 def page_texts(data: bytes, indexes: list[int]) -> Iterator[tuple[int, str]]:
@@ -19,4 +21,5 @@ def page_texts(data: bytes, indexes: list[int]) -> Iterator[tuple[int, str]]:
         output = StringIO()
         PDFPageInterpreter(resources, TextConverter(resources, output, laparams=layout)).process_page(page)
         # It puts a blank line after each box of text, and with wide spacing every line is a box.
-        yield index, _UNKNOWN_GLYPH.sub("\ufffd", output.getvalue()).replace("\n\n", "\n")
+        text = output.getvalue().replace("\n\n", "\n")
+        yield index, _FALSE_SPACE.sub("", _UNKNOWN_GLYPH.sub("\ufffd", text))

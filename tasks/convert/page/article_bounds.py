@@ -14,12 +14,13 @@ _MOST_OF_IT = 0.7
 
 
 def completed(lines: list[Line], chosen: set[Line]) -> list[Line]:
-    """With the gaps filled, and the tables, code and paragraphs that stand beside the chosen lines."""
+    """With the gaps filled, and the headline, tables and code that stand beside the chosen lines."""
     body = [index for index, line in enumerate(lines) if line in chosen and _is_body(line)]
     if not body:
         return []
     first, last = body[0], body[-1]
     holder = _common_box(lines[first].box, lines[last].box)
+    headline = next((line for line in reversed(lines[:first]) if line.box.level == 1), None)
 
     def belongs(index: int, line: Line) -> bool:
         if line.is_row or line.box.is_code:
@@ -28,7 +29,7 @@ def completed(lines: list[Line], chosen: set[Line]) -> list[Line]:
             return False
         if line in chosen:
             return index >= first or line.box.level > 0 or line.box.parent is holder
-        if line.box is lines[first].box and line.prose:
+        if line is headline or (line.box is lines[first].box and line.prose):
             return True
         return first < index < last and (line.box.level > 0 or not line.is_link())
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from citewatch.tasks.convert.page.layout import Layout
 from citewatch.tasks.convert.page.lines import Box, Line, Tally
 from citewatch.tasks.convert.page.metadata import PageType
-from citewatch.tasks.convert.page.names import kind_of
+from citewatch.tasks.convert.page.names import is_footer, kind_of
 from citewatch.tasks.convert.page.wall_phrases import CONSENT_OPENING
 
 _TEASER_HEADING = re.compile(
@@ -18,6 +18,7 @@ _TEASER_HEADING = re.compile(
     re.IGNORECASE,
 )
 _SHORT_POST = 1000
+_LONGEST_FOOTER = 500
 
 
 def furniture(layout: Layout, page_type: PageType) -> set[int]:
@@ -64,6 +65,8 @@ class _Page:
 
     def _wraps_content(self, box: Box) -> bool:
         """Whatever its name, a box with most of the text or with the headline and some text is no margin."""
+        if self.prose(box) < _LONGEST_FOOTER and not self.headlines(box) and is_footer(box):
+            return False  # On an empty page it is all the text there is.
         if self.prose(box):
             return self.prose(box) > 0.5 * self.prose.total or bool(self.headlines(box))
         return self.size(box) > 0.8 * self.size.total > 0 and self.linked(box) < 0.7 * self.size(box)

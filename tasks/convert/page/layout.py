@@ -3,6 +3,7 @@
 from lxml import etree
 
 from citewatch.models.parts import Link
+from citewatch.tasks.convert.limits import MAX_TITLE
 from citewatch.tasks.convert.page import inline, tables
 from citewatch.tasks.convert.page.hidden import Visibility
 from citewatch.tasks.convert.page.lines import Box, Line
@@ -110,7 +111,7 @@ class Layout:
             self._linked += len(text.strip())
             if self._links and self._links[-1].href == href:
                 text = self._links.pop().text + text
-            self._links.append(Link(href, text))
+            self._links.append(Link(href, text[:MAX_TITLE]))
 
     def _break_line(self, following: str) -> None:
         """A <br> in the middle of a sentence or a heading only wraps it."""
@@ -135,11 +136,14 @@ class Layout:
         for caption in table.iterchildren("caption"):
             self.lines += [Line(line.text, self._box) for line in self._lay_out_cell(caption)]
         rows = tables.visible_cells(table, self._visibility)
-        contents = [[self._lay_out_cell(cell) for cell in row] for row in rows]
-        texts = [[[line.text for line in cell] for cell in row] for row in contents]
-        for text, row in zip(table_lines(tables.cells(rows, texts)), contents, strict=True):
+        cells, linking = [], []
+        for row in rows:
+            contents = list(map(self._lay_out_cell, row))
+            cells.append(list(map(tables.cell, row, contents)))
+            linking.append([line for content in contents for line in content if line.links])
+        tables.mark_headers(rows, cells)
+        for text, inner in zip(table_lines(cells), linking, strict=True):
             if text:
-                inner = [line for cell in row for line in cell]
                 links = [link for line in inner for link in line.links]
                 self.lines.append(Line(text, self._box, sum(line.linked for line in inner), links, True))
 

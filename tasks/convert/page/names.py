@@ -50,6 +50,11 @@ def kind_of(box: Box) -> Kind | None:
     )
 
 
+def is_footer(box: Box) -> bool:
+    names = f"{box.tag} {box.element.get('class', '')} {box.element.get('id', '')}".lower().split()
+    return any(name.endswith("footer") and not _DESCRIPTIVE.search(name) for name in names)
+
+
 @lru_cache(maxsize=2000)
 def _kind_by_names(names: str) -> Kind | None:
     kinds = set(map(_kind_by_name, names.split()))

@@ -3,6 +3,7 @@
 import re
 
 from citewatch.tasks.convert.page.hidden import Visibility
+from citewatch.tasks.convert.page.lines import Line
 from citewatch.tasks.convert.page.parse import Element, text_of
 from citewatch.tasks.convert.rows import Cell
 
@@ -33,14 +34,11 @@ def visible_cells(table: Element, visibility: Visibility) -> list[list[Element]]
     return [list(filter(shown, row.iterchildren("td", "th"))) for row in rows]
 
 
-def cells(rows: list[list[Element]], lines: list[list[list[str]]]) -> list[list[Cell]]:
-    """`lines` has the lines of text of each cell."""
-    table = [list(map(_cell, row, texts)) for row, texts in zip(rows, lines, strict=True)]
+def mark_headers(rows: list[list[Element]], table: list[list[Cell]]) -> None:
     is_marked = any(cell.is_header for row in table for cell in row[1:])
     if len(table) > 1 and not is_marked and _looks_like_headers(rows[0], table[0], table[1]):
         for cell in table[0]:
             cell.is_header = True
-    return table
 
 
 def _rows(table: Element) -> list[Element]:
@@ -48,7 +46,8 @@ def _rows(table: Element) -> list[Element]:
     return [row for path in paths for row in table.iterfind(path)]
 
 
-def _cell(element: Element, lines: list[str]) -> Cell:
+def cell(element: Element, content: list[Line]) -> Cell:
+    lines = [line.text for line in content]
     in_head = next(element.iterancestors("thead", "table")).tag == "thead"
     is_header = in_head or element.tag == "th"
     if not lines:  # Comparison tables say yes and no with pictures.

@@ -11,11 +11,11 @@ class Wall(NamedTuple):
     phrase: re.Pattern[str]
 
 
-def _any(*patterns: str) -> re.Pattern[str]:
+def any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.IGNORECASE)
 
 
-CONSENT_OPENING = _any(
+CONSENT_OPENING = any_of(
     r"(?:we|this (?:web)?site|our (?:web)?site)(?: and our (?:\d+ )?partners)? "
     r"(?:uses?|stores?)\b.{0,40}cookies",
     r"we and our (?:\d+ )?partners|we (?:value|care about|respect) your privacy",
@@ -25,13 +25,13 @@ CONSENT_OPENING = _any(
 
 BOT_CHECK = Wall(
     "a bot check",
-    _any(
+    any_of(
         "just a moment|one moment,? please|attention required|access denied|pardon our interruption",
         "(?:security|browser|robot|bot) (?:check|verification)|human verification|client challenge|captcha",
         "are you a (?:robot|human)|(?:403 )?forbidden|request (?:blocked|rejected)|too many requests",
         "しばらくお待ちください|アクセスが(?:拒否|制限|ブロック)されました|セキュリティ(?:チェック|確認)",
     ),
-    _any(
+    any_of(
         r"(?:checking|verifying) (?:your browser|if the site connection|(?:that )?you are (?:a )?human)",
         r"(?:verify|confirm|prove|sure|know) (?:that )?you(?: are|['’]re) (?:a human|human|not a (?:ro)?bot)",
         r"enable (?:javascript|js) and (?:cookies|disable)|review the security of your connection",
@@ -49,10 +49,10 @@ BOT_CHECK = Wall(
 )
 CONSENT = Wall(
     "a consent page",
-    _any(
+    any_of(
         "before you continue.*|(?:cookie )?consent(?: required)?|your privacy choices|.{0,30}に移動する前に"
     ),
-    _any(
+    any_of(
         CONSENT_OPENING.pattern,
         r"accept (?:all|our|the use of) cookies|accept cookies to",
         r"by (?:clicking|continuing).{0,60}you (?:agree|consent)",
@@ -62,11 +62,11 @@ CONSENT = Wall(
 )
 LOGIN = Wall(
     "a login page",
-    _any(
+    any_of(
         r"(?:please )?(?:log|sign)[ -]?in(?: required| or sign up| to (?:continue|your account))?",
         "ログイン|サインイン",
     ),
-    _any(
+    any_of(
         r"(?:log|sign)[ -]?in (?:or \w+(?: \w+){0,2} )?to "
         r"(?:continue|(?:view|see|access|read) (?:this|the full))",
         r"you (?:must|need to|have to) (?:be )?(?:log|sign)(?:ged|ed)?[ -]?in|please (?:log|sign)[ -]?in",
@@ -75,8 +75,8 @@ LOGIN = Wall(
 )
 PAYWALL = Wall(
     "a paywall stub",
-    _any("subscribe to (?:read|continue)|subscription required|subscribers only"),
-    _any(
+    any_of("subscribe to (?:read|continue)|subscription required|subscribers only"),
+    any_of(
         r"(?:subscribe|register|sign up|(?:log|sign) in|account)(?: now| today)? to "
         r"(?:(?:continue|keep) reading|unlock)",
         r"subscribe (?:now |today )?to (?:read|continue)|already a subscriber\?",
@@ -84,6 +84,13 @@ PAYWALL = Wall(
         r"this (?:article|content|story|post) is (?:\w+ ){0,2}"
         r"(?:for|to) (?:\w+ )?(?:subscribers|members)",
         r"you(?: have|['’]ve) (?:reached|read|used) .{0,30}(?:free articles|article limit|limit of free)",
+        r"(?:continue|keep) reading (?:with|by|for) .{0,20}(?:subscri|member|account|trial)",
+        r"to (?:read|unlock|access|view) (?:the (?:full|rest|whole)|this (?:article|story|post))"
+        r".{0,40}(?:subscri|member|register|(?:sign|log) ?(?:in|up))",
+        r"(?:subscri|member|register|(?:sign|log) ?(?:in|up)).{0,30} to (?:read|unlock|access|view) "
+        r"(?:the (?:full|rest|whole)|this (?:article|story|post))|^(?:for )?(?:subscribers|members) only\W*$",
+        r"no (?:more )?free (?:articles|stories)|this is (?:a )?(?:premium|subscriber|members?)\b",
+        r"ここから先は.{0,12}(?:会員|有料|購読)|続きは.{0,12}(?:会員|有料|購読|ログイン)|残り\s?[\d,]+\s?文字",
         "この(?:記事|コンテンツ)は.{0,10}(?:会員|購読者)(?:限定|向け)",
         "(?:続き|全文)を(?:読む|お読みいただく|ご覧いただく)には",
         "有料(?:会員|記事).{0,12}(?:続きをお読み|限定記事です)",
@@ -91,13 +98,13 @@ PAYWALL = Wall(
 )
 NOT_FOUND = Wall(
     "a notice that the page does not exist",
-    _any(
+    any_of(
         r"(?:oops\W+|sorry\W+)?(?:error\W*)?(?:404\W*)?(?:error\W*)?"
         r"(?:(?:page|file|article|content) )?not found|(?:error )?404(?: error)?",
         "(?:404\\W*)?(?:お探しの)?(?:ページ|記事)[がは]見つかりません(?:でした)?",
         "seite nicht gefunden|page introuvable|página no encontrada|页面不存在",
     ),
-    _any(
+    any_of(
         r"(?:page|article|content) (?:that )?you(?: are| were|['’]re| have)? "
         r"(?:looking for|requested|trying to)",
         r"(?:this|that|the requested) (?:page|url) (?:\S+ )?"
@@ -110,12 +117,14 @@ NOT_FOUND = Wall(
 )
 SCRIPT_SHELL = Wall(
     "an empty shell that scripts would fill",
-    _any("javascript is (?:required|disabled|not available)"),
-    _any(
+    any_of("javascript is (?:required|disabled|not available)"),
+    any_of(
         r"(?:please|need to|must) (?:enable|turn on) javascript|enable javascript to",
         r"^loading\W*$|^読み込み中\W*$",
         r"(?:this|our) (?:site|website|page|app|application) "
         r"(?:requires|needs|does ?n[o'’]t work.{0,12} without) javascript",
+        r"this (?:site|app|page) .{0,30}with javascript (?:enabled|turned on)",
+        r"^javascript (?:must be enabled|is (?:disabled|required))",
         r"javascript\s?を(?:有効|オン)に",
     ),
 )

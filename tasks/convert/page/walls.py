@@ -8,6 +8,7 @@ from citewatch.tasks.convert.page.lines import Line, length
 from citewatch.tasks.convert.page.metadata import window_title
 from citewatch.tasks.convert.page.parse import Element
 from citewatch.tasks.convert.page.wall_phrases import BOT_CHECK, CONSENT, LOGIN, PAYWALL, SCRIPT_SHELL, Wall
+from citewatch.tasks.convert.page.wall_topics import LOGIN_WORDS, TOPICS
 
 _WALLS = (BOT_CHECK, wall_phrases.NOT_FOUND, PAYWALL, LOGIN, CONSENT, SCRIPT_SHELL)
 _LONGEST_WALL = 1500
@@ -15,6 +16,14 @@ _LONGEST_CONSENT_PAGE = 6000
 _LONGEST_STUB = 1000
 _LONGEST_NOTICE = 800
 _QUOTED = re.compile(r'"[^"]{0,200}"|“[^“”]{0,200}”|「[^「」]{0,200}」|(?<!\w)[‘\'][^‘’\']{0,200}[’\'](?!\w)')
+_NARRATED = re.compile(
+    r"\b(?:asks|asked|had to|(?:readers|visitors) (?:to|must)|[Ww]hen a (?:site|page)|[Ii]n (?:19|20)\d\d)\b"
+    r"|\d{4}年に|This page (?:lists|explains|describes)"
+)
+_FIGURE = re.compile(
+    r"(?<![\w#:.])(?!4\d\d\b)\d{1,4} (?!seconds|partners|vendors)[a-zA-Z]|\d[%年円]"
+    r"|\bin \d{4}\b"
+)
 _SITE_NAME_SEPARATOR = re.compile(r" [-–—·] |[|｜]")
 
 
@@ -37,6 +46,8 @@ def _wall(root: Element, main: list[Line], everything: list[Line]) -> Wall | Non
     for wall in _WALLS:
         if _is_notice(wall, content, size) or (_has_title(wall, titles) and _bears_out(wall, content, size)):
             return wall
+    if wall := _by_topic(root, content, everything):
+        return wall
     if size < _LONGEST_STUB and _is_spoken(PAYWALL, everything):
         return PAYWALL
     if any(line.prose or line.is_row for line in main) or len(main) > 12:
@@ -50,7 +61,14 @@ def _has_title(wall: Wall, titles: list[str]) -> bool:
 
 def _bears_out(wall: Wall, content: list[Line], size: int) -> bool:
     """A manual's page may be called "Login" or "404 Not Found" too."""
-    return size < 300 or _is_spoken(wall, content)
+    return (size < 300 and not _informs(content)) or _is_spoken(wall, content)
+
+
+def _informs(content: list[Line]) -> bool:
+    """It has a table, code, or a sentence with a figure that is not one of a wall's own."""
+    return any(
+        line.is_row or line.box.is_code or (line.prose and _FIGURE.search(line.text)) for line in content
+    )
 
 
 def _is_notice(wall: Wall, content: list[Line], size: int) -> bool:
@@ -63,18 +81,45 @@ def _is_notice(wall: Wall, content: list[Line], size: int) -> bool:
     return bool(found) and spoken >= 0.5 * size and size < _LONGEST_NOTICE / 2
 
 
+def _by_topic(root: Element, content: list[Line], everything: list[Line]) -> Wall | None:
+    """Nearly all of a short text is on a wall's topic, and the page pleads as that wall does."""
+    said = [_said(line) for line in content]
+    size = sum(length(line.text) for line in content)
+
+    def is_about(words: re.Pattern[str]) -> bool:
+        return 0 < 0.6 * size <= sum(length(text) for text in said if words.search(text))
+
+    if size > _LONGEST_NOTICE or _informs(content):
+        return None
+    for wall, words, plea in TOPICS:
+        # A button is not among the main text.
+        pleas = map(_said, everything[:1000]) if wall is CONSENT else said
+        if is_about(words) and any(map(plea.search, pleas)):
+            return wall
+    return LOGIN if is_about(LOGIN_WORDS) and _asks_for_password(root) else None
+
+
+def _asks_for_password(root: Element) -> bool:
+    return root.find(".//input[@type='password']") is not None
+
+
 def _is_spoken(wall: Wall, lines: list[Line]) -> bool:
     return any(_phrases(wall, line) for line in lines[:1000])
 
 
 def _phrases(wall: Wall, line: Line) -> set[str]:
-    """Words in quotation marks or in code are mentioned, not said."""
-    return set() if line.box.is_code else set(wall.phrase.findall(_QUOTED.sub("", line.text[:_LONGEST_WALL])))
+    return set(wall.phrase.findall(_said(line)))
+
+
+def _said(line: Line) -> str:
+    """Words in quotation marks, in code or in an account of others are mentioned, not said."""
+    text = line.text[:_LONGEST_WALL]
+    return "" if line.box.is_code or _NARRATED.search(text) else _QUOTED.sub("", text)
 
 
 def _behind_empty_page(root: Element, content: list[Line], everything: list[Line]) -> Wall | None:
     """Why a page has not one sentence."""
-    if root.find(".//input[@type='password']") is not None:
+    if _asks_for_password(root):
         return LOGIN
     if any(not line.box.level and not SCRIPT_SHELL.phrase.search(line.text) for line in content):
         return None
