@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -37,10 +38,13 @@ class Watch:
     others: list[Source]
     random: Random = field(default_factory=Random)
     documents: dict[str, Document] = field(default_factory=dict)
+    bodies: dict[str, bytes] = field(default_factory=dict)
 
     def run(self, baseline: Baseline | None, html: str | None, *more: Source) -> tuple[Changes, Baseline]:
         sources = [*more, *filter(None, [html and read(html, URL)]), *self.others]
         self.documents |= {source.document.document_id: source.document for source in sources}
+        if html:
+            self.bodies[sha256(html.encode()).hexdigest()] = html.encode()
         claims = answer(self.question, sources).claims
         report = Report(
             run_id="run",
@@ -52,7 +56,7 @@ class Watch:
             claims=claims,
         )
         earlier = {url: self.documents[id_] for url, id_ in (baseline.pages if baseline else {}).items()}
-        return compare(self.question, baseline, earlier, report, sources)
+        return compare(self.question, baseline, earlier, report, sources, self.bodies.get)
 
 
 def qa_watches(data: Path, name: str) -> Iterator[Watch]:

@@ -8,7 +8,7 @@ from citewatch.models.document import Document, Source
 from citewatch.models.report import Report
 from citewatch.tasks.compare.news import corrections, is_background, is_covered, is_known, quoted, was_there
 from citewatch.tasks.compare.standing import Held, judge, recall
-from citewatch.tasks.compare.versions import Versions
+from citewatch.tasks.compare.versions import ReadBody, Versions
 from citewatch.tasks.text.asked import read_question
 from citewatch.tasks.text.parts import question_parts
 
@@ -22,16 +22,18 @@ def compare(
     earlier: Mapping[str, Document],
     report: Report,
     sources: Sequence[Source],
+    read_body: ReadBody | None = None,
 ) -> tuple[Changes, Baseline]:
     """This run's changes, and the baseline for the next.
 
     `earlier` has the documents of `baseline.pages`: those of `cited_urls` must be there, and others may be
-    missing. `sources` has every page that this run read.
+    missing. `sources` has every page that this run read. With `read_body`, a sentence that only left or
+    entered a page's main text is no change.
     """
     if baseline and report.status == "awaiting_review":
         return Changes(previous_run_id=baseline.run_id, changed=False), baseline
     parts = [read_question(part) for part in question_parts(question)]
-    versions = Versions(earlier, report, sources)
+    versions = Versions(earlier, report, sources, read_body)
     cited = list(quoted(report, versions, parts))
     if baseline is None:
         return Changes(previous_run_id=None, changed=False), _baseline(report, cited, {}, versions)

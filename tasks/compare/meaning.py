@@ -16,6 +16,7 @@ from citewatch.tasks.text.statements import Statement
 
 _MOST_OF_IT = 0.7
 _ON_TOPIC = 0.5
+_OVERTURNING = {"#cancel", "#resign", "#old"}
 
 
 def says_the_same(before: Statement, after: Statement) -> bool:
@@ -42,7 +43,7 @@ def facts_differ(before: Statement, after: Statement) -> bool:
     if (all(holders) and holders[0].isdisjoint(holders[1])) or _markets(before) != _markets(after):
         return True
     dropped, added = before.terms - after.terms, after.terms - before.terms
-    if exclude_each_other(dropped, added) or "#cancel" in dropped | added:
+    if exclude_each_other(dropped, added) or not _OVERTURNING.isdisjoint(dropped | added):
         return True
     lost, gained = _values_lost(before, after), _values_lost(after, before)
     names = [_names_lost(before, after), _names_lost(after, before)]
@@ -118,6 +119,16 @@ def is_aside(statement: Statement, standing: Sequence[Statement]) -> bool:
         if events.isdisjoint(statement.said) and any(events & each.said for each in standing):
             return True
     return statement.coverage < min(best, _ON_TOPIC)
+
+
+def answering(quoted: Sequence[Statement]) -> list[bool]:
+    """Which sentences of one quote count. Beside the one with the value, the rest only say what `it` is."""
+    answered = [each.asked for each in quoted if _gives_a_value(each)]
+    return [_gives_a_value(each) or each.asked not in answered or _qualifies(each) for each in quoted]
+
+
+def _qualifies(statement: Statement) -> bool:
+    return bool(_denials(statement) or statement.terms & _OVERTURNING)
 
 
 def _wants_a_value(statement: Statement) -> bool:

@@ -1,12 +1,20 @@
 """The sentences that a run quotes or finds, and whether each is news."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 from citewatch.models.report import Report
 from citewatch.tasks.answer.disagreement import disagree
 from citewatch.tasks.compare.counterpart import counterpart
-from citewatch.tasks.compare.meaning import bears, facts_differ, is_aside, says_the_same, stands_in_for
-from citewatch.tasks.compare.noise import is_in_advert, wording
+from citewatch.tasks.compare.meaning import (
+    answering,
+    bears,
+    facts_differ,
+    is_aside,
+    says_the_same,
+    stands_in_for,
+)
+from citewatch.tasks.compare.noise import is_in_advert
 from citewatch.tasks.compare.standing import Held, hold, statements
 from citewatch.tasks.compare.versions import Versions, url_of
 from citewatch.tasks.text.asked import Asked
@@ -22,10 +30,12 @@ def quoted(report: Report, versions: Versions, parts: Sequence[Asked]) -> Iterat
         if source := sources.get(citation.retrieval_id):
             url = url_of(source)
             page = versions.now[url]
-            for span in whole_sentences(source.document.text, citation.start, citation.end):
-                held = hold(url, source, page, page.sentence(*span), parts)
+            text = source.document.text
+            spans = whole_sentences(text, citation.start, citation.end)
+            found = [hold(url, source, page, page.sentence(*span), parts) for span in spans]
+            for held in compress(found, answering([each.statement for each in found])):
                 says_something = held.statement.terms or held.statement.values
-                if says_something and not is_in_advert(source.document.text, span[0]):
+                if says_something and not is_in_advert(text, held.claim.start):
                     yield held
 
 
@@ -63,14 +73,14 @@ def was_there(new: Held, versions: Versions) -> bool:
     claim, statement = new
     page, old = versions.now[claim.url], versions.earlier_version(versions.sources[claim.url])
     if old is None:
-        return versions.was_anywhere(wording(claim.quote))
+        return versions.was_anywhere(claim.quote)
     if old.document.content_sha256 == page.document.content_sha256:
         return True
     found = counterpart(
         page.sentence(claim.start, claim.start + len(claim.quote)), page, old, statement.asked
     )
     if found is None:
-        return False
+        return versions.shown_alike(claim.quote, old, page)
     before = old.statement(found, statement.asked)
     return says_the_same(before, statement) or (
         not facts_differ(before, statement) and bears(before, statement)

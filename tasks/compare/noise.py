@@ -27,7 +27,7 @@ _FLEETING = Pattern(
     re.IGNORECASE,
 )
 _COUNTER = Pattern(
-    r"\b\d[\d,.]{0,12}[km]? (?:page )?(views|comments|likes|shares|replies|reads)\b"
+    r"\b\d[\d,.]{0,12}[km]? (?:page )?(views|comments|likes|shares|replies|reads|downloads)\b"
     r"|\b(views|comments|likes|visitors?|(?:request|session|trace) id) ?[:#] ?[\w,-]{1,40}",
     re.IGNORECASE,
 )

@@ -48,7 +48,8 @@ def judge(held: Held, standing: Sequence[Held], versions: Versions) -> tuple[Hel
     aside = is_aside(before, others)
     if found is None:
         reworded = aside and not before.values and is_overwritten(_sentence(claim, old), old, page)
-        return None, None if same_bytes or reworded else told.replace(kind="withdrawn")
+        is_quiet = same_bytes or reworded or versions.shown_alike(claim.quote, old, page)
+        return None, None if is_quiet else told.replace(kind="withdrawn")
     now = hold(claim.url, source, page, found, [before.asked])
     if same_bytes or says_the_same(before, now.statement):
         return now, None

@@ -1,16 +1,28 @@
 """The pages of a watch, before and now, by the URL under which each was requested."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from citewatch.models.document import Document, Source
 from citewatch.models.report import Report
 from citewatch.models.urls import page_url
-from citewatch.tasks.compare.noise import is_outage_notice
+from citewatch.tasks.compare.margins import visible_wording
+from citewatch.tasks.compare.noise import is_outage_notice, wording
 from citewatch.tasks.compare.page import Page
+
+ReadBody = Callable[[str], bytes | None]
+"""From a `content_sha256` to the stored bytes, if they are still there."""
 
 
 class Versions:
-    def __init__(self, earlier: Mapping[str, Document], report: Report, sources: Sequence[Source]) -> None:
+    def __init__(
+        self,
+        earlier: Mapping[str, Document],
+        report: Report,
+        sources: Sequence[Source],
+        read_body: ReadBody | None,
+    ) -> None:
+        self._read_body = read_body
+        self._visible: dict[str, str] = {}
         self.before = {url: Page(document) for url, document in earlier.items()}
         self.sources = {
             url: source
@@ -24,8 +36,21 @@ class Versions:
         urls = [url for url, each in self.sources.items() if each is source and url in self.before]
         return self.before[urls[0]] if urls else None
 
-    def was_anywhere(self, wording: str) -> bool:
-        return any(wording in page.wordings for page in self.before.values())
+    def was_anywhere(self, quote: str) -> bool:
+        words = wording(quote)
+        return any(words in page.wordings for page in self.before.values())
+
+    def shown_alike(self, quote: str, one: Page, other: Page) -> bool:
+        """Whether a reader sees `quote` as often on both, though it is in the main text of only one."""
+        counts = {self._visible_wording(page.document).count(wording(quote)) for page in (one, other)}
+        return len(counts) == 1 and 0 not in counts
+
+    def _visible_wording(self, document: Document) -> str:
+        key = document.content_sha256
+        if key not in self._visible:
+            html = self._read_body(key) if self._read_body and "html" in document.media_type else None
+            self._visible[key] = visible_wording(html) if html else ""
+        return self._visible[key]
 
 
 def url_of(source: Source) -> str:

@@ -76,6 +76,7 @@ part.metro: metropolitan metro_area 都市圏
 .boil: boil boils boiling boiling_point 沸点
 .melt: melt* melting_point 融点
 .win: win wins won winner* winning 優勝 受賞
+.resign: resign* step_down steps_down stepped_down ousted 辞任 退任
 .design: design* architect* 設計
 .leave: leave leaves leaving left depart*
 .chief: ceo chief_executive_officer chief_executive 最高経営責任者

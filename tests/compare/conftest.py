@@ -23,6 +23,7 @@ class Watch:
 
     def __init__(self, question):
         self.question, self.baseline, self.documents, self.runs = question, None, {}, 0
+        self.bodies = {}
 
     def run(self, *pages, quote=None, status="answered"):
         """A page is its text, or None if it was not read. The answer is `quote`, else each first line."""
@@ -49,7 +50,9 @@ class Watch:
         )
         pages = self.baseline.pages if self.baseline else {}
         earlier = {url: self.documents[document] for url, document in pages.items()}
-        self.changes, baseline = compare(self.question, self.baseline, earlier, report, sources)
+        self.changes, baseline = compare(
+            self.question, self.baseline, earlier, report, sources, self.bodies.get
+        )
         self.baseline = Baseline.model_validate_json(baseline.model_dump_json())
         return [(item.kind, item.before, item.after) for item in self.changes.items]
 

@@ -76,6 +76,7 @@ def test_noise(new_watch, question, before, after):
         ("Is export supported?", "Export is supported.", "Export is no longer supported."),
         ("Is export supported?", "Export is supported.", "Export is unsupported."),
         ("Who leads Norvik?", "Ingrid leads Norvik.", "Tomas leads Norvik."),
+        ("Who is the mayor?", "The mayor is Helen Marsh.", "Helen Marsh has resigned as mayor."),
         ("Where does it run?", "It runs on Linux.", "It runs on Linux and Windows."),
         ("What colour is the bridge?", "The bridge is painted red.", "The bridge is painted blue."),
         ("What is its status?", "Status: operational", "Status: degraded"),
@@ -120,9 +121,14 @@ def test_a_removed_row_is_not_taken_for_its_neighbour(new_watch):
     assert watch.run("Plan: Basic; Price: $5", quote=[]) == [("withdrawn", "Plan: Pro; Price: $10", None)]
 
 
+def test_a_sentence_that_only_names_the_subject_is_not_watched(watch):
+    watch.run("The Kanda Bridge had 1,203 visitors. It is 1,200 m long.")
+    assert watch.run("The Kanda Bridge had 1,377 visitors. It is 1,200 m long.") == []
+
+
 def test_a_sentence_that_backs_up_the_answer_may_be_reworded_but_not_corrected(watch):
     aside = "The bridge is popular with its 4 lanes."
-    watch.run(f"{FACT} {aside}")
+    watch.run(f"{FACT} {aside}", quote=[FACT, aside])
     reworded, corrected = (
         "The bridge is well liked for its 4 lanes.",
         "The bridge is well liked for its 6 lanes.",

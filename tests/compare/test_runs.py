@@ -123,6 +123,29 @@ def test_a_new_converter_is_no_change(watch):
     assert watch.run(new.replace(document=same_bytes)) == []
 
 
+@pytest.mark.parametrize(
+    ("margin", "is_shown"), [(f"<aside>{FACT}</aside>", True), (f"<p hidden>{FACT}</p>", False)]
+)
+def test_a_sentence_that_only_leaves_the_main_text_is_no_change(watch, margin, is_shown):
+    watch.bodies[source(PAGE).document.content_sha256] = f"<p>{FACT}</p><p>{REST}</p>".encode()
+    watch.bodies[source(REST).document.content_sha256] = f"{margin}<p>{REST}</p>".encode()
+    watch.run(PAGE)
+    assert watch.run(REST, quote=[]) == ([] if is_shown else [("withdrawn", FACT, None)])
+    assert watch.run(PAGE) == ([] if is_shown else [("added", None, FACT)])
+
+
+def test_a_labelled_advert_is_no_news_even_if_it_is_quoted(new_watch):
+    watch, toll = new_watch("How much is the Kanda Bridge toll?"), "The Kanda Bridge toll is $4."
+    watch.run(toll)
+    assert watch.run(f"Sponsored: skip the Kanda Bridge toll for $9.\n{toll}") == []
+
+
+def test_a_repost_that_runs_into_other_words_is_no_change(new_watch):
+    watch, fact = new_watch("What is the table made of?"), "Table: oak, steel"
+    watch.run(fact)
+    assert watch.run(fact, f"{fact} Thanks for reading our weekly newsletter") == []
+
+
 def test_a_run_that_awaits_review_keeps_its_news_for_later(watch):
     watch.run(PAGE)
     assert watch.run(PAGE, RIVAL, quote=[], status="awaiting_review") == []
