@@ -9,7 +9,7 @@ from typing import Any
 
 from distributed import Semaphore
 from prefect.task_runners import TaskRunner
-from prefect_dask import DaskTaskRunner
+from prefect_dask.task_runners import DaskTaskRunner
 
 from citewatch.errors import ServerError
 from citewatch.tasks.fetch.gate import ThreadGate

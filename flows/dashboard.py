@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import copy_context
 from hashlib import sha256
 from typing import Any, Self
 from uuid import UUID
@@ -40,6 +41,8 @@ class Dashboard:
         self._client: Any = this_flow_run().client
         self._flow_run_id = this_flow_run_id()
         self._poster = ThreadPoolExecutor(1, "artifacts")
+        # Without it, the event that Prefect emits for an artifact would start a server of its own.
+        self._context = copy_context()
         self._progress_id: UUID | None = None
         self._progress_due = time.monotonic() + _PROGRESS_SECONDS
         self._is_reachable = True
@@ -98,4 +101,4 @@ class Dashboard:
                 _log.warning("No more artifacts are posted for this run: %s", error)
 
         with suppress(RuntimeError):  # A download may report its progress after the run has ended.
-            self._poster.submit(attempt)
+            self._poster.submit(self._context.run, attempt)

@@ -20,8 +20,7 @@ def run_searches(study: Study, texts: Mapping[str, str | None]) -> None:
     asked = {f"search-{first + place}": query for place, query in enumerate(_within_limit(study, texts))}
     if not asked:
         return
-    run.progress.add(searches=len(asked))
-    run.progress.set(step="searching")
+    run.progress.add("searching", searches=len(asked))
     found = reusable_searches(run.store, run.settings, asked)
     run.progress.add(searches_done=len(found))
     if missing := [search_id for search_id in asked if search_id not in found]:
@@ -44,8 +43,7 @@ def add_captures(study: Study) -> None:
 
 def collect_pending(study: Study) -> None:
     if pending := [each for each in study.ledger.discoveries.values() if each.search.state == "pending"]:
-        study.run.progress.add(searches=len(pending))
-        study.run.progress.set(step="searching")
+        study.run.progress.add("searching", searches=len(pending))
         _record(study, _results(study, collect.map(whole(pending), unmapped(study.searcher))))
 
 

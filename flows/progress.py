@@ -35,9 +35,10 @@ class Tracker:
             for listener in self.listeners:
                 listener(self._progress)
 
-    def add(self, **counts: int) -> None:
+    def add(self, step: str | None = None, /, **counts: int) -> None:
         with self._lock:
-            self.set(**{name: getattr(self._progress, name) + count for name, count in counts.items()})
+            sums = {name: getattr(self._progress, name) + count for name, count in counts.items()}
+            self.set(step=step or self._progress.step, **sums)
 
     def note(self, note: str | None) -> None:
         with self._lock:

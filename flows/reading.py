@@ -8,6 +8,7 @@ from datetime import timedelta
 from math import ceil
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from typing import Any, cast
 
 from prefect import unmapped
 from prefect.futures import PrefectFuture
@@ -41,8 +42,7 @@ def start_reading(run: Run, urls: Sequence[str], max_age: timedelta, files: Sequ
     at_hand = [Visit(url=path.as_uri()).having(read_file(path, run.settings)) for path in files]
     for url in [*(visit.url for visit in at_hand), *urls]:
         run.shelf.reserve(url)
-    run.progress.add(pages=len(at_hand) + len(urls))
-    run.progress.set(step="reading")
+    run.progress.add("reading", pages=len(at_hand) + len(urls))
     arrivals = Arrivals()
     if urls:
         cache = check_cache(whole(urls), max_age, whole(run.settings), run.store)
@@ -50,7 +50,9 @@ def start_reading(run: Run, urls: Sequence[str], max_age: timedelta, files: Sequ
         run.workshop.robots = cache.robots
         if missing := _batches(cache.missing):
             run.warm_converters()
-            fetches = run.workers().map(fetch, {"batch": missing, "workshop": unmapped(run.workshop)})
+            fetches = run.workers().map(
+                cast(Any, fetch), {"batch": missing, "workshop": unmapped(run.workshop)}
+            )
             arrivals.batches += zip(fetches, [batch.label for batch in missing], strict=True)
         show_cache(run.dashboard, cache)
         at_hand += [visit for visit in cache.found if visit.body]
@@ -65,9 +67,10 @@ def finish_reading(run: Run, arrivals: Arrivals) -> None:
         run.workers().submit(convert, {"batch": batch, "label": label, "workshop": run.workshop})
         for batch, label in arrivals.batches
     ]
-    for batch in _as_they_finish(conversions):
-        write(batch, run.store)
-        _shelve(run, batch.visits)
+    with run.store.explaining_faults():  # Large bodies wait in temporary files, on a disk that can fill.
+        for batch in _as_they_finish(conversions):
+            write(batch, run.store)
+            _shelve(run, batch.visits)
 
 
 def _shelve(run: Run, visits: Sequence[Visit]) -> None:

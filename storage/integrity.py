@@ -1,9 +1,10 @@
 """Checking a stored run against the bodies and texts that it rests on."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
+from citewatch.models.answer import Citation, Claim
 from citewatch.models.base import Record
-from citewatch.models.check import CheckReport
+from citewatch.models.check import CheckedCitation, CheckReport, Statement
 from citewatch.models.document import Document
 from citewatch.models.report import Report
 from citewatch.models.retrieval import Retrieval
@@ -75,9 +76,10 @@ def _passages(report: Report | CheckReport) -> Iterator[_Excerpt]:
 
 
 def _quotes(report: Report | CheckReport) -> Iterator[_Excerpt]:
-    claims = report.claims if isinstance(report, Report) else report.statements
+    claims: Sequence[Claim | Statement] = report.claims if isinstance(report, Report) else report.statements
     for number, claim in enumerate(claims, 1):
-        for each in claim.citations:
+        citations: Sequence[Citation | CheckedCitation] = claim.citations
+        for each in citations:
             if each.quote is not None:
                 yield (
                     f"the quote “{each.quote[:60]}” of claim {number}",

@@ -1,8 +1,12 @@
+import atexit
 import os
+import shutil
+import tempfile
 
 import pytest
 from hypothesis import settings
 
+from tests.support.project import Project
 from tests.support.web import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -13,6 +17,10 @@ for name in list(os.environ):
     if name.startswith(("CITEWATCH_", "PREFECT_")) or name.upper().endswith(("_API_KEY", "_PROXY")):
         del os.environ[name]
 os.environ.update(DO_NOT_TRACK="1", HF_HUB_DISABLE_TELEMETRY="1", PREFECT_SERVER_ANALYTICS_ENABLED="false")
+# One real Prefect server serves the whole test run: the temporary one that the first flow starts here.
+os.environ["PREFECT_HOME"] = tempfile.mkdtemp(prefix="citewatch-prefect-")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # It doubles the start-up of every command that a test runs.
+atexit.register(shutil.rmtree, os.environ["PREFECT_HOME"], ignore_errors=True)
 
 
 def pytest_addoption(parser):
@@ -42,3 +50,32 @@ def new_site():
 @pytest.fixture
 def site(new_site):
     return new_site()
+
+
+@pytest.fixture(scope="session")
+def prefect_api():
+    """Reads the API of the test run's Prefect server, and keeps that server up."""
+    from contextlib import ExitStack
+    from datetime import timedelta
+
+    from citewatch.server.connect import temporary_berth, wait_until_ready
+    from tests.support.prefect_api import PrefectApi
+
+    with ExitStack() as held:
+        berth = temporary_berth()
+        yield PrefectApi(wait_until_ready(berth, berth.join(held, 0, timedelta(0))))
+
+
+@pytest.fixture
+def offline_project(tmp_path, monkeypatch):
+    """A folder with settings and a store of its own, for commands that run no flow."""
+    project = Project(tmp_path)
+    monkeypatch.chdir(project.folder)
+    monkeypatch.setenv("CITEWATCH_HOME", str(project.home))
+    yield project
+    project.close()
+
+
+@pytest.fixture
+def project(offline_project, prefect_api):
+    return offline_project

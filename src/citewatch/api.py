@@ -1,7 +1,6 @@
 """The flows as a caller meets them: checked first, then run on whichever Prefect server is at hand."""
 
 from collections.abc import Callable
-from copy import copy
 from typing import Any, ParamSpec
 
 from prefect import Flow
@@ -44,8 +43,8 @@ class _ConnectedFlow(Flow[..., Report]):
 
 
 def _connecting(flow: Flow[P, Report]) -> Flow[P, Report]:
-    twin = copy(flow)
-    twin.__class__ = _ConnectedFlow
+    twin = _ConnectedFlow.__new__(_ConnectedFlow)
+    vars(twin).update(vars(flow))
     return twin
 
 

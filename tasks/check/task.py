@@ -21,7 +21,7 @@ def judge_statements(sentences: Sequence[Sentence], pages: Pages, verifier: Veri
     for index, sentence in enumerate(sentences):
         citations = [_judge(sentence.text, url, pages, verifier) for url in sentence.urls]
         citations += [
-            CheckedCitation(url=mark, verdict="inaccessible", reason=f"The text gives no address for {mark}.")
+            CheckedCitation(url=mark, verdict="inaccessible", reason="The text gives no address for it.")
             for mark in sentence.unresolved
         ]
         if citations:
@@ -37,5 +37,5 @@ def _judge(statement: str, url: str, pages: Pages, verifier: Verifier) -> Checke
     page = pages[page_url(url)]
     if isinstance(page, Source):
         return audit(statement, page, verifier).replace(url=url)
-    reason = f"{page.outcome}: {page.detail}"
+    reason = page.detail or page.outcome
     return CheckedCitation(url=url, verdict="inaccessible", reason=reason, retrieval_id=page.retrieval_id)

@@ -32,6 +32,8 @@ def _explain(model: type[BaseModel], problem: ErrorDetails) -> str:
             return "it is missing. Add it"
         case "model_type" | "dict_type":
             return "it must be a table. Write it as a [heading] with its keys below"
+        case "list_type" if problem["loc"] == ("watch",):
+            return "each watch needs double brackets. Write its heading as [[watch]]"
         case _:
             return problem["msg"].removeprefix("Value error, ").replace("Input should", "it must")
 

@@ -1,5 +1,6 @@
 """`doctor`"""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from citewatch.cli.exits import BAD_INPUT
 from citewatch.cli.output import print_table
 from citewatch.cli.running import configure_prefect
 from citewatch.errors import CitewatchError
+from citewatch.settings import Settings
 from citewatch.settings.load import config_path, load_settings
 
 
@@ -22,7 +24,7 @@ def doctor(
 ) -> int:
     configure_prefect(verbose=False)
     settings = load_settings()
-    checks = {
+    checks: dict[str, Callable[[Settings], str]] = {
         "Store": checkups.store,
         "Prefect": checkups.prefect,
         "Engines": partial(checkups.engines, spend=search),

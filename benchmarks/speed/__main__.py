@@ -1,0 +1,171 @@
+"""citewatch beside a Haystack pipeline on the same pages, and at ten and five hundred times the size."""
+
+import argparse
+import os
+import time
+from collections import defaultdict
+from math import ceil
+from pathlib import Path
+
+from benchmarks.haystack_env import haystack_python
+from benchmarks.speed.bench import CITEWATCH, QUESTION, Bench, Cost, median, new_bench
+from benchmarks.speed.large_store import grow
+from benchmarks.speed.plot import bar_chart
+from benchmarks.speed.web import HOSTS, LATENCY, Web, real_pages
+from citewatch.models.document import Body
+from citewatch.settings import Settings
+from citewatch.tasks.convert.converter import convert
+
+PARTS = ("haystack", "reranker", "2000", "store", "dask")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--plot", type=Path, help="write the comparison here, as SVG")
+    options = parser.parse_args()
+    pages = real_pages(options.data)
+    web, repeats = Web(pages), range(options.repeats)
+    with new_bench() as bench, bench.serving():
+        bench.ask(web.urls(10), cache="miss")  # Compiles the bytecode.
+        if "haystack" in options.only:
+            against_haystack(bench, web, repeats, options.plot)
+            print_floors(pages)
+        if "reranker" in options.only:
+            bench.empty_store()
+            bench.ask(web.urls(10), cache="miss", CITEWATCH_RANK__MODEL="auto")  # Fetches the model.
+            in_turn(
+                repeats,
+                {
+                    f"10 pages, rank.model = {model}": cold(bench, web, 10, CITEWATCH_RANK__MODEL=model)
+                    for model in ("none", "auto")
+                },
+            )
+        if "2000" in options.only:
+            in_turn(repeats, {f"{count} pages, cold": cold(bench, web, count) for count in (200, 2000)})
+        if "store" in options.only:
+            on_a_large_store(bench, web, repeats)
+        if "dask" in options.only:
+            in_turn(
+                repeats, {"200 pages, local Dask": cold(bench, web, 200, CITEWATCH_PREFECT__DASK="local")}
+            )
+
+
+def in_turn(repeats: range, cases: dict) -> dict[str, Cost]:
+    costs = defaultdict(list)
+    for _ in repeats:
+        for name, case in cases.items():
+            costs[name].append(case())
+    for name, each in costs.items():
+        print(
+            f"{name:<46}{median(each)}   ({min(each).seconds:.2f} to {max(each).seconds:.2f} s)", flush=True
+        )
+    return {name: median(each) for name, each in costs.items()}
+
+
+def cold(bench: Bench, web: Web, count: int, **env: str):
+    def run() -> Cost:
+        bench.empty_store()
+        return bench.ask(web.urls(count), cache="miss", **env)
+
+    return run
+
+
+def against_haystack(bench: Bench, web: Web, repeats: range, plot: Path | None) -> None:
+    saved, script = bench.folder / "haystack.json", Path(__file__).with_name("haystack_pipeline.py").resolve()
+
+    def haystack(count: int, *, cached: bool = False) -> Cost:
+        if not cached:
+            saved.unlink(missing_ok=True)
+        return bench.measure(
+            haystack_python(),
+            "-P",
+            script,
+            saved,
+            QUESTION,
+            *web.urls(count),
+            HAYSTACK_TELEMETRY_ENABLED="False",
+        )[0]
+
+    def expired() -> Cost:
+        web.edition.value += 1
+        return bench.ask(web.urls(200), "--max-age", "0", cache="revalidated")
+
+    haystack(10)
+    cases = {
+        "10 pages, cold": (cold(bench, web, 10), lambda: haystack(10)),
+        "50 pages, cold": (cold(bench, web, 50), lambda: haystack(50)),
+        "200 pages, cold": (cold(bench, web, 200), lambda: haystack(200)),
+        "200 pages, cached": (
+            lambda: bench.ask(web.urls(200), cache="hit"),
+            lambda: haystack(200, cached=True),
+        ),
+        "200 expired, 10% changed": (expired, lambda: haystack(200)),
+    }
+    names = ("citewatch", "Haystack")
+    costs = in_turn(
+        repeats,
+        {
+            f"{case}: {name}": run
+            for case, pair in cases.items()
+            for name, run in zip(names, pair, strict=True)
+        },
+    )
+    if plot:
+        plot.write_text(
+            bar_chart({case: {name: costs[f"{case}: {name}"].seconds for name in names} for case in cases})
+        )
+
+
+def print_floors(pages: list[bytes]) -> None:
+    import trafilatura
+
+    settings, cores = Settings(), os.cpu_count() or 1
+    waves = 1 + ceil(200 / HOSTS / settings.fetch.per_host)
+    print(f"Floor of 200 pages from latency, with robots.txt and per_host: {waves * LATENCY:.2f} s")
+    readers = {
+        "ours": lambda page: convert(
+            Body(data=page, content_type="text/html", url="http://a/"), settings.convert
+        ),
+        "stock trafilatura": trafilatura.extract,
+    }
+    for name, read in readers.items():
+        read(pages[0])
+        started = time.process_time()
+        for number in range(200):
+            read(pages[number % len(pages)])
+        spent = time.process_time() - started
+        print(
+            f"Floor of 200 pages from extraction, {name}: {spent:.2f} s of CPU, {spent / cores:.2f} s on {cores} cores"
+        )
+
+
+def on_a_large_store(bench: Bench, web: Web, repeats: range) -> None:
+    cold(bench, web, 200)()
+    large, fresh = bench.folder / "large", iter(range(200, 10**6, len(web)))
+    count = grow(bench.home, large, 100_000)
+    print(f"A store of {count:,} pages: {(large / 'citewatch.duckdb').stat().st_size / 1e9:.2f} GB")
+    on_it = {"CITEWATCH_HOME": str(large)}
+
+    def ask(**env: str) -> Cost:
+        # The same ten real pages each time, at addresses that the store has not seen.
+        first = next(fresh)
+        return bench.ask(web.urls(first + 10)[first:], cache="miss", **env)
+
+    def on_an_empty_store() -> Cost:
+        bench.empty_store()
+        return ask()
+
+    cases = {
+        "10 pages, empty store": on_an_empty_store,
+        "10 pages, large store": lambda: ask(**on_it),
+        "runs, large store": lambda: bench.measure(CITEWATCH, "runs", **on_it)[0],
+        "show, large store": lambda: bench.measure(CITEWATCH, "show", "last", **on_it)[0],
+    }
+    in_turn(repeats, cases)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,7 @@
+"""`python -m citewatch`"""
+
+import sys
+
+from citewatch.cli import main
+
+sys.exit(main())

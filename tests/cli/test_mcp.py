@@ -1,0 +1,86 @@
+import asyncio
+import json
+import os
+
+from mcp import Client, StdioServerParameters
+
+import citewatch
+from tests.support.bridge import QUESTION, bridge_page, length
+from tests.support.project import COMMAND
+
+
+def test_an_agent_researches_pages_through_and_checks_and_gets_no_further(project, site, new_site):
+    notes = [
+        f"Span {number} of the long Varde Bridge was inspected. " + "Its steel is sound. " * 25
+        for number in range(40)
+    ]
+    site["/page"] = bridge_page("1,210", *notes)
+    (project.folder / "private.txt").write_text(length("777"))
+    private = citewatch.research(QUESTION, files=["private.txt"])
+    project.configure(fetch={"allow_networks": ["127.0.0.1"]})
+    forbidden, progress = new_site("127.0.0.2"), []
+
+    async def note(done, total, message):
+        progress.append(done)
+
+    async def session():
+        async with Client(
+            StdioServerParameters(command=COMMAND, args=["mcp"], env=dict(os.environ))
+        ) as client:
+
+            async def call(name, **arguments):
+                result = await client.call_tool(name, arguments)
+                return result.content[0].text if result.is_error else result.structured_content
+
+            tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+            assert set(tools) == {"research", "get_report", "read_source", "check"}
+            assert all(tool.output_schema for tool in tools.values())
+
+            result = await client.call_tool(
+                "research", {"question": QUESTION, "urls": [site.url("/page")]}, progress_callback=note
+            )
+            found = result.structured_content
+            citation = found["claims"][0]["citations"][0]
+            assert (found["status"], citation["quote"], citation["url"]) == (
+                "answered",
+                length(),
+                site.url("/page"),
+            )
+            assert "untrusted" in found["notice"]
+
+            part = await call(
+                "read_source",
+                retrieval_id=citation["retrieval_id"],
+                offset=citation["start"],
+                length=len(length()),
+            )
+            assert (part["untrusted_text"], part["next_offset"]) == (length(), citation["end"])
+
+            passages, offset, pages = [], 0, 0
+            while offset is not None:
+                page = await call("get_report", run_id=found["run_id"], section="passages", offset=offset)
+                assert len(json.dumps(page)) < 14_000
+                passages, offset, pages = passages + page["items"], page["next_offset"], pages + 1
+            assert len({each["passage_id"] for each in passages}) == found["totals"]["passages"]
+
+            audit = await call("check", text=f"{length()} ({site.url('/page')})")
+            assert audit["verdicts"] == {"supported": 1}
+
+            assert "it is empty" in await call("research", question=" ")
+            assert "not a web address" in await call(
+                "research", question=QUESTION, urls=[(project.folder / "private.txt").as_uri()]
+            )
+            loosened = await call(
+                "research",
+                question=QUESTION,
+                urls=[forbidden.url("/")],
+                files=["private.txt"],
+                allow_networks=["0.0.0.0/0"],
+            )
+            assert (loosened["status"], forbidden.requests) == ("failed", [])
+            assert "local file" in await call("read_source", retrieval_id=private.retrievals[0].retrieval_id)
+            assert "local file" in await call("get_report", run_id=private.run_id)
+
+    asyncio.run(session())
+    assert len(progress) >= 2
+    assert progress == sorted(set(progress))

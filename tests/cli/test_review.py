@@ -1,0 +1,60 @@
+import os
+import pty
+import termios
+
+import citewatch
+from tests.support.bridge import QUESTION, bridge_page, length, quotes
+from tests.support.project import eventually
+from tests.support.web import article
+
+
+def two_pages(site):
+    site["/good"] = bridge_page()
+    site["/rumour"] = article("Gossip", f"{length('9,000')} Or so a man at the harbour was heard to say.")
+    return [site.url("/good"), site.url("/rumour")]
+
+
+def test_decisions_give_the_answer_and_hold_until_the_text_changes(project, site):
+    urls = two_pages(site)
+    waiting = project.json("ask", QUESTION, "--url", urls[0], "--url", urls[1], "--review", "manual", code=4)
+    run_id = waiting["run_id"]
+    assert waiting["claims"] == []
+    assert length("9,000") in project.run("review", run_id).stdout
+    assert "source-7" in project.run("review", run_id, "source-7", "relevant", code=2).stderr
+    project.run("review", run_id, "source-0", "relevant", "--reason", "the owner's page")
+    project.run("review", run_id, "source-1", "irrelevant", "--reason", "hearsay", "--by", "desk")
+
+    report = project.json("resume", run_id)
+    assert (report["run_id"], report["status"]) == (run_id, "answered")
+    assert [claim["text"] for claim in report["claims"]] == [length()]
+    turned_down = report["candidates"][1]
+    assert (turned_down["review_reason"], turned_down["reviewed_by"], bool(turned_down["reviewed_at"])) == (
+        "hearsay",
+        "desk",
+        True,
+    )
+    assert site.hits("/good") == 1
+
+    assert quotes(citewatch.research(QUESTION, urls=urls)) == [length()]
+    site["/good"] = bridge_page("1,280")
+    later = citewatch.research(QUESTION, urls=urls, review="manual", max_age=0)
+    assert (later.status, [each.review_state for each in later.candidates]) == (
+        "awaiting_review",
+        ["needs_review", "irrelevant"],
+    )
+
+
+def test_on_a_terminal_each_decision_is_one_key(project, site):
+    run_id = citewatch.research(QUESTION, urls=two_pages(site), review="manual").run_id
+    ours, theirs = pty.openpty()
+    process = project.start("review", run_id, stdin=theirs, stdout=theirs, stderr=theirs)
+    for key in (b"r", b"i"):
+        shown = b""
+        while b"[q]uit" not in shown:
+            shown += os.read(ours, 4096)
+        eventually(lambda: not termios.tcgetattr(theirs)[3] & termios.ICANON)
+        os.write(ours, key)
+    assert process.wait(60) == 0
+    assert [each["review_state"] for each in project.json("review", run_id)] == ["relevant", "irrelevant"]
+    os.close(ours)
+    os.close(theirs)

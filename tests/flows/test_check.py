@@ -1,0 +1,40 @@
+import json
+
+import pytest
+
+import citewatch
+from tests.support.bridge import FILLER, bridge_page, length
+
+
+def test_each_cited_sentence_gets_its_verdict(project, site, prefect_api):
+    site["/page"] = bridge_page()
+    text = (
+        f"{length()}[1] This sentence cites nothing. {length('3,000')}[1]\r\n\r\n"
+        "The mayor keeps bees on the roof of the town hall [1]. Tolls rose last year [2]. Ships pass below [9].\r\n\r\n"
+        f"`{site.url('/code')}`\r\n\r\n[1] {site.url('/page')}\r\n[2] {site.url('/gone')}\r\n"
+    )
+    (project.folder / "draft.md").write_bytes(text.encode("utf-8-sig"))
+    report = project.json("check", "draft.md", code=1)
+    verdicts = [each["verdict"] for each in report["statements"]]
+    assert verdicts == ["supported", "contradicted", "not_found", "inaccessible", "inaccessible"]
+    assert [each["citations"][0]["quote"] for each in report["statements"][:2]] == [length()] * 2
+    assert (report["uncited"] >= 1, site.hits("/page"), site.hits("/code")) == (True, 1, 0)
+    assert "mayor" not in json.dumps(prefect_api.latest_run("check draft.md"))
+    assert project.json("show", report["run_id"]) == report
+    project.run("verify", report["run_id"])
+
+
+def test_a_supported_text_passes_from_stdin_and_from_python(project, site):
+    site["/page"] = bridge_page()
+    text = f"{FILLER} ([source]({site.url('/page')}))"
+    assert "<html" in project.run("check", "-", "--format", "html", input=text).stdout
+    report = citewatch.check(text)
+    assert ([each.verdict for each in report.statements], report.retrievals[0].cache) == (
+        ["supported"],
+        "hit",
+    )
+
+
+def test_a_text_with_no_citations_says_so(offline_project):
+    with pytest.raises(citewatch.InputError, match="no citations"):
+        citewatch.check("Nothing here is cited.")

@@ -1,0 +1,113 @@
+import subprocess
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support.bridge import QUESTION, bridge_page, length, other_page
+from tests.support.prefect_api import free_port
+from tests.support.project import COMMAND, eventually
+
+pytestmark = pytest.mark.heavy
+DASK = str(Path(COMMAND).with_name("dask"))
+
+
+def essence(report):
+    """All but the ids and the times."""
+    return (
+        [(each["requested_url"], each["outcome"], each["content_sha256"]) for each in report["retrievals"]],
+        [(each["review_state"], each["evidence_state"]) for each in report["candidates"]],
+        [(each["text"], each["score"]) for each in report["passages"]],
+        [(claim["text"], claim["citations"][0]["start"]) for claim in report["claims"]],
+    )
+
+
+class Crowd:
+    """Slow pages, which count how many of them are being asked for at once."""
+
+    def __init__(self):
+        self.now = self.most = 0
+        self._lock = threading.Lock()
+
+    def page(self, text):
+        def reply(request):
+            with self._lock:
+                self.now += 1
+                self.most = max(self.most, self.now)
+            time.sleep(0.3)
+            with self._lock:
+                self.now -= 1
+            return text
+
+        return reply
+
+
+@pytest.fixture
+def ask(project, site, new_site):
+    crowd, forbidden = Crowd(), new_site("127.0.0.2")
+    for number in range(24):
+        site[f"/{number}"] = crowd.page(bridge_page() if number == 17 else other_page(number))
+    urls = [*(site.url(f"/{number}") for number in range(24)), forbidden.url("/")]
+    project.configure(fetch={"allow_networks": ["127.0.0.1"], "per_host": 2, "timeout": "5m"})
+
+    def run(home):
+        project.env["CITEWATCH_HOME"] = str(project.folder / home)
+        report = project.json("ask", QUESTION, *(word for url in urls for word in ("--url", url)))
+        assert (report["claims"][0]["text"], report["retrievals"][-1]["outcome"], forbidden.requests) == (
+            length(),
+            "blocked",
+            [],
+        )
+        assert crowd.most <= 2
+        return essence(report)
+
+    return run
+
+
+def test_the_report_is_the_same_on_two_workers_though_one_is_killed(project, site, ask):
+    alone = ask("alone")
+    address, quiet = (
+        f"tcp://127.0.0.1:{free_port()}",
+        {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL},
+    )
+    project.start(
+        "scheduler",
+        "--host",
+        address,
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        command=DASK,
+        **quiet,
+    )
+    worker = [
+        "worker",
+        address,
+        "--no-nanny",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        "--host",
+        "127.0.0.1",
+        "--nthreads",
+        "2",
+    ]
+    doomed, _ = [project.start(*worker, command=DASK, **quiet) for _ in range(2)]
+    from distributed import Client
+
+    with Client(address, timeout=60, set_as_default=False) as client:
+        client.wait_for_workers(2, timeout=60)
+    project.configure(prefect={"dask": address})
+    site.requests.clear()
+    killer = threading.Thread(target=lambda: eventually(lambda: len(site.requests) > 8) and doomed.kill())
+    killer.start()
+    assert ask("cluster") == alone
+    killer.join()
+    assert doomed.wait(5) == -9
+
+
+def test_a_local_cluster_needs_only_the_setting(project, ask):
+    alone = ask("alone")
+    project.configure(prefect={"dask": "local"})
+    assert ask("cluster") == alone

@@ -1,0 +1,50 @@
+"""Which part may import which."""
+
+import ast
+import re
+
+import pytest
+
+from tests.support.project import ROOT
+
+BASE = {"models", "errors", "version"}
+MAY_IMPORT = {
+    "src/citewatch/models": BASE,
+    "src/citewatch/settings": BASE | {"settings"},
+    "src/citewatch/report": BASE | {"report"},
+    "storage": BASE | {"storage"},
+    "tasks": BASE | {"tasks", "settings"},
+    "flows": BASE | {"flows", "tasks", "storage", "settings", "report"},
+}
+WITH_THE_STORE = {"tasks/cache.py", "tasks/write.py"}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def sources(folder):
+    found = {path.relative_to(ROOT).as_posix(): path for path in (ROOT / folder).rglob("*.py")}
+    assert found
+    return found
+
+
+@pytest.mark.parametrize("folder", MAY_IMPORT)
+def test_imports_go_one_way(folder):
+    for name, path in sources(folder).items():
+        parts = {each.split(".")[1] for each in imports(path) if each.startswith("citewatch.")}
+        assert parts <= MAY_IMPORT[folder] | ({"storage"} if name in WITH_THE_STORE else set()), name
+
+
+def test_only_storage_speaks_to_duckdb():
+    for folder in ("src", "tasks", "flows"):
+        for name, path in sources(folder).items():
+            assert not any(each.startswith("duckdb") for each in imports(path)), name
+            assert not re.search(r"\bdb\.(rows|insert|lookup|delete)\(", path.read_text(encoding="utf-8")), (
+                name
+            )

@@ -1,0 +1,78 @@
+"""What programs may rely on. A name may be added here; none may ever be removed or changed."""
+
+import inspect
+
+import citewatch
+from citewatch import engines
+from citewatch.cli.app import app
+
+ASK = "--query --engine --url --file --capture --limit --max-age --llm --review --depth"
+ASK += " --country --language --since --site"
+FLAGS = {
+    "ask": f"{ASK} --format --verbose -v",
+    "demo": "--format --verbose -v",
+    "check": "--format --verbose -v",
+    "search": "--engine --limit --output --save --country --language --since --site --format",
+    "candidates": "",
+    "runs": "--limit --format",
+    "show": "--format",
+    "text": "",
+    "verify": "--format",
+    "export": "",
+    "review": "--reason --by --format",
+    "resume": "--format --verbose -v",
+    "serve": "--port --verbose -v",
+    "mcp": "--verbose -v",
+    "engines": "--format",
+    "doctor": "--search",
+    "prune": "--dry-run",
+    "completion": "",
+    "watch list": "--format",
+    "watch run": "--format --verbose -v",
+    "watch history": "--limit --format",
+    "watch test": "",
+}
+
+
+def arguments(function):
+    return str(
+        inspect.signature(function).replace(
+            parameters=[
+                each.replace(annotation=each.empty)
+                for each in inspect.signature(function).parameters.values()
+            ],
+            return_annotation=inspect.Signature.empty,
+        )
+    )
+
+
+def test_the_names():
+    errors = {"CitewatchError", "InputError", "ServerError", "StoreError"}
+    names = {"research", "trigger", "check", "Report", "CheckReport", "TriggeredRun", "__version__", *errors}
+    assert set(citewatch.__all__) == names
+    assert all(getattr(citewatch, name) for name in names)
+    assert all(issubclass(getattr(citewatch, name), citewatch.CitewatchError) for name in errors)
+    assert engines.__all__ == ["Account", "Engine", "Lead", "Problem", "Query", "Request"]
+
+
+def test_the_arguments():
+    assert arguments(citewatch.research.fn) == (
+        "(question, *, queries=None, engines=None, urls=None, files=None, captures=None, limit=10, max_age=None, "
+        "llm=None, review='auto', depth=1, country=None, language=None, since=None, site=None)"
+    )
+    assert arguments(citewatch.trigger) == "(question, *, wait=True, **options)"
+    assert arguments(citewatch.check) == "(text, *, name='a text')"
+    assert arguments(citewatch.TriggeredRun.result) == "(self, timeout=None)"
+    assert {name for name in vars(citewatch.TriggeredRun) if name[0] != "_"} == {"done", "result"}
+
+
+def test_the_commands_and_their_flags():
+    commands = {name: app[name] for name in app if name[0] != "-" and name != "watch"}
+    commands |= {f"watch {name}": app["watch"][name] for name in app["watch"] if name[0] != "-"}
+    found = {
+        name: " ".join(
+            flag for each in command.assemble_argument_collection() for flag in each.names if flag[0] == "-"
+        )
+        for name, command in commands.items()
+    }
+    assert found == FLAGS

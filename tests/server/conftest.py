@@ -1,0 +1,34 @@
+import signal
+
+import psutil
+import pytest
+
+from tests.support.prefect_api import PrefectApi, copy_of_prefect_home, free_port
+from tests.support.project import is_alive
+
+
+class Served:
+    """A running `citewatch serve`."""
+
+    def __init__(self, project, port):
+        self.process = project.start("serve", "--port", port)
+        self.api = PrefectApi(f"http://127.0.0.1:{port}/api")
+        self.said = self.process.stdout.readline() + self.process.stdout.readline()
+        assert "Serving" in self.said, self.process.stderr.read()
+
+    def stop(self, how=signal.SIGTERM):
+        """Returns the processes that it left behind."""
+        family = psutil.Process(self.process.pid).children(recursive=True)
+        self.process.send_signal(how)
+        stdout, stderr = self.process.communicate(timeout=120)
+        self.said += stdout
+        assert (self.process.returncode, "Traceback" in stderr) == (0, False), stderr
+        return [each.cmdline() for each in family if is_alive(each)]
+
+
+@pytest.fixture
+def serve(project):
+    """Starts `serve` on a Prefect database of its own, on the same port each time."""
+    project.env["PREFECT_HOME"] = copy_of_prefect_home(project.folder / "prefect")
+    port = free_port()
+    return lambda: Served(project, port)

@@ -1,0 +1,37 @@
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from prefect.settings import PREFECT_API_URL, temporary_settings
+
+import citewatch
+from tests.support.bridge import QUESTION, bridge_page, length, quotes
+from tests.support.project import COMMAND, ROOT, eventually
+
+PREFECT = str(Path(COMMAND).with_name("prefect"))
+
+
+def test_prefect_yaml_deploys_to_a_pool_that_a_real_worker_serves(project, site, prefect_api):
+    site["/page"] = bridge_page()
+    shutil.copy(ROOT / "prefect.yaml", project.folder)
+    project.env = {"PREFECT_API_URL": prefect_api.url, "PREFECT_WORKER_QUERY_SECONDS": "1"}
+    project.run("work-pool", "create", "citewatch", "--type", "process", command=PREFECT)
+    project.run("--no-prompt", "deploy", "--all", command=PREFECT)
+    with temporary_settings({PREFECT_API_URL: prefect_api.url}):
+        with pytest.raises(citewatch.ServerError, match="Nothing is serving"):
+            citewatch.trigger(QUESTION)
+        project.start(
+            "worker",
+            "start",
+            "--pool",
+            "citewatch",
+            command=PREFECT,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        eventually(lambda: prefect_api.deployments()["research/default"]["status"] == "READY")
+        assert quotes(citewatch.trigger(QUESTION, urls=[site.url("/page")], wait=False).result(120)) == [
+            length()
+        ]
+    prefect_api.delete(f"/deployments/{prefect_api.deployments()['research/default']['id']}")

@@ -1,0 +1,61 @@
+"""What a Prefect server has recorded, as its UI would ask for it."""
+
+import os
+import socket
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import httpx
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def copy_of_prefect_home(folder):
+    """A home for another server, with the test run's database, which spares it the migrations."""
+    folder.mkdir()
+    source = Path(os.environ["PREFECT_HOME"], "prefect.db")
+    with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(folder / "prefect.db")) as new:
+        old.backup(new)
+    return str(folder)
+
+
+class PrefectApi:
+    def __init__(self, url):
+        self.url = url
+        self._client = httpx.Client(base_url=url, timeout=60)
+
+    def get(self, path):
+        return self._client.get(path).raise_for_status().json()
+
+    def post(self, path, **body):
+        return self._client.post(path, json=body).raise_for_status().json()
+
+    def delete(self, path):
+        self._client.delete(path).raise_for_status()
+
+    def flow_runs(self, **criteria):
+        """Latest first."""
+        return self.post("/flow_runs/filter", flow_runs=criteria, sort="EXPECTED_START_TIME_DESC")
+
+    def latest_run(self, name):
+        return self.flow_runs(name={"any_": [name]})[0]
+
+    def task_names(self, flow_run):
+        return [
+            each["name"]
+            for each in self.post("/task_runs/filter", flow_runs={"id": {"any_": [flow_run["id"]]}})
+        ]
+
+    def artifacts(self, flow_run):
+        found = self.post("/artifacts/filter", artifacts={"flow_run_id": {"any_": [flow_run["id"]]}})
+        return {each["key"] or each["type"]: each["data"] for each in found}
+
+    def deployments(self):
+        return {
+            f"{self.get('/flows/' + each['flow_id'])['name']}/{each['name']}": each
+            for each in self.post("/deployments/filter")
+        }
