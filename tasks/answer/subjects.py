@@ -11,7 +11,7 @@ from citewatch.tasks.text.terms import is_unspaced
 
 _ATTRIBUTION = Pattern(
     r"^.*\b(?:that|says?|said|reports?|shows?|puts?|gives?|lists?|found|(?:report|count|record|confirm)ed"
-    r"|(?:estimate|measure)d|(?:estimate|insist|claim|argue|believe|state|maintain|suggest|expect)s?)"
+    r"|(?:estimate|measure|charge)d|(?:estimate|insist|claim|argue|believe|state|maintain|suggest|expect)s?)"
     r"\s(?=.)|^.*(?:have|has) \w+ed $|^.*によ[るれ][とば]"
 )
 _VERB = r"is|are|was|were|has|have|had|will|measures?|costs?|weighs?|ist|sind|hat|wurde|es|tiene|mide|est"
@@ -21,6 +21,7 @@ _SUBJECT = Pattern(rf"\s*{_WORDS}(?:(?P<verb>{_VERB})|{_PREPOSITION})\b", re.IGN
 _HAS_A = Pattern(
     rf"(?:\b(?:has|have|had|with) an?|\bits|\bwhose|['’]s) {_WORDS}(?:of|{_VERB})\b", re.IGNORECASE
 )
+_OBJECT = Pattern(rf"\b(?:opened|built|founded|established|launched|released) an? {_WORDS}")
 _ARTICLE = Pattern(r"(?:the|an?|its|die|der|das|el|la|le) ", re.IGNORECASE)
 _PAST_VERB = Pattern(r"\w+ed $")
 _FRONTED = Pattern(r"(?:On|In|For|With|Under) ([^,\0]{2,40}),")
@@ -85,7 +86,7 @@ def _belongs_elsewhere(statement: Statement, value: Value, other: Statement) -> 
         known |= statement.gist_of(_WAYS_TO_BUY)
     start, end = statement.clause_of(value.start)
     lead = _ATTRIBUTION.sub("", statement.words[max(start, value.start - _REACH) : value.start])
-    owners = [statement.gist_of(phrase) for phrase in _owners(statement, lead)]
+    owners = [statement.gist_of(phrase) & statement.terms for phrase in _owners(statement, lead)]
     # In `Ships up to 250 m long can pass under the bridge`, the bridge comes too late to be the subject.
     named_before = statement.gist_of(statement.words[: value.start]) & statement.asked.topic
     if statement.asked.kinds & {"length", "mass"} and not named_before:
@@ -101,6 +102,7 @@ def _belongs_elsewhere(statement: Statement, value: Value, other: Statement) -> 
 def _owners(statement: Statement, lead: str) -> list[str]:
     """The nouns that the words before a value make it a property of."""
     owners = [match[1].split()[-1] for match in _HAS_A.finditer(lead)]
+    owners += [match[1] for match in _OBJECT.finditer(lead)]
     if subject := _SUBJECT.match(lead):
         if subject["verb"]:
             owners.append(subject[1].split()[-1])

@@ -17,7 +17,7 @@ _PLACE_BEFORE = Pattern(r"\b(?:in|at|on|near|en) (?:the )?(?:(?:city|town) of )?
 _DESCRIPTION = Pattern(
     r", (?:an?|which|who) [^,]{1,80},|\b(?:is|was) an? (?:[\w-]+ ){1,3}(?=by\b|\w+(?:ed|en)\b)"
 )
-_HONOURS = Pattern(r"\b(?:Dr|Mr|Mrs|Ms|Prof|Sir|first(?= \w+ed\b))\b")
+_HONOURS = Pattern(r"\b(?:Dr|Mr|Mrs|Ms|Prof|Sir|(?:led|headed) by|first(?= \w+ed\b))\b")
 _JOB = Pattern(r"\b(?:the )?(?:[a-z]+ )?[a-z]+(?:er|or|ist|ian|eur) $")
 _WORD = Pattern(r"[\w'’-]+")
 _ORDINARY = Pattern(r"[A-Z][a-z]+(?:s|ing|ly|ed)")

@@ -22,7 +22,7 @@ _ROW = Pattern(r"[^;:]{1,80}: [^;]{0,300}; [^;:]{1,80}: ")
 # `grew by 3,000` and `200 m longer` give a difference, and `3 km from` a distance.
 _DIFFERENCE_BEFORE = Pattern(r"\b(?:by|um|save|discount of) (?:\w+ )?$|より$|比で?$")
 _DIFFERENCE_AFTER = Pattern(
-    r" (?:\w+er than|(?:more|less|fewer|away|off|walk|drive|north|south|east|west)\b"
+    r" (?:\w+er than|(?:more|less|fewer|away|off|walk|drive|stretch|section|north|south|east|west)\b"
     r"|from (?!end\b|\w+ to\b|\0))|[増減]"
 )
 # The families of terms that a title can give: none, as names have, or a bound, as `Quotas` does.

@@ -13,7 +13,8 @@ measure.area: area flache superficie 面積 広さ 面积
 measure.weight: weigh* heavy mass gewicht wiegt peso pesa poids pese 重さ 重量 質量
 measure.speed: speed* fast geschwindigkeit velocidad vitesse 速度 速さ 時速
 measure.price: price* pricing cost costs costing fee fees charge charged charges pay pays sells_for retails fare
-    fares preis* kostet kosten precio cuesta prix coute 価格 値段 料金 定価 費用 金額 運賃 价格 售价 多少钱
+    fares toll tolls preis* kostet kosten precio cuesta prix coute 価格 値段 料金 定価 費用 金額 運賃
+    入場料 入館料 价格 售价 多少钱
 measure.revenue: revenue* sales turnover umsatz ingresos 売上高 売上 売り上げ 营收
 measure.profit: profit* earnings net_income gewinn 利益 利润
 measure.population: population inhabitant* resident* home_to people_live people_living einwohner*
@@ -34,7 +35,7 @@ event.end: end ends ended ending conclud* expir* stop stops stopped ceas* until 
     shut shuts discontinu* retir* endet* terminat* termino termina
     終了 終わ 閉鎖 閉館 閉店 廃止 期限 结束
 event.birth: born birth* geboren nacio 生まれ 誕生 出生
-event.death: die_on die_in died dies death* killed passed_away starb gestorben murio
+event.death: die_on die_in died dies death* death_toll killed passed_away starb gestorben murio
     死去 死亡 死 没年 亡くな 去世
 event.announce: announc* unveil* angekundigt 発表 宣布
 event.update: updat* modified aktualisiert actualiz* 更新
@@ -77,6 +78,10 @@ part.metro: metropolitan metro_area 都市圏
 .melt: melt* melting_point 融点
 .win: win wins won winner* winning 優勝 受賞
 .resign: resign* step_down steps_down stepped_down ousted 辞任 退任
+.invent: invent invents invented inventor inventors 発明
+.discover: discover* 発見
+.compose: composed composer composers 作曲
+.own: owns owned owner owners 所有
 .design: design* architect* 設計
 .leave: leave leaves leaving left depart*
 .chief: ceo chief_executive_officer chief_executive 最高経営責任者
