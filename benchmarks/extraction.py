@@ -15,12 +15,14 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
+import psutil
 import pypdf
 import trafilatura
 
 from citewatch.models.document import Body, Conversion
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert.converter import convert
+from citewatch.tasks.convert.pool import ConverterPool
 
 Row = dict[str, Any]
 
@@ -30,20 +32,23 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="the folder with pages/ and pdfs/")
     data = parser.parse_args().data
     logging.disable()
-    for name in ("articles", "mixed"):
-        report_pages(data / "pages", name)
+    bodies = [body for name in ("articles", "mixed") for body in report_pages(data / "pages", name)]
+    report_worker(bodies)
     report_pdfs(data)
 
 
-def report_pages(folder: Path, name: str) -> None:
+def report_pages(folder: Path, name: str) -> list[Body]:
     rows = read_rows(folder / f"{name}.jsonl")
     pages = [gzip.decompress((folder / name / f"{row['id']}.html.gz").read_bytes()) for row in rows]
     bodies = [
         Body(data=page, content_type="text/html; charset=utf-8", url=row["url"])
         for row, page in zip(rows, pages, strict=True)
     ]
-    conversions, our_time = timed(lambda body: convert(body, ConvertSettings()), bodies)
-    stock, stock_time = timed(lambda page: trafilatura.extract(page.decode(errors="replace")) or "", pages)
+    (conversions, stock), (our_time, stock_time) = timed(
+        bodies,
+        lambda body: convert(body, ConvertSettings()),
+        lambda body: trafilatura.extract(body.data.decode(errors="replace")) or "",
+    )
     ours = [text_of(conversion) for conversion in conversions]
 
     print(f"\npages/{name}: CPU per page, citewatch {our_time:.1f} ms, trafilatura {stock_time:.1f} ms")
@@ -58,6 +63,24 @@ def report_pages(folder: Path, name: str) -> None:
     for row, conversion in zip(rows, conversions, strict=True):
         if conversion.outcome != "ok":
             print(f"  {row['id']} ({len(row['text'])} characters of gold text): {conversion.detail}")
+    print(f"walls: {sum(conversion.outcome == 'wall' for conversion in conversions)}")
+    return bodies
+
+
+def report_worker(bodies: list[Body]) -> None:
+    """The same pages through one converter process, as in a run."""
+    with ConverterPool(1) as pool:
+        pool.convert(Body(data=b"Ready.", url=""), ConvertSettings())
+        [worker] = psutil.Process().children()
+        start_up, start_size = sum(worker.cpu_times()[:2]), worker.memory_info().rss
+        started, size = time.process_time(), 0
+        for body in bodies:
+            pool.convert(body, ConvertSettings())
+            size = max(size, worker.memory_info().rss)
+        seconds = sum(worker.cpu_times()[:2]) - start_up + time.process_time() - started
+    print(f"\nworker: starts in {start_up:.2f} s of CPU and {start_size / 1e6:.0f} MB")
+    print(f"CPU per page, the caller's included, {seconds * 1000 / len(bodies):.1f} ms")
+    print(f"most memory between pages {size / 1e6:.0f} MB")
 
 
 def report_pdfs(data: Path) -> None:
@@ -110,12 +133,18 @@ def text_of(conversion: Conversion) -> str:
     return conversion.document.text if conversion.document else ""
 
 
-def timed(function: Callable[[Any], Any], inputs: list[Any]) -> tuple[list[Any], float]:
-    """The results, and the milliseconds of CPU for each, once imports are done."""
-    function(inputs[0])
-    started = time.process_time()
-    results = [function(each) for each in inputs]
-    return results, (time.process_time() - started) * 1000 / len(inputs)
+def timed(bodies: list[Body], *functions: Callable[[Body], Any]) -> tuple[list[list[Any]], list[float]]:
+    """Each function's results, and its milliseconds of CPU a page. They take turns, to share any load."""
+    results: list[list[Any]] = [[] for _ in functions]
+    times = [0.0 for _ in functions]
+    for function in functions:
+        function(bodies[0])  # Imports are not counted.
+    for body in bodies:
+        for index, function in enumerate(functions):
+            started = time.process_time()
+            results[index].append(function(body))
+            times[index] += (time.process_time() - started) * 1000 / len(bodies)
+    return results, times
 
 
 def read_rows(file: Path) -> list[Row]:

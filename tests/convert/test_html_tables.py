@@ -25,6 +25,13 @@ def test_stacked_headers_and_cells_that_span_rows():
     ) == ["Port: Ghent; Ships 2023: 10; Ships 2024: 12", "Port: Ghent; Ships 2023: 3; Ships 2024: 4"]
 
 
+def test_each_part_of_a_table_has_its_own_headers():
+    parts = (
+        f"<thead><tr><th>Port<th>{year}</thead><tbody><tr><td>Ghent<td>9</tbody>" for year in (2023, 2024)
+    )
+    assert added_lines(f"<table>{''.join(parts)}</table>") == ["Port: Ghent; 2023: 9", "Port: Ghent; 2024: 9"]
+
+
 def test_a_row_header_under_an_empty_corner():
     assert table("<td><th>Basic<th>Pro", "<th>Storage<td>5 GB<td>1 TB") == ["Storage: Basic: 5 GB; Pro: 1 TB"]
 

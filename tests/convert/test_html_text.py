@@ -64,7 +64,7 @@ def test_text_that_a_reader_can_see_or_open_is_kept(markup):
 
 
 def test_code_keeps_its_lines():
-    code = "<pre><span>pip</span> install x\n<span>a</span><span>B</span> = 1</pre>"
+    code = '<pre><span class="linenos">1</span>pip install x\n<span>a</span><span>B</span> = 1</pre>'
     assert added_lines(code) == ["pip install x", "aB = 1"]
 
 

@@ -13,6 +13,11 @@ def test_headers_that_multiply_a_small_file_are_stopped():
     assert (result.outcome, result.detail) == ("too_large", "its text is over 10,000,000 characters")
 
 
+def test_a_giant_table_is_refused_before_it_is_parsed():
+    result = conversion("<table>" + "<tr><td>1" * 500_000)
+    assert (result.outcome, result.detail) == ("too_large", "it has over 1,000,000 tags")
+
+
 def test_deep_nesting_is_read_up_to_its_limit():
     assert lines("<div>" * 1500 + PROSE[0]) == PROSE[:1]
     result = conversion("<div>" * 100_000 + PROSE[0])

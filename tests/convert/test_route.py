@@ -69,6 +69,11 @@ def test_a_long_script_does_not_hide_the_encoding(meta_first):
     assert lines(markup.encode("gb2312")) == ["北京是中国的首都。"]
 
 
+def test_a_page_that_declares_no_encoding_is_still_decoded():
+    text = "北京是中华人民共和国的首都，也是全国的政治和文化中心。"
+    assert lines(page(f"<script>{'var a = 1;' * 2000}</script><p>{text}</p>").encode("gb2312")) == [text]
+
+
 @pytest.mark.parametrize("codec", ["utf-8-sig", "utf-16"])
 def test_a_byte_order_mark_wins(codec):
     assert lines('{"price": 5}'.encode(codec), "application/json") == ["price: 5"]

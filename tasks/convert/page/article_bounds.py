@@ -39,7 +39,7 @@ def completed(lines: list[Line], chosen: set[Line]) -> list[Line]:
 def has_siblings(article: list[Line], lines: list[Line]) -> bool:
     """Whether other runs of prose are styled as its main one is: then it is one post of a thread."""
     kept = set(article)
-    [(main_run, _)] = runs(article).most_common(1) or [(None, 0)]
+    main_run = runs(article).most_common(1)[0][0]
     left_out = runs([line for line in lines if line not in kept])
     return sum(_are_alike(run, main_run) for run in left_out) >= 2
 
@@ -68,9 +68,9 @@ def runs(lines: list[Line]) -> Counter[Box]:
     return found
 
 
-def _are_alike(box: Box, other: Box | None) -> bool:
+def _are_alike(box: Box, other: Box) -> bool:
     style = box.element.get("class")
-    return bool(other and style and box is not other and style == other.element.get("class"))
+    return bool(style and box is not other and style == other.element.get("class"))
 
 
 def _is_body(line: Line) -> bool:

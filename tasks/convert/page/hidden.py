@@ -23,6 +23,7 @@ _VANISHING = re.compile(
 _HIDING_CLASSES = {
     *("hidden", "hide", "d-none", "is-hidden"),
     *("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"),
+    *("linenos", "lineno"),  # Seen, but in the margin: they would run into the code.
 }
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|contents)")
 # React sends the slower parts of a page hidden under such ids, and shows each as it arrives.

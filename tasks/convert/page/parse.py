@@ -5,6 +5,7 @@ import re
 from lxml import etree
 
 from citewatch.tasks.convert.content import Refusal
+from citewatch.tasks.convert.limits import MAX_TAGS
 
 Element = etree._Element
 
@@ -13,6 +14,8 @@ _PAGE_END = re.compile(rb"</(?:html|body|HTML|BODY)>")
 
 
 def parse(markup: str) -> Element:
+    if len(markup) > MAX_TAGS and markup.count("<") > MAX_TAGS:
+        raise Refusal("too_large", f"it has over {MAX_TAGS:,} tags")
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
     )

@@ -42,8 +42,8 @@ def mark_headers(rows: list[list[Element]], table: list[list[Cell]]) -> None:
 
 
 def _rows(table: Element) -> list[Element]:
-    paths = ("thead/tr", "tr", "tbody/tr", "form/tr", "tfoot/tr")
-    return [row for path in paths for row in table.iterfind(path)]
+    parts = [*table.iterchildren("thead", "tbody", "form", "tr"), *table.iterchildren("tfoot")]
+    return [row for part in parts for row in ([part] if part.tag == "tr" else part.iterchildren("tr"))]
 
 
 def cell(element: Element, content: list[Line]) -> Cell:

@@ -46,8 +46,8 @@ def _wall(root: Element, main: list[Line], everything: list[Line]) -> Wall | Non
     for wall in _WALLS:
         if _is_notice(wall, content, size) or (_has_title(wall, titles) and _bears_out(wall, content, size)):
             return wall
-    if wall := _by_topic(root, content, everything):
-        return wall
+    if pleading := _by_topic(root, content, everything):
+        return pleading
     if size < _LONGEST_STUB and _is_spoken(PAYWALL, everything):
         return PAYWALL
     if any(line.prose or line.is_row for line in main) or len(main) > 12:
