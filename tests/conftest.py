@@ -2,11 +2,15 @@ import atexit
 import os
 import shutil
 import tempfile
+from contextlib import ExitStack
+from datetime import timedelta
 
 import pytest
 from hypothesis import settings
 
+from tests.support.prefect_api import PrefectApi, copy_of_prefect_home, free_port
 from tests.support.project import Project
+from tests.support.served import Served
 from tests.support.web import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -55,11 +59,7 @@ def site(new_site):
 @pytest.fixture(scope="session")
 def prefect_api():
     """Reads the API of the test run's Prefect server, and keeps that server up."""
-    from contextlib import ExitStack
-    from datetime import timedelta
-
     from citewatch.server.connect import temporary_berth, wait_until_ready
-    from tests.support.prefect_api import PrefectApi
 
     with ExitStack() as held:
         berth = temporary_berth()
@@ -79,3 +79,11 @@ def offline_project(tmp_path, monkeypatch):
 @pytest.fixture
 def project(offline_project, prefect_api):
     return offline_project
+
+
+@pytest.fixture
+def serve(project):
+    """Starts `serve` on a Prefect database of its own, on the same port each time."""
+    project.env["PREFECT_HOME"] = copy_of_prefect_home(project.folder / "prefect")
+    port = free_port()
+    return lambda: Served(project, port)

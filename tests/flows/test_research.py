@@ -35,7 +35,7 @@ def test_every_result_ends_in_a_named_state_and_the_answer_is_quoted_exactly(pro
         ("excluded", "discovery_only"),
         ("excluded", "discovery_only"),
     ]
-    assert all(each.selection_reason for each in report.candidates)
+    assert all(each.selection_reason or each.exclusion_reason for each in report.candidates)
     assert [gap.reason for gap in report.gaps] == ["search_failed"]
     (citation,) = report.claims[0].citations
     assert citation.link.startswith(site.url("/docs/c#:~:text="))

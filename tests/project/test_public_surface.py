@@ -5,6 +5,7 @@ import inspect
 import citewatch
 from citewatch import engines
 from citewatch.cli.app import app
+from tests.project.commands_page import commands
 
 ASK = "--query --engine --url --file --capture --limit --max-age --llm --review --depth"
 ASK += " --country --language --since --site"
@@ -67,12 +68,13 @@ def test_the_arguments():
 
 
 def test_the_commands_and_their_flags():
-    commands = {name: app[name] for name in app if name[0] != "-" and name != "watch"}
-    commands |= {f"watch {name}": app["watch"][name] for name in app["watch"] if name[0] != "-"}
     found = {
         name: " ".join(
-            flag for each in command.assemble_argument_collection() for flag in each.names if flag[0] == "-"
+            flag
+            for each in command.assemble_argument_collection(default_parameter=app.default_parameter)
+            for flag in each.names
+            if flag[0] == "-"
         )
-        for name, command in commands.items()
+        for name, command in commands().items()
     }
     assert found == FLAGS

@@ -1,0 +1,27 @@
+"""The real `serve` command, with a Prefect database of its own."""
+
+import signal
+
+import psutil
+
+from tests.support.prefect_api import PrefectApi
+from tests.support.project import is_alive
+
+
+class Served:
+    """A running `citewatch serve`."""
+
+    def __init__(self, project, port):
+        self.process = project.start("serve", "--port", port)
+        self.api = PrefectApi(f"http://127.0.0.1:{port}/api")
+        self.said = self.process.stdout.readline() + self.process.stdout.readline()
+        assert "Serving" in self.said, self.process.stderr.read()
+
+    def stop(self, how=signal.SIGTERM):
+        """Returns the processes that it left behind."""
+        family = psutil.Process(self.process.pid).children(recursive=True)
+        self.process.send_signal(how)
+        stdout, stderr = self.process.communicate(timeout=120)
+        self.said += stdout
+        assert (self.process.returncode, "Traceback" in stderr) == (0, False), stderr
+        return [each.cmdline() for each in family if is_alive(each)]
