@@ -11,9 +11,11 @@ from benchmarks.qa_data import SETS, Question, questions
 from benchmarks.runs import answer, short_page
 from citewatch.models.answer import Answer
 from citewatch.tasks.answer.gaps import find_gaps
+from citewatch.tasks.text.parts import question_parts
 
 CASES = Path(__file__).parent / "cases"
 RIVAL = "https://rival.example/"
+JOINED_PER_SET = 25
 Trial = tuple[str, bool, bool, str]
 """The row that it counts in, whether it counts, whether that is right, and what to print if not."""
 
@@ -54,13 +56,28 @@ def planted(question: Question, rival: str, model: str) -> Iterator[Trial]:
     yield "planted among real pages, found", hit, hit, told
 
 
+def two_parts(first: Question, second: Question, model: str) -> Iterator[Trial]:
+    """Two questions asked as one, without the second one's page and with it."""
+    both = " ".join(each.text.rstrip("?？。. ") + "?" for each in (first, second))
+    its_page = [source for source in second.sources if source.candidate_id == second.gold_page]
+    for more in ([], its_page):
+        found = answer(both, [*first.sources, *more], model)
+        gap = any(second.text[-12:].rstrip("?？。. ") in gap.detail for gap in find_gaps(both, found))
+        cited = {citation.candidate_id for claim in found.claims for citation in claim.citations}
+        if cited and not more:
+            yield "second part has no page, gap reported", gap, gap, describe(both, found)
+        elif second.gold_page in cited:
+            yield "second part's page cited, gap reported", gap, not gap, describe(both, found)
+
+
 def pair(case: dict[str, str], model: str) -> Trial:
     sources = [
         short_page(text, f"https://site{number}.example/", title)
         for number, (title, text) in enumerate(pages(case))
     ]
     reported, real = bool(answer(case["question"], sources, model).conflicts), case["conflict"] == "yes"
-    row = f"{case['half']} pairs, {'conflicts found' if real else 'look-alikes reported'}"
+    half = "held-out" if case["half"] == "held-out" else "tuning"
+    row = f"{half} pairs, {'conflicts found' if real else 'look-alikes reported'}"
     return row, reported, reported == real, "\n    ".join([case["question"], case["one"], case["other"]])
 
 
@@ -69,7 +86,12 @@ def trials(data: Path, model: str, sample: int | None) -> Iterator[Trial]:
         yield pair(case, model)
     rivals = {case["question"]: case["rival"] for case in cases("rivals.tsv")}
     for name in SETS:
-        for question in islice(questions(data, name), sample):
+        chosen = list(islice(questions(data, name), sample))
+        answerable = [question for question in chosen if question.answerable]
+        for first, second in islice(zip(answerable, reversed(answerable), strict=True), JOINED_PER_SET):
+            if second.gold_page not in first.pages and len(question_parts(second.text)) == 1:
+                yield from two_parts(first, second, model)
+        for question in chosen:
             yield from untouched(name, question, model)
             if question.id in rivals:
                 yield from planted(question, rivals[question.id], model)

@@ -1,5 +1,6 @@
 """Whether a rewritten sentence still says what it said, and whether a new one says anything new."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from citewatch.tasks.text.facts import Value, agree, borne_by, missing_names
 from citewatch.tasks.text.languages import language_of
 from citewatch.tasks.text.negation import negations
 from citewatch.tasks.text.numerals import plain
+from citewatch.tasks.text.patterns import Pattern
 from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.text.roles import role_holder
 from citewatch.tasks.text.scope import differ_in_scope, limits
@@ -16,6 +18,8 @@ from citewatch.tasks.text.statements import Statement
 
 _MOST_OF_IT = 0.7
 _ON_TOPIC = 0.5
+# Without its query, where sites put tokens that change on each visit.
+_LINK = Pattern(r"https?://[\w./:@%~+=-]*\w", re.ASCII)
 _OVERTURNING = {"#cancel", "#resign", "#old"}
 
 
@@ -38,6 +42,8 @@ def _keeps_the_name(before: Statement, after: Statement) -> bool:
 def facts_differ(before: Statement, after: Statement) -> bool:
     """Whether a value, a name, a denial or a word such as `rose` or `cancelled` was changed."""
     if _denials(before) != _denials(after) or _values_swapped(before, after):
+        return True
+    if not _gives_a_value(before) and _LINK.findall(before.text) != _LINK.findall(after.text):
         return True
     holders = role_holder(before), role_holder(after)
     if (all(holders) and holders[0].isdisjoint(holders[1])) or _markets(before) != _markets(after):

@@ -79,6 +79,11 @@ def test_noise(new_watch, question, before, after):
         ("Who is the mayor?", "The mayor is Helen Marsh.", "Helen Marsh has resigned as mayor."),
         ("Where does it run?", "It runs on Linux.", "It runs on Linux and Windows."),
         ("What colour is the bridge?", "The bridge is painted red.", "The bridge is painted blue."),
+        (
+            "What is the endpoint?",
+            "The endpoint is https://a.example/v1.",
+            "The endpoint is https://a.example/v2.",
+        ),
         ("What is its status?", "Status: operational", "Status: degraded"),
         ("Which grade did it get?", "It got grade A.", "It got grade B."),
         ("神田橋の長さは？", "神田橋の全長は千二百メートルです。", "神田橋の全長は千三百メートルです。"),
