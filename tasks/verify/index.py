@@ -13,6 +13,7 @@ _SHORTLIST = 20
 _MOST_SENTENCES = 4
 _MOST_CHARACTERS = 1200
 _WIDEST = 1000
+_NEARBY = 6
 
 
 class SentenceIndex:
@@ -33,7 +34,8 @@ class SentenceIndex:
         best = ranked[0]
         cover = self._cover(best, shares)
         after_its_lead = [best, best - 1] if best else []
-        widest = self._widened(cover, [best - 1, best + 1, *ranked[:_MOST_SENTENCES]])
+        related = [number for number in ranked[:_MOST_SENTENCES] if _belongs(number, cover, shares)]
+        widest = self._widened(cover, [best - 1, best + 1, *related])
         choices = [[best], cover, after_its_lead, ranked[1:2], widest]
         distinct = {frozenset(choice): choice for choice in choices if choice}
         return [Grounds([self._sentences[number] for number in choice]) for choice in distinct.values()]
@@ -63,7 +65,7 @@ class SentenceIndex:
             gains = {
                 number: sum(weight for term, weight in share.items() if term not in held)
                 for number, share in shares.items()
-                if len(self._sentences[number].text) <= room
+                if len(self._sentences[number].text) <= room and _belongs(number, chosen, shares)
             }
             number = max(gains, key=lambda n: (gains[n], -abs(n - best)), default=best)
             if not gains.get(number):
@@ -81,3 +83,8 @@ class SentenceIndex:
                 length = sum(len(self._sentences[each].text) for each in {*wider, number})
                 wider |= {number: None} if length <= _WIDEST else {}
         return list(wider)
+
+
+def _belongs(number: int, chosen: list[int], shares: dict[int, dict[str, float]]) -> bool:
+    """A long page has any word somewhere. To lend just one, a sentence must be near."""
+    return len(shares[number]) > 1 or any(abs(number - other) <= _NEARBY for other in chosen)

@@ -9,11 +9,15 @@ from citewatch.tasks.text.facts import read_values
 from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.verify.entailment import Entailment, Odds
 from citewatch.tasks.verify.grounds import Grounds, Judgement, Objection
-from citewatch.tasks.verify.overlap import ON_TOPIC, SAME_MATTER, coverage, is_translated
+from citewatch.tasks.verify.overlap import ON_TOPIC, coverage, is_translated
 from citewatch.tasks.verify.rules import objection
 
 _DIGITS = re.compile(r"\d+")
-_SURE = 0.9
+_NOT_BORNE = "The source's words do not bear it out."
+_LIKELY, _SURE = 0.7, 0.9
+_SAME_SUBJECT = 0.5
+# Any added text sways the model a little, so sentences that add none of the claim's words must sway it more.
+_PADDING = 2.0
 # What it adds to the model's log-odds that the source has all of the claim's words, rather than none.
 _WEIGHT_OF_WORDS = 4.0
 
@@ -21,20 +25,25 @@ _WEIGHT_OF_WORDS = 4.0
 def judge_by_meaning(claim: str, choices: Sequence[Grounds], model: Entailment) -> Judgement:
     """The model is slow, so it reads only what the rules pass, and no further than the first support."""
     odds = cache(lambda premise: model.odds(premise, _in_figures_of(premise, claim)))
-    objections = []
+    nearest, objections = choices[0], []
     for grounds in choices:
         objections.append(found := objection(claim, grounds))
-        if (found and found.firm) or _shared(claim, grounds, grounds.text) < ON_TOPIC:
+        if (found and found.firm) or not _is_about(claim, grounds, grounds.text, ON_TOPIC):
             continue
-        if _bears(odds(grounds.premise), _shared(claim, grounds, grounds.premise), model.bar, found):
+        shared = coverage(claim, grounds.premise)
+        is_padded = len(grounds.sentences) > 1 and shared <= coverage(claim, nearest.premise)
+        if _bears(odds(grounds.premise), shared, model.bar + _PADDING * is_padded, found):
             return Judgement("supported", "The source's words bear it out.", grounds.sentences)
-    found, nearest = objections[0], choices[0]
-    if _shared(claim, nearest, nearest.premise) >= SAME_MATTER and odds(nearest.premise).contradicts >= _SURE:
+    if (
+        _is_about(claim, nearest, nearest.premise, _SAME_SUBJECT)
+        and odds(nearest.premise).contradicts >= _LIKELY
+    ):
+        found = objections[0]
         reason = found.reason if found and found.contradicts else "The source says otherwise."
         return Judgement("contradicted", reason, nearest.sentences)
     # The widest grounds lack only what the source lacks.
     lacking = objections[-1]
-    return Judgement("not_found", lacking.reason if lacking else "The source's words do not bear it out.")
+    return Judgement("not_found", lacking.reason if lacking and lacking.firm else _NOT_BORNE)
 
 
 def _in_figures_of(premise: str, claim: str) -> str:
@@ -48,9 +57,10 @@ def _in_figures_of(premise: str, claim: str) -> str:
     return claim
 
 
-def _shared(claim: str, grounds: Grounds, text: str) -> float:
-    """A translation shares no words, which counts neither for it nor against it."""
-    return SAME_MATTER if is_translated(claim, grounds) else coverage(claim, text)
+def _is_about(claim: str, grounds: Grounds, text: str, share: float) -> bool:
+    if not is_translated(claim, grounds):
+        return coverage(claim, text) >= share
+    return share <= ON_TOPIC or coverage(claim, text) > 0 or bool(read_values(claim))
 
 
 def _bears(odds: Odds, shared: float, bar: float, doubt: Objection | None) -> bool:

@@ -22,7 +22,7 @@ def coverage(claim: str, text: str) -> float:
 def is_translated(claim: str, grounds: Grounds) -> bool:
     """A short sentence or a table row shows little of its language, so every sign must agree."""
     around = f"{grounds.text}\n{grounds.context}"
-    if _language(claim) in (_language(grounds.text), _language(around)):
+    if _language(claim) in (_language(grounds.sentences[0].text), _language(around)):
         return False
     # Names are spelled alike in many languages, so only the other words count.
     words = set(content_terms(re.sub(r"\b[A-Z\d][A-Za-z\d]*", " ", claim)))
