@@ -36,6 +36,7 @@ _FIXED = (
     "#birth",
     "#death",
 )
+_BEGINNINGS = {"#found", "#start", "#open"}
 _LIFE = {"#birth", "#death"}
 _OTHER_OCCASIONS = {"#found", "#release", "#announce", "#update", "#cancel", *_LIFE}
 _LEAVING_OUT = Pattern(r"\b(?:without|excluding|not counting)\b|を除", re.IGNORECASE)
@@ -191,6 +192,8 @@ def _is_another_occasion(statement: Statement, value: Value, other: Statement) -
     asked, (start, end) = statement.asked, statement.clause_of(value.start)
     unnamed = value.kind == "date" and not of_family(asked.topic, "event")
     events = of_family(statement.terms_around(value), "event") - other.terms
+    if value.kind == "count" and events & _BEGINNINGS - asked.topic:
+        return True
     return bool(events & (_OTHER_OCCASIONS if unnamed else _LIFE) - asked.topic) or any(
         (unnamed if each.amount == 1 else bool(statement.gist_of(each.noun) & asked.topic))
         and not any(agree(each, known) for known in (*asked.given, *other.values))

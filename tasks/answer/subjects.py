@@ -22,6 +22,7 @@ _HAS_A = Pattern(
     rf"(?:\b(?:has|have|had|with) an?|\bits|\bwhose|['’]s) {_WORDS}(?:of|{_VERB})\b", re.IGNORECASE
 )
 _OBJECT = Pattern(rf"\b(?:opened|built|founded|established|launched|released) an? {_WORDS}")
+_ACTS_ON = Pattern(rf"(?:will|has|have) (?:(?!(?:{_PREPOSITION}|an?) )[a-z]+ ){{1,3}}[A-Z]")
 _ARTICLE = Pattern(r"(?:the|an?|its|die|der|das|el|la|le) ", re.IGNORECASE)
 _PAST_VERB = Pattern(r"\w+ed $")
 _FRONTED = Pattern(r"(?:On|In|For|With|Under) ([^,\0]{2,40}),")
@@ -104,6 +105,11 @@ def _owners(statement: Statement, lead: str) -> list[str]:
     owners = [match[1].split()[-1] for match in _HAS_A.finditer(lead)]
     owners += [match[1] for match in _OBJECT.finditer(lead)]
     if subject := _SUBJECT.match(lead):
+        # In `The vendor will stop supporting Kite in May`, what is asked about is the object.
+        if _ACTS_ON.match(lead, subject.end(1)) and not statement.gist_of(lead).isdisjoint(
+            statement.asked.names
+        ):
+            return owners
         if subject["verb"]:
             owners.append(subject[1].split()[-1])
         elif _ARTICLE.match(subject[1]):

@@ -31,7 +31,9 @@ def gist(text: str, language: str = "english") -> frozenset[str]:
     """The terms that `text` means: `#length` for each way to say that, and no fillers."""
     meanings, rest = _read(text)
     concepts = {meaning.removeprefix("not") for meaning in meanings if meaning}
-    return frozenset(concepts.union(content_terms(rest, language)))
+    terms = content_terms(rest, language)
+    # The vocabulary serves every language, and in German this word is an article.
+    return frozenset(concepts.union("#death" if term == "die" else term for term in terms))
 
 
 def has_opposite(text: str) -> bool:

@@ -135,7 +135,7 @@ def _blank(match: re.Match[str]) -> str:
 
 
 def _as_year(text: str, quantity: Quantity, previous: Value | None) -> Date | None:
-    if not quantity.text.isdecimal() or quantity.unit:
+    if not quantity.text.isdecimal() or quantity.unit or text.startswith("の", quantity.end):
         return None
     year = int(quantity.text)
     first = previous.readings[0].year if isinstance(previous, Date) else None

@@ -80,7 +80,7 @@ part.metro: metropolitan metro_area 都市圏
 .resign: resign* step_down steps_down stepped_down ousted 辞任 退任
 .invent: invent invents invented inventor inventors 発明
 .discover: discover* 発見
-.compose: composed composer composers 作曲
+.compose: compose composed composer composers 作曲
 .own: owns owned owner owners 所有
 .design: design* architect* 設計
 .leave: leave leaves leaving left depart*
