@@ -171,10 +171,11 @@ def _measure_one_thing(one: Statement, mine: Value, other: Statement, theirs: Va
     if _is_another_occasion(one, mine, other) or _is_another_occasion(other, theirs, one):
         return False
     counted = one.counted(mine), other.counted(theirs)
+    counters = {letter for letter in one.asked.text if is_unspaced(letter)}  # 席 counts 座席
     if (
         "#seat" not in topic
         and counted[0].isdisjoint(counted[1])
-        and any(each and each.isdisjoint(topic | PEOPLE) for each in counted)
+        and any(each and each.isdisjoint(topic | PEOPLE | counters) for each in counted)
     ):
         return False
     # Without a kind of value to look for, the question does not say which figure it means.
