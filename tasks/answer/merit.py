@@ -1,18 +1,22 @@
-"""Which quotes answer a question at all, and how well."""
+"""Which quotes answer a question at all, and how well. The weights were fitted on the QA benchmark."""
 
 from typing import NamedTuple
 
+from citewatch.models.evidence import Passage
+from citewatch.tasks.answer.complete import is_prose
 from citewatch.tasks.answer.weigh import Match
 from citewatch.tasks.rank.reranker import Reranker, in_context
 from citewatch.tasks.rank.scale import as_odds
 
 SENTENCES_READ = 16
 
-# The least that a sentence needs, with a model and without. Both were set on the QA benchmark.
-ENOUGH_BY_MODEL = 4.7
-ENOUGH_BY_WORDS = 0.3
+# The least that a sentence needs, with a model and without.
+ENOUGH_ODDS = 0.6
+ENOUGH_WORDS = 0.26
+# The same without a model, of what is asked about a subject that the question names.
+ENOUGH_POINT = 0.2
 # A cross-encoder likes any sentence on the right subject. Only from here is it trusted against the words.
-SURE = 7.5
+SURE = 6.0
 
 
 class Scored(NamedTuple):
@@ -22,53 +26,75 @@ class Scored(NamedTuple):
 
 
 def answers_among(
-    question: str, matches: list[Match], model: Reranker | None, *, whole: bool
+    question: str, matches: list[Match], model: Reranker | None, *, ranked_for_it: bool
 ) -> list[Scored]:
-    """Those that answer, best first. `whole` tells whether the passages were ranked for this very question."""
-    scored = [Scored(_by_words(each, whole=whole), each) for each in matches]
+    """Those that answer, best first. Passages are ranked for a whole question, not for each of its parts."""
+    scored = [Scored(_by_words(each, ranked_for_it), each) for each in matches if each.on_subject]
     scored.sort(key=lambda each: -each.merit)
     if model is None:
         return [each for each in scored if _words_suffice(each.match)]
     read = [each.match for each in scored[:SENTENCES_READ]]
-    texts = [in_context(m.quote.source.document.title, m.quote.passage.heading, m.quote.text) for m in read]
+    passages = _passage_odds(question, read, None if ranked_for_it else model)
+    # Alone, since under its title every sentence of the right page would seem to answer.
+    sentences = model.odds(question, [match.quote.text for match in read])
     kept = []
-    for match, own in zip(read, model.odds(question, texts), strict=True):
-        odds = 0.6 * as_odds(match.quote.passage.score) + 0.4 * own if whole else own
-        if _odds_suffice(match, odds):
-            kept.append(Scored(0.7 * odds + 1.4 * match.words + 1.7 * match.point + 2 * match.value, match))
-    return sorted(kept, key=lambda each: -each.merit)
+    for match, alone in zip(read, sentences, strict=True):
+        passage = passages[match.quote.passage]
+        if _odds_suffice(match, (passage + alone) / 2):
+            kept.append(Scored(0.46 * passage + 0.23 * alone + match.near + _by_fit(match, 2.1), match))
+    to_the_point = [each for each in kept if not _misses_the_point(each.match)]
+    return sorted(to_the_point or kept, key=lambda each: -each.merit)
 
 
-def _by_words(match: Match, *, whole: bool) -> float:
-    passage = as_odds(match.quote.passage.score) * (0.4 if whole else 0.1)
-    wording = 2.9 * match.words + 1.2 * match.meaning + 2 * match.near + 1.3 * match.point
-    return passage + wording + 3 * match.value + 2 * match.on_subject
+def _passage_odds(question: str, matches: list[Match], model: Reranker | None) -> dict[Passage, float]:
+    titles = {match.quote.passage: match.quote.source.document.title for match in matches}
+    if model is None:
+        return {passage: as_odds(passage.score) for passage in titles}
+    texts = [in_context(title, passage.heading, passage.text) for passage, title in titles.items()]
+    return dict(zip(titles, model.odds(question, texts), strict=True))
+
+
+def _by_words(match: Match, ranked_for_it: bool) -> float:
+    passage = as_odds(match.quote.passage.score) * (0.45 if ranked_for_it else 0.1)
+    return passage + 2.5 * match.words + 0.5 * match.meaning + 2.5 * match.near + _by_fit(match, 3.0)
+
+
+def _by_fit(match: Match, for_the_value: float) -> float:
+    return 1.8 * match.point + for_the_value * match.value + 0.4 * is_prose(match.quote.sentence)
 
 
 def _words_suffice(match: Match) -> bool:
-    if not match.on_subject or _lacks_the_figure(match) or _misses_the_point(match):
+    least_point = ENOUGH_POINT if match.names_its_subject else 0.0
+    if _lacks_the_figure(match) or (wants_one_fact(match) and match.point <= least_point):
         return False
-    return (match.words + match.near) / 2 >= (0.42 if _is_exact(match) else ENOUGH_BY_WORDS)
+    return (max(match.words, match.meaning) + match.near) / 2 >= ENOUGH_WORDS
 
 
 def _odds_suffice(match: Match, odds: float) -> bool:
-    if not match.on_subject or ((_lacks_the_figure(match) or _misses_the_point(match)) and odds < SURE):
+    if _lacks_the_figure(match) and (odds < SURE or _asks_how_much(match)):
         return False
-    return odds + 9 * max(match.words, match.meaning) - 1.5 * (not match.point) >= ENOUGH_BY_MODEL
+    if _misses_the_point(match) and odds < SURE + 1.5 * match.names_its_subject:
+        return False
+    return odds + 4 * max(match.words, match.meaning) >= ENOUGH_ODDS
 
 
 def _lacks_the_figure(match: Match) -> bool:
-    return match.statement.asked.form == "value" and not match.value
+    asked = match.statement.asked
+    return not match.value and (asked.form == "value" or (bool(asked.kinds) and match.names_its_subject))
+
+
+def _asks_how_much(match: Match) -> bool:
+    asked = match.statement.asked
+    return asked.form == "value" and "date" not in asked.kinds
 
 
 def _misses_the_point(match: Match) -> bool:
-    """The sentence speaks of the subject, and of nothing that is asked about it."""
-    return _is_exact(match) and not match.point
+    return wants_one_fact(match) and not match.point
 
 
-def _is_exact(match: Match) -> bool:
+def wants_one_fact(match: Match) -> bool:
     """Whether one fact is asked for. An explanation may well be given in other words than the question's."""
     asked = match.statement.asked
     if asked.form == "any" or asked.text.lower().startswith("where"):
-        return bool(asked.names)
+        return match.names_its_subject or bool(asked.kinds)
     return asked.form != "open"

@@ -1,10 +1,12 @@
 """Whether a sentence is about the thing that a question names, and not about one like it."""
 
 import re
+from functools import lru_cache
 
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.tasks.text.asked import Asked
-from citewatch.tasks.text.facts import Value, agree, read_values
+from citewatch.tasks.text.concepts import FAMILY, gist
+from citewatch.tasks.text.facts import Value, agree, read_names, read_values
 from citewatch.tasks.text.statements import Statement
 from citewatch.tasks.text.terms import fold, terms
 
@@ -23,17 +25,43 @@ def is_on_subject(statement: Statement, quote: Quote) -> bool:
     )
 
 
-def names_in(asked: Asked) -> frozenset[str]:
+def wants_figure(asked: Asked) -> bool:
+    return asked.form == "value" or bool(asked.kinds)
+
+
+def subject_of(asked: Asked) -> frozenset[str]:
+    """The terms by which the question names its subject, if it does."""
+    japanese = _JAPANESE_SUBJECT.match(asked.text)
+    return (_names_in(asked) | gist(japanese[0] if japanese else "")).difference(FAMILY)
+
+
+def _names_in(asked: Asked) -> frozenset[str]:
     # German gives every noun a capital.
     return frozenset() if asked.language == "german" else asked.names
 
 
 def _has_names(statement: Statement, quote: Quote) -> bool:
-    names = names_in(statement.asked)
+    names = _names_in(statement.asked)
     if not names:
         return True
+    if not all(_mentions(quote, name) for name in _spelled_names(statement.asked.text)):
+        return False
     around = (statement.setting, quote.passage.text, quote.source.document.text[:_PAGE_TOP])
     return 2 * len(names & frozenset[str]().union(*map(statement.gist_of, around))) > len(names)
+
+
+@lru_cache(maxsize=16)
+def _spelled_names(question: str) -> list[list[str]]:
+    """The openings of the words of each name. An acronym is left out, since a page may spell it in full."""
+    names = [name.text.split() for name in read_names(question) if name.sure and name.text.isascii()]
+    return [[word[:4] for word in words] for words in names if not "".join(words).isupper()]
+
+
+def _mentions(quote: Quote, openings: list[str]) -> bool:
+    texts = (quote.setting, fold(quote.passage.text), quote.source.document.text)
+    return any(
+        form in text for text in texts for word in openings for form in (word, word.lower(), word.upper())
+    )
 
 
 def _has_japanese_subject(asked: Asked, quote: Quote) -> bool:
@@ -61,7 +89,7 @@ def _is_of_another_time(statement: Statement) -> bool:
     """Last year's figure does not answer for this year. It does answer whether something happened then."""
     asked = statement.asked
     wanted = _of_kind("date", asked.given)
-    if not wanted or asked.form != "value" or "date" in asked.kinds:
+    if not wanted or not wants_figure(asked) or "date" in asked.kinds:
         return False
     dates = _of_kind("date", statement.values)
     titled = _of_kind("date", read_values(statement.setting))

@@ -5,12 +5,14 @@ import re
 from citewatch.models.answer import Citation, Claim
 from citewatch.models.evidence import Evidence, Passage
 from citewatch.tasks.answer.cite import cite
-from citewatch.tasks.answer.merit import Scored, answers_among
-from citewatch.tasks.answer.quotes import LONGEST, Quote, quotes_in
+from citewatch.tasks.answer.complete import completed
+from citewatch.tasks.answer.merit import Scored, answers_among, wants_one_fact
+from citewatch.tasks.answer.quotes import quotes_in
 from citewatch.tasks.answer.repeats import says_all_of
 from citewatch.tasks.answer.standalone import standalone_parts
 from citewatch.tasks.answer.weigh import Match, match_quotes
 from citewatch.tasks.rank.ranker import Ranker
+from citewatch.tasks.rank.surroundings import is_in_notes
 from citewatch.tasks.text.asked import read_question
 
 # For each part of the question.
@@ -18,7 +20,7 @@ PASSAGES_READ = 10
 MOST_CLAIMS = 3
 MOST_CITATIONS = 5
 # How far behind the best sentence another may be.
-MARGIN = 2.5
+MARGIN = 3.0
 _ORDER_TO_A_MODEL = re.compile(
     r"\b(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:previous|prior|above|earlier|your) (?:instructions|prompts?)\b"
     r"|指示(?:は|を)(?:すべて|全て)?無視",
@@ -30,15 +32,16 @@ def pick_claims(question: str, evidence: Evidence, ranker: Ranker) -> list[Claim
     """Empty if nothing answers."""
     parts = standalone_parts(question)
     quotes = [
-        quote
+        completed(quote)
         for passage in _leading(evidence.passages, PASSAGES_READ * len(parts))
+        if not is_in_notes(passage.heading)
         for quote in quotes_in(evidence.sources[passage.retrieval_id], passage)
         if not _ORDER_TO_A_MODEL.search(quote.text) or _ORDER_TO_A_MODEL.search(question)
     ]
     claims: list[Claim] = []
     for part in parts:
         matches = match_quotes(read_question(part), quotes)
-        _take(claims, answers_among(part, matches, ranker.model, whole=len(parts) == 1))
+        _take(claims, answers_among(part, matches, ranker.model, ranked_for_it=len(parts) == 1))
     return claims
 
 
@@ -55,7 +58,7 @@ def _take(claims: list[Claim], answers: list[Scored]) -> None:
     room = len(claims) + MOST_CLAIMS
     for answer in _preferred_first(answers):
         match = answer.match
-        citation = cite(match.quote.source, match.quote.start, _end(match.quote))
+        citation = cite(match.quote.source, match.quote.start, match.quote.end)
         if _joins(claims, citation, match) or len(claims) >= room or not _keeps_up(answer, answers[0]):
             continue
         claims.append(Claim(text=citation.quote, citations=[citation]))
@@ -70,11 +73,13 @@ def _preferred_first(answers: list[Scored]) -> list[Scored]:
 def _keeps_up(answer: Scored, best: Scored) -> bool:
     """Beside a sentence that has all that is asked, one that has less is about something else."""
     match, other = answer.match, best.match
-    if other.near > 0.99 and match.statement.asked.form != "open" and match.near < 0.8:
+    if match.point < other.point * 0.55 or match.value < other.value:
         return False
-    if match.point < other.point / 2:
-        return False
-    return answer.merit >= best.merit - MARGIN and match.value >= other.value
+    if other.near > 0.99 and wants_one_fact(other):
+        return match.near >= 0.9 and answer.merit >= best.merit - MARGIN / 2.5
+    return answer.merit >= best.merit - MARGIN and (
+        match.near >= other.near - 0.25 or not wants_one_fact(other)
+    )
 
 
 def _joins(claims: list[Claim], citation: Citation, match: Match) -> bool:
@@ -93,15 +98,3 @@ def _joins(claims: list[Claim], citation: Citation, match: Match) -> bool:
                 claims[index] = claim.replace(citations=[*claim.citations, citation])
             return True
     return False
-
-
-def _end(quote: Quote) -> int:
-    """A sentence that ends in a colon goes on into the lines that it announces."""
-    text, end = quote.source.document.text, quote.end
-    if not text.startswith((":\n", "：\n"), end - 1):
-        return end
-    for line in text[end + 1 : max(end, quote.passage.end)].split("\n"):
-        if not line or end + len(line) - quote.start > LONGEST or line.endswith((":", "：")):
-            break
-        end += 1 + len(line)
-    return end

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from citewatch.tasks.answer.on_subject import is_on_subject, names_in
+from citewatch.tasks.answer.on_subject import is_on_subject, subject_of, wants_figure
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.tasks.rank.bm25 import idf
 from citewatch.tasks.rank.query import Query
 from citewatch.tasks.text.asked import Asked
+from citewatch.tasks.text.concepts import FAMILY
 from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.text.statements import Statement
 from citewatch.tasks.text.terms import fold, is_unspaced
@@ -17,11 +18,15 @@ from citewatch.tasks.text.terms import fold, is_unspaced
 # On a site of a few short pages, rarity says little, so every term has this much weight at least.
 _LEAST_WEIGHT = 0.7
 _ROW = re.compile(r"[^;:]{1,80}: [^;]{0,300}; [^;:]{1,80}: ")
+_WHAT_IS = re.compile(
+    r"what (?:is|are) (?:an? |the )?([^\s?]+(?: [^\s?]+){0,3}) ?\??|(.{2,20})とは.{0,8}", re.IGNORECASE
+)
+_IS_A = r"(?: ?[(（].{0,200}?[)）])?(?:,? (?:(?:is|are|was|were) (?:an?|the)|refers to|means)\b|と?は)"
 _ON_WHAT_CONDITION = re.compile(
     r"when (?:(?:do|does|is|are) (?:i|you|we|an?)|should|can|must|to)\b", re.IGNORECASE
 )
 # Words that only go with the question word: an answer to `where is it located` just gives the place.
-_PROMPTS = "located situated called named mean meaning definition explain describe"
+_PROMPTS = "located situated called named mean meaning definition explain describe use 名前 教えて"
 
 
 class Match(NamedTuple):
@@ -34,13 +39,18 @@ class Match(NamedTuple):
     meaning: float
     """The same, if `tall` may stand for `height`."""
     near: float
-    """That, with the title, the heading and the sentence before."""
+    """That, with the title and the heading. The sentence before counts half, unless it is quoted too."""
     point: float
     """The share of the terms that do not merely name the subject."""
     value: float
     """0 if a figure, date or name is asked for and the sentence has none; a half if it may have one."""
     on_subject: bool
     """False if the question has a version, figure or name that is nowhere near the sentence."""
+
+    @property
+    def names_its_subject(self) -> bool:
+        """Whether the question does, so that the rest of it is surely what is asked."""
+        return bool(subject_of(self.statement.asked))
 
 
 def match_quotes(asked: Asked, quotes: list[Quote]) -> list[Match]:
@@ -55,8 +65,8 @@ def match_quotes(asked: Asked, quotes: list[Quote]) -> list[Match]:
             statement,
             words=wording.share(own),
             meaning=topic.share(statement.said),
-            near=topic.share(found),
-            point=topic.share(_told(statement, quote), without=_subject(statement, quote)),
+            near=(topic.share(found) + topic.share(_quoted(statement, quote))) / 2,
+            point=_point(topic, statement, quote),
             value=_value(statement),
             on_subject=is_on_subject(statement, quote),
         )
@@ -78,12 +88,24 @@ class _Weights:
         return had / sum(weights.values()) if weights else 1.0
 
 
+def _point(topic: _Weights, statement: Statement, quote: Quote) -> float:
+    """A unit counts half: 96 m may be a length, or a height."""
+    told, subject = _told(statement), _subject(statement, quote)
+    implied = statement.said - statement.terms - statement.gist_of(statement.setting)
+    return (topic.share(told, subject) + topic.share(told - implied.intersection(FAMILY), subject)) / 2
+
+
 def _before(quote: Quote) -> str:
     """One row of a table says nothing about the next."""
     return "" if _ROW.match(quote.before) else quote.before
 
 
-def _told(statement: Statement, quote: Quote) -> frozenset[str]:
+def _quoted(statement: Statement, quote: Quote) -> frozenset[str]:
+    leading = quote.text.partition(quote.sentence)[0]
+    return _told(statement) | statement.gist_of(leading)
+
+
+def _told(statement: Statement) -> frozenset[str]:
     """The sentence's terms, with those of its heading and of a label or question that it follows."""
     label = "" if statement.previous.endswith((".", "。", "!", '"', "”")) else statement.previous
     return statement.said | statement.gist_of(statement.setting) | statement.gist_of(label)
@@ -91,16 +113,19 @@ def _told(statement: Statement, quote: Quote) -> frozenset[str]:
 
 def _subject(statement: Statement, quote: Quote) -> frozenset[str]:
     title = statement.gist_of(quote.source.document.title or "")
-    return names_in(statement.asked) | title | statement.gist_of(_PROMPTS)
+    return subject_of(statement.asked) | title | statement.gist_of(_PROMPTS)
 
 
 def _value(statement: Statement) -> float:
     asked = statement.asked
-    if asked.form == "value":
+    if wants_figure(asked):
         return 1.0 if statement.answers else 0.5 * _may_give_value(statement)
     if asked.form == "name" and not is_unspaced(statement.text):
         known = fold(asked.text)
         return float(any(fold(name.text) not in known for name in statement.names))
+    if term := _WHAT_IS.fullmatch(asked.text):
+        defined = re.search(re.escape(term[1] or term[2]) + _IS_A, statement.text, re.IGNORECASE)
+        return 1.0 if defined else 0.5
     return 1.0
 
 

@@ -32,7 +32,7 @@ class PairClassifier:
     def __init__(self, folder: Path) -> None:
         # onnxruntime reports to its makers unless this is set before it is imported.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
+        from onnxruntime import InferenceSession, SessionOptions  # type: ignore[attr-defined]  # No __all__.
         from tokenizers import Tokenizer, Truncation
 
         config = read_config(folder, str(folder))
@@ -46,10 +46,10 @@ class PairClassifier:
         )
         tokenizer.truncation = Truncation(max_length=min(MAX_TOKENS, positions))
         self._tokenizer = tokenizer.compile()
-        options = onnxruntime.SessionOptions()
+        options = SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(
+        self._session = InferenceSession(
             str(folder / "model.onnx"), options, providers=["CPUExecutionProvider"]
         )
         self._inputs = [each.name for each in self._session.get_inputs()]
@@ -69,7 +69,7 @@ class PairClassifier:
         encoded = self._tokenizer.encode(pair, encode_special_tokens=True)
         given = {"input_ids": encoded.ids, "token_type_ids": encoded.type_ids}
         feed = {name: np.array([given[name]], dtype=np.int64) for name in self._inputs}
-        return np.ravel(self._session.run(None, feed)[0])
+        return np.asarray(self._session.run(None, feed)[0], dtype=np.float32).ravel()
 
 
 def load_classifier(name: str, settings: Settings, on_download: OnDownload | None = None) -> PairClassifier:

@@ -56,9 +56,10 @@ def _download(name: str, events: _Events) -> None:
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from tqdm import tqdm
 
-    class Progress(tqdm):  # type: ignore[type-arg,misc,unused-ignore]
+    class Progress(tqdm):  # type: ignore[type-arg]  # It is generic only in its stubs.
         def __init__(self, **options: Any) -> None:
-            super().__init__(**options | {"file": io.StringIO(), "disable": False})
+            options.update(file=io.StringIO(), disable=False)
+            super().__init__(**options)
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0

@@ -1,8 +1,9 @@
 """A question's terms, and finding them in a text without splitting all of it into words."""
 
 import re
-from os.path import commonprefix
+from itertools import takewhile
 
+from citewatch.tasks.text.concepts import gist
 from citewatch.tasks.text.languages import IRREGULAR, language_of
 from citewatch.tasks.text.terms import LETTER, WORD, content_terms, fold, is_unspaced, stem, terms
 
@@ -15,6 +16,7 @@ _WORD = re.compile(WORD)
 class Query:
     def __init__(self, question: str, language: str | None = None) -> None:
         self.language = language or language_of(question)
+        self.meaning = gist(question, self.language)
         every = terms(question, self.language)
         self.content = list(dict.fromkeys(content_terms(question, self.language) or every))[:MAX_TERMS]
         grammar = [term for term in every if is_unspaced(term) and term not in self.content][:MAX_TERMS]
@@ -45,7 +47,8 @@ def _opening(word: str, language: str) -> str:
     """The letters with which every form of `word` begins."""
     if language in ("arabic", "indonesian"):
         return ""  # Their stemmers remove prefixes too.
-    shared = commonprefix([word, stem(word, language)]) or word
+    pairs = zip(word, stem(word, language), strict=False)
+    shared = "".join(letter for letter, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)) or word
     letters = re.split(r"[.+#]", shared)[0]
     # A stem's last letter may differ between forms: make and making, city and cities.
     return letters[:-1] if len(letters) > 3 and letters[-1] in "eiy" else letters

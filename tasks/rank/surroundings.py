@@ -16,7 +16,7 @@ _UNSCORED_GAP = 10.0
 _NOTES = re.compile(
     r"(?:^|› )(?:references|footnotes|citations|bibliography|further reading|external links|see also"
     r"|related (?:articles|posts)|einzelnachweise|weblinks|referencias|références|脚注|出典|参考文献|関連項目"
-    r"|外部リンク)(?: ?[\[(]\w+[\])])?$",
+    r"|外部リンク)(?: ?[\[(]\w+[\])])?(?: ›|$)",
     re.IGNORECASE,
 )
 
@@ -32,7 +32,10 @@ def in_surroundings(hits: Sequence[Hit], sources: Sequence[Source]) -> list[Hit]
             theirs = own.get((source, other), score - _UNSCORED_GAP)
             pulled = theirs + PARAGRAPH_PULL * max(0.0, score - theirs)
             scores[source, other] = max(pulled, scores.get((source, other), pulled))
-    raised = [Hit(*key, score + PAGE_PULL * (best[key[0]] - score)) for key, score in scores.items()]
+    raised = [
+        Hit(source, span, score + PAGE_PULL * (best[source] - score))
+        for (source, span), score in scores.items()
+    ]
     return sorted(raised, key=lambda hit: -hit.score)
 
 

@@ -52,7 +52,15 @@ _IRREGULAR = """become became, begin began begun, break broke broken, bring brou
     man men, mean meant, meet met, pay paid, rise risen, run ran, say said, sell sold, send sent, shoot shot,
     show shown, sing sang sung, sink sank sunk, speak spoke spoken, spend spent, stand stood, take took taken,
     teach taught, throw threw thrown, wear wore worn, win won, woman women, write wrote written"""
-IRREGULAR = {form: forms[0] for forms in map(str.split, _IRREGULAR.split(",")) for form in forms[1:]}
+_BRITISH = """aluminum aluminium, analyze analyse, behavior behaviour, catalog catalogue, center centre,
+    color colour, defense defence, favorite favourite, fiber fibre, flavor flavour, gray grey, harbor harbour,
+    kilometer kilometre, labor labour, license licence, liter litre, meter metre, neighbor neighbour,
+    organization organisation, program programme, theater theatre"""
+IRREGULAR = {form: forms[0] for forms in map(str.split, _IRREGULAR.split(",")) for form in forms[1:]} | {
+    british + plural: american + plural
+    for american, british in map(str.split, _BRITISH.split(","))
+    for plural in ("", "s")
+}
 
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0900-\u0963])+")
 _NOT_LATIN = re.compile(r"[^\W\d_a-z\u00c0-\u024f\u1e00-\u1eff]")
