@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from prefect import flow
-
+from citewatch.flows.flow import flow
 from citewatch.flows.reading import finish_reading, start_reading
 from citewatch.flows.run import Run, open_run
 from citewatch.models.answer import Gap
@@ -34,7 +33,7 @@ def auditing(sentences: list[Sentence]) -> Iterator[None]:
         _sentences.reset(token)
 
 
-@flow(name="check", flow_run_name="check {name:.100}", validate_parameters=False, persist_result=False)
+@flow("check {name:.100}")
 def check(name: str) -> CheckReport:
     """Judge each cited sentence of a text against the sources that it cites."""
     sentences = _sentences.get()

@@ -1,8 +1,7 @@
 """The evidence subflow: convert, write, rank together with the found, review."""
 
-from prefect import flow
-
 from citewatch.flows.artifacts import show_passages, show_review_queue
+from citewatch.flows.flow import flow
 from citewatch.flows.reading import finish_reading
 from citewatch.flows.study import Study, active_study
 from citewatch.models.evidence import Evidence
@@ -12,9 +11,7 @@ from citewatch.tasks.rank.task import rank, review
 from citewatch.tasks.step import whole
 
 
-@flow(
-    name="evidence", flow_run_name="evidence: {question:.80}", validate_parameters=False, persist_result=False
-)
+@flow("evidence: {question:.80}")
 def evidence(question: str, run_id: str, round_number: int) -> None:
     """Reads the pages of one round of research, and decides which of them may support a claim."""
     study = active_study()

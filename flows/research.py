@@ -3,11 +3,10 @@
 from datetime import timedelta
 from pathlib import Path
 
-from prefect import flow
-
 from citewatch.flows.conclusion import conclude
 from citewatch.flows.dashboard import this_flow_run
 from citewatch.flows.ending import hand_over, keep
+from citewatch.flows.flow import flow
 from citewatch.flows.preflight import check_inquiry, read_inquiry, settings_for
 from citewatch.flows.rounds import investigate
 from citewatch.flows.run import open_run
@@ -18,7 +17,7 @@ from citewatch.models.search import Since
 from citewatch.settings.load import current_settings
 
 
-@flow(name="research", flow_run_name="{question:.100}", validate_parameters=False, persist_result=False)
+@flow("{question:.100}")
 def research(
     question: str,
     *,

@@ -1,11 +1,10 @@
 """Going on with a stored run: collect its pending searches, and answer from what was approved."""
 
-from prefect import flow
-
 from citewatch.errors import InputError
 from citewatch.flows.conclusion import conclude
 from citewatch.flows.discovery import collect_pending
 from citewatch.flows.ending import hand_over, keep
+from citewatch.flows.flow import flow
 from citewatch.flows.preflight import check_settings, settings_for
 from citewatch.flows.rounds import go_on
 from citewatch.flows.run import open_run
@@ -19,7 +18,7 @@ from citewatch.storage.runs import list_runs, load_inquiry, load_report
 from citewatch.storage.searches import searches_of
 
 
-@flow(name="resume", flow_run_name="resume {run_id}", validate_parameters=False, persist_result=False)
+@flow("resume {run_id}")
 def resume(run_id: str) -> Report:
     """Finish a run that waited for a search or a review, under the same run id."""
     settings = current_settings()

@@ -5,7 +5,6 @@ from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 from typing import cast
 
-from prefect import flow
 from prefect.events import emit_event
 from prefect.states import Cancelled
 
@@ -13,6 +12,7 @@ from citewatch.errors import CitewatchError
 from citewatch.flows.conclusion import conclude
 from citewatch.flows.dashboard import this_flow_run
 from citewatch.flows.ending import hand_over
+from citewatch.flows.flow import flow
 from citewatch.flows.notices import deliver_owed, new_notices
 from citewatch.flows.preflight import check_watch, settings_for
 from citewatch.flows.progress import Tracker
@@ -37,7 +37,7 @@ from citewatch.tasks.step import whole
 CHANGE_EVENT = "citewatch.watch.changed"
 
 
-@flow(name="watch", flow_run_name="watch {name}", validate_parameters=False, persist_result=False)
+@flow("watch {name}")
 def watch(name: str) -> Report:
     """Ask a standing question again, and tell its owner if the evidence has changed."""
     settings = current_settings()

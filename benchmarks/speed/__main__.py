@@ -3,12 +3,11 @@
 import argparse
 import os
 import time
-from collections import defaultdict
 from math import ceil
 from pathlib import Path
 
 from benchmarks.haystack_env import haystack_python
-from benchmarks.speed.bench import CITEWATCH, QUESTION, Bench, Cost, median, new_bench
+from benchmarks.speed.bench import CITEWATCH, QUESTION, Bench, Cost, in_turn, new_bench
 from benchmarks.speed.large_store import grow
 from benchmarks.speed.plot import bar_chart
 from benchmarks.speed.web import HOSTS, LATENCY, Web, real_pages
@@ -51,18 +50,6 @@ def main() -> None:
             in_turn(
                 repeats, {"200 pages, local Dask": cold(bench, web, 200, CITEWATCH_PREFECT__DASK="local")}
             )
-
-
-def in_turn(repeats: range, cases: dict) -> dict[str, Cost]:
-    costs = defaultdict(list)
-    for _ in repeats:
-        for name, case in cases.items():
-            costs[name].append(case())
-    for name, each in costs.items():
-        print(
-            f"{name:<46}{median(each)}   ({min(each).seconds:.2f} to {max(each).seconds:.2f} s)", flush=True
-        )
-    return {name: median(each) for name, each in costs.items()}
 
 
 def cold(bench: Bench, web: Web, count: int, **env: str):

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -34,6 +35,18 @@ class Cost(NamedTuple):
 
 def median(costs: Sequence[Cost]) -> Cost:
     return Cost(*map(statistics.median, zip(*costs, strict=True)))
+
+
+def in_turn(repeats: range, cases: dict) -> dict[str, Cost]:
+    costs = defaultdict(list)
+    for _ in repeats:
+        for name, case in cases.items():
+            costs[name].append(case())
+    for name, each in costs.items():
+        print(
+            f"{name:<46}{median(each)}   ({min(each).seconds:.2f} to {max(each).seconds:.2f} s)", flush=True
+        )
+    return {name: median(each) for name, each in costs.items()}
 
 
 def resident_megabytes(root: psutil.Process) -> float:
@@ -105,11 +118,10 @@ class Bench:
     def serving(self) -> Iterator[psutil.Popen]:
         """`citewatch serve`, whose server the commands then use."""
         port = free_port()
-        env = self.env | {"CITEWATCH_HOME": str(self.folder / "served")}
         serve = psutil.Popen(
             [CITEWATCH, "serve", "--port", str(port)],
             cwd=self.folder,
-            env=env,
+            env=self.env,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )

@@ -8,6 +8,7 @@ from prefect.context import FlowRunContext
 
 from citewatch.flows import research as researching
 from citewatch.flows.ending import CouldNotLookError
+from citewatch.flows.flow import PlainFlow
 from citewatch.flows.preflight import check_inquiry, read_inquiry, read_statements
 from citewatch.models.check import CheckReport
 from citewatch.models.report import Report
@@ -27,7 +28,7 @@ def run_for_report(settings: Settings, call: Callable[[], Report]) -> Report:
             return error.report
 
 
-class _ConnectedFlow(Flow[..., Report]):
+class _ConnectedFlow(PlainFlow[..., Report]):
     def __call__(self, *args: Any, return_state: bool = False, wait_for: Any = None, **options: Any) -> Any:
         settings = current_settings()
         # In a user's flow an argument may be a future, so there the flow's own check has to do.

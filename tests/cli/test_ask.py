@@ -60,6 +60,12 @@ def test_a_stored_run_is_listed_shown_verified_and_exported(project, site):
     assert all(part in faults for part in ("its body", "its text", "the quote", retrieval["retrieval_id"]))
 
 
+def test_a_proxy_for_the_web_is_not_asked_for_our_own_servers(project, site):
+    project.env = {"HTTP_PROXY": site.origin, "HTTPS_PROXY": site.origin}
+    assert "2,340 metres" in project.run("demo").stdout
+    assert site.requests == []
+
+
 def test_no_evidence_and_failure_have_their_exit_codes(project, site):
     site["/bread"] = other_page()
     project.run("ask", QUESTION, "--url", site.url("/bread"), code=1)

@@ -45,6 +45,7 @@ def running(*, verbose: bool) -> Iterator[None]:
 
             with listening(listen):
                 yield
+        gc.freeze()  # Spares the exit a search for garbage.
     except KeyboardInterrupt:
         _stop()
     except (ServerError, StoreError) as error:

@@ -2,7 +2,6 @@
 
 import json
 import mimetypes
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -19,7 +18,6 @@ _MOVED = {"old-news": "/opening.html"}
 @contextmanager
 def sample_web(own: Settings) -> Iterator[Settings]:
     """Gives the settings that research it. Only the store and the temporary server are the user's own."""
-    os.environ["no_proxy"] = "127.0.0.1"
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:

@@ -1,11 +1,13 @@
 """Which Prefect server a run goes to: the one named, else a running `serve`'s, else a temporary one."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 from pathlib import Path
 from threading import Lock
+from urllib.request import getproxies, proxy_bypass
 
 import httpx
 from prefect.context import FlowRunContext, SyncClientContext
@@ -44,6 +46,9 @@ def connected(settings: Settings) -> Iterator[None]:
 @contextmanager
 def at_api(api_url: str) -> Iterator[None]:
     shown = without_password(api_url)
+    if api_url.startswith("http://127.0.0.1:") and not proxy_bypass("127.0.0.1") and getproxies():
+        # Prefect's client would ask the proxy for our own loopback.
+        os.environ["no_proxy"] = f"127.0.0.1,{getproxies().get('no', '')}".rstrip(",")
     with ExitStack() as stack:
         if get_current_settings().api.url != api_url:
             stack.enter_context(temporary_settings({PREFECT_API_URL: api_url}))

@@ -19,7 +19,8 @@ _SHUTDOWN_SECONDS = 5
 _BATCHING = {
     "TASK_RUN_RECORDER_READ_BATCH_SIZE": "500",
     "TASK_RUN_RECORDER_BATCH_SIZE": "500",
-    "TASK_RUN_RECORDER_FLUSH_INTERVAL": "0.5",
+    # Prefect rounds this down to whole seconds, and at 0 an idle server spins on a core.
+    "TASK_RUN_RECORDER_FLUSH_INTERVAL": "1",
     "EVENT_PERSISTER_READ_BATCH_SIZE": "500",
     "EVENT_PERSISTER_BATCH_SIZE": "500",
 }
