@@ -16,6 +16,9 @@ from citewatch.tasks.search.engine import Request
 
 _CONNECT_SECONDS = 10.0
 
+# A proxy cannot reach an engine on this machine.
+_NEVER_PROXIED = ("all://127.0.0.1", "all://localhost", "all://[::1]")
+
 
 class ReplyTooLargeError(Exception):
     pass
@@ -61,7 +64,7 @@ class Wire:
         with self._lock:
             if self._client is None:
                 headers = {b"User-Agent": self._user_agent.encode(), b"Accept-Encoding": b"gzip"}
-                self._client = httpx.Client(headers=headers)
+                self._client = httpx.Client(headers=headers, mounts=dict.fromkeys(_NEVER_PROXIED))
             return self._client
 
     def _read(self, response: httpx.Response, deadline: Deadline) -> bytes:

@@ -16,6 +16,7 @@ def test_prefect_yaml_deploys_to_a_pool_that_a_real_worker_serves(project, site,
     site["/page"] = bridge_page()
     shutil.copy(ROOT / "prefect.yaml", project.folder)
     project.env = {"PREFECT_API_URL": prefect_api.url, "PREFECT_WORKER_QUERY_SECONDS": "1"}
+    project.env["CITEWATCH_CONFIG"] = str(project.folder / "citewatch.toml")
     project.run("work-pool", "create", "citewatch", "--type", "process", command=PREFECT)
     project.run("--no-prompt", "deploy", "--all", command=PREFECT)
     with temporary_settings({PREFECT_API_URL: prefect_api.url}):

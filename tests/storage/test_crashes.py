@@ -91,10 +91,10 @@ def test_a_killed_run_is_interrupted_and_asking_again_reuses_its_pages(project, 
     earlier()
 
 
-@pytest.mark.parametrize("room", [100_000, 3_000_000], ids=["for no body", "for no rows"])
+@pytest.mark.parametrize("room", [100_000, 1_500_000], ids=["for no body", "for no rows"])
 def test_a_full_disk_is_named_and_spoils_nothing(project, site, earlier, room):
     noise = random.Random(room)
-    paragraphs = [" ".join(noise.randbytes(4).hex() for _ in range(50)) + "." for _ in range(2500)]
+    paragraphs = [" ".join(noise.randbytes(4).hex() for _ in range(50)) + "." for _ in range(1500)]
     urls = [site.url(f"/big/{number}") for number in range(4)]
     for number in range(4):
         site[f"/big/{number}"] = bridge_page("1,210", *paragraphs[number:])

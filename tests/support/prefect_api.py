@@ -8,6 +8,8 @@ from pathlib import Path
 
 import httpx
 
+from tests.support.project import eventually
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -32,7 +34,11 @@ class PrefectApi:
         return self._client.get(path).raise_for_status().json()
 
     def post(self, path, **body):
-        return self._client.post(path, json=body).raise_for_status().json()
+        def accepted():  # A 503 means that its SQLite file is busy.
+            reply = self._client.post(path, json=body)
+            return reply.status_code != 503 and reply
+
+        return eventually(accepted).raise_for_status().json()
 
     def delete(self, path):
         self._client.delete(path).raise_for_status()

@@ -6,26 +6,27 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Timer
+from threading import Lock, Timer
 
 from citewatch.cli.exits import FAILED, INTERRUPTED
-from citewatch.cli.output import complain, tell
+from citewatch.cli.output import complain
 from citewatch.cli.progress import showing_progress
 from citewatch.errors import ServerError, StoreError
 from citewatch.flows.progress import listening
 from citewatch.models.runs import Progress
+from citewatch.server.watchdog import on_server_loss
 
 # Time for Prefect to record the interruption. The store needs none: each write is all or nothing.
 _GRACE_SECONDS = 1.2
-_SHOW_CURSOR = "\x1b[?25h"
+# Wipes the progress, and shows the cursor again.
+_RESET_LINE = "\r\x1b[K\x1b[?25h"
+_ending = Lock()
 
 
 def configure_prefect(*, verbose: bool) -> None:
     """Call it before Prefect is imported. The log still goes to the server, for the UI."""
     if not verbose:
         os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
-    # By default a dead server is tried for a minute for each request.
-    os.environ.setdefault("PREFECT_CLIENT_MAX_RETRIES", "2")
 
 
 @contextmanager
@@ -43,7 +44,7 @@ def running(*, verbose: bool) -> Iterator[None]:
                 steps.add(progress.step)
                 show(progress)
 
-            with listening(listen):
+            with listening(listen), on_server_loss(_give_up):
                 yield
         gc.freeze()  # Spares the exit a search for garbage.
     except KeyboardInterrupt:
@@ -67,7 +68,15 @@ def _stop() -> None:
         if connect := sys.modules.get("citewatch.server.connect"):
             connect.dismiss_temporary_server()
     finally:
-        if sys.stderr.isatty():
-            sys.stderr.write(_SHOW_CURSOR)
-        tell("Stopped. What was read so far is kept, and asking again reuses it.")
-        os._exit(INTERRUPTED)
+        _end_now("Stopped. What was read so far is kept, and asking again reuses it.", INTERRUPTED)
+
+
+def _give_up(error: ServerError) -> None:
+    _end_now(f"citewatch: {error}", FAILED)
+
+
+def _end_now(message: str, code: int) -> None:
+    """From any thread, and without waiting for the others."""
+    with _ending:
+        os.write(2, f"{_RESET_LINE if os.isatty(2) else ''}{message}\n".encode())
+        os._exit(code)

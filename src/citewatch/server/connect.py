@@ -17,6 +17,7 @@ from citewatch.errors import ServerError
 from citewatch.flows.progress import Tracker
 from citewatch.server.berth import START_SECONDS, Berth
 from citewatch.server.serving import served_apis
+from citewatch.server.watchdog import watching
 from citewatch.settings import Settings
 from citewatch.settings.load import using
 from citewatch.storage.database import Store
@@ -60,12 +61,17 @@ def at_api(api_url: str) -> Iterator[None]:
                 "Start it, or correct PREFECT_API_URL; with that unset, citewatch starts its own."
             ) from None
         try:
-            yield
+            with watching(api_url, _loss(shown, "it refuses connections")):
+                yield
         except httpx.HTTPError as error:
-            raise ServerError(
-                f"The Prefect server at {shown} stopped answering ({_first_line(error)}). Start it again. "
-                "`citewatch runs` shows how far the run came, and asking again reuses what it stored."
-            ) from None
+            raise _loss(shown, _first_line(error)) from None
+
+
+def _loss(api_url: str, cause: str) -> ServerError:
+    return ServerError(
+        f"The Prefect server at {api_url} stopped answering ({cause}). Start it again. "
+        "`citewatch runs` shows how far the run came, and asking again reuses what it stored."
+    )
 
 
 def without_password(text: str) -> str:

@@ -15,5 +15,5 @@ def next_run(watch: WatchSettings, after: datetime) -> datetime | None:
     """In the watch's own time zone."""
     zone = ZoneInfo(watch.timezone)
     if interval := watch.interval:
-        return (after + interval - (after - ANCHOR) % interval).astimezone(zone)
+        return (ANCHOR + ((after - ANCHOR) // interval + 1) * interval).astimezone(zone)
     return next(CronSim(watch.schedule, after.astimezone(zone))) if watch.schedule else None
