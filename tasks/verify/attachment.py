@@ -3,11 +3,13 @@
 import re
 from itertools import pairwise
 
-from citewatch.tasks.text.concepts import gist
+from citewatch.tasks.text.concepts import exclude_each_other, gist
 from citewatch.tasks.text.facts import Value, agree, read_names, read_values, without_values
+from citewatch.tasks.text.names import Name
 from citewatch.tasks.verify.grounds import Grounds, Objection
 
 _CLAUSE_ENDS = re.compile(r"[;；、。\n]|, |\b(?:and|but|while|whereas|versus|compared)\b")
+_CONTRAST = re.compile(r"\b(?:but|while|whereas)\b|(?<=[でが])、")
 _PASSIVE = re.compile(r"\bby\b")
 
 
@@ -16,7 +18,13 @@ def misattached(claim: str, grounds: Grounds) -> Objection | None:
     by_sentence, by_clause = (
         _borrowed_value(claim, parts) for parts in (text.split("\n"), _CLAUSE_ENDS.split(text))
     )
-    return by_sentence or by_clause or _swapped_names(claim, text)
+    return (
+        by_sentence
+        or by_clause
+        or _other_side(claim, text)
+        or _borrowed_name(claim, text)
+        or _swapped_names(claim, text)
+    )
 
 
 def _borrowed_value(claim: str, clauses: list[str]) -> Objection | None:
@@ -41,6 +49,8 @@ def _borrowed_value(claim: str, clauses: list[str]) -> Objection | None:
 def _fits_better(claim: str, value: Value, rival: str, own: str) -> bool:
     mine, theirs = _said(claim, value, own), _said(claim, value, rival)
     wanted = _said(claim, value, claim)
+    if exclude_each_other(mine, wanted) and not exclude_each_other(theirs, wanted):
+        return True
     return mine & wanted < theirs & wanted and bool(mine - wanted - theirs)
 
 
@@ -51,6 +61,34 @@ def _said(claim: str, value: Value, clause: str) -> frozenset[str]:
         next((each.text for each in read_values(claim) if agree(each, other)), other.text) for other in others
     }
     return gist(without_values(clause)) | spelled
+
+
+def _other_side(claim: str, text: str) -> Objection | None:
+    """`Bikes pay $4`, from `Cars pay $4, while bikes are free`."""
+    sides, wanted = _CONTRAST.split(text), gist(without_values(claim))
+    for value in read_values(claim):
+        own = [side for side in sides if any(agree(value, other) for other in read_values(side))]
+        others = [side for side in sides if side not in own]
+        beside, elsewhere = (gist(without_values(" ".join(each))) for each in (own, others))
+        if own and (wanted & elsewhere) - beside and beside - wanted:
+            return Objection(f"The source gives {value.text} for something else.")
+    return None
+
+
+def _borrowed_name(claim: str, text: str) -> Objection | None:
+    """`Designed by Acme`, from `designed by Jane Roe and built by Acme`."""
+    given = [(name, _done_by(text, name)) for name in read_names(text)]
+    for name in read_names(claim):
+        deed = _done_by(claim, name)
+        own = [its for other, its in given if other.words == name.words]
+        if deed and own and all(its and its != deed for its in own):
+            return Objection(f"The source gives {name.text} another part in it.")
+    return None
+
+
+def _done_by(text: str, name: Name) -> frozenset[str]:
+    verb = re.search(r"(\w+) by $", text[max(0, name.start - 30) : name.start])
+    return gist(verb[1]) if verb else frozenset()
 
 
 def _swapped_names(claim: str, text: str) -> Objection | None:

@@ -14,11 +14,14 @@ _MOST_SENTENCES = 4
 _MOST_CHARACTERS = 1200
 _WIDEST = 1000
 _NEARBY = 6
+# A sentence may leave its page's subject unsaid, so the title's words tell less about which one is meant.
+_TITLE_WEIGHT = 0.3
 
 
 class SentenceIndex:
     def __init__(self, sentences: Sequence[Stretch]) -> None:
         self._sentences = sentences
+        self._title = {term for each in sentences[:1] for term in terms(each.source.document.title or "")}
         self._holders: dict[str, set[int]] = defaultdict(set)
         for number, sentence in enumerate(sentences):
             for term in terms(sentence.text):
@@ -48,8 +51,9 @@ class SentenceIndex:
         )
         for term in dict.fromkeys(content_terms(claim)):
             holders = self._holders.get(term, set())
+            weight = _TITLE_WEIGHT if term in self._title else 1
             for number in holders:
-                shares[number][term] = math.log(1 + count / len(holders))
+                shares[number][term] = weight * math.log(1 + count / len(holders))
         shortlist = heapq.nlargest(_SHORTLIST, sorted(shares), key=lambda n: sum(shares[n].values()))
         for number in shortlist:
             # Words do not show that 1.2 km is 1,200 m.

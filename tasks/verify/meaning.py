@@ -11,6 +11,7 @@ from citewatch.tasks.verify.entailment import Entailment, Odds
 from citewatch.tasks.verify.grounds import Grounds, Judgement, Objection
 from citewatch.tasks.verify.overlap import ON_TOPIC, coverage, is_translated
 from citewatch.tasks.verify.rules import objection
+from citewatch.tasks.verify.subject import wrong_subject
 
 _DIGITS = re.compile(r"\d+")
 _NOT_BORNE = "The source's words do not bear it out."
@@ -28,19 +29,21 @@ def judge_by_meaning(claim: str, choices: Sequence[Grounds], model: Entailment) 
     nearest, objections = choices[0], []
     for grounds in choices:
         objections.append(found := objection(claim, grounds))
-        if (found and found.firm) or not _is_about(claim, grounds, grounds.text, ON_TOPIC):
+        if (found and found.firm) or not (
+            coverage(claim, grounds.text) >= ON_TOPIC or is_translated(claim, grounds)
+        ):
             continue
         shared = coverage(claim, grounds.premise)
         is_padded = len(grounds.sentences) > 1 and shared <= coverage(claim, nearest.premise)
         if _bears(odds(grounds.premise), shared, model.bar + _PADDING * is_padded, found):
             return Judgement("supported", "The source's words bear it out.", grounds.sentences)
-    if (
-        _is_about(claim, nearest, nearest.premise, _SAME_SUBJECT)
-        and odds(nearest.premise).contradicts >= _LIKELY
-    ):
-        found = objections[0]
-        reason = found.reason if found and found.contradicts else "The source says otherwise."
-        return Judgement("contradicted", reason, nearest.sentences)
+    for grounds, found in zip(choices, objections, strict=True):
+        if (
+            _may_contradict(claim, grounds, found, grounds is nearest)
+            and odds(grounds.premise).contradicts >= _LIKELY
+        ):
+            reason = found.reason if found and found.contradicts else "The source says otherwise."
+            return Judgement("contradicted", reason, grounds.sentences)
     # The widest grounds lack only what the source lacks.
     lacking = objections[-1]
     return Judgement("not_found", lacking.reason if lacking and lacking.firm else _NOT_BORNE)
@@ -57,10 +60,14 @@ def _in_figures_of(premise: str, claim: str) -> str:
     return claim
 
 
-def _is_about(claim: str, grounds: Grounds, text: str, share: float) -> bool:
-    if not is_translated(claim, grounds):
-        return coverage(claim, text) >= share
-    return share <= ON_TOPIC or coverage(claim, text) > 0 or bool(read_values(claim))
+def _may_contradict(claim: str, grounds: Grounds, found: Objection | None, is_nearest: bool) -> bool:
+    """A model also sees contradictions between texts that speak of different things."""
+    has_rival = found is not None and found.contradicts and len(grounds.sentences) == 1
+    if not (is_nearest or has_rival) or wrong_subject(claim, grounds):
+        return False
+    shared = coverage(claim, grounds.premise)
+    # A translation shares at most names and figures with its source.
+    return shared > 0 if is_translated(claim, grounds) else shared >= _SAME_SUBJECT
 
 
 def _bears(odds: Odds, shared: float, bar: float, doubt: Objection | None) -> bool:

@@ -8,9 +8,8 @@ from citewatch.tasks.text.languages import is_english, language_of
 from citewatch.tasks.text.terms import content_terms
 from citewatch.tasks.verify.grounds import Grounds
 
-# Shares of the claim's words. Under the first, a text is about something else, whatever a model makes of it.
+# With a smaller share of the claim's words, a text is about something else, whatever a model makes of it.
 ON_TOPIC = 0.2
-SAME_MATTER = 0.6
 
 
 def coverage(claim: str, text: str) -> float:

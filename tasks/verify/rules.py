@@ -12,6 +12,7 @@ from citewatch.tasks.verify.grounds import Grounds, Objection
 from citewatch.tasks.verify.marks import URL
 from citewatch.tasks.verify.overlap import is_translated
 from citewatch.tasks.verify.polarity import reversal
+from citewatch.tasks.verify.subject import wrong_subject
 
 
 def objection(claim: str, grounds: Grounds) -> Objection | None:
@@ -19,7 +20,12 @@ def objection(claim: str, grounds: Grounds) -> Objection | None:
         return Objection("The quoted text only asks.")
     if made_up := next((link for link in URL.findall(claim) if link not in grounds.text), None):
         return Objection(f"The quoted text does not give {made_up}.")
-    return _wrong_value(claim, grounds) or _wrong_name(claim, grounds) or reversal(claim, grounds)
+    found = [
+        each
+        for rule in (_wrong_name, wrong_subject, _wrong_value, reversal)
+        if (each := rule(claim, grounds))
+    ]
+    return max(found, key=lambda each: each.firm, default=None)
 
 
 def _wrong_value(claim: str, grounds: Grounds) -> Objection | None:

@@ -10,22 +10,26 @@ from citewatch.tasks.text.negation import is_negated
 from citewatch.tasks.verify.attachment import misattached
 from citewatch.tasks.verify.grounds import Grounds, Judgement, Objection
 from citewatch.tasks.verify.marks import without_marks
-from citewatch.tasks.verify.overlap import ON_TOPIC, SAME_MATTER, coverage, is_translated
+from citewatch.tasks.verify.overlap import ON_TOPIC, coverage, is_translated
 from citewatch.tasks.verify.polarity import denies
 from citewatch.tasks.verify.quotes import folded
 from citewatch.tasks.verify.rules import objection
+from citewatch.tasks.verify.subject import wrong_subject
 
 # Shares of the claim's words. A figure that matches is evidence too, so fewer words will do beside one.
 _ENOUGH, _ENOUGH_WITH_FIGURE = 0.8, 0.6
 _DOUBT = re.compile(
     r"\b(?:(?-i:may)|might|could|would|if|whether|unless|alleged(?:ly)?|reportedly|rumou?r(?:s|ed)?|claim(?:s|ed)"
-    r"|(?:plan(?:s|ned)?|expected|hopes?|intends?|aims?) to|proposed?|false(?:ly)?|untrue|myth|misconception"
+    r"|(?:plan(?:s|ned)?|expected|hopes?|intends?|aims?) to|proposed?|consider(?:s|ed|ing) \w+ing"
+    r"|false(?:ly)?|untrue|myth|misconception"
     r"|den(?:y|ies|ied)|angeblich|könnte|podría|pourrait)\b|予定|可能性|かもしれ|見込み|噂|誤り|否定|据称",
     re.IGNORECASE,
 )
 _ABSOLUTE = re.compile(
     r"\b(?:all|always|only|every|entirely|exclusively)\b|すべて|全て|常に|のみ|だけ", re.IGNORECASE
 )
+_CLAUSE_ENDS = re.compile(r"[;、]|, |\b(?:and|but|because)\b")
+_LONGEST_SWAP = 3
 _WORD = re.compile(r"[ァ-ー]+|[ぁ-ゖ]|[\u0e00-\u0eff\u3400-\u9fff]|[^\W\u0e00-\u0eff\u3041-\u9fff]+")
 
 
@@ -40,8 +44,9 @@ def judge_by_wording(claim: str, choices: Sequence[Grounds]) -> Judgement:
         if not found:
             return Judgement("supported", "The source has its words, figures and names.", grounds.sentences)
         objections.append(found)
-    found, nearest = objections[0], choices[0]
-    if found.contradicts and coverage(claim, nearest.premise) >= SAME_MATTER:
+    place = next((place for place, each in enumerate(choices) if not wrong_subject(claim, each)), 0)
+    found, nearest = objections[place], choices[place]
+    if found.contradicts and coverage(claim, nearest.premise) >= _ENOUGH_WITH_FIGURE:
         return Judgement("contradicted", found.reason, nearest.sentences)
     return Judgement("not_found", found.reason)
 
@@ -57,6 +62,10 @@ def _wording_objection(claim: str, grounds: Grounds) -> Objection | None:
         or exclude_each_other(gist(claim), gist(grounds.premise))
     ):
         return Objection("The quoted text has too few of the claim's words to be judged without a model.")
+    if added := next(
+        (each for each in _CLAUSE_ENDS.split(claim)[1:] if not coverage(each, grounds.premise)), None
+    ):
+        return Objection(f"The quoted text has no word of “{added.strip()}”.")
     if is_negated(claim) and not denies(text):
         return Objection("The claim denies something, and the quoted text does not.")
     if (doubt := _DOUBT.search(text)) and not _DOUBT.search(claim):
@@ -72,7 +81,7 @@ def _replaced(claim: str, grounds: Grounds) -> Objection | None:
     mine, theirs = (list(_WORD.finditer(without_values(text).lower())) for text in (claim, nearest))
     matcher = SequenceMatcher(None, [word[0] for word in mine], [word[0] for word in theirs], autojunk=False)
     for kind, first, last, other_first, other_last in matcher.get_opcodes():
-        if kind == "replace":
+        if kind == "replace" and other_last - other_first <= _LONGEST_SWAP:
             put = claim[mine[first].start() : mine[last - 1].end()]
             was = nearest[theirs[other_first].start() : theirs[other_last - 1].end()]
             if coverage(put, f"{grounds.labels}\n{nearest}") < 0.5 and coverage(was, claim) < 0.5:

@@ -1,0 +1,61 @@
+"""Claims that give one thing what their source says of another."""
+
+import re
+
+from citewatch.tasks.text.facts import missing_values, read_names, read_values
+from citewatch.tasks.text.names import Mentions, Name
+from citewatch.tasks.text.numerals import plain
+from citewatch.tasks.verify.grounds import Grounds, Objection, Stretch
+
+_BEFORE_SUBJECT = re.compile(r"(?:(?:The|An?) (?:[a-z-]+ )?)?")
+_PRONOUN = re.compile(r"\b(?:it|its|he|him|his|she|her|they|them|their)\b", re.IGNORECASE)
+
+
+def wrong_subject(claim: str, grounds: Grounds) -> Objection | None:
+    """The title or some other sentence names the claim's subject, but the one with the fact means another."""
+    subject = _subject(claim)
+    if subject is None:
+        return None
+    giving = [
+        [each for each in grounds.sentences if value not in missing_values(claim, each.text)]
+        for value in read_values(claim)
+    ]
+    for sentences in [each for each in giving if each] or [list(grounds.sentences[:1])]:
+        if not any(_may_speak_of(subject, claim, each, grounds) for each in sentences):
+            return Objection(f"The source says this of something other than {subject.text}.")
+    return None
+
+
+def _may_speak_of(subject: Name, claim: str, sentence: Stretch, grounds: Grounds) -> bool:
+    own = _subject(sentence.text)
+    if own and _are_namesakes(own, subject) and not _mentions_whole(claim, own):
+        return _mentions_whole(sentence.text, subject)
+    if _mentions(sentence.text, subject):
+        return True
+    if _PRONOUN.match(sentence.text):
+        # It points back, so a name that comes only later is not meant.
+        earlier = [
+            it.text for it in grounds.sentences if it.source is sentence.source and it.end <= sentence.start
+        ]
+        return _mentions("\n".join([*sentence.labels, *earlier, sentence.lead_in]), subject)
+    return not own or _mentions(claim, own) or bool(_PRONOUN.search(sentence.text))
+
+
+def _subject(sentence: str) -> Name | None:
+    """The name with which a sentence opens."""
+    first = next(iter(read_names(sentence)), None)
+    return first if first and first.sure and _BEFORE_SUBJECT.fullmatch(sentence, 0, first.start) else None
+
+
+def _are_namesakes(one: Name, other: Name) -> bool:
+    """As the Aster Bridge and the Birch Bridge are. Curie and Marie Curie may be one."""
+    mine, theirs = set(one.words), set(other.words)
+    return bool(mine & theirs and mine - theirs and theirs - mine)
+
+
+def _mentions(text: str, name: Name) -> bool:
+    return _mentions_whole(text, name) or any(map(Mentions(plain(text)).has_word, name.words))
+
+
+def _mentions_whole(text: str, name: Name) -> bool:
+    return Mentions(plain(text)).has(name)
