@@ -13,6 +13,7 @@ SENTENCES_READ = 16
 # The least that a sentence needs, with a model and without.
 ENOUGH_ODDS = 0.6
 ENOUGH_WORDS = 0.26
+ENOUGH_IF_FOREIGN = 3.0
 # The same without a model, of what is asked about a subject that the question names.
 ENOUGH_POINT = 0.2
 # A cross-encoder likes any sentence on the right subject. Only from here is it trusted against the words.
@@ -29,7 +30,11 @@ def answers_among(
     question: str, matches: list[Match], model: Reranker | None, *, ranked_for_it: bool
 ) -> list[Scored]:
     """Those that answer, best first. Passages are ranked for a whole question, not for each of its parts."""
-    scored = [Scored(_by_words(each, ranked_for_it), each) for each in matches if each.on_subject]
+    scored = [
+        Scored(_by_words(each, ranked_for_it), each)
+        for each in matches
+        if each.on_subject or (model and each.foreign)
+    ]
     scored.sort(key=lambda each: -each.merit)
     if model is None:
         return [each for each in scored if _words_suffice(each.match)]
@@ -72,6 +77,10 @@ def _words_suffice(match: Match) -> bool:
 
 def _odds_suffice(match: Match, odds: float) -> bool:
     if _lacks_the_figure(match) and (odds < SURE or _asks_how_much(match)):
+        return False
+    if match.foreign and odds >= ENOUGH_IF_FOREIGN:
+        return True
+    if not match.on_subject:
         return False
     if _misses_the_point(match) and odds < SURE + 1.5 * match.names_its_subject:
         return False

@@ -36,22 +36,39 @@ def subject_of(asked: Asked) -> frozenset[str]:
 
 
 def _names_in(asked: Asked) -> frozenset[str]:
-    # German gives every noun a capital.
-    return frozenset() if asked.language == "german" else asked.names
+    """Capitals show no names in German, or In A Title."""
+    is_title = all(word[0].isupper() for word in asked.text.split() if word[0].isalpha())
+    return frozenset() if asked.language == "german" or is_title else asked.names
 
 
 def _has_names(statement: Statement, quote: Quote) -> bool:
     names = _names_in(statement.asked)
     if not names:
         return True
-    if not all(_mentions(quote, name) for name in _spelled_names(statement.asked.text)):
-        return False
     around = (statement.setting, quote.passage.text, quote.source.document.text[:_PAGE_TOP])
-    return 2 * len(names & frozenset[str]().union(*map(statement.gist_of, around))) > len(names)
+    found = names & frozenset[str]().union(*map(statement.gist_of, around))
+    if found == names:
+        return True
+    asked = statement.asked
+    named = [statement.gist_of(name.text) for name in read_names(asked.text) if name.sure]
+    own = [statement.gist_of(name.text) for name in read_names(f"{quote.setting}\n{quote.text}") if name.sure]
+    others = [name for name in own if not name <= asked.topic]
+    if any(
+        len(name) == len(other) == len(name & other) + 1 > 1
+        for name in named
+        if not name <= found
+        for other in others
+    ):
+        return False  # The Alder Bridge, for the Cedar Bridge.
+    if 2 * len(found) > len(names) and all(_mentions(quote, each) for each in _openings(asked.text)):
+        return True
+    # `the Zorb Tower in Norway` is the Zorb Tower of a page that says all else, and names no other place.
+    says_all_else = asked.topic - names <= statement.covered and any(name and name <= found for name in named)
+    return says_all_else and not others and asked.form != "yes_no"
 
 
 @lru_cache(maxsize=16)
-def _spelled_names(question: str) -> list[list[str]]:
+def _openings(question: str) -> list[list[str]]:
     """The openings of the words of each name. An acronym is left out, since a page may spell it in full."""
     names = [name.text.split() for name in read_names(question) if name.sure and name.text.isascii()]
     return [[word[:4] for word in words] for words in names if not "".join(words).isupper()]

@@ -9,7 +9,7 @@ from citewatch.tasks.answer.complete import completed
 from citewatch.tasks.answer.merit import Scored, answers_among, wants_one_fact
 from citewatch.tasks.answer.quotes import quotes_in
 from citewatch.tasks.answer.repeats import says_all_of
-from citewatch.tasks.answer.standalone import standalone_parts
+from citewatch.tasks.answer.standalone import compared, standalone_parts
 from citewatch.tasks.answer.weigh import Match, match_quotes
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.tasks.rank.surroundings import is_in_notes
@@ -38,10 +38,18 @@ def pick_claims(question: str, evidence: Evidence, ranker: Ranker) -> list[Claim
         for quote in quotes_in(evidence.sources[passage.retrieval_id], passage)
         if not _ORDER_TO_A_MODEL.search(quote.text) or _ORDER_TO_A_MODEL.search(question)
     ]
+
+    def answers(part: str) -> list[Scored]:
+        matches = match_quotes(read_question(part), quotes)
+        return answers_among(part, matches, ranker.model, ranked_for_it=part == question.strip())
+
     claims: list[Claim] = []
     for part in parts:
-        matches = match_quotes(read_question(part), quotes)
-        _take(claims, answers_among(part, matches, ranker.model, ranked_for_it=len(parts) == 1))
+        whole = answers(part)
+        # `Pride and Prejudice` is no pair, so a sentence that has both names comes first.
+        sides = [] if whole and whole[0].match.near > 0.8 else [answers(side) for side in compared(part)]
+        for side in sides if sides and all(sides) else [whole]:
+            _take(claims, side)
     return claims
 
 

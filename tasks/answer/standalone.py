@@ -1,19 +1,32 @@
 """The things that a question asks, each made to stand alone."""
 
 import re
+from itertools import pairwise
 
+from citewatch.tasks.text.facts import read_names
 from citewatch.tasks.text.languages import FUNCTION_WORDS, language_of
 from citewatch.tasks.text.parts import question_parts
 from citewatch.tasks.text.terms import is_unspaced
 
 MAX_PARTS = 4
 _PRONOUN = re.compile(r"\b(?:it|its|they|them|their|he|she|him|his|her)\b", re.IGNORECASE)
+_BETWEEN_NAMES = re.compile(r",? (?:and|or|vs\.?|versus) (?:the )?")
+_COMPARING = re.compile(r"\b(?:(tall|long|high|deep|fast|old)er|compare)\b", re.IGNORECASE)
 _JAPANESE_TOPIC = re.compile(r"(.{2,30}?)[のはがを]")
 
 
 def standalone_parts(question: str) -> list[str]:
     first, *later = question_parts(question)[:MAX_PARTS]
     return [first, *(_with_subject(part, first) for part in later)]
+
+
+def compared(question: str) -> list[str]:
+    """`Which is taller, A or B?` as one question about A and one about B. Empty if it has no such pair."""
+    for one, other in pairwise(name for name in read_names(question) if name.sure):
+        if _BETWEEN_NAMES.fullmatch(question, one.end, other.start):
+            before = _COMPARING.sub(lambda word: word[1] or "", question[: one.start])
+            return [f"{before}{name.text}{question[other.end :]}" for name in (one, other)]
+    return []
 
 
 def _with_subject(part: str, first: str) -> str:

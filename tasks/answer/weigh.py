@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from citewatch.tasks.answer.on_subject import is_on_subject, subject_of, wants_figure
@@ -11,6 +12,7 @@ from citewatch.tasks.rank.bm25 import idf
 from citewatch.tasks.rank.query import Query
 from citewatch.tasks.text.asked import Asked
 from citewatch.tasks.text.concepts import FAMILY
+from citewatch.tasks.text.languages import is_english, language_of
 from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.text.statements import Statement
 from citewatch.tasks.text.terms import fold, is_unspaced
@@ -46,6 +48,8 @@ class Match(NamedTuple):
     """0 if a figure, date or name is asked for and the sentence has none; a half if it may have one."""
     on_subject: bool
     """False if the question has a version, figure or name that is nowhere near the sentence."""
+    foreign: bool
+    """It is in another language than the question, so that words tell nothing."""
 
     @property
     def names_its_subject(self) -> bool:
@@ -54,7 +58,7 @@ class Match(NamedTuple):
 
 
 def match_quotes(asked: Asked, quotes: list[Quote]) -> list[Match]:
-    query = Query(asked.text)
+    query, language = Query(asked.text), _language(asked.text)
     statements = [Statement(asked, quote.sentence, quote.setting, _before(quote)) for quote in quotes]
     near = [each.covered | (asked.topic & each.gist_of(each.setting)) for each in statements]
     words = [query.count(quote.sentence).keys() & query.content for quote in quotes]
@@ -69,6 +73,7 @@ def match_quotes(asked: Asked, quotes: list[Quote]) -> list[Match]:
             point=_point(topic, statement, quote),
             value=_value(statement),
             on_subject=is_on_subject(statement, quote),
+            foreign=language != _language(quote.passage.text),
         )
         for quote, statement, own, found in zip(quotes, statements, words, near, strict=True)
     ]
@@ -86,6 +91,11 @@ class _Weights:
         weights = {term: weight for term, weight in self._weights.items() if term not in without}
         had = sum(weight for term, weight in weights.items() if term in found)
         return had / sum(weights.values()) if weights else 1.0
+
+
+@lru_cache(maxsize=64)
+def _language(text: str) -> str:
+    return "unspaced" if is_unspaced(text) and not is_english(text) else language_of(text)
 
 
 def _point(topic: _Weights, statement: Statement, quote: Quote) -> float:

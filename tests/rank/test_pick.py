@@ -27,6 +27,12 @@ def texts(claims):
     [
         ("How long is the Alder Bridge?", [LENGTH]),
         ("what is the length of the alder bridge", [LENGTH]),
+        ("How Long Is The Alder Bridge?", [LENGTH]),
+        (
+            "Which is longer, the Alder Bridge or the Birch Viaduct?",
+            [LENGTH, "The Birch Viaduct is 410 metres long."],
+        ),
+        ("How long is the Birch Viaduct in England?", ["The Birch Viaduct is 410 metres long."]),
         ("Who designed the Alder Bridge?", ["Maren Holt designed the bridge."]),
         ("How long is the Alder Bridge and when did it open?", [LENGTH, "The bridge opened in 1998."]),
         ("How long is the Alder Bridge, and how much does it weigh?", [LENGTH]),
@@ -45,6 +51,8 @@ def test_only_what_is_asked_is_picked(answer, question, expected):
     "question",
     [
         "How long is the Cedar Bridge?",
+        "How long is the Cedar Bridge over the Wend?",
+        "Which is longer, the Alder Bridge or the Quill Tunnel?",
         "Who owns the Alder Bridge?",
         "How many lanes does the Alder Bridge have?",
         "When was the Birch Viaduct demolished?",
@@ -162,6 +170,13 @@ def test_the_model_chooses_among_sentences_and_may_refuse_all(answer, likes_gran
         answer("what is the bridge made of", source("The bridge is made of dreams."), ranker=likes_granite)
         == []
     )
+
+
+def test_in_another_language_the_model_alone_decides(answer, likes_granite):
+    page = source("この橋は granite でできています。")
+    assert texts(answer("What is the Alder Bridge made of?", page, ranker=likes_granite)) == [
+        page.document.text
+    ]
 
 
 @pytest.mark.parametrize("model", ["none", pytest.param("auto", marks=pytest.mark.heavy)])
