@@ -1,7 +1,7 @@
 """The flows as a caller meets them: checked first, then run on whichever Prefect server is at hand."""
 
 from collections.abc import Callable
-from typing import Any, ParamSpec
+from typing import Any, ParamSpec, cast
 
 from prefect import Flow
 from prefect.context import FlowRunContext
@@ -46,7 +46,7 @@ class _ConnectedFlow(PlainFlow[..., Report]):
 def _connecting(flow: Flow[P, Report]) -> Flow[P, Report]:
     twin = _ConnectedFlow.__new__(_ConnectedFlow)
     vars(twin).update(vars(flow))
-    return twin
+    return cast("Flow[P, Report]", twin)
 
 
 research = _connecting(researching.research)

@@ -1,6 +1,6 @@
 """Judging each cited sentence, as a Prefect task."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import get_args
 
 from citewatch.models.check import CheckedCitation, CheckVerdict, Sentence, Statement
@@ -8,7 +8,7 @@ from citewatch.models.document import Source
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.urls import page_url
 from citewatch.tasks.step import step
-from citewatch.tasks.verify.audit import audit
+from citewatch.tasks.verify.audit import audit_each
 from citewatch.tasks.verify.verifier import Verifier
 
 Pages = Mapping[str, Source | Retrieval]
@@ -17,9 +17,11 @@ Pages = Mapping[str, Source | Retrieval]
 @step("judge statements")
 def judge_statements(sentences: Sequence[Sentence], pages: Pages, verifier: Verifier) -> list[Statement]:
     """`pages` holds, by URL, the page if it was read, else the record of why not."""
+    cited = [(sentence.text, pages[page_url(url)]) for sentence in sentences for url in sentence.urls]
+    audits = iter(audit_each([(text, page) for text, page in cited if isinstance(page, Source)], verifier))
     statements = []
     for index, sentence in enumerate(sentences):
-        citations = [_judge(sentence.text, url, pages, verifier) for url in sentence.urls]
+        citations = [_citation(url, pages[page_url(url)], audits) for url in sentence.urls]
         citations += [
             CheckedCitation(url=mark, verdict="inaccessible", reason="The text gives no address for it.")
             for mark in sentence.unresolved
@@ -33,9 +35,8 @@ def judge_statements(sentences: Sequence[Sentence], pages: Pages, verifier: Veri
     return statements
 
 
-def _judge(statement: str, url: str, pages: Pages, verifier: Verifier) -> CheckedCitation:
-    page = pages[page_url(url)]
+def _citation(url: str, page: Source | Retrieval, audits: Iterator[CheckedCitation]) -> CheckedCitation:
     if isinstance(page, Source):
-        return audit(statement, page, verifier).replace(url=url)
+        return next(audits).replace(url=url)
     reason = page.detail or page.outcome
     return CheckedCitation(url=url, verdict="inaccessible", reason=reason, retrieval_id=page.retrieval_id)

@@ -19,6 +19,7 @@ def test_it_runs_schedules_and_triggers_and_leaves_nothing_behind(project, site,
     site["/page"] = bridge_page()
     site["/rumour"] = article("Gossip", f"{length('9,000')} Or so a man at the harbour was heard to say.")
     project.configure(watch=[watch("often", site, schedule="10s")])
+    citewatch.research(QUESTION, urls=[site.url("/gone")])  # This process has now known another server.
     served = serve()
     assert "<title>Prefect" in httpx.get(served.said.split()[2]).text
     eventually(
@@ -31,6 +32,7 @@ def test_it_runs_schedules_and_triggers_and_leaves_nothing_behind(project, site,
     urls = [site.url("/page")]
     direct = citewatch.research(QUESTION, urls=urls, max_age="1h")
     assert not served.api.latest_run(QUESTION)["deployment_id"]
+    eventually(lambda: "pick sentences" in served.api.task_names(served.api.latest_run(QUESTION)))
     triggered = citewatch.trigger(QUESTION, urls=urls, max_age="1h")
     assert (type(triggered), quotes(triggered)) == (citewatch.Report, quotes(direct))
     assert served.api.latest_run(QUESTION)["deployment_id"]

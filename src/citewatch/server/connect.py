@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 from pathlib import Path
@@ -11,6 +12,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx
 from prefect.context import FlowRunContext, SyncClientContext
+from prefect.events.worker import EventsWorker
 from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
 
 from citewatch.errors import ServerError
@@ -25,6 +27,7 @@ from citewatch.storage.database import Store
 # Never closed: Prefect sends a run's last events as the process exits.
 _until_exit = ExitStack()
 _temporary: dict[Path, str] = {}
+_used: list[str] = []
 _lock = Lock()
 
 
@@ -50,6 +53,7 @@ def at_api(api_url: str) -> Iterator[None]:
     if api_url.startswith("http://127.0.0.1:") and not proxy_bypass("127.0.0.1") and getproxies():
         # Prefect's client would ask the proxy for our own loopback.
         os.environ["no_proxy"] = f"127.0.0.1,{getproxies().get('no', '')}".rstrip(",")
+    _send_events_to(api_url)
     with ExitStack() as stack:
         if get_current_settings().api.url != api_url:
             stack.enter_context(temporary_settings({PREFECT_API_URL: api_url}))
@@ -65,6 +69,14 @@ def at_api(api_url: str) -> Iterator[None]:
                 yield
         except httpx.HTTPError as error:
             raise _loss(shown, _first_line(error)) from None
+
+
+def _send_events_to(api_url: str) -> None:
+    """Prefect's one event sender stays with the first server that it met, even after that has ended."""
+    if _used and _used[-1] != api_url:
+        with ThreadPoolExecutor(1) as thread:  # Under an event loop, the call would have to be awaited.
+            thread.submit(EventsWorker.drain_all, timeout=2, at_exit=False)
+    _used[:] = [api_url]
 
 
 def _loss(api_url: str, cause: str) -> ServerError:
