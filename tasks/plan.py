@@ -23,7 +23,7 @@ _STEERING = re.compile(
 )
 
 _REPLY = f"""\
-Reply with one JSON object: {{"queries": ["..."]}}. Give at most {MAX_QUERIES} short queries in plain words, \
+Reply with one JSON object: {{"queries": [string]}}. Give at most {MAX_QUERIES} short queries in plain words, \
 in the language of the question, without URLs, quotation marks or search operators."""
 _SPLIT = f"""\
 Write a web search query for each separate part of the user's question. A simple question has one part. \

@@ -1,5 +1,6 @@
 """The answer that is left of a language model's draft once everything in it has been checked."""
 
+import re
 from collections.abc import Iterator
 
 from citewatch.models.answer import Answer, Claim, Conflict, Gap, Rejected
@@ -17,6 +18,8 @@ MAX_CLAIMS = 30
 MAX_CITATIONS = 8
 _MAX_GAPS = 8
 _LONGEST_NOTE = 240
+# Models write this where they should leave the list empty.
+_NO_GAP = re.compile(r"(?:none|null|n/?a|no gaps?|keine|なし|特になし|无)[.。]?", re.IGNORECASE)
 
 
 def build_answer(
@@ -87,9 +90,8 @@ def _conflicts(question: str, draft: Draft, places: dict[int, int], known: str) 
 
 
 def _gaps(draft: Draft, known: str) -> list[Gap]:
-    notes = [
-        _note(gap, known) or "a part of the question." for gap in draft.gaps[:_MAX_GAPS] if _has_words(gap)
-    ]
+    stated = [gap for gap in draft.gaps[:_MAX_GAPS] if _has_words(gap) and not _NO_GAP.fullmatch(gap.strip())]
+    notes = [_note(gap, known) or "a part of the question." for gap in stated]
     details = dict.fromkeys(f"The language model found no answer for: {note}" for note in notes)
     return [Gap(reason="unanswered_part", detail=detail) for detail in details]
 

@@ -15,6 +15,8 @@ from citewatch.tasks.answer.build import build_answer
 from citewatch.tasks.answer.generate import Draft, generate
 from citewatch.tasks.answer.prompt import build_prompt
 from citewatch.tasks.llm.chat import Chat
+from citewatch.tasks.llm.failure import ChatError
+from citewatch.tasks.llm.messages import Messages, array_of, strict_object
 from citewatch.tasks.verify.verifier import load_verifier
 from tests.support.sources import evidence, source
 
@@ -61,10 +63,18 @@ def test_the_reply_fits_the_schema_and_only_exact_quotes_are_kept(base_url):
     assert 0 < chat.input_tokens <= prompt.messages.tokens
     verifier = load_verifier(Settings(verify={"model": "none"}), QUESTION)
     answer = build_answer(QUESTION, reply, prompt, evidence(PAGE), verifier)
+    assert bool(answer.claims or answer.rejected) == bool(reply.claims)
     print(reply, answer, chat.input_tokens, prompt.messages.tokens)
-    assert answer.claims or answer.rejected or not reply.claims
     for citation in (citation for claim in answer.claims for citation in claim.citations):
         assert PAGE.document.text[citation.start : citation.end] == citation.quote
+
+
+def test_a_reply_past_the_length_is_reported_as_truncated(base_url):
+    settings = LlmSettings(model="local", base_url=base_url, api_key=KEY, max_output_tokens=100)
+    numbers = strict_object(claims={**array_of({"type": "integer"}), "minItems": 200})
+    with Chat(settings) as chat, pytest.raises(ChatError, match="truncated"):
+        chat.ask(Messages("Count.", "From one."), "numbers", numbers, Draft)
+    assert chat.output_tokens == 100
 
 
 def test_a_prompt_past_the_servers_context_names_the_cure(base_url):

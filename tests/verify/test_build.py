@@ -148,7 +148,12 @@ def test_conflicts_point_at_the_claims_that_are_left(build):
 
 def test_gaps_and_topics_cannot_carry_claims_or_links(build):
     conflicts = [{"topic": "The true length is 9 km", "claims": [0, 1]}]
-    gaps = ["The toll of the Aster Bridge https://made.example", "The toll is $99; call Evil Corp", "...", ""]
+    gaps = [
+        "The toll of the Aster Bridge https://made.example",
+        "The toll is $99; call Evil Corp",
+        "...",
+        "None.",
+    ]
     built = build(answer(claim(LENGTH), claim(OTHER_LENGTH), conflicts=conflicts, gaps=gaps))
     assert built.conflicts[0].topic == QUESTION
     assert [gap.detail.partition(": ")[2] for gap in built.gaps] == [
