@@ -16,7 +16,7 @@ _LONGEST_QUOTE = 1200
 def audit_each(cited: Sequence[tuple[str, Source]], verifier: Verifier) -> list[CheckedCitation]:
     """For each statement and its source, in order. The model reads on one core, so several run at once."""
     with ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1)) as pool:
-        return list(pool.map(lambda each: audit(*each, verifier), cited))
+        return list(pool.map(lambda each: audit(each[0], each[1], verifier), cited))
 
 
 def audit(statement: str, source: Source, verifier: Verifier) -> CheckedCitation:

@@ -10,9 +10,9 @@ from citewatch.tasks.text.terms import content_terms, terms
 from citewatch.tasks.verify.grounds import Grounds, Stretch
 
 _SHORTLIST = 20
-_MOST_SENTENCES = 4
+_MOST_SENTENCES = 7
 _MOST_CHARACTERS = 1200
-_WIDEST = 1000
+_WIDEST = 1600
 _NEARBY = 6
 # A sentence may leave its page's subject unsaid, so the title's words tell less about which one is meant.
 _TITLE_WEIGHT = 0.3
