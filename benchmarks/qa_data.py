@@ -45,7 +45,11 @@ def site_questions(half: str) -> Iterator[Question]:
     """Questions on the invented sites: prose, tables, JSON and CSV, in English and Japanese."""
     for site in tomllib.loads(SITES.read_text(encoding="utf-8"))["site"]:
         if site["half"] == half:
-            sources = [each for n, page in enumerate(site["pages"]) if (each := _read(f"page{n}", *page))]
+            sources = [
+                each
+                for n, (kind, body) in enumerate(site["pages"])
+                if (each := read_page(f"page{n}", kind, body.encode()))
+            ]
             pages = [source.candidate_id for source in sources]
             for text, answer in site["questions"].items():
                 yield Question(text, text, sources, pages, None, [answer] if answer else [], [], bool(answer))
@@ -80,12 +84,12 @@ def pages_html(data: Path, name: str) -> dict[str, str]:
 
 @cache
 def _source(data: Path, name: str, page: str) -> Source | None:
-    return _read(page, "text/html", pages_html(data, name)[page])
+    return read_page(page, "text/html", pages_html(data, name)[page].encode())
 
 
-def _read(page: str, media_type: str, text: str) -> Source | None:
+def read_page(page: str, media_type: str, data: bytes) -> Source | None:
     url = f"https://{page}.example/"
-    body = Body(data=text.encode(), content_type=f"{media_type}; charset=utf-8", url=url)
+    body = Body(data=data, content_type=f"{media_type}; charset=utf-8", url=url)
     document = convert(body, ConvertSettings()).document
     if document is None:
         return None

@@ -7,7 +7,7 @@ from citewatch.models.evidence import Evidence, Passage
 from citewatch.tasks.answer.cite import cite
 from citewatch.tasks.answer.complete import completed
 from citewatch.tasks.answer.merit import Scored, answers_among, wants_one_fact
-from citewatch.tasks.answer.quotes import quotes_in
+from citewatch.tasks.answer.quotes import Quote, quotes_in
 from citewatch.tasks.answer.repeats import says_all_of
 from citewatch.tasks.answer.standalone import compared, standalone_parts
 from citewatch.tasks.answer.weigh import Match, match_quotes
@@ -65,11 +65,11 @@ def _take(claims: list[Claim], answers: list[Scored]) -> None:
     """Adds the best of `answers` to `claims`. One that repeats a claim only adds its citation."""
     room = len(claims) + MOST_CLAIMS
     for answer in _preferred_first(answers):
-        match = answer.match
-        citation = cite(match.quote.source, match.quote.start, match.quote.end)
-        if _joins(claims, citation, match) or len(claims) >= room or not _keeps_up(answer, answers[0]):
+        citation = _uncited(answer.match.quote, claims)
+        if citation is None or _confirms(claims, citation, answer.match):
             continue
-        claims.append(Claim(text=citation.quote, citations=[citation]))
+        if len(claims) < room and _keeps_up(answer, answers[0]):
+            claims.append(Claim(text=citation.quote, citations=[citation]))
 
 
 def _preferred_first(answers: list[Scored]) -> list[Scored]:
@@ -90,16 +90,20 @@ def _keeps_up(answer: Scored, best: Scored) -> bool:
     )
 
 
-def _joins(claims: list[Claim], citation: Citation, match: Match) -> bool:
-    """Whether a claim already says it, or is a part of it. That claim then takes the citation."""
+def _uncited(quote: Quote, claims: list[Claim]) -> Citation | None:
+    """The citation of what no claim has of `quote`. If one has the sentence before, this one follows it."""
+    start, sentence = quote.start, quote.start + quote.text.find(quote.sentence)
+    for cited in (claim.citations[0] for claim in claims):
+        if cited.retrieval_id == quote.passage.retrieval_id and cited.start < quote.end and start < cited.end:
+            if cited.end > sentence:
+                return None
+            start = quote.end - len(quote.source.document.text[cited.end : quote.end].lstrip())
+    return cite(quote.source, start, quote.end)
+
+
+def _confirms(claims: list[Claim], citation: Citation, match: Match) -> bool:
+    """Whether a claim already says it. That claim then takes the citation."""
     for index, claim in enumerate(claims):
-        own = claim.citations[0]
-        if (
-            own.retrieval_id == citation.retrieval_id
-            and own.start < citation.end
-            and citation.start < own.end
-        ):
-            return True
         if says_all_of(citation.quote, claim.text, match.statement.asked):
             cited = {each.retrieval_id for each in claim.citations}
             if citation.retrieval_id not in cited and len(cited) < MOST_CITATIONS:

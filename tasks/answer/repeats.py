@@ -21,4 +21,5 @@ def says_all_of(text: str, other: str, asked: Asked) -> bool:
     unsaid = said - set(terms(text))
     if Statement(asked, other).answers:
         return len(unsaid) <= (1 - _SHARED_BESIDE_A_VALUE) * len(said)
-    return not unsaid
+    # If it also has the value that `other` lacks, it is no repeat.
+    return not unsaid and not Statement(asked, text).answers

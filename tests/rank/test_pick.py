@@ -111,6 +111,20 @@ def test_a_quote_takes_the_lines_that_it_needs(answer, question, lines):
     assert texts(answer(question, page.replace(document=page.document.replace(spans=[whole])))) == [lines]
 
 
+@pytest.mark.parametrize(
+    "pages",
+    [
+        ["The Alder Bridge is 900 m long. It opened in 1998."],
+        ["The Alder Bridge is 900 m long.", "In Wendmouth, the Alder Bridge, 900 m long, opened in 1998."],
+    ],
+)
+def test_the_second_part_is_answered_though_its_sentence_repeats_the_first(answer, pages):
+    sources = [source(text, number) for number, text in enumerate(pages)]
+    said = " ".join(texts(answer("How long is the Alder Bridge and when did it open?", *sources)))
+    assert "900 m" in said
+    assert said.count("1998") == 1
+
+
 def test_a_fact_said_twice_is_one_claim_with_both_sources(answer):
     pages = [
         source("The Alder Bridge is 1,280 metres long."),
