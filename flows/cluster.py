@@ -7,7 +7,7 @@ from functools import partial
 from threading import Lock
 from typing import Any
 
-from distributed import Semaphore
+from distributed import Semaphore, get_worker
 from prefect.task_runners import TaskRunner
 from prefect_dask.task_runners import DaskTaskRunner
 
@@ -29,6 +29,7 @@ class ClusterGate:
 
     def __init__(self, run_id: str, per_host: int) -> None:
         self._run_id, self._per_host = run_id, per_host
+        self._worker = get_worker()  # Known only on a task's own thread, which is where a gate is made.
         # Threads queue here first, so that only those with a chance wait on the scheduler.
         self._local = ThreadGate(per_host)
         self._hosts: dict[str, AbstractContextManager[object]] = {}
@@ -39,7 +40,10 @@ class ClusterGate:
         with self._lock:
             if host not in self._hosts:
                 self._hosts[host] = Semaphore(
-                    max_leases=self._per_host, name=f"citewatch-{self._run_id}-{host}"
+                    max_leases=self._per_host,
+                    name=f"citewatch-{self._run_id}-{host}",
+                    scheduler_rpc=self._worker.scheduler,
+                    loop=self._worker.loop,
                 )
         with self._local.slot(host), self._hosts[host]:
             yield

@@ -95,7 +95,12 @@ def close_watch_run(study: Study, standing: WatchSettings, report: Report) -> Re
             url: documents[key] for url, key in (before.pages if before else {}).items() if key in documents
         }
         changes, baseline = compare(
-            study.question, whole(before), whole(earlier), whole(report), whole(study.sources)
+            study.question,
+            whole(before),
+            whole(earlier),
+            whole(report),
+            whole(study.sources),
+            run.store.bodies.read,
         )
         report = report.replace(changes=changes)
     return _record(run, standing, report, baseline)

@@ -69,6 +69,7 @@ class Tools:
     def __init__(self, workshop: Workshop) -> None:
         self._workshop = workshop
         self._closing = ExitStack()
+        self._gate = workshop.new_gate() if workshop.new_gate else None
         self.fetching = ThreadPoolExecutor(FETCHES_AT_ONCE, "fetch")
         self.converting = ThreadPoolExecutor(CONVERSIONS_AT_ONCE, "convert")
         self.pool = _warm_pools.pop() if _warm_pools else ConverterPool(workshop.converters)
@@ -88,7 +89,7 @@ class Tools:
         from citewatch.tasks.fetch.fetcher import Fetcher  # A run served from the cache never loads it.
 
         shop = self._workshop
-        fetcher = Fetcher(shop.settings, robots=shop.robots, gate=shop.new_gate() if shop.new_gate else None)
+        fetcher = Fetcher(shop.settings, robots=shop.robots, gate=self._gate)
         alarm = threading.Timer(shop.deadline - time.time(), fetcher.close)
         alarm.daemon = True
         alarm.start()

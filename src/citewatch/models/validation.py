@@ -44,12 +44,12 @@ def _suggest(root: type[BaseModel], location: Location) -> str:
         if part in table.model_fields:
             table = _table_in(table.model_fields[str(part)].annotation) or table
     key = str(location[-1])
+    if table is not root and key in root.model_fields:
+        return "It belongs at the top of the file, above the first [heading]"
     for name, field in root.model_fields.items():
         other = _table_in(field.annotation)
         if other and other is not table and key in other.model_fields:
             return f"It belongs under [{name}]"
-    if table is not root and key in root.model_fields:
-        return "It belongs at the top of the file, above the first [heading]"
     if near := get_close_matches(key, table.model_fields, n=1, cutoff=0.55):
         return f"Did you mean `{near[0]}`? If not, remove it"
     return f"The keys here are {', '.join(table.model_fields)}"
