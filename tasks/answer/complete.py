@@ -26,10 +26,10 @@ def completed(quote: Quote) -> Quote:
     above = above[1:] if low else above
     below = below if text[high : high + 1] in ("", "\n") else below[:-1]
     before = [] if opening else _lead_in(quote.text, above)
-    is_listed = bool(before) and before[0].endswith(_COLONS)
-    if is_listed:
+    after = [] if ending else _sequel(quote.text, below)
+    if before and before[0].endswith(_COLONS):
         before[0] = before[0][sentence_spans(before[0])[-1][0] :]
-    after = [] if ending else list(takewhile(_is_item, below)) if is_listed else _sequel(quote.text, below)
+        after = [] if ending else list(takewhile(_is_item, below))
     return quote._replace(start=quote.start - _length(before), end=quote.end + _length(after))
 
 

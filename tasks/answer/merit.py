@@ -7,6 +7,7 @@ from citewatch.tasks.answer.complete import is_prose
 from citewatch.tasks.answer.weigh import Match
 from citewatch.tasks.rank.reranker import Reranker, in_context
 from citewatch.tasks.rank.scale import as_odds
+from citewatch.tasks.text.terms import is_unspaced
 
 SENTENCES_READ = 16
 
@@ -33,7 +34,7 @@ def answers_among(
     scored = [
         Scored(_by_words(each, ranked_for_it), each)
         for each in matches
-        if each.on_subject or (model and each.foreign)
+        if each.subject != "other" or (model and each.foreign)
     ]
     scored.sort(key=lambda each: -each.merit)
     if model is None:
@@ -61,7 +62,14 @@ def _passage_odds(question: str, matches: list[Match], model: Reranker | None) -
 
 def _by_words(match: Match, ranked_for_it: bool) -> float:
     passage = as_odds(match.quote.passage.score) * (0.45 if ranked_for_it else 0.1)
-    return passage + 2.5 * match.words + 0.5 * match.meaning + 2.5 * match.near + _by_fit(match, 3.0)
+    return (
+        passage
+        + 2.5 * match.words
+        + 0.5 * match.meaning
+        + 2.5 * match.near
+        + _by_fit(match, 3.0)
+        + 2 * (match.subject == "same")
+    )
 
 
 def _by_fit(match: Match, for_the_value: float) -> float:
@@ -69,6 +77,8 @@ def _by_fit(match: Match, for_the_value: float) -> float:
 
 
 def _words_suffice(match: Match) -> bool:
+    if match.subject != "same":
+        return False
     least_point = ENOUGH_POINT if match.names_its_subject else 0.0
     if _lacks_the_figure(match) or (wants_one_fact(match) and match.point <= least_point):
         return False
@@ -80,7 +90,7 @@ def _odds_suffice(match: Match, odds: float) -> bool:
         return False
     if match.foreign and odds >= ENOUGH_IF_FOREIGN:
         return True
-    if not match.on_subject:
+    if match.subject == "other" or (match.subject == "unnamed" and odds < SURE):
         return False
     if _misses_the_point(match) and odds < SURE + 1.5 * match.names_its_subject:
         return False
@@ -105,5 +115,7 @@ def wants_one_fact(match: Match) -> bool:
     """Whether one fact is asked for. An explanation may well be given in other words than the question's."""
     asked = match.statement.asked
     if asked.form == "any" or asked.text.lower().startswith("where"):
-        return match.names_its_subject or bool(asked.kinds)
+        # A long description of a thing shares fewer words with its answer than `the budget of X` does.
+        is_brief = is_unspaced(asked.text) or len(asked.topic - asked.names) <= 2
+        return (match.names_its_subject and is_brief) or bool(asked.kinds)
     return asked.form != "open"

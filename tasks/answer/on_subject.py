@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import Literal
 
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.tasks.text.asked import Asked
@@ -16,13 +17,14 @@ _PAGE_TOP = 300
 _JAPANESE_SUBJECT = re.compile(r"([一-鿿ァ-ヺ][一-鿿ァ-ヺー])[一-鿿ァ-ヺー]{1,20}[のはをが]")
 
 
-def is_on_subject(statement: Statement, quote: Quote) -> bool:
-    return (
-        _has_names(statement, quote)
-        and _has_japanese_subject(statement.asked, quote)
-        and _has_version(statement, quote)
-        and not _is_of_another_time(statement)
-    )
+Subject = Literal["same", "unnamed", "other"]
+
+
+def subject_in(statement: Statement, quote: Quote) -> Subject:
+    """`unnamed` if a name of the question is missing, which may be only its spelling."""
+    if not _has_version(statement, quote) or _is_of_another_time(statement):
+        return "other"
+    return _by_names(statement, quote) if _has_japanese_subject(statement.asked, quote) else "other"
 
 
 def wants_figure(asked: Asked) -> bool:
@@ -41,14 +43,14 @@ def _names_in(asked: Asked) -> frozenset[str]:
     return frozenset() if asked.language == "german" or is_title else asked.names
 
 
-def _has_names(statement: Statement, quote: Quote) -> bool:
+def _by_names(statement: Statement, quote: Quote) -> Subject:
     names = _names_in(statement.asked)
     if not names:
-        return True
+        return "same"
     around = (statement.setting, quote.passage.text, quote.source.document.text[:_PAGE_TOP])
     found = names & frozenset[str]().union(*map(statement.gist_of, around))
     if found == names:
-        return True
+        return "same"
     asked = statement.asked
     named = [statement.gist_of(name.text) for name in read_names(asked.text) if name.sure]
     own = [statement.gist_of(name.text) for name in read_names(f"{quote.setting}\n{quote.text}") if name.sure]
@@ -59,12 +61,12 @@ def _has_names(statement: Statement, quote: Quote) -> bool:
         if not name <= found
         for other in others
     ):
-        return False  # The Alder Bridge, for the Cedar Bridge.
+        return "other"  # The Alder Bridge, for the Cedar Bridge.
     if 2 * len(found) > len(names) and all(_mentions(quote, each) for each in _openings(asked.text)):
-        return True
+        return "same"
     # `the Zorb Tower in Norway` is the Zorb Tower of a page that says all else, and names no other place.
     says_all_else = asked.topic - names <= statement.covered and any(name and name <= found for name in named)
-    return says_all_else and not others and asked.form != "yes_no"
+    return "same" if says_all_else and not others and asked.form != "yes_no" else "unnamed"
 
 
 @lru_cache(maxsize=16)

@@ -81,7 +81,7 @@ def _preferred_first(answers: list[Scored]) -> list[Scored]:
 def _keeps_up(answer: Scored, best: Scored) -> bool:
     """Beside a sentence that has all that is asked, one that has less is about something else."""
     match, other = answer.match, best.match
-    if match.point < other.point * 0.55 or match.value < other.value:
+    if (other.point > 0.6 and match.point < other.point * 0.55) or match.value < other.value:
         return False
     if other.near > 0.99 and wants_one_fact(other):
         return match.near >= 0.9 and answer.merit >= best.merit - MARGIN / 2.5

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from citewatch.tasks.answer.on_subject import is_on_subject, subject_of, wants_figure
+from citewatch.tasks.answer.on_subject import Subject, subject_in, subject_of, wants_figure
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.tasks.rank.bm25 import idf
 from citewatch.tasks.rank.query import Query
@@ -46,8 +46,7 @@ class Match(NamedTuple):
     """The share of the terms that do not merely name the subject."""
     value: float
     """0 if a figure, date or name is asked for and the sentence has none; a half if it may have one."""
-    on_subject: bool
-    """False if the question has a version, figure or name that is nowhere near the sentence."""
+    subject: Subject
     foreign: bool
     """It is in another language than the question, so that words tell nothing."""
 
@@ -72,7 +71,7 @@ def match_quotes(asked: Asked, quotes: list[Quote]) -> list[Match]:
             near=(topic.share(found) + topic.share(_quoted(statement, quote))) / 2,
             point=_point(topic, statement, quote),
             value=_value(statement),
-            on_subject=is_on_subject(statement, quote),
+            subject=subject_in(statement, quote),
             foreign=language != _language(quote.passage.text),
         )
         for quote, statement, own, found in zip(quotes, statements, words, near, strict=True)
