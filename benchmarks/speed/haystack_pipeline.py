@@ -24,7 +24,7 @@ def main(path: str, question: str, *urls: str) -> None:
         "split": DocumentSplitter(),
         "write": DocumentWriter(store, DuplicatePolicy.OVERWRITE),
     }
-    pipeline = Pipeline()
+    pipeline = Pipeline(connection_type_validation=False)  # The checker declares a bare list.
     for name, step in steps.items():
         pipeline.add_component(name, step)
     pipeline.connect("cache.misses", "fetch.urls")
