@@ -1,10 +1,19 @@
-"""Durations and host names as people type them."""
+"""Durations, sizes and host names as people type them."""
 
 import re
+from contextlib import suppress
 from datetime import timedelta
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, PlainSerializer
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ByteSize,
+    PlainSerializer,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 
 from citewatch.models.urls import hostname
 
@@ -32,6 +41,23 @@ def format_duration(duration: timedelta) -> str:
     return f"{seconds / _SECONDS[unit]:.3f}".rstrip("0").rstrip(".") + unit
 
 
+def _above_zero(duration: timedelta) -> timedelta:
+    if not duration:
+        raise ValueError("0s leaves no time, and does not turn the limit off. Write a duration such as 30s")
+    return duration
+
+
+def _size(value: object, parse: ValidatorFunctionWrapHandler) -> ByteSize:
+    size = ByteSize(0)
+    # pydantic alone stops at the first character it does not know, and reads 1,5MB as one byte.
+    if re.fullmatch(r"\s*\d+(\.\d+)?\s*([kmgt]i?)?b?\s*", str(value), re.IGNORECASE):
+        with suppress(ValidationError, OverflowError):
+            size = parse(value)
+    if size <= 0:
+        raise ValueError(f"{value!r} is not a size above zero. Write a number and a unit: 500kB or 50MB")
+    return size
+
+
 def parse_host(value: str) -> str:
     """Read `example.org`, and also `*.example.org` or a pasted `https://example.org/`."""
     name = value.strip().removeprefix("*").removeprefix(".")
@@ -44,4 +70,6 @@ def parse_host(value: str) -> str:
 Duration = Annotated[
     timedelta, BeforeValidator(parse_duration), PlainSerializer(format_duration, when_used="json")
 ]
+TimeLimit = Annotated[Duration, AfterValidator(_above_zero)]
+Size = Annotated[ByteSize, WrapValidator(_size)]
 Host = Annotated[str, AfterValidator(parse_host)]

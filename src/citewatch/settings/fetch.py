@@ -1,23 +1,13 @@
 """Settings of retrieval."""
 
-import re
-from contextlib import suppress
 from datetime import timedelta
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    ByteSize,
-    PositiveInt,
-    ValidationError,
-    ValidatorFunctionWrapHandler,
-    WrapValidator,
-)
+from pydantic import AfterValidator, BeforeValidator, ByteSize, PositiveInt
 
-from citewatch.models.units import Duration, Host
+from citewatch.models.units import Duration, Host, Size
 from citewatch.settings.section import Section
 
 
@@ -29,17 +19,6 @@ def _network(value: object) -> IPv4Network | IPv6Network:
         raise ValueError(
             f"{value!r} is not an IP address or network. Write it as 127.0.0.1, 10.0.0.0/8 or fd00::/8"
         ) from None
-
-
-def _size(value: object, parse: ValidatorFunctionWrapHandler) -> ByteSize:
-    size = ByteSize(0)
-    # pydantic alone stops at the first character it does not know, and reads 1,5MB as one byte.
-    if re.fullmatch(r"\s*\d+(\.\d+)?\s*([kmgt]i?)?b?\s*", str(value), re.IGNORECASE):
-        with suppress(ValidationError, OverflowError):
-            size = parse(value)
-    if size <= 0:
-        raise ValueError(f"{value!r} is not a size above zero. Write a number and a unit: 500kB or 50MB")
-    return size
 
 
 def _timeout(value: timedelta) -> timedelta:
@@ -56,7 +35,7 @@ class FetchSettings(Section):
     deny_hosts: list[Host] = []
     prefer_hosts: list[Host] = []
     max_pages: PositiveInt = 30
-    max_bytes: Annotated[ByteSize, WrapValidator(_size)] = ByteSize(50_000_000)
+    max_bytes: Size = ByteSize(50_000_000)
     timeout: Annotated[Duration, AfterValidator(_timeout)] = timedelta(seconds=30)
     per_host: PositiveInt = 4
     robots: bool = True

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from pydantic import PositiveInt
 
-from citewatch.models.units import Duration
+from citewatch.models.units import Duration, TimeLimit
 from citewatch.settings.section import Section
 
 
@@ -13,7 +13,7 @@ class LimitSettings(Section):
 
     searches: PositiveInt = 60
     tokens: PositiveInt = 100_000
-    time: Duration = timedelta(minutes=15)
+    time: TimeLimit = timedelta(minutes=15)
 
 
 class PrefectSettings(Section):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, ByteSize, SecretStr
 
-from citewatch.models.units import Duration
+from citewatch.models.units import Size, TimeLimit
 from citewatch.models.urls import web_url
 from citewatch.settings.section import Section
 
@@ -36,9 +36,9 @@ class EngineSettings(Section):
 class SearchSettings(Section):
     """`[search]`"""
 
-    timeout: Duration = timedelta(seconds=60)
+    timeout: TimeLimit = timedelta(seconds=60)
     """For one search: its pages, retries, throttling and polling."""
-    max_bytes: ByteSize = ByteSize(10_000_000)
+    max_bytes: Size = ByteSize(10_000_000)
     """For one reply, after decompression."""
     google_url: BaseUrl = "https://www.google.com"
     """Where Google's /goto links are resolved."""
