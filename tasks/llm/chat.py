@@ -12,12 +12,13 @@ from citewatch.settings.answer import LlmSettings
 from citewatch.tasks.llm.endpoint import is_openai
 from citewatch.tasks.llm.failure import ChatError
 from citewatch.tasks.llm.messages import Messages, estimate_tokens
-from citewatch.tasks.llm.reply import Completion, Shape, Spent, read_json
+from citewatch.tasks.llm.reply import TRUNCATION_CURE, Completion, Shape, Spent, read_json
 from citewatch.tasks.llm.server import Exchange, open_client, post, refusal
 from citewatch.tasks.retry_after import retry_after
 
 _RETRY_SECONDS = (0.5, 1.5)
 _SHORTEST_REPLY_TOKENS = 100
+_OPTIONAL_FIELDS = ("temperature", "reasoning_effort", "response_format")
 _REMINDER = "\n\nReply with the JSON object that was described, and nothing else."
 
 
@@ -60,16 +61,17 @@ class Chat:
             "model": self.settings.model,
             "messages": [{"role": role, "content": text} for role, text in messages._asdict().items()],
             "response_format": response_format,
-            "temperature": 0,
+            "temperature": self.settings.temperature,
+            "reasoning_effort": self.settings.reasoning_effort,
         }
-        completion = self._send(body, room)
+        completion = self._send({field: value for field, value in body.items() if value is not None}, room)
         spent = completion.usage or Spent()
         self.input_tokens += spent.prompt_tokens or messages.tokens
         self.output_tokens += spent.completion_tokens or estimate_tokens(completion.text)
         if completion.truncated and room < self.settings.max_output_tokens:
             raise self._token_limit()
         if completion.truncated:
-            detail = "The language model's reply was truncated. Raise llm.max_output_tokens."
+            detail = f"The language model's reply was truncated. {TRUNCATION_CURE}"
             raise ChatError("llm_truncated", detail)
         if completion.refused:
             raise ChatError("llm_refused", "The language model refused to reply.")
@@ -95,7 +97,7 @@ class Chat:
             exchange = self._post(supported | {self._length_field: room}, deadline)
             if exchange.status == 200:
                 return self._read(exchange)
-            if self._adapt(exchange):
+            if self._adapt(exchange, supported):
                 continue
             wait = retry_after(exchange) or (waits[0] if waits else 0)
             if not (exchange.worth_retrying and waits and time.monotonic() + wait < deadline):
@@ -132,14 +134,17 @@ class Chat:
         except ValidationError:
             raise refusal(exchange, self.settings) from None
 
-    def _adapt(self, exchange: Exchange) -> bool:
+    def _adapt(self, exchange: Exchange, sent: dict[str, Any]) -> bool:
         """Stop sending a field that the server names in its refusal. True if there was one."""
         if exchange.status not in (400, 422) or exchange.overflowed:
             return False
         if self._length_field == "max_tokens" and "max_completion_tokens" in exchange.text:
             self._length_field = "max_completion_tokens"
             return True
-        said = exchange.text.replace("json_schema", "response_format")
-        named = {field for field in ("temperature", "response_format") if field in said} - self._unsupported
+        # Ollama's words for a model that cannot think are "does not support thinking".
+        said = exchange.text.replace("json_schema", "response_format").replace(
+            "support thinking", "reasoning_effort"
+        )
+        named = {field for field in _OPTIONAL_FIELDS if field in sent and field in said}
         self._unsupported |= named
         return bool(named)

@@ -11,6 +11,8 @@ from citewatch.tasks.llm.failure import ChatError
 
 Shape = TypeVar("Shape", bound=Record)
 
+TRUNCATION_CURE = "Raise llm.max_output_tokens, or lower llm.reasoning_effort: thinking counts too."
+
 _THINKING_ENDS = re.compile(r"</think(?:ing)?>")
 _THINKING_STARTS = re.compile(r"<think(?:ing)?>")
 _OBJECT_STARTS = re.compile(r'\{\s*"')
@@ -64,7 +66,7 @@ def read_json(text: str, shape: type[Shape]) -> Shape:
         start = _OBJECT_STARTS.search(answer)
         if _THINKING_STARTS.search(answer, 0, start.start() if start else len(answer)):
             raise ChatError(
-                "llm_truncated", "The language model's reply ended within its thinking."
+                "llm_truncated", f"The language model's reply ended within its thinking. {TRUNCATION_CURE}"
             ) from None
         value, _ = json.JSONDecoder(strict=False).raw_decode(answer, start.start() if start else 0)
     # Half of a surrogate pair is valid JSON, and could be neither stored nor printed.

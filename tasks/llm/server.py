@@ -38,8 +38,15 @@ class Exchange(NamedTuple):
 def open_client(settings: LlmSettings) -> httpx.Client:
     key = api_key(settings)
     headers = {"Accept-Encoding": "identity"} | ({"Authorization": f"Bearer {key}"} if key else {})
-    # A proxy from the environment cannot reach this machine's own server.
-    return httpx.Client(headers=headers, trust_env=not is_local(settings))
+    try:
+        # A proxy from the environment cannot reach this machine's own server.
+        return httpx.Client(headers=headers, trust_env=not is_local(settings))
+    except (ImportError, ValueError, httpx.InvalidURL):
+        # The error's text can hold the proxy's credentials.
+        cure = "ALL_PROXY, HTTPS_PROXY and HTTP_PROXY take an http:// proxy, or socks5:// after pip install socksio."
+    except OSError:
+        cure = "Check the certificates that SSL_CERT_FILE or SSL_CERT_DIR names."
+    raise ChatError("llm_failed", f"No connection to the language model could be set up. {cure}")
 
 
 def post(client: httpx.Client, settings: LlmSettings, body: dict[str, Any], deadline: float) -> Exchange:

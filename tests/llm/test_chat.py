@@ -1,8 +1,10 @@
+import sys
 import time
 
 import pytest
 
 from citewatch.models.base import Record
+from citewatch.settings.answer import LlmSettings
 from citewatch.tasks.llm.chat import Chat
 from citewatch.tasks.llm.failure import ChatError
 from citewatch.tasks.llm.messages import Messages, array_of, strict_object
@@ -84,7 +86,9 @@ def test_nonsense_twice_is_a_failure(site, content):
 )
 def test_a_reply_that_was_cut_short_is_never_used(site, reply):
     chat = Chat(ChatServer(site, reply).settings())
-    assert ask(chat).reason == "llm_truncated"
+    gap = ask(chat)
+    assert gap.reason == "llm_truncated"
+    assert "llm.max_output_tokens, or lower llm.reasoning_effort" in gap.detail
     assert chat.calls == 1
 
 
@@ -137,14 +141,40 @@ def test_fields_that_a_server_refuses_are_left_out_from_then_on(site):
     def choosy(request):
         if "max_tokens" in request.json:
             return error(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
-        refused = [field for field in ("temperature", "response_format") if field in request.json]
+        refused = [
+            field for field in ("temperature", "reasoning_effort", "response_format") if field in request.json
+        ]
         return error(400, f"Unsupported value: '{refused[0]}'") if refused else GOOD
 
     server = ChatServer(site, choosy)
-    chat = Chat(server.settings())
+    chat = Chat(server.settings(temperature=0.6, reasoning_effort="low"))
     assert ask(chat) == ask(chat) == ["a"]
-    assert len(server.requests) == 5
+    assert len(server.requests) == 6
     assert server.requests[-1].json["max_completion_tokens"] == 4000
+
+
+@pytest.mark.parametrize("given", [{}, {"temperature": 0}, {"reasoning_effort": "low"}])
+def test_sampling_and_effort_are_the_servers_choice_unless_set(site, given):
+    server = ChatServer(site, GOOD)
+    ask(Chat(server.settings(**given)))
+    sent = server.requests[0].json
+    assert {field: sent[field] for field in ("temperature", "reasoning_effort") if field in sent} == given
+
+
+def test_a_model_that_cannot_think_is_asked_without_an_effort(site):
+    server = ChatServer(site, error(400, '"scripted" does not support thinking'), GOOD)
+    assert ask(Chat(server.settings(reasoning_effort="low"))) == ["a"]
+    assert "reasoning_effort" not in server.requests[1].json
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks4"])
+def test_a_proxy_that_cannot_be_used_is_a_gap(site, monkeypatch, scheme):
+    monkeypatch.setitem(sys.modules, "socksio", None)
+    for name in ("all_proxy", "http_proxy"):
+        monkeypatch.setenv(name, site.origin.replace("http://", f"{scheme}://someone:hunter2@"))
+    monkeypatch.setenv("no_proxy", "")
+    gap = ask(Chat(LlmSettings(model="m", base_url="http://llm.invalid/v1")))
+    assert (gap.reason, "ALL_PROXY" in gap.detail, "someone" in gap.detail) == ("llm_failed", True, False)
 
 
 def test_a_server_that_is_down_is_a_gap(site):

@@ -51,7 +51,10 @@ def is_ready(port):
 
 
 def draft(base_url, found, **changes):
-    settings = LlmSettings(**{"model": "local", "base_url": base_url, "api_key": KEY, **changes})
+    # Greedy, so that a tiny model gives the same reply each time.
+    settings = LlmSettings(
+        **{"model": "local", "base_url": base_url, "api_key": KEY, "temperature": 0, **changes}
+    )
     prompt = build_prompt(QUESTION, found, settings)
     with Chat(settings) as chat:
         return generate(prompt, chat), prompt, chat

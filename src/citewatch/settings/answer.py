@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from pydantic import Field, SecretStr
 
-from citewatch.models.units import Duration
+from citewatch.models.units import TimeLimit
 from citewatch.settings.section import Section
 
 
@@ -21,9 +21,13 @@ class LlmSettings(Section):
     model: str | None = None
     base_url: str = "https://api.openai.com/v1"
     api_key: SecretStr | None = None
-    timeout: Duration = timedelta(seconds=180)
+    timeout: TimeLimit = timedelta(seconds=180)
     """For one reply, retries included."""
     max_input_tokens: int = Field(default=3000, ge=1000)
     """The size of a prompt. The default fits Ollama's context, past which it cuts prompts silently."""
     max_output_tokens: int = Field(default=4000, ge=100)
     """The size of a reply, the model's thinking included."""
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    """Unset, the server chooses. Thinking models such as Qwen3 repeat themselves without end at 0."""
+    reasoning_effort: str | None = None
+    """Such as `low` or `none`. Sent as it is, since each server has its own words."""
