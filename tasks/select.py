@@ -147,14 +147,22 @@ def _spend(pages: list[_Page], budget: int, already: set[str], max_pages: int) -
         (within_share if fair else beyond_share).append(page)
     # A host's further pages wait behind the other hosts' pages, and are read if any budget remains.
     queue = within_share + beyond_share
+    unread = _why_unread(budget, already, max_pages)
     for place, page in enumerate(queue, 1):
         page.chosen = place <= budget
         merits = page.own or _merits(page)
         if place > len(within_share):
             merits += f"; waited behind other hosts, as {page.host} had its share"
-        verdict = "chosen" if page.chosen else f"not read: max_pages ({max_pages}) was reached"
+        verdict = "chosen" if page.chosen else unread
         page.reason = f"{verdict}; ranked {place} of {len(queue)}: {merits}"
     return free + queue
+
+
+def _why_unread(budget: int, already: set[str], max_pages: int) -> str:
+    """A budget that is less than what the run has left is one round's share."""
+    if budget + sum(not url.startswith("file:") for url in already) < max_pages:
+        return f"not read: left for a later round, as this one had its share of max_pages ({max_pages})"
+    return f"not read: max_pages ({max_pages}) was reached"
 
 
 def _merits(page: _Page) -> str:

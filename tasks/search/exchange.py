@@ -12,7 +12,7 @@ from citewatch.tasks.search.clock import Deadline, Pacer
 from citewatch.tasks.search.engine import Account, Deferring, Engine, Library, Request
 from citewatch.tasks.search.reading import Reading, read
 from citewatch.tasks.search.scrub import Redactor, scrub
-from citewatch.tasks.search.wire import Reply, ReplyTooLargeError, Wire, given
+from citewatch.tasks.search.wire import Reply, ReplyTooLargeError, UnusableProxyError, Wire, given
 
 THROTTLED_TRIES = 5
 FAILED_TRIES = 3
@@ -117,6 +117,11 @@ class Exchange:
     def _describe(self, error: Exception) -> str:
         if isinstance(error, ReplyTooLargeError):
             return "what it sent is larger than search.max_bytes. Raise that, or lower --limit"
+        if isinstance(error, UnusableProxyError):
+            return (
+                "the proxy cannot be used. ALL_PROXY, HTTPS_PROXY and HTTP_PROXY take an http:// proxy, "
+                "or socks5:// after pip install socksio"
+            )
         if isinstance(error, TimeoutError | httpx.ReadTimeout):
             return "the search timed out. Try again, or raise search.timeout"
         return f"{type(error).__name__}: {error}. Check the network and engine.{self.name}.base_url"

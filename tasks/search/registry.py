@@ -14,7 +14,15 @@ from citewatch.settings.search import EngineSettings
 from citewatch.tasks.search.catalog import engine_names, load_engine
 from citewatch.tasks.search.engine import Account, Engine, Library
 
-__all__ = ["account_for", "cache_key", "choose_engines", "engine_names", "engine_secrets", "engine_statuses"]
+__all__ = [
+    "account_for",
+    "cache_key",
+    "choose_engines",
+    "engine_names",
+    "engine_secrets",
+    "engine_statuses",
+    "known_engines",
+]
 
 KEYLESS_DEFAULTS = ("tavily", "wikipedia")
 _CX_VARIABLES = ("GOOGLE_CSE_ID", "GOOGLE_CX")
@@ -24,13 +32,20 @@ def choose_engines(names: Sequence[str], settings: Settings) -> list[str]:
     """The engines named, else those in the settings, else those with a key, else the keyless ones."""
     for name in settings.engine:
         load_engine(name)
-    typed = [part.strip().lower() for name in names or settings.engines for part in name.split(",")]
-    chosen = list(dict.fromkeys(typed)) or _with_keys(settings) or list(KEYLESS_DEFAULTS)
+    chosen = known_engines(names or settings.engines) or _with_keys(settings) or list(KEYLESS_DEFAULTS)
     for name in chosen:
         status = _status(name, load_engine(name), settings)
         if not status.ready:
             raise InputError(f"The engine {name} {status.note}")
     return chosen
+
+
+def known_engines(names: Sequence[str]) -> list[str]:
+    """The names as typed, each once. An unknown one is refused; keys are not looked at."""
+    typed = list(dict.fromkeys(part.strip().lower() for name in names for part in name.split(",")))
+    for name in typed:
+        load_engine(name)
+    return typed
 
 
 def engine_statuses(settings: Settings) -> list[EngineStatus]:
@@ -83,7 +98,7 @@ def _status(name: str, engine: Engine, settings: Settings) -> EngineStatus:
     lack = None
     if isinstance(engine, Library):
         if find_spec(engine.package) is None:
-            lack = f"needs an extra. Install it with: pip install 'citewatch[{engine.package}]'"
+            lack = f'needs an extra. In your clone of citewatch, run: pip install ".[{engine.package}]"'
     elif not account.base_url:
         variable = f"CITEWATCH_ENGINE__{name.upper()}__BASE_URL"
         lack = f"needs your server's address. Set {variable}, or base_url {table}."

@@ -17,10 +17,14 @@ from citewatch.tasks.search.engine import Request
 _CONNECT_SECONDS = 10.0
 
 # A proxy cannot reach an engine on this machine.
-_NEVER_PROXIED = ("all://127.0.0.1", "all://localhost", "all://[::1]")
+_NEVER_PROXIED = ("127.0.0.1", "localhost", "::1")
 
 
 class ReplyTooLargeError(Exception):
+    pass
+
+
+class UnusableProxyError(Exception):
     pass
 
 
@@ -36,11 +40,11 @@ class Wire:
         self._max_bytes = int(settings.search.max_bytes)
         self._user_agent = f"{settings.user_agent} httpx/{httpx.__version__}"
         self._lock = threading.Lock()
-        self._client: httpx.Client | None = None
+        self._clients: dict[bool, httpx.Client] = {}
 
     def send(self, request: Request, deadline: Deadline) -> Reply:
         """Redirects are not followed: they would take the key elsewhere."""
-        with self._shared_client().stream(
+        with self._shared_client(direct=httpx.URL(request.url).host in _NEVER_PROXIED).stream(
             "GET" if request.json is None else "POST",
             request.url,
             params={**given(request.params), **request.secret_params} or None,
@@ -56,16 +60,22 @@ class Wire:
         return Reply(response.status_code, body, retry_after(response))
 
     def close(self) -> None:
-        if self._client:
-            self._client.close()
+        for client in list(self._clients.values()):
+            client.close()
 
-    def _shared_client(self) -> httpx.Client:
+    def _shared_client(self, *, direct: bool) -> httpx.Client:
         # Made on first use: loading certificates is wasted on a run whose searches are all cached.
         with self._lock:
-            if self._client is None:
+            if direct not in self._clients:
                 headers = {b"User-Agent": self._user_agent.encode(), b"Accept-Encoding": b"gzip"}
-                self._client = httpx.Client(headers=headers, mounts=dict.fromkeys(_NEVER_PROXIED))
-            return self._client
+                # Given a transport, httpx does not look at the proxy variables.
+                transport = httpx.HTTPTransport() if direct else None
+                try:
+                    self._clients[direct] = httpx.Client(headers=headers, transport=transport)
+                except (ImportError, ValueError, httpx.InvalidURL):
+                    # The error's text can hold the proxy's credentials.
+                    raise UnusableProxyError from None
+            return self._clients[direct]
 
     def _read(self, response: httpx.Response, deadline: Deadline) -> bytes:
         # Raw, because httpx decompresses without a bound.

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from pydantic import ValidationError
 
@@ -50,6 +52,26 @@ def test_a_bad_base_url(base_url):
     with pytest.raises(ValidationError, match="write a scheme") as error:
         Settings(engine={"searxng": {"base_url": base_url}})
     assert "hunter2" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("table", "values", "cure"),
+    [
+        ("search", {"max_bytes": "1,5MB"}, "50MB"),
+        ("search", {"max_bytes": 0}, "50MB"),
+        *((table, {"timeout": 0}, "30s") for table in ("search", "convert", "llm")),
+        ("limits", {"time": "0s"}, "30s"),
+    ],
+)
+def test_a_limit_that_leaves_nothing_is_refused(table, values, cure):
+    with pytest.raises(ValidationError, match=cure):
+        Settings(**{table: values})
+
+
+def test_a_missing_extra_is_installed_from_the_clone(monkeypatch):
+    monkeypatch.setitem(sys.modules, "ddgs", None)
+    with pytest.raises(InputError, match=r'clone.*pip install "\.\[ddgs]"'):
+        choose_engines(["ddgs"], Settings())
 
 
 def test_statuses_and_secrets(monkeypatch):

@@ -44,12 +44,64 @@ def test_search_options_become_the_engines_own_parameters(site, ask, name, expec
 
 @pytest.mark.parametrize(
     ("name", "option"),
-    [("bing", {"language": "de"}), ("brave", {"country": "is"}), ("tavily", {"country": "zz"})],
+    [
+        ("bing", {"language": "de"}),
+        ("bing", {"country": "is"}),
+        ("brave", {"country": "is"}),
+        *(("brave", {"language": code}) for code in ("id", "fa")),
+        *((name, {"language": "lb"}) for name in ("serpapi", "serper", "scrapeless", "google")),
+        *(("tavily", {"country": code}) for code in ("zz", "hk", "mo", "pr", "ci", "la", "cd")),
+    ],
 )
 def test_a_value_that_the_engine_cannot_take_is_recorded(site, ask, name, option):
     fake = FakeEngine(site, name)
     assert ask(fake, **option).search.ignored == list(option)
-    assert not set(option.values()) & set(map(str, fake.sent[0].values()))
+    ask(fake)
+    assert fake.sent[0] == fake.sent[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "option", "expected"),
+    [
+        ("tavily", {"country": "cg"}, {"country": "congo"}),
+        ("tavily", {"country": "cf"}, {"country": "central african republic"}),
+        ("tavily", {"country": "tt"}, {"country": "trinidad and tobago"}),
+        ("bing", {"country": "de"}, {"mkt": "de-DE", "cc": None}),
+        ("bing", {"country": "ca", "language": "fr"}, {"mkt": "fr-CA"}),
+        ("brave", {"language": "zh-tw"}, {"search_lang": "zh-hant"}),
+        ("brave", {"language": "de-at"}, {"search_lang": "de"}),
+        ("serpapi", {"language": "nb"}, {"hl": "no"}),
+        ("serpapi", {"language": "zh-hant"}, {"hl": "zh-tw"}),
+        ("serpapi", {"language": "zh-hans"}, {"hl": "zh-cn"}),
+        ("serpapi", {"language": "en-us"}, {"hl": "en"}),
+        ("serpapi", {"language": "pt-br"}, {"hl": "pt-br"}),
+        ("google", {"language": "he"}, {"hl": "iw", "lr": "lang_iw"}),
+        ("google", {"language": "zh-hk"}, {"lr": "lang_zh-TW"}),
+        ("searxng", {"language": "zh-hant"}, {"language": "zh-TW"}),
+        ("searxng", {"language": "es-419"}, {"language": "es"}),
+        ("searxng", {"language": "pt-br"}, {"language": "pt-BR"}),
+    ],
+)
+def test_a_country_or_language_is_sent_in_the_engines_spelling(site, ask, name, option, expected):
+    fake = FakeEngine(site, name)
+    assert ask(fake, **option).search.ignored == []
+    assert {field: fake.sent[0].get(field) for field in expected} == expected
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks4"])
+def test_a_proxy_that_cannot_be_used_is_named_and_spares_a_local_engine(
+    site, ask, searcher_for, monkeypatch, scheme
+):
+    monkeypatch.setitem(sys.modules, "socksio", None)
+    for name in ("all_proxy", "http_proxy"):
+        monkeypatch.setenv(name, site.origin.replace("http://", f"{scheme}://someone:hunter2@"))
+    monkeypatch.setenv("no_proxy", "")
+    fake = FakeEngine(site, "searxng", hits(1))
+    assert ask(fake).search.state == "observed"
+    remote = searcher_for(fake, {"base_url": "http://engine.invalid"})
+    found = remote.search(Query(engine="searxng", text="q"), "s")
+    assert (found.search.state, "ALL_PROXY" in found.search.detail) == ("transport_error", True)
+    assert "someone" not in found.model_dump_json()
 
 
 def test_periods_that_are_sent_as_dates(site, ask):

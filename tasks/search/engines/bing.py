@@ -9,29 +9,40 @@ from citewatch.tasks.search.engine import (
     DAYS,
 )
 from citewatch.tasks.search.engines.serpapi import SerpApi
+from citewatch.tasks.search.locales import codes, unsent
+
+# Bing's markets, one for each country.
+_MARKETS = codes("""
+    da-DK de-AT de-CH de-DE en-AU en-CA en-GB en-ID en-IN en-MY en-NZ en-PH en-US en-ZA es-AR es-CL es-ES
+    es-MX fi-FI fr-FR it-IT ja-JP ko-KR nl-BE nl-NL no-NO pl-PL pt-BR ru-RU sv-SE tr-TR zh-CN zh-HK zh-TW
+""")
 
 
 class Bing(SerpApi):
     def params(self, query: Query, page: int) -> dict[str, Any]:
-        market = _market(query)
         return {
             "engine": "bing",
             "q": query.text_with_site,
             "first": page * 10 + 1,
-            "mkt": market,
-            "cc": None if market else query.country,
+            # Never `cc`: with it, Bing often gives results that have nothing to do with the query.
+            "mkt": _market(query),
             "filters": f'ex1:"{_period(query.since)}"' if query.since else None,
         }
 
     def ignored(self, query: Query) -> list[str]:
-        return ["language"] if query.language and not _market(query) else []
+        market = _market(query)
+        return unsent(query, country=market, language=market)
 
 
 def _market(query: Query) -> str | None:
-    """Bing takes a language only together with a country."""
+    """Bing takes a language only together with a country. A country alone gets its usual language."""
     language, _, region = (query.language or "").partition("-")
-    country = query.country or (region if len(region) == 2 else None)
-    return f"{language}-{country.upper()}" if language and country else None
+    country = (query.country or region).upper()
+    if len(country) != 2:
+        return None
+    if language:
+        return f"{language}-{country}"
+    return next((market for market in _MARKETS if market.endswith(country)), None)
 
 
 def _period(since: str) -> str:

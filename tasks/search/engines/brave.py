@@ -14,60 +14,18 @@ from citewatch.tasks.search.engine import (
     dig,
     message_in,
 )
+from citewatch.tasks.search.locales import codes, nearest_language, unsent
 
-# Brave's names for these languages are its own.
-_LANGUAGES = {
-    "ja": "jp",
-    "no": "nb",
-    "pt": "pt-br",
-    "zh": "zh-hans",
-    "zh-tw": "zh-hant",
-    "zh-hk": "zh-hant",
-    **{code: code for code in ("en-gb", "pt-pt", "zh-hant")},
-}
-# Any other country is refused, and the search with it.
-_COUNTRIES = frozenset(
-    {
-        "ar",
-        "at",
-        "au",
-        "be",
-        "br",
-        "ca",
-        "ch",
-        "cl",
-        "cn",
-        "de",
-        "dk",
-        "es",
-        "fi",
-        "fr",
-        "gb",
-        "hk",
-        "id",
-        "in",
-    }
-    | {
-        "it",
-        "jp",
-        "kr",
-        "mx",
-        "my",
-        "nl",
-        "no",
-        "nz",
-        "ph",
-        "pl",
-        "pt",
-        "ru",
-        "sa",
-        "se",
-        "tr",
-        "tw",
-        "us",
-        "za",
-    }
-)
+# Any other country or language is refused, and the search with it.
+_COUNTRIES = codes("""
+    ar at au be br ca ch cl cn de dk es fi fr gb hk id in it jp kr mx my nl no nz ph pl pt ru sa se tr tw
+    us za
+""")
+_LANGUAGES = codes("""
+    ar bg bn ca cs da de en en-gb es et eu fi fr gl gu he hi hr hu is it jp kn ko lt lv ml mr ms nb nl pa
+    pl pt-br pt-pt ro ru sk sl sr sv ta te th tr uk vi zh-hans zh-hant
+""")
+_OWN_NAMES = {"ja": "jp", "no": "nb", "pt": "pt-br", "zh": "zh-hans"}
 _CAUSES: dict[str, Cause] = {"SUBSCRIPTION_TOKEN_INVALID": "key", "QUOTA_LIMITED": "quota"}
 
 
@@ -86,7 +44,7 @@ class Brave(Engine):
             "count": min(query.limit, 20),
             "offset": page,
             "country": query.country.upper() if query.country and query.country in _COUNTRIES else None,
-            "search_lang": query.language and _language(query.language),
+            "search_lang": _language(query),
             "freshness": f"p{query.since[0]}" if query.since else None,
             "text_decorations": "false",
         }
@@ -105,9 +63,8 @@ class Brave(Engine):
         return super().problem(status, reply)
 
     def ignored(self, query: Query) -> list[str]:
-        return ["country"] if query.country and query.country not in _COUNTRIES else []
+        return unsent(query, country=query.country in _COUNTRIES, language=_language(query))
 
 
-def _language(code: str) -> str:
-    language = code.partition("-")[0]
-    return _LANGUAGES.get(code) or _LANGUAGES.get(language, language)
+def _language(query: Query) -> str | None:
+    return nearest_language(query.language, _LANGUAGES, _OWN_NAMES)

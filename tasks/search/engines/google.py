@@ -13,6 +13,8 @@ from citewatch.tasks.search.engine import (
     dig,
     message_in,
 )
+from citewatch.tasks.search.engines.google_results import google_language
+from citewatch.tasks.search.locales import unsent
 
 
 class Google(Engine):
@@ -27,14 +29,15 @@ class Google(Engine):
     )
 
     def request(self, query: Query, page: int, account: Account) -> Request:
+        language = google_language(query)
         params = {
             "cx": account.cx,
             "q": query.text,
             "num": min(query.limit, 10),
             "start": page * 10 + 1,
             "gl": query.country,
-            "hl": query.language,
-            "lr": f"lang_{_document_language(query.language)}" if query.language else None,
+            "hl": language,
+            "lr": f"lang_{_document_language(language)}" if language else None,
             "dateRestrict": f"{query.since[0]}1" if query.since else None,
             "siteSearch": query.site,
             "siteSearchFilter": "i" if query.site else None,
@@ -59,8 +62,9 @@ class Google(Engine):
             return Problem("key", message)
         return super().problem(status, reply)
 
+    def ignored(self, query: Query) -> list[str]:
+        return unsent(query, language=google_language(query))
+
 
 def _document_language(language: str) -> str:
-    if language.startswith("zh"):
-        return "zh-TW" if language in ("zh-tw", "zh-hk", "zh-hant") else "zh-CN"
-    return language.partition("-")[0]
+    return {"zh-cn": "zh-CN", "zh-tw": "zh-TW"}.get(language, language.partition("-")[0])

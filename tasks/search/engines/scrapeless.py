@@ -57,7 +57,9 @@ class Scrapeless(GoogleResults, Deferring):
         return super().pages_through(query) and not _is_full_url(query)
 
     def ignored(self, query: Query) -> list[str]:
-        return [name for name in OPTIONS if getattr(query, name)] if _is_full_url(query) else []
+        if _is_full_url(query):
+            return [name for name in OPTIONS if getattr(query, name)]
+        return super().ignored(query)
 
 
 def _is_full_url(query: Query) -> bool:

@@ -18,12 +18,11 @@ class Searxng(Engine):
     page_size = 10
 
     def request(self, query: Query, page: int, account: Account) -> Request:
-        language, dash, region = (query.language or "").partition("-")
         params = {
             "q": query.text_with_site,
             "format": "json",
             "pageno": page + 1,
-            "language": language + dash + region.upper() or None,
+            "language": query.language and _language(query.language),
             "time_range": query.since,
         }
         return Request(f"{account.base_url}/search", params)
@@ -42,3 +41,9 @@ class Searxng(Engine):
             cure = "Try again later, or enable other engines on the server"
             return Problem("refused", f"its own engines did not answer: {blocked}", cure)
         return super().problem(status, reply)
+
+
+def _language(code: str) -> str:
+    """After the language, SearXNG takes two letters and refuses a script or a numbered region."""
+    language, _, region = {"zh-hans": "zh-cn", "zh-hant": "zh-tw"}.get(code, code).partition("-")
+    return f"{language}-{region.upper()}" if len(region) == 2 and region.isalpha() else language

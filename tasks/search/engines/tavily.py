@@ -13,9 +13,25 @@ from citewatch.tasks.search.engine import (
     dig,
     message_in,
 )
+from citewatch.tasks.search.locales import codes, unsent
 
+# Any other country is refused, and the search with it.
+_COUNTRIES = codes("""
+    ad ae af al am ao ar at au az ba bb bd be bf bg bh bi bj bn bo br bs bt bw by bz ca cf cg ch cl cm cn
+    co cr cu cv cy cz de dj dk do dz ec ee eg er es et fi fj fr ga gb ge gh gm gn gq gr gt hn hr ht hu id
+    ie il in iq ir is it jm jo jp ke kg kh km kp kr kw kz lb li lk lr ls lt lu lv ly ma mc md me mg mk ml
+    mm mn mr mt mu mv mw mx my mz na ne ng ni nl no np nz om pa pe pg ph pk pl pt py qa ro rs ru rw sa sd
+    se sg si sk sn so ss sv sy td tg th tj tm tn tr tt tw tz ua ug us uy uz ve vn ye za zm zw
+""")
 # Where the time zone database's name for a country is not the everyday one that Tavily takes.
-_COUNTRIES = {"gb": "united kingdom", "kr": "south korea", "kp": "north korea", "mm": "myanmar"}
+_NAMES = {
+    "cf": "central african republic",
+    "cg": "congo",
+    "gb": "united kingdom",
+    "kp": "north korea",
+    "kr": "south korea",
+    "mm": "myanmar",
+}
 
 
 class Tavily(Engine):
@@ -57,12 +73,12 @@ class Tavily(Engine):
         return super().problem(status, reply)
 
     def ignored(self, query: Query) -> list[str]:
-        return ["country"] if query.country and not _country_name(query.country) else []
+        return unsent(query, country=query.country in _COUNTRIES)
 
 
 def _country_name(code: str | None) -> str | None:
-    if code is None:
+    if code is None or code not in _COUNTRIES:
         return None
     from pytz import country_names
 
-    return _COUNTRIES.get(code) or country_names.get(code.upper(), "").lower().replace("&", "and") or None
+    return _NAMES.get(code) or country_names[code.upper()].lower().replace("&", "and")
