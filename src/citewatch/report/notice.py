@@ -6,7 +6,7 @@ from citewatch.report import wording
 from citewatch.report.diff import around_difference
 from citewatch.report.escape import clip, href
 
-# Discord, the tightest of the common services, takes 2,000 characters with the title.
+# About one message on Discord, which takes 2,000 characters. A tighter service gets it in parts.
 LONGEST_BODY = 1_800
 _LONGEST_QUOTE = 280
 
