@@ -80,6 +80,8 @@ def test_an_agent_researches_pages_through_and_checks_and_gets_no_further(projec
             assert (loosened["status"], forbidden.requests) == ("failed", [])
             assert "local file" in await call("read_source", retrieval_id=private.retrievals[0].retrieval_id)
             assert "local file" in await call("get_report", run_id=private.run_id)
+            for guess in ("last", audit["run_id"][:4]):
+                assert "whole run_id" in await call("get_report", run_id=guess)
 
     asyncio.run(session())
     assert len(progress) >= 2

@@ -14,13 +14,13 @@ from citewatch.flows.progress import listening
 from citewatch.mcp import results
 from citewatch.models.check import CheckReport
 from citewatch.models.inquiry import MOST_ROUNDS
+from citewatch.models.progress import Progress
 from citewatch.models.report import Report
-from citewatch.models.runs import Progress
 from citewatch.models.search import Since
 from citewatch.models.urls import web_url
 from citewatch.settings.load import load_settings
 from citewatch.storage.database import Store
-from citewatch.storage.runs import find_run, load_any_report, retrieval_text, retrieval_url
+from citewatch.storage.runs import has_report, load_any_report, retrieval_text, retrieval_url
 from citewatch.version import VERSION
 
 T = TypeVar("T")
@@ -125,9 +125,12 @@ async def read_source(
     return await _call(context, work)
 
 
-def _web_report(name: str) -> Report | CheckReport:
+def _web_report(run_id: str) -> Report | CheckReport:
+    """Only by its whole id, which cannot be guessed, so that a caller cannot browse the user's own runs."""
     with Store(load_settings().home).reading() as db:
-        report = load_any_report(db, find_run(db, name))
+        if not has_report(db, run_id):
+            raise InputError(f"There is no report {run_id!r}. Give the whole run_id of an earlier result.")
+        report = load_any_report(db, run_id)
     if any(each.requested_url.startswith("file:") for each in report.retrievals):
         raise InputError(f"Run {report.run_id} {_PRIVATE}")
     return report
