@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from citewatch.flows.dashboard import Dashboard
+from citewatch.models.check import CheckReport
 from citewatch.models.evidence import Passage
 from citewatch.models.report import Report
 from citewatch.models.retrieval import Retrieval
@@ -71,3 +72,13 @@ def show_report(dashboard: Dashboard, report: Report) -> None:
     dashboard.markdown("answer", "Answer", render(report, "markdown"))
     if report.changes:
         dashboard.markdown("changes", "Changes", changes_markdown(report))
+
+
+def show_audit(dashboard: Dashboard, report: CheckReport) -> None:
+    """Without the statements' words, since a draft may be confidential."""
+    rows = [
+        {"statement": number, "verdict": citation.verdict, "url": clip(citation.url, 120)}
+        for number, statement in enumerate(report.statements, 1)
+        for citation in statement.citations
+    ]
+    dashboard.table("audit", f"Audit: `citewatch show {report.run_id}` has the text", rows[:_MOST_ROWS])

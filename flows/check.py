@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from citewatch.flows.artifacts import show_audit
 from citewatch.flows.flow import flow
 from citewatch.flows.reading import finish_reading, start_reading
 from citewatch.flows.run import Run, open_run
@@ -13,7 +14,6 @@ from citewatch.models.check import CheckReport, Sentence
 from citewatch.models.document import Source
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.urls import page_url
-from citewatch.report.formats import render_check
 from citewatch.settings.load import current_settings
 from citewatch.storage.runs import save_check
 from citewatch.tasks.check.task import judge_statements
@@ -57,7 +57,7 @@ def check(name: str) -> CheckReport:
         )
         with run.store.writing() as db:
             save_check(db, report, name)
-        run.dashboard.markdown("audit", "Audit", render_check(report, "markdown"))
+        show_audit(run.dashboard, report)
         return report
 
 

@@ -15,7 +15,7 @@ from uuid import UUID
 from prefect.client.schemas.actions import ArtifactCreate, ArtifactUpdate
 from prefect.context import FlowRunContext
 
-from citewatch.models.runs import Progress
+from citewatch.models.progress import Progress
 
 _log = logging.getLogger(__name__)
 _PROGRESS_SECONDS = 2.0

@@ -1,12 +1,13 @@
 """Searching: a task for each engine and query, behind the search cache."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from prefect import unmapped
 from prefect.futures import PrefectFuture
 
 from citewatch.flows.search_cache import keep_searches, reusable_searches
 from citewatch.flows.study import Study
+from citewatch.flows.waiting import as_they_finish
 from citewatch.models.search import Discovery, Query
 from citewatch.tasks.search.capture import discovery_from_capture, read_capture
 from citewatch.tasks.search.registry import engine_secrets
@@ -23,11 +24,20 @@ def run_searches(study: Study, texts: Mapping[str, str | None]) -> None:
     run.progress.add("searching", searches=len(asked))
     found = reusable_searches(run.store, run.settings, asked)
     run.progress.add(searches_done=len(found))
+
+    def keep(discoveries: Iterable[Discovery]) -> None:
+        marked = [each.marked(led_by=texts[asked[each.search.search_id].text]) for each in discoveries]
+        keep_searches(run.store, run.settings, run.run_id, marked)
+        found.update((each.search.search_id, each) for each in marked)
+
+    keep(found.values())
     if missing := [search_id for search_id in asked if search_id not in found]:
         futures = search.map([asked[each] for each in missing], missing, unmapped(study.searcher))
         run.warm_converters()
-        found.update(zip(missing, _results(study, futures), strict=True))
-    _record(study, [found[search_id].marked(led_by=texts[query.text]) for search_id, query in asked.items()])
+        for ready in _arrivals(study, futures):
+            keep(ready)
+    for search_id in asked:
+        study.ledger.add_discovery(found[search_id])
 
 
 def add_captures(study: Study) -> None:
@@ -44,7 +54,8 @@ def add_captures(study: Study) -> None:
 def collect_pending(study: Study) -> None:
     if pending := [each for each in study.ledger.discoveries.values() if each.search.state == "pending"]:
         study.run.progress.add("searching", searches=len(pending))
-        _record(study, _results(study, collect.map(whole(pending), unmapped(study.searcher))))
+        for ready in _arrivals(study, collect.map(whole(pending), unmapped(study.searcher))):
+            _record(study, ready)
 
 
 def _within_limit(study: Study, texts: Mapping[str, str | None]) -> list[Query]:
@@ -60,14 +71,14 @@ def _within_limit(study: Study, texts: Mapping[str, str | None]) -> list[Query]:
     return queries[:room]
 
 
-def _results(study: Study, futures: Sequence[PrefectFuture[Discovery]]) -> list[Discovery]:
+def _arrivals(study: Study, futures: Sequence[PrefectFuture[Discovery]]) -> Iterator[list[Discovery]]:
+    """What was paid for is stored as it comes, and does not wait for the slowest engine."""
     for future in futures:
         future.add_done_callback(lambda _: study.run.progress.add(searches_done=1))
-    return [future.result() for future in futures]
+    return as_they_finish(futures)
 
 
 def _record(study: Study, discoveries: Sequence[Discovery]) -> None:
-    """In the store at once, since they were paid for."""
     run = study.run
     keep_searches(run.store, run.settings, run.run_id, discoveries)
     for discovery in discoveries:

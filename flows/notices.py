@@ -4,13 +4,14 @@ import hashlib
 
 from citewatch.flows.run import Run
 from citewatch.models.base import now
+from citewatch.models.changes import Notice, NoticeKind
 from citewatch.models.report import Report
-from citewatch.models.runs import Notice
 from citewatch.report.escape import clip
 from citewatch.report.notice import change_notice
 from citewatch.settings.watch import WatchSettings
 from citewatch.storage import watches
 from citewatch.storage.database import Database
+from citewatch.storage.pages import text_hashes
 from citewatch.tasks.notify import Target, targets_of
 from citewatch.tasks.step import step
 
@@ -18,41 +19,41 @@ FAILURES_BEFORE_TELLING = 3
 
 
 def new_notices(db: Database, name: str, report: Report) -> list[Notice]:
-    """A notice's id names its news, so that the same news is never queued twice."""
-    question = clip(report.question, 300)
     if report.changes and report.changes.changed:
-        kind, news = "change", report.run_id + report.changes.model_dump_json()
-        title, body = change_notice(name, report)
-    elif report.status == "awaiting_review":
-        waiting = {each.retrieval_id for each in report.candidates if each.review_state == "needs_review"}
-        pages = sorted(
-            f"{each.url} {each.content_sha256}" for each in report.retrievals if each.retrieval_id in waiting
-        )
-        kind, news = "review", "\n".join(pages)
-        title = f"{name}: waiting for your review"
-        body = f"{question}\n\nPages to review: {len(pages)}\ncitewatch review {report.run_id}"
-    elif len(streak := watches.failure_streak(db, name)) >= FAILURES_BEFORE_TELLING:
-        kind, news = "failing", streak[0]
-        title = f"{name}: failed {len(streak)} times running"
-        causes = clip(" ".join(gap.detail for gap in report.gaps), 800)
-        body = f"{question}\n\nThe watch could not look. {causes}\ncitewatch show {report.run_id}"
-    else:
+        news = report.run_id + report.changes.model_dump_json()
+        return _untold(db, name, "change", news, *change_notice(name, report))
+    if report.status == "awaiting_review":
+        return _review_notice(db, name, report)
+    causes = clip(" ".join(gap.detail for gap in report.gaps), 800)
+    return failure_notice(db, name, report.question, f"{causes}\ncitewatch show {report.run_id}")
+
+
+def failure_notice(db: Database, name: str, question: str, cause: str) -> list[Notice]:
+    streak = watches.failure_streak(db, name)
+    if len(streak) < FAILURES_BEFORE_TELLING:
         return []
+    body = f"{clip(question, 300)}\n\nThe watch could not look. {cause}"
+    return _untold(db, name, "failing", streak[0], f"{name}: failed {len(streak)} times running", body)
+
+
+def _review_notice(db: Database, name: str, report: Report) -> list[Notice]:
+    """A page is known by its text, as in a decision, since its bytes may differ at every visit."""
+    ids = {each.retrieval_id for each in report.candidates if each.review_state == "needs_review"}
+    waiting = {each.url: each.document_id or "" for each in report.retrievals if each.retrieval_id in ids}
+    hashes = text_hashes(db, list(waiting.values()))
+    news = "\n".join(sorted(f"{url} {hashes.get(document_id)}" for url, document_id in waiting.items()))
+    body = (
+        f"{clip(report.question, 300)}\n\nPages to review: {len(waiting)}\ncitewatch review {report.run_id}"
+    )
+    return _untold(db, name, "review", news, f"{name}: waiting for your review", body)
+
+
+def _untold(db: Database, name: str, kind: NoticeKind, news: str, title: str, body: str) -> list[Notice]:
+    """A notice's id names its news, so that the same news is never queued twice."""
     notice_id = hashlib.sha256(f"{name}\n{kind}\n{news}".encode()).hexdigest()[:16]
     if watches.was_told(db, notice_id):
         return []
-    return [
-        Notice.model_validate(
-            {
-                "notice_id": notice_id,
-                "watch": name,
-                "kind": kind,
-                "title": title,
-                "body": body,
-                "created_at": now(),
-            }
-        )
-    ]
+    return [Notice(notice_id=notice_id, watch=name, kind=kind, title=title, body=body, created_at=now())]
 
 
 def deliver_owed(run: Run, standing: WatchSettings) -> None:

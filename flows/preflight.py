@@ -9,6 +9,7 @@ from typing import Any
 from citewatch.errors import InputError
 from citewatch.models.check import Sentence
 from citewatch.models.inquiry import MOST_URLS, Inquiry
+from citewatch.models.paths import expanded
 from citewatch.models.validation import validated
 from citewatch.settings import Settings
 from citewatch.settings.watch import WatchSettings
@@ -116,7 +117,7 @@ def check_reading(settings: Settings) -> None:
 
         require_renderer(settings)
     if settings.prefect.dask and not find_spec("prefect_dask"):
-        raise InputError("prefect.dask needs an extra. Install it with: pip install 'citewatch[dask]'")
+        raise InputError('prefect.dask needs an extra. In the project folder, run: pip install ".[dask]"')
 
 
 def check_readable(path: Path) -> None:
@@ -127,4 +128,4 @@ def check_readable(path: Path) -> None:
 
 
 def _absolute(paths: list[Path]) -> list[Path]:
-    return list(dict.fromkeys(path.expanduser().absolute() for path in paths))
+    return list(dict.fromkeys(expanded(path).absolute() for path in paths))

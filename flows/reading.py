@@ -1,13 +1,11 @@
 """From URLs to stored documents: check the cache, fetch what is missing, convert, write."""
 
-import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from math import ceil
 from pathlib import Path
-from queue import Empty, SimpleQueue
 from typing import Any, cast
 
 from prefect import unmapped
@@ -15,6 +13,7 @@ from prefect.futures import PrefectFuture
 
 from citewatch.flows.artifacts import show_cache
 from citewatch.flows.run import Run
+from citewatch.flows.waiting import as_they_finish
 from citewatch.models.urls import hostname
 from citewatch.models.visit import Batch, Visit
 from citewatch.tasks.cache import check_cache
@@ -27,7 +26,6 @@ from citewatch.tasks.write import write
 # A task run costs Prefect about as much as converting a page, so many pages share one.
 MOST_TASKS = 10
 LARGEST_BATCH = 100
-WRITE_EVERY_SECONDS = 1.0
 
 
 @dataclass
@@ -68,7 +66,9 @@ def finish_reading(run: Run, arrivals: Arrivals) -> None:
         for batch, label in arrivals.batches
     ]
     with run.store.explaining_faults():  # Large bodies wait in temporary files, on a disk that can fill.
-        for batch in _as_they_finish(conversions):
+        for ready in as_they_finish(conversions):
+            visits = [visit for each in ready for visit in each.visits]
+            batch = Batch(visits, [file for each in ready for file in each.robots])
             write(batch, run.store)
             _shelve(run, batch.visits)
 
@@ -93,25 +93,3 @@ def _batches(visits: Sequence[Visit]) -> list[Batch]:
     ordered = sorted(visits, key=turn)
     size = min(ceil(len(ordered) / MOST_TASKS), LARGEST_BATCH) or 1
     return [Batch(ordered[start : start + size]) for start in range(0, len(ordered), size)]
-
-
-def _as_they_finish(futures: Sequence[PrefectFuture[Batch]]) -> Iterator[Batch]:
-    """All that finished within a second of each other, as one batch."""
-    finished: SimpleQueue[PrefectFuture[Batch]] = SimpleQueue()
-    for future in futures:
-        future.add_done_callback(finished.put)
-    left = len(futures)
-    while left:
-        ready = [finished.get()]
-        until = time.monotonic() + WRITE_EVERY_SECONDS
-        try:
-            while len(ready) < left:
-                ready.append(finished.get(timeout=max(0.0, until - time.monotonic())))
-        except Empty:
-            pass
-        left -= len(ready)
-        batches = [future.result() for future in ready]
-        yield Batch(
-            [visit for each in batches for visit in each.visits],
-            [file for each in batches for file in each.robots],
-        )

@@ -58,4 +58,5 @@ def _restore(study: Study, earlier: Report, watch: str | None) -> None:
     run.started_at = earlier.started_at
     study.spent_before = earlier.usage
     study.rounds = earlier.usage.rounds - 1
+    study.rereads_only = not any(each.state == "pending" for each in earlier.searches)
     study.accepts_undecided = any(each.reviewed_at for each in earlier.candidates)

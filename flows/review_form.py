@@ -30,7 +30,7 @@ def review_in_the_ui(study: Study, waiting: Report) -> Report:
     }
     paused_at = time.time()
     form: Any = pause_flow_run(wait_for_input=_form(waiting, sources), timeout=WAIT_SECONDS, poll_interval=2)
-    run.workshop.deadline += time.time() - paused_at
+    study.excuse(time.time() - paused_at)
     reason = form.reason.strip() or "decided in the Prefect UI"
     decisions = [
         decide(study.question, source, getattr(form, name), reason, form.reviewer)

@@ -61,8 +61,11 @@ def _find_first_leads(study: Study, standing_urls: Sequence[str]) -> None:
 
 def _read(study: Study) -> None:
     run, ledger = study.run, study.ledger
+    queue, study.rereads_only = [] if study.rereads_only else ledger.queue, False
+    budget = _budget(study)
+    is_share = budget < study.pages_left
     urls = ledger.take(
-        select(study.question, ledger.queue, run.settings.fetch, _budget(study), run.shelf.urls)
+        select(study.question, queue, run.settings.fetch, budget, run.shelf.urls, is_share=is_share)
     )
     files = {path.as_uri(): path for path in study.inquiry.files}
     study.arrivals = start_reading(

@@ -50,6 +50,8 @@ class Study:
         """What a resumed run had used when it stopped."""
         self.accepts_undecided = False
         """Whether to answer from what was approved, though other pages still wait for a person."""
+        self.rereads_only = False
+        """Whether the next round takes nothing from the queue, since it had its share before it was resumed."""
         self.verifier: Verifier | None = None
         self._ranker = _in_background(
             lambda: load_ranker(run.settings, self.question, on_download=run.progress.downloading)
@@ -97,6 +99,12 @@ class Study:
         run = self.run
         with run.store.writing() as db:
             begin_run(db, run.run_id, run.started_at, self.inquiry, watch, str(this_flow_run_id()))
+
+    def excuse(self, seconds: float) -> None:
+        """A wait for a person is not the run's own time."""
+        if chat := self.chat:
+            chat.postpone(seconds)
+        self.run.workshop.deadline += seconds
 
     def name_gap(self, reason: str, detail: str) -> None:
         self.gaps[reason] = Gap(reason=reason, detail=detail)

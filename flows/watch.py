@@ -13,7 +13,7 @@ from citewatch.flows.conclusion import conclude
 from citewatch.flows.dashboard import this_flow_run
 from citewatch.flows.ending import hand_over
 from citewatch.flows.flow import flow
-from citewatch.flows.notices import deliver_owed, new_notices
+from citewatch.flows.notices import deliver_owed, failure_notice, new_notices
 from citewatch.flows.preflight import check_watch, settings_for
 from citewatch.flows.progress import Tracker
 from citewatch.flows.rounds import investigate
@@ -28,9 +28,9 @@ from citewatch.settings import Settings
 from citewatch.settings.load import current_settings
 from citewatch.settings.watch import WatchSettings
 from citewatch.storage import watches
-from citewatch.storage.database import Store
+from citewatch.storage.database import Database, Store
 from citewatch.storage.pages import load_documents
-from citewatch.storage.runs import begin_run, list_runs, save_report
+from citewatch.storage.runs import begin_run, has_report, list_runs, load_report, save_report
 from citewatch.tasks.compare.task import compare
 from citewatch.tasks.step import whole
 
@@ -45,9 +45,7 @@ def watch(name: str) -> Report:
     if _is_scheduled() and (watches.watch_leases(store).is_held(name) or _is_overtaken(store, name)):
         return cast(Report, Cancelled(name="Skipped", message="Another run of the watch covers this one."))
     with one_at_a_time(store, name), open_run(watch_settings(standing, settings), watch=name) as run:
-        with store.writing() as db:
-            begin_run(db, run.run_id, run.started_at, standing, name, None)
-            baseline = watches.load_baseline(db, name, standing.question)
+        baseline = _begin(run, standing)
         try:
             study = Study(run, standing, check_watch(standing, settings))
             investigate(study, [url for url in baseline.cited_urls if web_url(url)] if baseline else [])
@@ -64,6 +62,20 @@ def watch(name: str) -> Report:
             )
             return hand_over(run, _record(run, standing, failed, None))
         return hand_over(run, close_watch_run(study, standing, conclude(study)))
+
+
+def _begin(run: Run, standing: WatchSettings) -> Baseline | None:
+    """A run that crashed or was killed could tell no one, so the next speaks for it before it risks the same."""
+    name, question = standing.name, standing.question
+    with run.store.writing() as db:
+        cause = "Its runs were interrupted. The Prefect UI has their logs."
+        notices = failure_notice(db, name, question, cause) if standing.notify else []
+        watches.queue_notices(db, notices)
+        begin_run(db, run.run_id, run.started_at, standing, name, None)
+        baseline = watches.load_baseline(db, name, question)
+    if notices:
+        deliver_owed(run, standing)
+    return baseline
 
 
 def watch_settings(standing: WatchSettings, settings: Settings) -> Settings:
@@ -109,7 +121,8 @@ def close_watch_run(study: Study, standing: WatchSettings, report: Report) -> Re
 def _record(run: Run, standing: WatchSettings, report: Report, baseline: Baseline | None) -> Report:
     """The report, the new baseline and what is owed to the owner are stored together or not at all."""
     with run.store.writing() as db:
-        save_report(db, report)
+        kept = _with_earlier_changes(db, report)
+        save_report(db, kept)
         if baseline:
             watches.save_baseline(db, standing.name, standing.question, baseline)
         if standing.notify:
@@ -128,7 +141,17 @@ def _record(run: Run, standing: WatchSettings, report: Report, baseline: Baselin
             },
         )
     deliver_owed(run, standing)
-    return report
+    return kept
+
+
+def _with_earlier_changes(db: Database, report: Report) -> Report:
+    """A resumed run is compared with the baseline that it set itself. What it found before stays on record."""
+    earlier = load_report(db, report.run_id).changes if has_report(db, report.run_id) else None
+    if earlier is None:
+        return report
+    items = list(dict.fromkeys(earlier.items + (report.changes.items if report.changes else [])))
+    changed = any(item.kind != "unreachable" for item in items)
+    return report.replace(changes=earlier.replace(changed=changed, items=items))
 
 
 def _is_scheduled() -> bool:

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from citewatch.models.changes import Baseline
-from citewatch.models.runs import Notice
+from citewatch.models.changes import Baseline, Notice
 from citewatch.storage.database import Database, Store, utc
 from citewatch.storage.leases import Leases
 

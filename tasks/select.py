@@ -54,6 +54,8 @@ def select(
     fetch: FetchSettings,
     budget: int,
     already: Collection[str] = (),
+    *,
+    is_share: bool = False,
 ) -> Selection:
     """Choose up to `budget` pages. Files, standing claims' pages and those read `already` cost nothing."""
     rows = [_screen(row, fetch) for row in candidates]
@@ -61,7 +63,9 @@ def select(
     _score(question, pages)
     # The sort is stable, so the user's own stay in the order given.
     pages.sort(key=lambda page: (0, 0.0) if page.own else (1 if page.preferred else 2, -page.score))
-    pages = _spend(pages, budget, set(already), fetch.max_pages)
+    cap = f"max_pages ({fetch.max_pages})"
+    why = f"left for a later round, as this one had its share of {cap}" if is_share else f"{cap} was reached"
+    pages = _spend(pages, budget, set(already), f"not read: {why}")
     reasons = {row.candidate_id: _reason(row, page) for page in pages for row in page.rows}
     return Selection(
         candidates=[
@@ -130,7 +134,7 @@ def _fused_rank(page: _Page) -> float:
     return sum(1 / (FUSION_K + 1 + place) for place in places.values())
 
 
-def _spend(pages: list[_Page], budget: int, already: set[str], max_pages: int) -> list[_Page]:
+def _spend(pages: list[_Page], budget: int, already: set[str], unread: str) -> list[_Page]:
     """Decide on each page, and return them all in the order of reading."""
     share = ceil(budget * HOST_SHARE)
     per_host: Counter[str] = Counter()
@@ -147,7 +151,6 @@ def _spend(pages: list[_Page], budget: int, already: set[str], max_pages: int) -
         (within_share if fair else beyond_share).append(page)
     # A host's further pages wait behind the other hosts' pages, and are read if any budget remains.
     queue = within_share + beyond_share
-    unread = _why_unread(budget, already, max_pages)
     for place, page in enumerate(queue, 1):
         page.chosen = place <= budget
         merits = page.own or _merits(page)
@@ -156,13 +159,6 @@ def _spend(pages: list[_Page], budget: int, already: set[str], max_pages: int) -
         verdict = "chosen" if page.chosen else unread
         page.reason = f"{verdict}; ranked {place} of {len(queue)}: {merits}"
     return free + queue
-
-
-def _why_unread(budget: int, already: set[str], max_pages: int) -> str:
-    """A budget that is less than what the run has left is one round's share."""
-    if budget + sum(not url.startswith("file:") for url in already) < max_pages:
-        return f"not read: left for a later round, as this one had its share of max_pages ({max_pages})"
-    return f"not read: max_pages ({max_pages}) was reached"
 
 
 def _merits(page: _Page) -> str:

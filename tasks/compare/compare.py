@@ -30,8 +30,6 @@ def compare(
     missing. `sources` has every page that this run read. With `read_body`, a sentence that only left or
     entered a page's main text is no change.
     """
-    if baseline and report.status == "awaiting_review":
-        return Changes(previous_run_id=baseline.run_id, changed=False), baseline
     parts = [read_question(part) for part in question_parts(question)]
     versions = Versions(earlier, report, sources, read_body)
     cited = list(quoted(report, versions, parts))

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from citewatch.errors import InputError
+from citewatch.models.paths import expanded
 from citewatch.settings import Settings
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
@@ -30,9 +31,9 @@ _KEPT_VARIABLES = ("PATH", "HOME", "LANG", "TMPDIR", "TEMP", "SYSTEMROOT", "LD_L
 def require_renderer(settings: Settings) -> str:
     """The path of the browser. Raises InputError if it or Playwright is missing."""
     if find_spec("playwright") is None:
-        raise InputError("Rendering needs Playwright. Install it with: pip install 'citewatch[render]'")
+        raise InputError('Rendering needs Playwright. In the project folder, run: pip install ".[render]"')
     chosen = settings.fetch.browser
-    for name in [os.fspath(chosen.expanduser())] if chosen else [*_NAMES, _MAC_CHROME]:
+    for name in [os.fspath(expanded(chosen))] if chosen else [*_NAMES, _MAC_CHROME]:
         if path := shutil.which(name):
             return path
     if chosen:

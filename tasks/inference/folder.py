@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from citewatch.models.paths import expanded
 from citewatch.tasks.inference.errors import ModelError
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -22,7 +23,7 @@ _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
 def local_folder(name: str) -> Path | None:
     """The model folder that `name` is, or None if it is a name on the hub. Quick, and offline."""
-    folder = Path(name).expanduser()
+    folder = expanded(name)
     if name.strip() and folder.is_dir():
         if missing := [file for file in FILES if not (folder / file).is_file()]:
             raise ModelError(

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from citewatch.errors import InputError
+from citewatch.models.paths import expanded
 from citewatch.models.search import Capture, Discovery, Search
 from citewatch.tasks.search.catalog import load_engine
 from citewatch.tasks.search.engine import dig
@@ -26,7 +27,7 @@ _CREDENTIAL = re.compile(r"(x[-_])?(api[-_]?(key|token)|subscription-token)|auth
 
 def read_capture(path: Path | str) -> Capture:
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with expanded(path).open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(
@@ -88,7 +89,7 @@ def discovery_from_capture(capture: Capture, search_id: str, secrets: Iterable[s
 def save_capture(capture: Capture, directory: Path | str, name: str) -> Path:
     """Write `name.json`, or `name-2.json` and so on if that is taken."""
     stem = re.sub(r"[^\w-]+", "-", name.removesuffix(".json")).strip("-")[:60] or "capture"
-    folder = Path(directory).expanduser()
+    folder = expanded(directory)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}.json" for number in count(1))

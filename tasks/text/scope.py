@@ -92,10 +92,6 @@ def scope_of(sentence: str) -> str | None:
     return "; ".join(dict.fromkeys(limit.text for limit in limits(sentence))) or None
 
 
-def same_limit(one: Limit, other: Limit) -> bool:
-    return one.kind == other.kind and _same(one.value, other.value)
-
-
 def differ_in_scope(one: str, other: str) -> bool:
     """Whether both texts name versions of a product, markets or dates, and have none of those in common."""
     mine, theirs = _coordinates(one), _coordinates(other)

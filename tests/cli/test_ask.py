@@ -88,6 +88,18 @@ def test_a_pending_search_is_collected_by_resume_without_paying_again(project, s
     assert (len(engine.requests), report["usage"]["searches"]) == (1, 1)
 
 
+def test_a_paid_search_is_kept_while_a_slower_one_is_still_out(project, site):
+    site["/page"] = bridge_page()
+    quick, slow = FakeEngine(site, "tavily", [Hit(site.url("/page"))]), FakeEngine(site, "scrapeless")
+    slow.defer("task-7")
+    project.use(quick, slow)
+    process = project.start("ask", QUESTION)
+    eventually(lambda: project.sql("SELECT 1 FROM searches"))
+    process.kill()
+    assert project.sql("SELECT discovery->'search'->>'engine' FROM searches") == [("tavily",)]
+    assert project.json("ask", QUESTION, "--engine", "tavily")["usage"]["searches"] == 0
+
+
 def test_ctrl_c_stops_a_run_and_leaves_it_listed_as_interrupted(project, site):
     site["/slow"] = lambda request: time.sleep(600)
     project.configure(fetch={"timeout": "10m"})
@@ -112,6 +124,8 @@ def test_ctrl_c_stops_a_run_and_leaves_it_listed_as_interrupted(project, site):
         ([QUESTION, "--format", "pdf"], {}, "markdown"),
         ([QUESTION, "--limt", "3"], {}, "--limit"),
         ([QUESTION, "--engine", "serper", "--file", "absent.pdf"], {}, "absent.pdf"),
+        ([QUESTION, "--file", "~$report.docx"], {}, "~$report.docx"),
+        ([QUESTION, "--file", "caf\udce9.txt"], {}, "Rename the file"),
         ([QUESTION], {"CITEWATCH_FETCH__TIMEOT": "3s"}, "Did you mean `timeout`"),
         ([QUESTION], {"CITEWATCH_HOME": "citewatch.toml/home"}, "CITEWATCH_HOME"),
         ([QUESTION], {"PREFECT_API_URL": "closed"}, "No Prefect server answers"),

@@ -4,6 +4,7 @@ import termios
 
 import citewatch
 from tests.support.bridge import QUESTION, bridge_page, length, quotes
+from tests.support.engines import FakeEngine, Hit
 from tests.support.project import eventually
 from tests.support.web import article
 
@@ -42,6 +43,16 @@ def test_decisions_give_the_answer_and_hold_until_the_text_changes(project, site
         "awaiting_review",
         ["needs_review", "irrelevant"],
     )
+
+
+def test_resuming_a_deep_run_reads_nothing_more_once_the_approved_pages_answer(project, site):
+    good, rumour = two_pages(site)
+    project.use(FakeEngine(site, "tavily", [Hit(good), Hit(rumour)]))
+    project.configure(fetch={"max_pages": 3})
+    waiting = citewatch.research(QUESTION, review="manual", depth=3)
+    assert "left for a later round" in waiting.candidates[1].selection_reason
+    project.run("review", "last", "source-0", "relevant")
+    assert (project.json("resume", "last")["status"], site.hits("/rumour")) == ("answered", 0)
 
 
 def test_on_a_terminal_each_decision_is_one_key(project, site):

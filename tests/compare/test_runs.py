@@ -146,12 +146,6 @@ def test_a_repost_that_runs_into_other_words_is_no_change(new_watch):
     assert watch.run(fact, f"{fact} Thanks for reading our weekly newsletter") == []
 
 
-def test_a_run_that_awaits_review_keeps_its_news_for_later(watch):
-    watch.run(PAGE)
-    assert watch.run(PAGE, RIVAL, quote=[], status="awaiting_review") == []
-    assert watch.run(PAGE, RIVAL) == [("added", None, RIVAL)]
-
-
 def test_each_part_of_a_question_is_watched(new_watch):
     watch = new_watch("How long is the Kanda Bridge, and when will it close?")
     watch.run(PAGE)

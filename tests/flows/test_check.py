@@ -19,7 +19,9 @@ def test_each_cited_sentence_gets_its_verdict(project, site, prefect_api):
     assert verdicts == ["supported", "contradicted", "not_found", "inaccessible", "inaccessible"]
     assert [each["citations"][0]["quote"] for each in report["statements"][:2]] == [length()] * 2
     assert (report["uncited"] >= 1, site.hits("/page"), site.hits("/code")) == (True, 1, 0)
-    assert "mayor" not in json.dumps(prefect_api.latest_run("check draft.md"))
+    flow_run = prefect_api.latest_run("check draft.md")
+    recorded = json.dumps([flow_run, prefect_api.artifacts(flow_run)])
+    assert ("not_found" in recorded, "mayor" in recorded) == (True, False)
     assert project.json("show", report["run_id"]) == report
     project.run("verify", report["run_id"])
 

@@ -2,7 +2,11 @@ import pytest
 
 from citewatch.api import run_for_report
 from citewatch.flows.watch import CHANGE_EVENT, watch
+from citewatch.models.base import now
+from citewatch.models.inquiry import Inquiry
 from citewatch.settings.load import load_settings
+from citewatch.storage.database import Store
+from citewatch.storage.runs import begin_run
 from tests.support.bridge import QUESTION, bridge_page, length, other_page
 from tests.support.engines import FakeEngine, Hit
 from tests.support.project import eventually
@@ -47,6 +51,7 @@ def test_noise_and_an_outage_are_quiet_and_a_new_figure_is_told_once(project, si
         length("1,280"),
         site.url("/page"),
     )
+    assert [each["after"] for each in project.json("resume", "last")["changes"]["items"]] == [change.after]
     assert not standing().changes.changed
     (notice,) = told(site)
     assert all(part in notice["message"] for part in (length(), length("1,280"), site.url("/page")))
@@ -90,12 +95,22 @@ def test_three_failures_running_are_told_once_and_set_no_baseline(site, standing
     assert (changes.previous_run_id, changes.changed) == (None, False)
 
 
+def test_three_runs_that_were_killed_are_told_by_the_next(project, site, standing):
+    with Store(project.home).writing() as db:
+        for run_id in "abc":
+            begin_run(db, run_id, now(), Inquiry(question=QUESTION), "varde", None)
+    assert standing().status == "answered"
+    assert [each["title"] for each in told(site)] == ["varde: failed 3 times running"]
+
+
 def test_a_watch_under_manual_review_ends_and_notifies(project, site, standing):
     notify = site.url("/told").replace("http", "json")
     project.configure(watch=[{"name": "varde", "question": QUESTION, "review": "manual", "notify": [notify]}])
+    first = standing()
+    site["/page"] = bridge_page() + "<!-- a nonce -->"
     waiting = standing()
     assert waiting.status == "awaiting_review"
-    assert f"citewatch review {waiting.run_id}" in told(site)[0]["message"]
+    assert f"citewatch review {first.run_id}" in told(site)[0]["message"]
     project.run("review", "last", "source-0", "relevant")
     assert project.json("resume", "last")["changes"]["changed"] is False
     assert (standing().status, len(told(site))) == ("answered", 1)

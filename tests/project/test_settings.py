@@ -25,6 +25,16 @@ def test_the_file_reads_the_same_however_it_was_saved(saved, encoding, line_end)
     assert (settings.fetch.timeout, settings.watch[0].question) == (timedelta(seconds=9), "橋の長さは？")
 
 
+def test_a_model_folder_follows_the_file_and_a_hub_name_stays(saved, offline_project, monkeypatch):
+    (offline_project.folder / "models" / "mine").mkdir(parents=True)
+    saved('rank.model = "models/mine"\nverify.model = "owner/name"')
+    monkeypatch.setenv("CITEWATCH_CONFIG", str(offline_project.folder / "citewatch.toml"))
+    monkeypatch.chdir("/")
+    settings = load_settings()
+    assert settings.rank.model == str(offline_project.folder / "models" / "mine")
+    assert settings.verify.model == "owner/name"
+
+
 def test_the_environment_overrides_the_file_and_paths_follow_the_file(saved, offline_project, monkeypatch):
     saved(TOML)
     monkeypatch.setenv("CITEWATCH_CONFIG", str(offline_project.folder / "citewatch.toml"))

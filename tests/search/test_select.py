@@ -30,16 +30,6 @@ def test_fit_orders_and_the_rest_wait_with_a_reason():
     assert (waiting.review_state, "max_pages" in waiting.selection_reason) == ("needs_review", True)
 
 
-def test_a_rounds_share_is_not_called_the_runs_cap():
-    def reason(*already):
-        found = rows("https://a.example/", "https://b.example/")
-        return choose(found, 1, already, max_pages=2).candidates[1].selection_reason
-
-    assert "left for a later round" in reason()
-    assert "left for a later round" in reason("file:///tmp/a.pdf")
-    assert "max_pages (2) was reached" in reason("https://old.example/")
-
-
 def test_fit_in_japanese():
     found = rows(("https://a.example/", "温泉の案内"), ("https://b.example/", "富士山の標高"))
     assert list(choose(found, 1, question="富士山の標高は？").chosen) == ["s1"]

@@ -54,6 +54,8 @@ def test_it_runs_schedules_and_triggers_and_leaves_nothing_behind(project, site,
     assert "often" in served.said.splitlines()[-1]
     with pytest.raises(citewatch.ServerError, match="citewatch serve"):
         citewatch.trigger(QUESTION)
+    with pytest.raises(citewatch.InputError, match="serper"):
+        citewatch.trigger(QUESTION, engines=["serpr"])
 
 
 def test_a_restart_matches_the_settings_and_catches_up_once(project, site, serve):

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from citewatch.cli.exits import BAD_INPUT, INTERRUPTED
+from citewatch.cli.exits import BAD_INPUT, FAILED, INTERRUPTED
 from citewatch.errors import CitewatchError
 
 
@@ -27,6 +27,12 @@ def main() -> int:
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except Exception:  # Python's own exit code, 1, would read as `no_evidence`.
+        import traceback
+
+        traceback.print_exc()
+        print("citewatch: this is a fault of ours. Please report it, with the lines above.", file=sys.stderr)
+        return FAILED
     return code
 
 

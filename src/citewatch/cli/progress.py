@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from citewatch.cli.output import console, tell
-from citewatch.models.runs import Progress
+from citewatch.models.progress import Progress
 from citewatch.report.escape import plain
 
 

@@ -13,7 +13,7 @@ from citewatch.cli.output import complain
 from citewatch.cli.progress import showing_progress
 from citewatch.errors import ServerError, StoreError
 from citewatch.flows.progress import listening
-from citewatch.models.runs import Progress
+from citewatch.models.progress import Progress
 from citewatch.server.watchdog import on_server_loss
 
 # Time for Prefect to record the interruption. The store needs none: each write is all or nothing.

@@ -1,8 +1,11 @@
 """What a watch remembers between runs, and what it tells its owner."""
 
+from datetime import datetime
 from typing import Literal
 
 from citewatch.models.base import Record
+
+NoticeKind = Literal["change", "failing", "review"]
 
 
 class Change(Record):
@@ -43,3 +46,16 @@ class Baseline(Record):
     @property
     def cited_urls(self) -> list[str]:
         return list(dict.fromkeys(claim.url for claim in self.claims))
+
+
+class Notice(Record):
+    """A notification, kept until each of its watch's targets has taken it."""
+
+    notice_id: str
+    watch: str
+    kind: NoticeKind
+    title: str
+    body: str
+    created_at: datetime
+    delivered_to: list[str] = []
+    """Fingerprints of the targets; their URLs are secrets."""

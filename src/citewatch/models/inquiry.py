@@ -44,11 +44,18 @@ def _address(text: str) -> str:
     )
 
 
+def _nameable(path: Path) -> Path:
+    if any(unicodedata.category(character) == "Cs" or character == "\0" for character in str(path)):
+        raise ValueError(f"the name {str(path)!a} is not valid Unicode. Rename the file")
+    return path
+
+
 def _listed(value: object) -> object:
     return [value] if isinstance(value, str | Path) else value
 
 
 OneOrMany = BeforeValidator(_listed)
+Paths = Annotated[list[Annotated[Path, AfterValidator(_nameable)]], OneOrMany]
 Words = Annotated[str, AfterValidator(_words)]
 
 
@@ -61,8 +68,8 @@ class Inquiry(Record):
     urls: Annotated[
         list[Annotated[str, AfterValidator(_address)]], OneOrMany, Field(max_length=MOST_URLS)
     ] = []
-    files: Annotated[list[Path], OneOrMany] = []
-    captures: Annotated[list[Path], OneOrMany] = []
+    files: Paths = []
+    captures: Paths = []
     limit: int = Field(default=10, ge=1, le=MOST_RESULTS)
     max_age: Duration | None = None
     llm: str | None = None

@@ -98,6 +98,10 @@ def trigger(question: str, *, wait: bool = True, **options: Any) -> Report | Tri
     In async code, write `await trigger(question, wait=False)`.
     """
     settings, inquiry = current_settings(), read_inquiry({"question": question, **options})
+    if inquiry.engines:  # Their keys are the server's business.
+        from citewatch.tasks.search.registry import known_engines
+
+        known_engines(inquiry.engines)
     api_url = standing_api(settings)
     if api_url is None:
         raise ServerError(_NOT_SERVED)

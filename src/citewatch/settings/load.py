@@ -3,13 +3,14 @@
 import json
 import os
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 from citewatch.errors import InputError
+from citewatch.models.paths import expanded
 from citewatch.models.validation import Location, validated
 from citewatch.settings.root import Settings
 
@@ -34,7 +35,7 @@ def using(settings: Settings) -> Iterator[None]:
 
 def config_path() -> Path | None:
     if named := os.environ.get("CITEWATCH_CONFIG"):
-        return Path(named).expanduser().resolve()
+        return expanded(named).resolve()
     default = Path("citewatch.toml")
     return default.resolve() if default.exists() else None
 
@@ -52,9 +53,7 @@ def load_settings() -> Settings:
         return f"The setting `{key[1:]}` in {path}"
 
     settings = validated(Settings, values, describe)
-    return _anchor_paths(
-        settings, path.parent if path else Path.cwd(), home_from_file=("home",) not in variables
-    )
+    return _anchor_paths(settings, path.parent if path else Path.cwd(), variables)
 
 
 def _read_file(path: Path) -> dict[str, Any]:
@@ -95,14 +94,21 @@ def _list(text: str) -> list[str]:
     return [item for item in items if item]
 
 
-def _anchor_paths(settings: Settings, folder: Path, *, home_from_file: bool) -> Settings:
+def _anchor_paths(settings: Settings, folder: Path, from_variables: Container[tuple[str, ...]]) -> Settings:
     """A path in the file means the same wherever the command or a scheduled run starts."""
 
-    def anchored(paths: list[Path]) -> list[Path]:
-        return [folder / path.expanduser() for path in paths]
+    def anchored(path: Path | str, *keys: str) -> Path:
+        return (Path.cwd() if keys in from_variables else folder) / expanded(path)
 
-    watches = [
-        each.replace(files=anchored(each.files), captures=anchored(each.captures)) for each in settings.watch
+    update: dict[str, Any] = {"home": anchored(settings.home, "home")}
+    update["watch"] = [
+        each.replace(files=list(map(anchored, each.files)), captures=list(map(anchored, each.captures)))
+        for each in settings.watch
     ]
-    home = (folder if home_from_file else Path.cwd()) / settings.home.expanduser()
-    return settings.model_copy(update={"home": home, "watch": watches})
+    # These take a name as well as a path, so only what is there is a path.
+    for name, key in (("rank", "model"), ("verify", "model"), ("fetch", "browser")):
+        table = getattr(settings, name)
+        value = getattr(table, key)
+        if value and value not in ("auto", "none") and (path := anchored(value, name, key)).exists():
+            update[name] = table.model_copy(update={key: type(value)(path)})
+    return settings.model_copy(update=update)

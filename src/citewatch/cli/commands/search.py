@@ -12,6 +12,7 @@ from citewatch.cli.output import console, print_json, tell
 from citewatch.errors import InputError
 from citewatch.flows.preflight import read_inquiry
 from citewatch.flows.search_cache import keep_searches, reusable_searches
+from citewatch.models.paths import expanded
 from citewatch.models.search import Candidate, Discovery, Query
 from citewatch.report.escape import plain
 from citewatch.report.problems import search_ending
@@ -58,7 +59,7 @@ def search(
 
 def _make_folder(folder: Path) -> None:
     try:
-        folder.expanduser().mkdir(parents=True, exist_ok=True)
+        expanded(folder).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(
             f"Cannot save captures in {folder} ({error.strerror}). Choose another folder."
