@@ -1,4 +1,4 @@
-"""What the Prefect UI shows of a run. Table cells are plain text; Markdown is escaped by the report."""
+"""What the Prefect UI shows of a run."""
 
 from collections.abc import Sequence
 

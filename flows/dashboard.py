@@ -16,6 +16,7 @@ from prefect.client.schemas.actions import ArtifactCreate, ArtifactUpdate
 from prefect.context import FlowRunContext
 
 from citewatch.models.progress import Progress
+from citewatch.report.escape import inert
 
 _log = logging.getLogger(__name__)
 _PROGRESS_SECONDS = 2.0
@@ -54,8 +55,12 @@ class Dashboard:
         self._poster.shutdown(wait=error is None, cancel_futures=error is not None)
 
     def table(self, name: str, description: str, rows: list[dict[str, Any]]) -> None:
-        if rows:
-            self._create("table", name, description, json.dumps(rows, ensure_ascii=False))
+        cells = [
+            {column: inert(cell) if isinstance(cell, str) else cell for column, cell in row.items()}
+            for row in rows
+        ]
+        if cells:
+            self._create("table", name, description, json.dumps(cells, ensure_ascii=False))
 
     def markdown(self, name: str, description: str, text: str) -> None:
         self._create("markdown", name, description, text)

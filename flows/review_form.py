@@ -15,7 +15,7 @@ from citewatch.flows.reading import Arrivals
 from citewatch.flows.study import Study
 from citewatch.models.document import Source
 from citewatch.models.report import Report
-from citewatch.report.escape import clip, markdown_text
+from citewatch.report.escape import clip, inert
 from citewatch.storage.decisions import save_decisions
 from citewatch.tasks.decide import decide
 
@@ -60,9 +60,7 @@ def _form(report: Report, sources: dict[str, Source]) -> type[RunInput]:
                 if advice[source.candidate_id].startswith("looks relevant")
                 else "irrelevant",
                 title=f"{source.candidate_id}: {clip(retrieval.title or retrieval.url, 80)}",
-                description=markdown_text(
-                    f"{retrieval.url} · {clip(best.get(retrieval.retrieval_id, ''), 400)}"
-                ),
+                description=inert(f"{retrieval.url} · {clip(best.get(retrieval.retrieval_id, ''), 400)}"),
             ),
         )
     fields["reason"] = (str, Field(default="", title="Why"))

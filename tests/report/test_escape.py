@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from citewatch.report.escape import json_text, markdown_link, markdown_text, plain
+from citewatch.report.escape import inert, json_text, markdown_link, markdown_text, plain
 from tests.support.reports import HOSTILE
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -64,3 +64,14 @@ def test_json_keeps_every_character_but_prints_no_control():
     assert json.loads(text) == value
     assert "東京" in text
     assert text.replace("\n", "").isprintable()
+
+
+@given(st.lists(st.sampled_from([*"`*_[]()!<>&#\\~-+ \na1.;", "![i](/x)", "<b>", "&lt;"])).map("".join))
+def test_a_prefect_cell_is_only_text_to_a_markdown_reader(text):
+    tokens = MarkdownIt().enable("strikethrough").parse(inert(text))
+    kinds = {each.type for token in tokens for each in [token, *(token.children or [])]}
+    assert kinds <= {"paragraph_open", "paragraph_close", "inline", "text", "code_inline"}
+
+
+def test_a_plain_prefect_cell_is_left_as_it_is():
+    assert inert("needs_review: http://a.example/b?c=1&d=2") == "needs_review: http://a.example/b?c=1&d=2"

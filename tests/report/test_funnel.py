@@ -25,6 +25,12 @@ def test_a_person_is_named_for_a_decision():
     assert reasons == ("irrelevant: old", "irrelevant: old (decided by ana)")
 
 
+def test_a_watchs_own_page_is_no_duplicate_of_the_result_that_names_it():
+    run = report(pages=PAGES[:2], claims=[claim(0, "The wind farm has 42 turbines.")])
+    standing = candidate(9, PAGES[0][0], retrieval_id=f"{RUN}-r0", found_via="standing_claim")
+    assert summary(run.replace(candidates=[*run.candidates, standing]))[:2] == [("Found", 2), ("Eligible", 2)]
+
+
 def test_a_page_that_two_results_name_counts_once():
     run = report(pages=PAGES[:2], claims=[claim(0, "The wind farm has 42 turbines.")])
     twin = candidate(9, PAGES[0][0], retrieval_id=f"{RUN}-r0", review_state="superseded")

@@ -15,6 +15,7 @@ from citewatch.errors import ServerError, StoreError
 from citewatch.flows.progress import listening
 from citewatch.models.progress import Progress
 from citewatch.server.watchdog import on_server_loss
+from citewatch.tasks.workshop import warm_converters
 
 # Time for Prefect to record the interruption. The store needs none: each write is all or nothing.
 _GRACE_SECONDS = 1.2
@@ -35,12 +36,15 @@ def running(*, verbose: bool) -> Iterator[None]:
     configure_prefect(verbose=verbose)
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, _interrupt)
-    gc.set_threshold(100_000)  # Loading Prefect makes many objects and little garbage.
+    warm_converters()
+    gc.disable()  # Loading Prefect makes many objects and little garbage.
     steps: set[str] = set()
     try:
         with showing_progress(live=not verbose) as show:
 
             def listen(progress: Progress) -> None:
+                if not gc.isenabled():
+                    _collect_from_here()
                 steps.add(progress.step)
                 show(progress)
 
@@ -54,6 +58,12 @@ def running(*, verbose: bool) -> Iterator[None]:
             raise
         complain(str(error))
         raise SystemExit(FAILED) from None
+
+
+def _collect_from_here() -> None:
+    gc.freeze()
+    gc.set_threshold(100_000)
+    gc.enable()
 
 
 def _interrupt(*_: object) -> None:

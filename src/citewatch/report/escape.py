@@ -66,3 +66,10 @@ def json_text(value: object) -> str:
     """Readable JSON, with the characters that a terminal would obey written as escapes."""
     text = json.dumps(value, ensure_ascii=False, indent=2)
     return _UNSAFE.sub(lambda match: json.dumps(match[0])[1:-1].replace("\x7f", r"\u007f"), text) + "\n"
+
+
+def inert(text: str) -> str:
+    """For a place that one of Prefect's two UIs reads as Markdown, and where the other would show each escape."""
+    line = " ".join(text.split())
+    has_markup = re.search(r"[\\`*<\[~]|\b_|&#?\w+;|^[-+#>]|^\d+[.)](?: |$)", line)
+    return "`" + line.replace("`", "'") + "`" if has_markup else line

@@ -13,7 +13,7 @@ _STAGES = {
     "Eligible": "excluded or duplicate",
     "Chosen": "left in the queue",
     "Read": "could not be read",
-    "Relevant": "not approved in review",
+    "Relevant": "not judged relevant",
     "Cited": "not needed for the answer",
 }
 
@@ -38,14 +38,22 @@ def funnel(report: Report) -> list[Stage]:
     standing |= {citation.retrieval_id: citation.candidate_id for citation in citations}
     cited = {citation.retrieval_id for citation in citations}
     dropped: dict[str, list[Drop]] = {name: [] for name in _STAGES}
-    for candidate in report.candidates:
+    # A watch lists each page that it cited before. One that was also found again is no second lead.
+    leads = [
+        each
+        for each in report.candidates
+        if each.found_via != "standing_claim"
+        or not each.retrieval_id
+        or standing[each.retrieval_id] == each.candidate_id
+    ]
+    for candidate in leads:
         page = retrievals.get(candidate.retrieval_id or "")
         if page and standing[page.retrieval_id] != candidate.candidate_id:
             dropped["Eligible"].append(Drop(candidate, "the same page as another result"))
         elif candidate.retrieval_id not in cited:
             stage, reason = _missed(candidate, page)
             dropped[stage].append(Drop(candidate, reason))
-    stages, kept = [], len(report.candidates)
+    stages, kept = [], len(leads)
     for name, loss in _STAGES.items():
         kept -= len(dropped[name])
         stages.append(Stage(name, kept, loss, dropped[name]))
