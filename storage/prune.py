@@ -1,5 +1,6 @@
 """Giving back the space of pages that nothing rests on."""
 
+import shutil
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -45,41 +46,41 @@ def prune(store: Store, *, dry_run: bool) -> Pruned:
                 "A run is in progress, and may yet cite any cached page. Prune when it has finished."
             )
         size = store.path.stat().st_size
-        if dry_run:
-            with connect(store.path, read_only=True) as connection:
-                kept, total = _survey(connection, "store")
-        else:
-            kept, total = _rewrite(store)
-        # Rows go first and files second, so that a crash between them leaves no row without its file.
+        with connect(store.path, read_only=True) as connection:
+            kept, total = _survey(connection)
         needed = {store.bodies.path(sha256) for sha256 in kept}
         spare = [path for path in store.bodies.files() if path not in needed]
-        freed = _remove(spare, dry_run) + max(0, size - store.path.stat().st_size)
+        freed = sum(path.stat().st_size for path in spare)
+        if not dry_run:
+            # Rows go first, so that a crash leaves none without its file, unless only the files can make room.
+            if shutil.disk_usage(store.home).free < size:
+                _remove(spare)
+            _rewrite(store)
+            _remove(spare)
+            freed += max(0, size - store.path.stat().st_size)
     return Pruned(documents=total - len(kept), bodies=len(spare), freed_bytes=freed, kept_documents=len(kept))
 
 
-def _survey(connection: DuckDBPyConnection, database: str) -> tuple[list[str], int]:
+def _survey(connection: DuckDBPyConnection) -> tuple[list[str], int]:
     """The body of each document to keep, and how many documents there are."""
-    connection.execute(_KEPT.replace("old.", f"{database}."))
+    connection.execute(_KEPT.replace("old.", "store."))
     kept = [sha256 for (sha256,) in connection.execute("SELECT content_sha256 FROM kept").fetchall()]
-    return kept, connection.execute(f"SELECT count(*) FROM {database}.documents").fetchall()[0][0]
+    return kept, connection.execute("SELECT count(*) FROM documents").fetchall()[0][0]
 
 
-def _rewrite(store: Store) -> tuple[list[str], int]:
+def _rewrite(store: Store) -> None:
     """DuckDB reuses deleted rows' space but does not return it, so what stays is copied to a new file."""
     with connect(store.path) as connection:
         connection.execute("CHECKPOINT")  # A log left by a crash must not be replayed onto the new file.
     with store.replacement() as connection:
         migrate(connection)
         connection.execute(f"ATTACH {literal(store.path)} AS old (READ_ONLY); DELETE FROM migrations")
-        survey = _survey(connection, "old")
+        connection.execute(_KEPT)
         ours = "SELECT table_name FROM duckdb_tables() WHERE database_name = 'store'"
         for (table,) in connection.execute(ours).fetchall():
             connection.execute(f"INSERT INTO {table} {_COPIES.get(table, f'SELECT * FROM old.{table}')}")
-    return survey
 
 
-def _remove(paths: list[Path], dry_run: bool) -> int:
-    size = sum(path.stat().st_size for path in paths)
-    for path in [] if dry_run else paths:
-        path.unlink()
-    return size
+def _remove(paths: list[Path]) -> None:
+    for path in paths:
+        path.unlink(missing_ok=True)

@@ -56,6 +56,7 @@ def test_the_environment_overrides_the_file_and_paths_follow_the_file(saved, off
         ('[fetch]\nengines = ["exa"]', "belongs at the top"),
         ('[cache]\nmax_age = "a day"', "not a duration"),
         ("[fetch]\ntimeout = “30s”", "straight quotes"),
+        ("[fetch]\nmax_pages =\u30003", "full-width space"),
         ('[[watch]]\nname = "a"\nquestion = "Why?"\ntimezone = "Tokyo"', "not a time zone"),
         ('[[watch]]\nname = "a"\nquestion = "Why?"\nschedule = "0 0 8 * * *"', "five fields"),
         ('[[watch]]\nname = "a"\nquestion = "Why?"\n' * 2, "two watches are named"),

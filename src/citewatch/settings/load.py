@@ -59,7 +59,8 @@ def load_settings() -> Settings:
 def _read_file(path: Path) -> dict[str, Any]:
     try:
         data = path.read_bytes()
-        return tomllib.loads(data.decode(json.detect_encoding(data)))
+        text = data.decode(json.detect_encoding(data))
+        return tomllib.loads(text)
     except OSError as error:
         raise InputError(
             f"Cannot read the settings in {path} ({error.strerror}). Check CITEWATCH_CONFIG."
@@ -68,6 +69,8 @@ def _read_file(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is not Unicode text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         cure = 'Text needs straight quotes, as in timeout = "30s"'
+        if "\u00a0" in text or "\u3000" in text:
+            cure += ". The file has a no-break or full-width space, which outside quotes must be a plain one"
         raise InputError(f"{path} is not valid TOML: {error}. {cure}.") from None
 
 
