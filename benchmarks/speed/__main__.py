@@ -1,12 +1,14 @@
 """citewatch beside a Haystack pipeline on the same pages, and at ten and five hundred times the size."""
 
 import argparse
+import json
 import os
 import time
 from math import ceil
 from pathlib import Path
 
 from benchmarks.haystack_env import haystack_python
+from benchmarks.speed.audit import cited_text
 from benchmarks.speed.bench import CITEWATCH, QUESTION, Bench, Cost, in_turn, new_bench
 from benchmarks.speed.large_store import grow
 from benchmarks.speed.plot import bar_chart
@@ -15,7 +17,7 @@ from citewatch.models.document import Body
 from citewatch.settings import Settings
 from citewatch.tasks.convert.converter import convert
 
-PARTS = ("haystack", "reranker", "2000", "store", "dask")
+PARTS = ("haystack", "reranker", "2000", "store", "dask", "check")
 
 
 def main() -> None:
@@ -50,6 +52,23 @@ def main() -> None:
             in_turn(
                 repeats, {"200 pages, local Dask": cold(bench, web, 200, CITEWATCH_PREFECT__DASK="local")}
             )
+        if "check" in options.only:
+            audit(bench, cited_text(options.data), repeats)
+
+
+def audit(bench: Bench, text: str, repeats: range) -> None:
+    (bench.folder / "draft.md").write_text(text, encoding="utf-8")
+
+    def run() -> Cost:
+        bench.empty_store()
+        cost, printed = bench.measure(CITEWATCH, "check", "draft.md", "--format", "json", codes=(1,))
+        report = json.loads(printed)
+        assert len(report["statements"]) >= 50
+        assert not report["gaps"], report["gaps"]
+        return cost
+
+    run()  # Fetches the model.
+    in_turn(repeats, {"check, 50 citations over 20 pages": run})
 
 
 def cold(bench: Bench, web: Web, count: int, **env: str):

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import signal
 import statistics
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from datetime import UTC, datetime, timedelta
 import httpx
 import psutil
 
+from benchmarks.fetch import hostile_replies
 from benchmarks.speed.bench import CITEWATCH, Bench, in_turn, new_bench, resident_megabytes
 from citewatch.storage.database import Store
 from tests.support.bridge import QUESTION, bridge_page
@@ -34,6 +36,8 @@ def main() -> None:
         with bench.serving():
             search_step(bench, site, repeats)
             pickup(bench, site, repeats)
+            interruption(bench, site, repeats)
+            hostile_bodies(bench, site)
         fifty_watches(bench, site)
 
 
@@ -97,6 +101,27 @@ def pickup(bench: Bench, site: Site, repeats: range) -> None:
     print(
         f"{'pickup of a triggered run':<46}{statistics.median(waits):6.2f} s   (longest {max(waits):.2f} s)"
     )
+
+
+def interruption(bench: Bench, site: Site, repeats: range) -> None:
+    site["/never"], waits = lambda _: time.sleep(60), []
+    for number in repeats:
+        command = [CITEWATCH, "ask", QUESTION, "--url", site.url("/never")]
+        with psutil.Popen(command, cwd=bench.folder, env=bench.env, stderr=subprocess.DEVNULL) as process:
+            eventually(lambda number=number: site.hits("/never") > number)
+            started = time.perf_counter()
+            process.send_signal(signal.SIGINT)
+        waits.append(time.perf_counter() - started)
+    print(f"{'Ctrl-C during a fetch':<46}{statistics.median(waits):6.2f} s   (longest {max(waits):.2f} s)")
+
+
+def hostile_bodies(bench: Bench, site: Site) -> None:
+    sources = ["--url", site.url("/page")]
+    for number, reply in enumerate(hostile_replies().values()):
+        site[f"/hostile/{number}"] = reply
+        sources += [word for copy in range(5) for word in ("--url", site.url(f"/hostile/{number}?{copy}"))]
+    name = f"a run with {len(sources) // 2 - 1} endless or expanding bodies"
+    in_turn(range(1), {name: lambda: bench.measure(CITEWATCH, "ask", QUESTION, *sources)[0]})
 
 
 def fifty_watches(bench: Bench, site: Site) -> None:
