@@ -3,7 +3,6 @@
 import gc
 import os
 import signal
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock, Timer
@@ -11,16 +10,19 @@ from threading import Lock, Timer
 from citewatch.cli.exits import FAILED, INTERRUPTED
 from citewatch.cli.output import complain
 from citewatch.cli.progress import showing_progress
-from citewatch.errors import ServerError, StoreError
+from citewatch.errors import CitewatchError, InputError, ServerError
 from citewatch.flows.progress import listening
 from citewatch.models.progress import Progress
+from citewatch.server import temporary
 from citewatch.server.watchdog import on_server_loss
+from citewatch.settings.load import current_settings
 from citewatch.tasks.workshop import warm_converters
 
 # Time for Prefect to record the interruption. The store needs none: each write is all or nothing.
 _GRACE_SECONDS = 1.2
 # Wipes the progress, and shows the cursor again.
 _RESET_LINE = "\r\x1b[K\x1b[?25h"
+_STARTING = {"starting", "starting Prefect"}
 _ending = Lock()
 
 
@@ -43,18 +45,21 @@ def running(*, verbose: bool) -> Iterator[None]:
         with showing_progress(live=not verbose) as show:
 
             def listen(progress: Progress) -> None:
-                if not gc.isenabled():
+                if progress.step not in _STARTING and not gc.isenabled():
                     _collect_from_here()
                 steps.add(progress.step)
                 show(progress)
 
             with listening(listen), on_server_loss(_give_up):
+                temporary.start_early(current_settings())
                 yield
         gc.freeze()  # Spares the exit a search for garbage.
     except KeyboardInterrupt:
         _stop()
-    except (ServerError, StoreError) as error:
-        if steps <= {"starting", "starting Prefect"}:
+    except CitewatchError as error:
+        if steps == {"starting Prefect"}:
+            temporary.dismiss()
+        if steps <= _STARTING or isinstance(error, InputError):
             raise
         complain(str(error))
         raise SystemExit(FAILED) from None
@@ -75,8 +80,7 @@ def _interrupt(*_: object) -> None:
 
 def _stop() -> None:
     try:
-        if connect := sys.modules.get("citewatch.server.connect"):
-            connect.dismiss_temporary_server()
+        temporary.dismiss()
     finally:
         _end_now("Stopped. What was read so far is kept, and asking again reuses it.", INTERRUPTED)
 

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
-from pathlib import Path
-from threading import Lock
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
@@ -16,7 +14,7 @@ from prefect.events.worker import EventsWorker
 from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
 
 from citewatch.errors import ServerError
-from citewatch.flows.progress import Tracker
+from citewatch.server import temporary
 from citewatch.server.berth import START_SECONDS, Berth
 from citewatch.server.serving import served_apis
 from citewatch.server.watchdog import watching
@@ -24,11 +22,7 @@ from citewatch.settings import Settings
 from citewatch.settings.load import using
 from citewatch.storage.database import Store
 
-# Never closed: Prefect sends a run's last events as the process exits.
-_until_exit = ExitStack()
-_temporary: dict[Path, str] = {}
 _used: list[str] = []
-_lock = Lock()
 
 
 def standing_api(settings: Settings) -> str | None:
@@ -91,13 +85,7 @@ def without_password(text: str) -> str:
 
 
 def temporary_berth() -> Berth:
-    return Berth(get_current_settings().home / "citewatch" / "temporary")
-
-
-def dismiss_temporary_server() -> None:
-    """Let it end with its last user, and not wait for another command."""
-    for folder in _temporary:
-        Berth(folder).keep_for(timedelta(0))
+    return temporary.berth_in(get_current_settings().home)
 
 
 def wait_until_ready(berth: Berth, origin: str) -> str:
@@ -111,14 +99,7 @@ def wait_until_ready(berth: Berth, origin: str) -> str:
 
 def _temporary_api(linger: timedelta) -> str:
     berth = temporary_berth()
-    with _lock:
-        origin = berth.origin
-        if origin is None:
-            Tracker().set(step="starting Prefect")
-        elif origin == _temporary.get(berth.folder):
-            return f"{origin}/api"
-        origin = _temporary[berth.folder] = berth.join(_until_exit, 0, linger)
-        return wait_until_ready(berth, origin)
+    return wait_until_ready(berth, temporary.join(berth, linger))
 
 
 def _first_line(error: BaseException) -> str:
