@@ -1,5 +1,6 @@
 """A model's view of whether one text follows from another."""
 
+import math
 from typing import NamedTuple
 
 from citewatch.settings.root import Settings
@@ -17,6 +18,10 @@ _USUAL_BAR = 3.0
 class Odds(NamedTuple):
     follows: float
     contradicts: float
+
+    @property
+    def log_odds(self) -> float:
+        return math.log(max(self.follows, 1e-9) / max(1 - self.follows, 1e-9))
 
 
 class Entailment:

@@ -42,6 +42,8 @@ class Stretch(NamedTuple):
 class Grounds(NamedTuple):
     sentences: Sequence[Stretch]
     """The one nearest to the claim comes first."""
+    others: Sequence[Stretch] = ()
+    """All that their pages say near to the claim, whether or not it was quoted."""
 
     @property
     def text(self) -> str:

@@ -5,8 +5,10 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-from citewatch.tasks.text.facts import missing_values, read_values
+from citewatch.tasks.text.facts import read_values
 from citewatch.tasks.text.terms import content_terms, terms
+from citewatch.tasks.verify.clauses import states_one_fact
+from citewatch.tasks.verify.figures import ungiven
 from citewatch.tasks.verify.grounds import Grounds, Stretch
 
 _SHORTLIST = 20
@@ -14,6 +16,7 @@ _MOST_SENTENCES = 7
 _MOST_CHARACTERS = 1200
 _WIDEST = 1600
 _NEARBY = 6
+_ONE_PLACE = 3
 # A sentence may leave its page's subject unsaid, so the title's words tell less about which one is meant.
 _TITLE_WEIGHT = 0.3
 
@@ -30,18 +33,31 @@ class SentenceIndex:
     def grounds_for(self, claim: str) -> list[Grounds]:
         """The few sets of sentences most likely to bear the claim out, the nearest sentence alone first."""
         shares = self._shares(claim)
-        # Of two that hold as much of the claim, the shorter is more about it.
-        ranked = sorted(shares, key=lambda n: (-sum(shares[n].values()), len(self._sentences[n].text), n))
+        ranked = self._ranked(shares)
         if not ranked:
             return []
         best = ranked[0]
+        in_one_place = len(self._sentences) > _SHORTLIST and states_one_fact(claim)
+        if in_one_place:
+            # A fact is said in one place. Its words, gathered from all over a long page, fool a model.
+            shares = {number: share for number, share in shares.items() if abs(number - best) <= _ONE_PLACE}
         cover = self._cover(best, shares)
         after_its_lead = [best, best - 1] if best else []
-        related = [number for number in ranked[:_MOST_SENTENCES] if _belongs(number, cover, shares)]
+        related = [n for n in ranked[:_MOST_SENTENCES] if n in shares and _belongs(n, cover, shares)]
         widest = self._widened(cover, [best - 1, best + 1, *related])
-        choices = [[best], cover, after_its_lead, ranked[1:2], widest]
+        with_figures = [n for n in ranked if not ungiven(claim, self._sentences[n].text)][:1]
+        last = with_figures if in_one_place else widest
+        choices = [[best], cover, after_its_lead, ranked[1:2], last]
         distinct = {frozenset(choice): choice for choice in choices if choice}
         return [Grounds([self._sentences[number] for number in choice]) for choice in distinct.values()]
+
+    def near(self, claim: str) -> list[Stretch]:
+        """The sentences that have most of the claim, the nearest first."""
+        return [self._sentences[number] for number in self._ranked(self._shares(claim))]
+
+    def _ranked(self, shares: dict[int, dict[str, float]]) -> list[int]:
+        # Of two that hold as much of the claim, the shorter is more about it.
+        return sorted(shares, key=lambda n: (-sum(shares[n].values()), len(self._sentences[n].text), n))
 
     def _shares(self, claim: str) -> dict[int, dict[str, float]]:
         """For each shortlisted sentence, the claim's words and values that it holds, weighed by rarity."""
@@ -57,7 +73,7 @@ class SentenceIndex:
         shortlist = heapq.nlargest(_SHORTLIST, sorted(shares), key=lambda n: sum(shares[n].values()))
         for number in shortlist:
             # Words do not show that 1.2 km is 1,200 m.
-            missing = missing_values(claim, self._sentences[number].text)
+            missing = ungiven(claim, self._sentences[number].text)
             shares[number] |= {f"={each.text}": 1.0 for each in read_values(claim) if each not in missing}
         return {number: shares[number] for number in shortlist}
 

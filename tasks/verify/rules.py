@@ -8,11 +8,13 @@ from citewatch.tasks.text.names import Mentions, Name
 from citewatch.tasks.text.numerals import plain
 from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.text.terms import is_unspaced
+from citewatch.tasks.verify.figures import is_adverb, is_article, ungiven
 from citewatch.tasks.verify.grounds import Grounds, Objection
 from citewatch.tasks.verify.marks import URL
 from citewatch.tasks.verify.overlap import is_translated
 from citewatch.tasks.verify.polarity import reversal
-from citewatch.tasks.verify.subject import wrong_subject
+from citewatch.tasks.verify.rivals import outmatched
+from citewatch.tasks.verify.subject import is_name, wrong_subject
 
 
 def objection(claim: str, grounds: Grounds) -> Objection | None:
@@ -22,7 +24,7 @@ def objection(claim: str, grounds: Grounds) -> Objection | None:
         return Objection(f"The quoted text does not give {made_up}.")
     found = [
         each
-        for rule in (_wrong_name, wrong_subject, _wrong_value, reversal)
+        for rule in (_wrong_name, wrong_subject, _wrong_value, outmatched, reversal)
         if (each := rule(claim, grounds))
     ]
     return max(found, key=lambda each: each.firm, default=None)
@@ -30,21 +32,25 @@ def objection(claim: str, grounds: Grounds) -> Objection | None:
 
 def _wrong_value(claim: str, grounds: Grounds) -> Objection | None:
     spare = missing_values(grounds.sentences[0].text, claim)
-    for value in missing_values(claim, grounds.text):
+    doubt = None
+    for value in ungiven(claim, grounds.text):
         if rival := next(
             (other for other in spare if other.kind == value.kind and not agree(value, other)), None
         ):
             reason = f"The source gives {rival.text} where the claim has {value.text}."
             return Objection(reason, contradicts=True)
         if isinstance(value, Quantity):
-            # Japanese and Chinese count where English says `a`.
-            is_given = value.readings[0].value == 1 and not value.unit and is_unspaced(value.text)
+            is_given = is_article(value)
         else:
             # A title or heading may say which version or year its sentences are about.
-            is_given = value not in missing_values(claim, f"{grounds.labels}\n{grounds.text}")
+            is_given = value not in ungiven(claim, f"{grounds.labels}\n{grounds.text}")
         if not is_given:
-            return Objection(f"The quoted text does not give {value.text}.")
-    return None
+            doubt = Objection(
+                f"The quoted text does not give {value.text}.", firm=not is_adverb(value, claim)
+            )
+            if doubt.firm:
+                break
+    return doubt
 
 
 def _wrong_name(claim: str, grounds: Grounds) -> Objection | None:
@@ -70,7 +76,7 @@ def _must_match(name: Name, claim: str, grounds: Grounds) -> bool:
         # A translation spells names its own way, unless it leaves Latin letters within another script.
         return name.sure and name.text.isascii() and is_unspaced(claim)
     is_german_noun = len(name.words) == 1 and name.text.istitle() and language_of(claim) == "german"
-    return name.sure and not is_german_noun
+    return is_name(name, grounds) and not is_german_noun
 
 
 def _is_shortened(name: Name, near: str, grounds: Grounds) -> bool:

@@ -13,7 +13,7 @@ _PRONOUN = re.compile(r"\b(?:it|its|he|him|his|she|her|they|them|their)\b", re.I
 
 def wrong_subject(claim: str, grounds: Grounds) -> Objection | None:
     """The title or some other sentence names the claim's subject, but the one with the fact means another."""
-    subject = _subject(claim)
+    subject = _subject(claim, grounds)
     if subject is None:
         return None
     giving = [
@@ -26,8 +26,17 @@ def wrong_subject(claim: str, grounds: Grounds) -> Objection | None:
     return None
 
 
+def is_name(name: Name, grounds: Grounds) -> bool:
+    """Any word has a capital when it opens a sentence. Its page shows whether it has one elsewhere too."""
+    if name.sure or not name.text.istitle():
+        return name.sure
+    page = grounds.sentences[0].source.document.text
+    word = re.escape(name.text)
+    return bool(re.search(rf"{word}\b(?<=[a-z,] {word})", page)) and name.text.lower() not in page
+
+
 def _may_speak_of(subject: Name, claim: str, sentence: Stretch, grounds: Grounds) -> bool:
-    own = _subject(sentence.text)
+    own = _subject(sentence.text, grounds)
     if own and _are_namesakes(own, subject) and not _mentions_whole(claim, own):
         return _mentions_whole(sentence.text, subject)
     if _mentions(sentence.text, subject):
@@ -41,10 +50,11 @@ def _may_speak_of(subject: Name, claim: str, sentence: Stretch, grounds: Grounds
     return not own or _mentions(claim, own) or bool(_PRONOUN.search(sentence.text))
 
 
-def _subject(sentence: str) -> Name | None:
+def _subject(sentence: str, grounds: Grounds) -> Name | None:
     """The name with which a sentence opens."""
     first = next(iter(read_names(sentence)), None)
-    return first if first and first.sure and _BEFORE_SUBJECT.fullmatch(sentence, 0, first.start) else None
+    opens = first and _BEFORE_SUBJECT.fullmatch(sentence, 0, first.start)
+    return first if first and opens and is_name(first, grounds) else None
 
 
 def _are_namesakes(one: Name, other: Name) -> bool:

@@ -59,6 +59,10 @@ class Verifier:
                 return Judgement("supported", "The source says so in these words.", grounds.sentences)
         if not gist(claim) and not read_values(claim):
             return Judgement("not_found", "It states nothing that can be checked.")
+        # A language model may quote the wrong row of a table, so the whole page has its say.
+        pages = {each.source.candidate_id: each.source for grounds in choices for each in grounds.sentences}
+        others = [each for page in pages.values() for each in self.index_of(page).near(claim)]
+        choices = [grounds._replace(others=others) for grounds in choices]
         model = self._model_for(claim, choices[0])
         return judge_by_meaning(claim, choices, model) if model else judge_by_wording(claim, choices)
 

@@ -1,0 +1,127 @@
+"""What a figure counts. The six of `six years` does not give `six titles`, nor 1月 give 1回."""
+
+import re
+
+from citewatch.tasks.text.concepts import gist
+from citewatch.tasks.text.facts import Value, Version, agree, borne_by, missing_values, read_values
+from citewatch.tasks.text.quantities import Quantity
+from citewatch.tasks.text.terms import content_terms, is_unspaced
+
+_WORDS_AFTER = re.compile(r"(?: [A-Za-z][A-Za-z-]*){1,3}")
+_WORD_BEFORE = re.compile(r"([A-Za-z]{3,}) $")
+_PLURAL = re.compile(r"[a-z-]{2,}[^su]s|people|men|women|children", re.IGNORECASE)
+_PAST_TENSE = re.compile(r" (?:[a-z]+ed|met|ran|won|came|became|flew|shown|seen|held|sold|built)\b")
+_DETERMINER = re.compile(r"(?:\b(?:the|a|his|her|its|their)|['’]s) $", re.IGNORECASE)
+_KATAKANA_BEFORE = re.compile(r"[ァ-ヺー]{2,}$")
+# Other counters stand in for each other, as 匹 and 頭 do.
+_COUNTERS = {"人": "people", "回": "times", "号": "label", "位": "label", "番": "label"}
+_COUNTS = {"count", "people", "times", "things"}
+
+
+def ungiven(claim: str, text: str) -> list[Value]:
+    """The values of `claim` that `text` lacks, or has only as something else."""
+    missing = missing_values(claim, text)
+    return [
+        value for value in read_values(claim) if value in missing or _only_looks_given(value, claim, text)
+    ]
+
+
+def rivals_of(value: Value, claim: str, text: str) -> list[Value]:
+    """The values of `text` that could stand in the place of `value`, and that the claim does not have."""
+    return [
+        other
+        for other in read_values(text)
+        if _family(other) == _family(value)
+        and not _differ_in_use(value, claim, other, text)
+        and not any(agree(mine, other) for mine in read_values(claim) if _family(mine) == _family(other))
+    ]
+
+
+def is_article(value: Quantity) -> bool:
+    """Japanese and Chinese count where English says `a`. 1回 and 1位 say more than that."""
+    is_one = value.readings[0].value == 1 and not value.unit and not value.ordinal
+    return is_one and is_unspaced(value.text) and _COUNTERS.get(value.noun) not in ("times", "label")
+
+
+def is_adverb(value: Value, text: str) -> bool:
+    """`It first aired` ranks nothing, as `the first episode` does."""
+    return (
+        value.text == "first"
+        and bool(_PAST_TENSE.match(text, value.end))
+        and not _DETERMINER.search(text[: value.start])
+    )
+
+
+def _family(value: Value) -> str:
+    # After a capitalised word, a count is read as a version.
+    return "count" if isinstance(value, Version) and len(value.parts) == 1 else value.kind
+
+
+def _only_looks_given(value: Value, claim: str, text: str) -> bool:
+    alike = [other for other in read_values(text) if borne_by(value, other)]
+    return bool(alike) and all(
+        _differ_in_use(value, claim, other, text) or _number_two_series(value, claim, other, text)
+        for other in alike
+    )
+
+
+def _number_two_series(value: Value, claim: str, other: Value, text: str) -> bool:
+    """A numbered name is one name: Gemini 7 does not give Apollo 7."""
+    mine, theirs = _series(value, claim), _series(other, text)
+    return (
+        bool(mine and theirs)
+        and mine.isascii() == theirs.isascii()
+        and mine not in theirs
+        and theirs not in mine
+    )
+
+
+def _series(value: Value, text: str) -> str:
+    if isinstance(value, Version):
+        names_one = (
+            value.text.isdecimal() and not _counted(value, text) and gist(value.product) - {"#version"}
+        )
+        return value.product.lower() if names_one and value.product.isascii() else ""
+    before = _KATAKANA_BEFORE.search(text[max(0, value.start - 30) : value.start])
+    return before[0] if before and value.text.endswith("号") else ""
+
+
+def _differ_in_use(value: Value, claim: str, other: Value, text: str) -> bool:
+    uses = {_use(value, claim), _use(other, text)}
+    if "" in uses or len(uses) == 1:
+        return _numbers_what_is_counted(value, claim, other, text)
+    return not ("count" in uses and uses <= _COUNTS)
+
+
+def _numbers_what_is_counted(value: Value, claim: str, other: Value, text: str) -> bool:
+    """`Five seasons`, from `season five`."""
+    before = _WORD_BEFORE.search(text[max(0, other.start - 30) : other.start])
+    counted = _counted(value, claim)
+    return bool(
+        before and counted and not _counted(other, text) and gist(before[1]) == gist(counted) != set()
+    )
+
+
+def _use(value: Value, text: str) -> str:
+    """Empty where the text does not show it, as in a table's cell."""
+    if not isinstance(value, Quantity):
+        return "count" if isinstance(value, Version) and _counted(value, text) else ""
+    if value.unit:
+        # 度 is degrees or times.
+        return "" if value.text.endswith("度") else "measure"
+    if value.ordinal or text.startswith("目", value.end):
+        return ""
+    if is_unspaced(value.noun):
+        return _COUNTERS.get(value.noun, "things") if value.text.endswith((value.noun, "名")) else ""
+    return "count" if _counted(value, text) else ""
+
+
+def _counted(value: Value, text: str) -> str:
+    """The plural that follows the figure, as `Bowls` in `six Super Bowls`."""
+    after = _WORDS_AFTER.match(text, value.end) if not getattr(value, "unit", None) else None
+    for word in after[0].split() if after else []:
+        if not content_terms(word):
+            break
+        if _PLURAL.fullmatch(word):
+            return word
+    return ""
