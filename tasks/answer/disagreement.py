@@ -45,7 +45,7 @@ _BETWEEN_ENDS = Pattern(r" ?(?:[-–—~〜～]|to|and|bis|から|至|到) ?")
 
 
 def disagree(one: Statement, other: Statement) -> bool:
-    if not _on_one_topic(one, other) or _scopes_differ(one, other):
+    if not _on_one_topic(one, other) or _share_no_subject(one, other) or _scopes_differ(one, other):
         return False
     if one.denies != other.denies:
         return _one_denies_the_other(one, other)
@@ -86,6 +86,22 @@ def _on_one_topic(one: Statement, other: Statement) -> bool:
     return (essential & either | concepts) <= shared and (
         but_for_a_word or len(shared) >= _LEAST_SHARED * len(either)
     )
+
+
+def _share_no_subject(one: Statement, other: Statement) -> bool:
+    """If the question names nothing, as `What is the price?` does not, the pages must name one thing."""
+    if one.asked.topic - FAMILY.keys():
+        return False
+    mine, theirs = _named(one), _named(other)
+    return bool(mine or theirs) and not (
+        mine & (other.terms | other.context) or theirs & (one.terms | one.context)
+    )
+
+
+def _named(statement: Statement) -> frozenset[str]:
+    """The terms of the page's title and of the sentence's names, apart from the name that answers."""
+    names = [statement.setting.partition("\n")[0], *(name.text for name in statement.names if name.sure)]
+    return statement.gist_of("\n".join(names)).difference(FAMILY, role_holder(statement))
 
 
 def _scopes_differ(one: Statement, other: Statement) -> bool:

@@ -1,6 +1,7 @@
 """The parts of a question that an answer leaves open."""
 
 from citewatch.models.answer import Answer, Claim, Gap
+from citewatch.tasks.answer.on_subject import subject_of
 from citewatch.tasks.text.asked import Asked, read_question
 from citewatch.tasks.text.parts import question_parts
 from citewatch.tasks.text.statements import Statement
@@ -37,13 +38,14 @@ def _supports(claim: Claim, part: Asked, parts: list[Asked]) -> bool:
         other_names = parts[0].names - part.topic
         if other_names & statement.terms:
             return False
-    wanted = own - part.names or own
+    wanted = own - part.names - subject_of(part) or own
     speaks_of_it = 2 * len(statement.said & wanted) >= len(wanted)
     if part.form == "value":
         # In other words than the question's, a date that no other part accounts for will do.
         foreign = elsewhere - part.topic - parts[0].names
         free = any(statement.terms_around(value).isdisjoint(foreign) for value in statement.answers)
-        return bool(statement.answers) and (speaks_of_it or (free and bool(part.kinds - {"count"})))
+        gives_one = bool(statement.answers) or statement.answers_in_words
+        return gives_one and (speaks_of_it or (free and bool(part.kinds - {"count"})))
     return speaks_of_it if wanted else _has_the_form(statement, parts)
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from citewatch.models.evidence import Passage
 from citewatch.tasks.answer.complete import is_prose
+from citewatch.tasks.answer.occasion import bygone
 from citewatch.tasks.answer.weigh import Match
 from citewatch.tasks.rank.reranker import Reranker, in_context
 from citewatch.tasks.rank.scale import as_odds
@@ -73,7 +74,8 @@ def _by_words(match: Match, ranked_for_it: bool) -> float:
 
 
 def _by_fit(match: Match, for_the_value: float) -> float:
-    return 1.8 * match.point + for_the_value * match.value + 0.4 * is_prose(match.quote.sentence)
+    form = 0.4 * is_prose(match.quote.sentence) - 3 * bygone(match.statement)
+    return 1.8 * match.point + for_the_value * match.value + form
 
 
 def _words_suffice(match: Match) -> bool:

@@ -2,33 +2,30 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
+from citewatch.tasks.answer.occasion import PAGE_TOP, is_of_another_occasion
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.tasks.text.asked import Asked
 from citewatch.tasks.text.concepts import FAMILY, gist
-from citewatch.tasks.text.facts import Value, agree, read_names, read_values
+from citewatch.tasks.text.facts import read_names
+from citewatch.tasks.text.names import OPENERS
 from citewatch.tasks.text.statements import Statement
-from citewatch.tasks.text.terms import fold, terms
+from citewatch.tasks.text.terms import content_terms, fold
 
-# A page names its subject within this many characters.
-_PAGE_TOP = 300
 # Japanese has no capitals, but opens with its subject, whose first characters tell it from others of its kind.
 _JAPANESE_SUBJECT = re.compile(r"([一-鿿ァ-ヺ][一-鿿ァ-ヺー])[一-鿿ァ-ヺー]{1,20}[のはをが]")
 
-
+_LABELLED = re.compile(r"\b(?=([A-Z]\w{1,30} [A-Za-z]{3,30})\b)")
 Subject = Literal["same", "unnamed", "other"]
 
 
 def subject_in(statement: Statement, quote: Quote) -> Subject:
     """`unnamed` if a name of the question is missing, which may be only its spelling."""
-    if not _has_version(statement, quote) or _is_of_another_time(statement):
+    if is_of_another_occasion(statement, quote) or _is_about_a_sibling(statement, quote):
         return "other"
     return _by_names(statement, quote) if _has_japanese_subject(statement.asked, quote) else "other"
-
-
-def wants_figure(asked: Asked) -> bool:
-    return asked.form == "value" or bool(asked.kinds)
 
 
 def subject_of(asked: Asked) -> frozenset[str]:
@@ -43,11 +40,33 @@ def _names_in(asked: Asked) -> frozenset[str]:
     return frozenset() if asked.language == "german" or is_title else asked.names
 
 
+def _is_about_a_sibling(statement: Statement, quote: Quote) -> bool:
+    """`The Basic plan costs $5` says nothing of the Pro plan, though the page speaks of both."""
+    asked = statement.asked
+    if asked.language == "german":
+        return False
+    words = content_terms(asked.text)
+    labelled = (_labelled(asked.text) if _names_in(asked) else set()) | _labelled(quote.passage.text)
+    return any(
+        label not in content_terms(f"{quote.source.document.title or ''}\n{quote.text}")
+        for label, noun in labelled.intersection(pairwise(words))
+        for other, other_noun in _labelled(quote.sentence)
+        if noun == other_noun and other not in words
+    )
+
+
+@lru_cache(maxsize=64)
+def _labelled(text: str) -> set[tuple[str, ...]]:
+    """The terms of each word with a capital and the word after it."""
+    pairs = (pair for pair in _LABELLED.findall(text) if pair.split()[0].lower() not in OPENERS)
+    return {terms for pair in pairs if len(terms := tuple(content_terms(pair))) == 2}
+
+
 def _by_names(statement: Statement, quote: Quote) -> Subject:
     names = _names_in(statement.asked)
     if not names:
         return "same"
-    around = (statement.setting, quote.passage.text, quote.source.document.text[:_PAGE_TOP])
+    around = (statement.setting, quote.passage.text, quote.source.document.text[:PAGE_TOP])
     found = names & frozenset[str]().union(*map(statement.gist_of, around))
     if found == names:
         return "same"
@@ -89,31 +108,3 @@ def _has_japanese_subject(asked: Asked, quote: Quote) -> bool:
     return (
         not subject or subject[1] in document.text or subject[1] in fold(quote.setting + quote.passage.text)
     )
-
-
-def _has_version(statement: Statement, quote: Quote) -> bool:
-    versions = _of_kind("version", statement.asked.given)
-    if not versions or statement.asked.language == "german":
-        return True
-    around = f"{statement.setting}\n{quote.text}"
-    # A sentence with versions of its own is about those; one without takes its passage's.
-    if not _of_kind("version", statement.values):
-        around += f"\n{quote.passage.text}"
-    written = [f"{term.removeprefix('v')}." for term in terms(around)]
-    wanted = [f"{terms(version.text)[-1].removeprefix('v')}." for version in versions]
-    return any(term.startswith(number) for number in wanted for term in written)
-
-
-def _is_of_another_time(statement: Statement) -> bool:
-    """Last year's figure does not answer for this year. It does answer whether something happened then."""
-    asked = statement.asked
-    wanted = _of_kind("date", asked.given)
-    if not wanted or not wants_figure(asked) or "date" in asked.kinds:
-        return False
-    dates = _of_kind("date", statement.values)
-    titled = _of_kind("date", read_values(statement.setting))
-    return bool(dates or titled) and not any(agree(one, other) for one in wanted for other in dates + titled)
-
-
-def _of_kind(kind: str, values: tuple[Value, ...]) -> list[Value]:
-    return [value for value in values if value.kind == kind]

@@ -9,6 +9,7 @@ from citewatch.tasks.answer.complete import completed
 from citewatch.tasks.answer.merit import Scored, answers_among, wants_one_fact
 from citewatch.tasks.answer.quotes import Quote, quotes_in
 from citewatch.tasks.answer.repeats import says_all_of
+from citewatch.tasks.answer.rows import without_other_rows
 from citewatch.tasks.answer.standalone import compared, standalone_parts
 from citewatch.tasks.answer.weigh import Match, match_quotes
 from citewatch.tasks.rank.ranker import Ranker
@@ -27,6 +28,13 @@ _ORDER_TO_A_MODEL = re.compile(
     re.IGNORECASE,
 )
 
+_PAGE_STAMP = re.compile(
+    r"\W*(?:(?:this |the )?(?:page|article|document) (?:was )?)?last (?:edited|updated|modified|reviewed)\b"
+    r"(?: on| at|:)? ?(?:\w+,? ){0,2}\d|(?:この(?:ページ|記事)の)?最終更新",
+    re.IGNORECASE,
+)
+_ASKS_FOR_THE_STAMP = re.compile(r"\b(?:edit|updat|modif|review|revis)|更新", re.IGNORECASE)
+
 
 def pick_claims(question: str, evidence: Evidence, ranker: Ranker) -> list[Claim]:
     """Empty if nothing answers."""
@@ -36,8 +44,9 @@ def pick_claims(question: str, evidence: Evidence, ranker: Ranker) -> list[Claim
         for passage in _leading(evidence.passages, PASSAGES_READ * len(parts))
         if not is_in_notes(passage.heading)
         for quote in quotes_in(evidence.sources[passage.retrieval_id], passage)
-        if not _ORDER_TO_A_MODEL.search(quote.text) or _ORDER_TO_A_MODEL.search(question)
+        if not _is_beside_the_text(quote, question)
     ]
+    quotes = without_other_rows(question, quotes)
 
     def answers(part: str) -> list[Scored]:
         matches = match_quotes(read_question(part), quotes)
@@ -51,6 +60,13 @@ def pick_claims(question: str, evidence: Evidence, ranker: Ranker) -> list[Claim
         for side in sides if sides and all(sides) else [whole]:
             _take(claims, side)
     return claims
+
+
+def _is_beside_the_text(quote: Quote, question: str) -> bool:
+    """An order to a language model, or the date of the page's last edit, unless the question is about it."""
+    if _ORDER_TO_A_MODEL.search(quote.text) and not _ORDER_TO_A_MODEL.search(question):
+        return True
+    return bool(_PAGE_STAMP.match(quote.sentence)) and not _ASKS_FOR_THE_STAMP.search(question)
 
 
 def _leading(passages: list[Passage], count: int) -> list[Passage]:

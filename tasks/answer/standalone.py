@@ -44,7 +44,7 @@ def _with_subject(part: str, first: str) -> str:
 def _names(text: str) -> str:
     """The words after the first that have a capital or a digit."""
     return " ".join(
-        word.strip("?,") for word in text.split()[1:] if word != word.lower() or word[0].isdigit()
+        word.strip("?,") for word in text.split()[1:] if word[0].isdigit() or word not in (word.lower(), "I")
     )
 
 

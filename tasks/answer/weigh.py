@@ -6,29 +6,34 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from citewatch.tasks.answer.on_subject import Subject, subject_in, subject_of, wants_figure
+from citewatch.tasks.answer.on_subject import Subject, subject_in, subject_of
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.tasks.rank.bm25 import idf
 from citewatch.tasks.rank.query import Query
-from citewatch.tasks.text.asked import Asked
+from citewatch.tasks.text.asked import PEOPLE, Asked
 from citewatch.tasks.text.concepts import FAMILY
+from citewatch.tasks.text.facts import Value
 from citewatch.tasks.text.languages import is_english, language_of
 from citewatch.tasks.text.quantities import Quantity
-from citewatch.tasks.text.statements import Statement
+from citewatch.tasks.text.statements import ROW, Statement
 from citewatch.tasks.text.terms import fold, is_unspaced
+from citewatch.tasks.text.units import CURRENCIES, unit_named
 
 # On a site of a few short pages, rarity says little, so every term has this much weight at least.
 _LEAST_WEIGHT = 0.7
-_ROW = re.compile(r"[^;:]{1,80}: [^;]{0,300}; [^;:]{1,80}: ")
 _WHAT_IS = re.compile(
     r"what (?:is|are) (?:an? |the )?([^\s?]+(?: [^\s?]+){0,3}) ?\??|(.{2,20})とは.{0,8}", re.IGNORECASE
 )
+_HOW_MANY = re.compile(r"\bhow many (\w+(?: \w+)?)", re.IGNORECASE)
 _IS_A = r"(?: ?[(（].{0,200}?[)）])?(?:,? (?:(?:is|are|was|were) (?:an?|the)|refers to|means)\b|と?は)"
 _ON_WHAT_CONDITION = re.compile(
     r"when (?:(?:do|does|is|are) (?:i|you|we|an?)|should|can|must|to)\b", re.IGNORECASE
 )
 # Words that only go with the question word: an answer to `where is it located` just gives the place.
 _PROMPTS = "located situated called named mean meaning definition explain describe use 名前 教えて"
+# A row's `Date` is when its subject took place, in whichever verb that is asked.
+_DATE_CELL = re.compile(r"(?:^|; )(?:Date|日付|日程): ", re.IGNORECASE)
+_TAKES_PLACE = " played held happen occur place 開催 行われ"
 
 
 class Match(NamedTuple):
@@ -106,7 +111,7 @@ def _point(topic: _Weights, statement: Statement, quote: Quote) -> float:
 
 def _before(quote: Quote) -> str:
     """One row of a table says nothing about the next."""
-    return "" if _ROW.match(quote.before) else quote.before
+    return "" if ROW.match(quote.before) else quote.before
 
 
 def _quoted(statement: Statement, quote: Quote) -> frozenset[str]:
@@ -117,6 +122,8 @@ def _quoted(statement: Statement, quote: Quote) -> frozenset[str]:
 def _told(statement: Statement) -> frozenset[str]:
     """The sentence's terms, with those of its heading and of a label or question that it follows."""
     label = "" if statement.previous.endswith((".", "。", "!", '"', "”")) else statement.previous
+    if _DATE_CELL.search(statement.text):
+        label += _TAKES_PLACE
     return statement.said | statement.gist_of(statement.setting) | statement.gist_of(label)
 
 
@@ -127,8 +134,10 @@ def _subject(statement: Statement, quote: Quote) -> frozenset[str]:
 
 def _value(statement: Statement) -> float:
     asked = statement.asked
-    if wants_figure(asked):
-        return 1.0 if statement.answers else 0.5 * _may_give_value(statement)
+    if asked.wants_figure:
+        if statement.answers:
+            return max(_as_a_count(statement, value) for value in statement.answers)
+        return 1.0 if statement.answers_in_words else 0.5 * _may_give_value(statement)
     if asked.form == "name" and not is_unspaced(statement.text):
         known = fold(asked.text)
         return float(any(fold(name.text) not in known for name in statement.names))
@@ -136,6 +145,23 @@ def _value(statement: Statement) -> float:
         defined = re.search(re.escape(term[1] or term[2]) + _IS_A, statement.text, re.IGNORECASE)
         return 1.0 if defined else 0.5
     return 1.0
+
+
+def _as_a_count(statement: Statement, value: Value) -> float:
+    """`How many episodes` is not answered by a sum of money, and hardly by `71 minutes` or `37 critics`."""
+    asked = statement.asked
+    things = _HOW_MANY.search(asked.text)
+    if (
+        not things
+        or asked.kinds
+        or not isinstance(value, Quantity)
+        or any(map(unit_named, things[1].split()))
+    ):
+        return 1.0
+    if value.unit:
+        return 0.0 if value.kind in CURRENCIES else 0.5
+    counted = statement.counted(value)
+    return 0.5 if counted and counted.isdisjoint(asked.topic | PEOPLE) else 1.0
 
 
 def _may_give_value(statement: Statement) -> bool:

@@ -34,6 +34,14 @@ _FORMS: list[tuple[str, Pattern, frozenset[str]]] = [
         _WHEN | {"century"},
     ),
     ("value", Pattern(r"\bhow long\b|\bwie lange?\b"), frozenset({"length", "duration"})),
+    (
+        "value",
+        Pattern(
+            r"^\W*what\b.{0,40}\b(?:(?:retention|grace|notice|trial|warranty|waiting|validity) (?:period|time)"
+            r"|duration|lifespan)(?: (?:of|for|in|on)\b|\W*$)|(?:保持|保存|保管|保証|有効)期間は[?。]?$"
+        ),
+        frozenset({"duration"}),
+    ),
     ("value", Pattern(r"\bhow old\b|\bwhat age\b|\bwie alt\b|何歳"), frozenset({"duration", "count"})),
     (
         "value",
@@ -72,6 +80,7 @@ _MEASURED_IN = {
     **dict.fromkeys(("#length", "#width", "#height", "#depth", "#diameter"), frozenset({"length"})),
     **dict.fromkeys(("#price", "#revenue", "#profit"), CURRENCIES),
     **dict.fromkeys(("#population", "#staff"), frozenset({"count"})),
+    **dict.fromkeys(("period", "durat", "期間"), frozenset({"duration"})),
     "#version": frozenset({"version"}),
     "#area": frozenset({"area"}),
     "#weight": frozenset({"mass"}),
@@ -94,6 +103,10 @@ class Asked:
     names: frozenset[str]
     """The terms of the topic that are parts of names."""
     given: tuple[Value, ...]
+
+    @property
+    def wants_figure(self) -> bool:
+        return self.form == "value" or bool(self.kinds)
 
     def takes(self, value: Value) -> bool:
         """Whether `value` is of a kind that could answer."""

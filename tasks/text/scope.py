@@ -30,7 +30,7 @@ _DATE_BEFORE = _before(
 )
 # These also say when something happened, so they limit a sentence only if it gives some other figure.
 _WEAK_DATE_BEFORE = _before(
-    r"\b(?:in|for|during|since|until|from|before|after|by|at the end of|(?:in|at) the|im(?: Jahre?)?"
+    r"\b(?:in|for|during|since|until|from|between|before|prior to|after|by|at the end of|(?:in|at) the|im(?: Jahre?)?"
     r"|seit|ab|bis|en|desde|depuis) "
 )
 _DATE_AFTER = Pattern(r"末?(?:現在|時点)|(?<=年度)")
@@ -52,6 +52,12 @@ _ORIGIN_BEFORE = _before(
     r"|introduced|published|updated|renovated|restored)(?: \w+){0,2}:? "
 )
 _ORIGIN_AFTER = Pattern(r"[にの]?(?:開通|開業|完成|竣工|設立|創業|建設|発売|生まれ|更新)")
+_UP_TO = Pattern(r" ?[-–—~〜] ?| (?:to|until|through|and|bis|a|à) |から")
+_NEXT_IN_LIST = Pattern(r"(?:,? (?:and|or|und|y|et) |, )(?:the )?")
+_EVERYWHERE = Pattern(
+    r"\b(?:world-?wide|global(?:ly)?|internationally|elsewhere|overseas|weltweit)\b|全世界|海外",
+    re.IGNORECASE,
+)
 _REACH = 60
 
 
@@ -78,18 +84,24 @@ def limits(sentence: str) -> list[Limit]:
             span = _marked(text, value.start, value.end, _DATE_BEFORE, _DATE_AFTER)
             if not span and has_figure and not _dates_an_origin(text, value):
                 span = _marked(text, value.start, value.end, _WEAK_DATE_BEFORE, _WEAK_DATE_AFTER)
-            if span:
+            if span and not (found and span[0] < found[-1].end):
+                span = span[0], max(span[1], _end_of_range(text, value, values))
                 found.append(Limit("date", sentence[slice(*span)], *span, value))
     for match in MARKET.finditer(text):
         span = _marked(text, *match.span(), _MARKET_BEFORE, _MARKET_AFTER)
         if span and not _PLACE_BEFORE.before(text, span[0], _REACH):
+            span = span[0], _end_of_list(text, span[1])
             found.append(Limit("market", sentence[slice(*span)], *span, MARKETS[match[0]]))
     return sorted(found, key=lambda limit: limit.start)
 
 
 def scope_of(sentence: str) -> str | None:
     """The limits of `sentence` in its own words, for a claim's `scope`."""
-    return "; ".join(dict.fromkeys(limit.text for limit in limits(sentence))) or None
+    found = limits(sentence)
+    # Beside a figure for the whole world, a market limits only its own.
+    if _EVERYWHERE.search(sentence) and sum(isinstance(each, Quantity) for each in read_values(sentence)) > 1:
+        found = [limit for limit in found if limit.kind != "market"]
+    return "; ".join(dict.fromkeys(limit.text for limit in found)) or None
 
 
 def differ_in_scope(one: str, other: str) -> bool:
@@ -121,6 +133,24 @@ def _same(one: Value | str, other: Value | str) -> bool:
 def _dates_an_origin(text: str, date: Date) -> bool:
     before = _ORIGIN_BEFORE.before(text, date.start, _REACH)
     return bool(before or _ORIGIN_AFTER.match(text, date.end))
+
+
+def _end_of_range(text: str, first: Date, values: tuple[Value, ...]) -> int:
+    """Where `from 1990 to 1993` ends, given its first date."""
+    for last in values:
+        if isinstance(last, Date) and _UP_TO.fullmatch(text, first.end, last.start):
+            return last.end + 2 * text.startswith("まで", last.end)
+    return first.end
+
+
+def _end_of_list(text: str, end: int) -> int:
+    """Where `in the US, Canada and Mexico` ends, given where its first market does."""
+    at = end
+    while (joint := _NEXT_IN_LIST.match(text, at)) and (market := MARKET.match(text, joint.end())):
+        at = market.end()
+        # After a bare comma, a country may be the subject: `In Europe, France leads`.
+        end = end if joint[0] in (", ", ", the ") else at
+    return end
 
 
 def _marked(text: str, start: int, end: int, before: Pattern, after: Pattern) -> tuple[int, int] | None:

@@ -39,6 +39,7 @@ _OPENERS = _words(
 _AFTER_ORDINALS = re.compile(
     r"(?:Januar|Februar|März|April|Mai|Juni|Juli|August|September|Oktober|November|Dezember)\b|Jahrh|Jh\."
 )
+_YEAR_OF_A_TITLE = re.compile(r"\(\d{4}\)")
 _BEFORE_ORDINALS = re.compile(r"\b(?:[Aa]m|[Ii]m|vom|zum|zur|beim|de[mnrs]|die|das) \d{1,3}\Z")
 
 # Thai marks clauses and sentences alike with a space, so only a space after this much text counts.
@@ -74,7 +75,7 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     if (following[0].islower() and not following[1:2].isupper()) or following[0] in "|,;:.":
         return False
     if stop["spaced"] != ".":
-        return True
+        return not _YEAR_OF_A_TITLE.match(following)
     return not _is_abbreviation(text[max(start, stop.start() - 20) : stop.start()], following)
 
 

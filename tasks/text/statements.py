@@ -18,7 +18,7 @@ _CLAUSE_BREAK = Pattern(
     r"[,;、，；]|\s(?:and|but|while|whereas|although|which|und|aber|y|pero|et|mais)\s|\s[-–—]\s"
 )
 _COUNTED = Pattern(r"(?:[ -](?!(?:in|on|at|as|for|to|by|per|and|or|with|from|since|when)\b)[^\W\d]+){1,3}")
-_ROW = Pattern(r"[^;:]{1,80}: [^;]{0,300}; [^;:]{1,80}: ")
+ROW = Pattern(r"[^;:]{1,80}: [^;]{0,300}; [^;:]{1,80}: ")
 # `grew by 3,000` and `200 m longer` give a difference, and `3 km from` a distance.
 _DIFFERENCE_BEFORE = Pattern(r"\b(?:by|um|save|discount of) (?:\w+ )?$|より$|比で?$")
 _DIFFERENCE_AFTER = Pattern(
@@ -27,6 +27,12 @@ _DIFFERENCE_AFTER = Pattern(
 )
 # The families of terms that a title can give: none, as names have, or a bound, as `Quotas` does.
 _SETTING = (None, "bound")
+# Sums that are no price, though the vocabulary cannot tell their words from `gross weight` or `earn trust`.
+_TAKINGS = frozenset({"gross", "earn", "worth", "valuat", "salari", "donat"})
+_AMOUNT_IN_WORDS = Pattern(r"\b(?:majority|unanimous(?:ly)?|unlimited|no limit)\b|過半数|全会一致|無制限")
+_FREE = Pattern(
+    r"\b(?:(?:is|are) free(?! to\b)|free of charge|no (?:additional |extra )?(?:charge|cost))\b|無料"
+)
 _REACH = 300
 LONGEST = 2000
 """Longer than this, a stretch without a full stop is a list or a dump, and is not read for its facts."""
@@ -96,7 +102,7 @@ class Statement:
     def terms_around(self, value: Value) -> frozenset[str]:
         """Those of its clause. In a table's row, also those of the cells without a value, which name it."""
         own = self.clause_of(value.start)
-        if not _ROW.match(self.words):
+        if not ROW.match(self.words):
             return self.gist_of(self.words[slice(*own)])
         cells = [self.words[start:end] for start, end in self.clauses if "\0" not in self.words[start:end]]
         return self.gist_of(" ".join([self.words[slice(*own)], *cells]))
@@ -114,9 +120,23 @@ class Statement:
         fits = {value: self._fit(value) for value in self.values if self._could_answer(value)}
         return [value for value, fit in fits.items() if fit == max(fits.values())]
 
+    @property
+    def answers_in_words(self) -> bool:
+        """`A simple majority` says how many, and `free of charge` how much, without a figure."""
+        asked = self.asked
+        if "#price" in asked.topic and "date" not in asked.kinds:
+            return bool(_FREE.search(self.text))
+        counted = asked.topic - asked.names - FAMILY.keys()
+        return not asked.kinds and any(
+            counted & self.gist_of(self.words[slice(*self.clause_of(amount.start()))])
+            for amount in _AMOUNT_IN_WORDS.finditer(self.words)
+        )
+
     def _could_answer(self, value: Value) -> bool:
         asked = self.asked
-        if not asked.takes(value) or exclude_each_other(self.terms_around(value), asked.topic):
+        if not asked.takes(value) or exclude_each_other(near := self.terms_around(value), asked.topic):
+            return False
+        if "#price" in asked.topic - near and self.terms & _TAKINGS - asked.topic:
             return False
         if asked.kinds and self._is_a_difference(value):
             return False

@@ -13,7 +13,7 @@ measure.area: area flache superficie 面積 広さ 面积
 measure.weight: weigh* heavy mass gewicht wiegt peso pesa poids pese 重さ 重量 質量
 measure.speed: speed* fast geschwindigkeit velocidad vitesse 速度 速さ 時速
 measure.price: price* pricing cost costs costing fee fees charge charged charges pay pays sells_for retails fare
-    fares toll tolls preis* kostet kosten precio cuesta prix coute 価格 値段 料金 定価 費用 金額 運賃
+    fares toll tolls budget preis* kostet kosten precio cuesta prix coute 価格 値段 料金 定価 費用 金額 運賃
     入場料 入館料 价格 售价 多少钱
 measure.revenue: revenue* sales turnover umsatz ingresos 売上高 売上 売り上げ 营收
 measure.profit: profit* earnings net_income gewinn 利益 利润
@@ -88,6 +88,7 @@ part.metro: metropolitan metro_area 都市圏
 .seat: seat seats seating seated capacity 収容 定員
 .base: headquarter* based head_office 本社
 .write: write writes wrote written author authors authored 著者 作者 執筆
+.keep: keep keeps kept retain* retention store stores stored storing 保持 保存 保管
 .storey: floor floors storey storeys
 """
 

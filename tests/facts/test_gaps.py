@@ -46,6 +46,14 @@ def test_a_part_that_no_claim_supports_is_a_gap(question, claims, part):
         ("How long is the Kanda Bridge and who built it?", [LENGTH, "It is the work of Mori Steel."]),
         ("How long is the Kanda Bridge and where is it?", [LENGTH, "It stands in Osaka."]),
         ("How long is the Kanda Bridge and what colour is it?", [LENGTH, "The bridge is painted red."]),
+        (
+            "青葉賞の副賞はいくらで、式はどこで行われますか？",
+            ["副賞は50万円である。", "式は京都で行われる。"],
+        ),
+        (
+            "Who votes on it, and how many votes are needed?",
+            ["The Senate votes.", "A majority vote is needed."],
+        ),
         ("Why was the Kanda Bridge built?", [LENGTH]),
     ],
 )

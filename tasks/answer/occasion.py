@@ -1,0 +1,115 @@
+"""Whether a sentence is about the version, year or numbered thing that a question fixes."""
+
+import re
+
+from citewatch.tasks.answer.quotes import Quote
+from citewatch.tasks.text.dates import Date
+from citewatch.tasks.text.facts import Value, read_values
+from citewatch.tasks.text.numbered import numbered
+from citewatch.tasks.text.numerals import plain
+from citewatch.tasks.text.patterns import Pattern
+from citewatch.tasks.text.statements import Statement
+from citewatch.tasks.text.terms import terms
+
+PAGE_TOP = 300
+"""A page names its subject within this many characters."""
+# A narrative gives its year once, and goes on for some paragraphs.
+_YEAR_HOLDS = 1000
+_YEARS = Pattern(r"(?<!\d)(\d{4})年?(?: ?[-–—~〜/] ?| to | and | until |から)(\d{4}|\d\d)(?!\d)")
+_PAST = Pattern(
+    r"\b(?:formerly|previously|originally|initially|historically|used to be|at (?:that|the) time"
+    r"|(?:prior to|before|until) (?:\w+ ){0,2}(?:1\d|20)\d\d)\b|当時|かつて|当初|以前は",
+    re.IGNORECASE,
+)
+_WAS = Pattern(r"\b(?:was|were|had|did)\b|(?:であっ|だっ|でし|てい)た。")
+_IS = Pattern(r"\b(?:is|are|has|have|do|does|can|now|currently|today|since)\b|現在", re.IGNORECASE)
+_ASKS_OF_THE_PRESENT = Pattern(r"\b(?:is|are|do|does|can|now|currently)\b|は", re.IGNORECASE)
+_ASKS_OF_THE_PAST = Pattern(r"\b(?:first|origin\w*|history|former|last)\b|た(?![めちり])|初", re.IGNORECASE)
+
+
+def is_of_another_occasion(statement: Statement, quote: Quote) -> bool:
+    return (
+        not _has_version(statement, quote)
+        or _has_another_number(statement, quote)
+        or _is_of_another_time(statement, quote)
+    )
+
+
+def bygone(statement: Statement) -> float:
+    """For a question about the present: 1 if the sentence says how it once was, a third if its tense does."""
+    question, text = statement.asked.text, statement.text
+    if (
+        not _ASKS_OF_THE_PRESENT.search(question)
+        or _dates(statement.asked.given)
+        or "date" in statement.asked.kinds
+    ):
+        return 0.0
+    if any(pattern.search(question) for pattern in (_WAS, _PAST, _ASKS_OF_THE_PAST)) or _IS.search(text):
+        return 0.0
+    return 1.0 if _PAST.search(text) else bool(_WAS.search(text)) / 3
+
+
+def _has_version(statement: Statement, quote: Quote) -> bool:
+    versions = [value for value in statement.asked.given if value.kind == "version"]
+    if not versions or statement.asked.language == "german":
+        return True
+    around = f"{statement.setting}\n{quote.text}"
+    # A sentence with versions of its own is about those; one without takes its passage's.
+    if not any(value.kind == "version" for value in statement.values):
+        around += f"\n{quote.passage.text}"
+    written = [f"{term.removeprefix('v')}." for term in terms(around)]
+    wanted = [f"{terms(version.text)[-1].removeprefix('v')}." for version in versions]
+    spelt_out = any(
+        numbers & numbered(around).get(series, set())
+        for series, numbers in numbered(statement.asked.text).items()
+    )
+    return spelt_out or any(term.startswith(number) for number in wanted for term in written)
+
+
+def _has_another_number(statement: Statement, quote: Quote) -> bool:
+    """The nearest text that numbers the series decides. A row may give the number bare."""
+    document = quote.source.document
+    for series, wanted in numbered(statement.asked.text).items():
+        headings = reversed((quote.passage.heading or "").split(" › "))
+        texts = (quote.text, *headings, document.title or "", statement.previous, quote.passage.text)
+        given = next(filter(None, (numbered(text).get(series) for text in texts)), None)
+        is_bare = numbered(f"{series.title()} {quote.text}").get(series, set()) & wanted
+        if given and wanted.isdisjoint(given) and not is_bare:
+            return True
+    return False
+
+
+def _is_of_another_time(statement: Statement, quote: Quote) -> bool:
+    """Last year's figure or winner does not answer for this year. It does answer whether it was then."""
+    asked, source = statement.asked, quote.source
+    wanted = _dates(asked.given)
+    if not wanted or asked.form == "yes_no" or _has_one_of(wanted, f"{statement.setting}\n{quote.sentence}"):
+        return False
+    is_dated = _dates(statement.values + read_values(statement.setting))
+    if is_dated and asked.wants_figure and "date" not in asked.kinds:
+        return True
+    text = source.document.text
+    near = f"{text[:PAGE_TOP]}\n{text[max(0, quote.passage.start - _YEAR_HOLDS) : quote.passage.end]}"
+    if not any(each.year for date in wanted for each in date.readings) or _has_one_of(wanted, near):
+        return False
+    # An undated sentence speaks of the year in which it was written or read.
+    own_years = f"{(source.document.published_at or '')[:4]}, {source.retrieval.retrieved_at.year}"
+    return bool(is_dated) or not _has_one_of(wanted, own_years)
+
+
+def _has_one_of(wanted: list[Date], text: str) -> bool:
+    """Whether `text` has one of these dates, or a span of years with one in it."""
+    if any(one.fits(other) for one in wanted for other in _dates(read_values(text)) if _tells_of(one, other)):
+        return True
+    spans = [(int(span[1]), int(span[1][: -len(span[2])] + span[2])) for span in _YEARS.finditer(plain(text))]
+    years = [each.year for date in wanted for each in date.readings if each.year]
+    return any(first <= year <= last for first, last in spans for year in years)
+
+
+def _tells_of(one: Date, other: Date) -> bool:
+    """`in May` fits any year, and so says nothing about one."""
+    return bool(other.readings[0].year or not one.readings[0].year or one.readings[0].month)
+
+
+def _dates(values: tuple[Value, ...]) -> list[Date]:
+    return [value for value in values if isinstance(value, Date)]
