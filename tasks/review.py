@@ -7,7 +7,7 @@ from citewatch.models.evidence import Passage, Ranking, Review, Verdict
 from citewatch.tasks.rank.bm25 import is_word_list
 from citewatch.tasks.rank.query import Query
 from citewatch.tasks.rank.ranker import Ranker
-from citewatch.tasks.rank.relevance import is_relevant, terms_found
+from citewatch.tasks.rank.relevance import MODEL_SCORE, is_relevant, terms_found
 from citewatch.tasks.text.parts import question_parts
 
 
@@ -35,7 +35,9 @@ def _judge(
 ) -> tuple[Verdict, str]:
     if not passages:
         return "irrelevant", "it has no text to quote"
-    for passage in passages:
+    # Words overrule the model only for a part of the question, or on a page that it did not read.
+    is_refused = by_model and len(queries) == 1 and 0 < max(each.score for each in passages) < MODEL_SCORE
+    for passage in [] if is_refused else passages:
         if any(is_relevant(query, source, passage, by_model=by_model) for query in queries):
             return "relevant", f"a passage {_match(queries[0], source, passage, by_model=by_model)}"
     if is_word_list(passages[0].text):

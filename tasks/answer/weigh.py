@@ -24,7 +24,9 @@ _LEAST_WEIGHT = 0.7
 _WHAT_IS = re.compile(
     r"what (?:is|are) (?:an? |the )?([^\s?]+(?: [^\s?]+){0,3}) ?\??|(.{2,20})とは.{0,8}", re.IGNORECASE
 )
-_HOW_MANY = re.compile(r"\bhow many (\w+(?: \w+)?)", re.IGNORECASE)
+_HOW_MANY = re.compile(
+    r"\bhow many (.+?)(?: (?:is|are|was|were|do|does|did|can|will|has|have|in|for)\b|$)", re.IGNORECASE
+)
 _IS_A = r"(?: ?[(（].{0,200}?[)）])?(?:,? (?:(?:is|are|was|were) (?:an?|the)|refers to|means)\b|と?は)"
 _ON_WHAT_CONDITION = re.compile(
     r"when (?:(?:do|does|is|are) (?:i|you|we|an?)|should|can|must|to)\b", re.IGNORECASE
@@ -155,12 +157,14 @@ def _as_a_count(statement: Statement, value: Value) -> float:
         not things
         or asked.kinds
         or not isinstance(value, Quantity)
-        or any(map(unit_named, things[1].split()))
+        or any(map(unit_named, things[1].split()[:2]))
     ):
         return 1.0
     if value.unit:
         return 0.0 if value.kind in CURRENCIES else 0.5
     counted = statement.counted(value)
+    if counted and counted <= asked.topic - statement.gist_of(things[1]):
+        return 0.0  # `two seasons`, for the episodes of a season.
     return 0.5 if counted and counted.isdisjoint(asked.topic | PEOPLE) else 1.0
 
 

@@ -40,3 +40,9 @@ def test_relevance_without_a_model(bm25, question, text, state):
 def test_the_model_finds_a_page_that_has_no_word_of_the_question(likes_granite):
     reviews = reviewed(QUESTION, ["Its granite deck.", "Fine weather today."], likes_granite)
     assert [each.state for each in reviews] == ["relevant", "irrelevant"]
+
+
+def test_words_overrule_the_model_only_for_a_part_of_the_question(likes_granite):
+    assert reviewed(QUESTION, [FACT], likes_granite)[0].state == "irrelevant"
+    both = "How long is the Alder Bridge, and who runs the ferry?"
+    assert reviewed(both, [FACT], likes_granite)[0].state == "relevant"
