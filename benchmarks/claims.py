@@ -1,9 +1,7 @@
-"""How many unsupported claims the verifier lets through, how many supported ones it keeps, and how fast."""
+"""How many unsupported claims the verifier lets through, and how many supported ones it keeps."""
 
 import argparse
 import hashlib
-import random
-import time
 from collections import Counter
 from collections.abc import Sequence
 from itertools import cycle
@@ -19,7 +17,6 @@ from citewatch.models.retrieval import Retrieval
 from citewatch.settings import Settings
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert.converter import convert
-from citewatch.tasks.text.languages import is_english
 from citewatch.tasks.verify.audit import audit_each
 from citewatch.tasks.verify.claims import verify_claim
 from citewatch.tasks.verify.grounds import Stretch
@@ -43,12 +40,12 @@ class Case(NamedTuple):
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["claims", "check", "speed"])
+    parser.add_argument("part", choices=["claims", "check"])
     parser.add_argument("--data", type=Path, required=True, help="the folder with claims/ and pages/")
     parser.add_argument("--model", default="auto", help='as verify.model; "none" is rules alone')
     options = parser.parse_args()
     verifier = load_verifier(Settings.model_validate({"verify": {"model": options.model}}), "")
-    {"claims": claims, "check": check, "speed": speed}[options.part](options.data, verifier)
+    {"claims": claims, "check": check}[options.part](options.data, verifier)
     print(verifier.notice or f"Judged by {verifier.name}")
 
 
@@ -78,19 +75,6 @@ def check(data: Path, verifier: Verifier) -> None:
         for label in sorted({case.label for case in verdicts[name]}):
             counts = Counter(said for case, said in verdicts[name].items() if case.label == label)
             print(f"{name:<10}{label:<15}{dict(sorted(counts.items()))}")
-
-
-def speed(data: Path, verifier: Verifier) -> None:
-    """50 of the longest kind of claim over 20 articles. The time includes loading the model."""
-    choose = random.Random(0).sample
-    cases = choose(read_cases(data, "wice"), 50)
-    english = [row["text"] for row in read_rows(data / "pages" / "articles.jsonl") if is_english(row["text"])]
-    pages = [within(text.splitlines(), cases[n::20]) for n, text in enumerate(choose(english, 20))]
-    cited = [(case.claim, page) for case, page in zip(cases, cycle(pages))]
-    wall, cpu = time.perf_counter(), time.process_time()
-    checked = audit_each(cited, verifier)
-    print(f"{time.perf_counter() - wall:.1f} s, {time.process_time() - cpu:.1f} s of CPU")
-    print(dict(Counter(each.verdict for each in checked)))
 
 
 def print_rates(kept: dict[str, dict[Case, bool]]) -> None:

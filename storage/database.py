@@ -15,6 +15,7 @@ from citewatch.storage.migrations import MIGRATIONS, migrate, refuse_newer, stor
 
 LOCK_WAIT_SECONDS = 300
 _CONFIG: dict[str, Any] = {"threads": 1, "memory_limit": "1GB", "autoinstall_known_extensions": False}
+_idle_engines: list[duckdb.DuckDBPyConnection] = []
 
 
 class Database:
@@ -139,11 +140,28 @@ class Store:
 
 @contextmanager
 def connect(path: Path, *, read_only: bool = False) -> Iterator[duckdb.DuckDBPyConnection]:
-    with duckdb.connect(config=_CONFIG) as connection:
-        # Closing rewrites a table's last row group, so small groups keep a write cheap in a large store.
-        options = "READ_ONLY" if read_only else "ROW_GROUP_SIZE 2048"
-        connection.execute(f"ATTACH {literal(path)} AS store (TYPE duckdb, {options}); USE store")
-        yield connection
+    # Detaching rewrites a table's last row group, so small groups keep a write cheap in a large store.
+    options = "READ_ONLY" if read_only else "ROW_GROUP_SIZE 2048"
+    with _engine() as engine:
+        with engine.cursor() as connection:
+            connection.execute(f"ATTACH {literal(path)} AS store (TYPE duckdb, {options}); USE store")
+            yield connection
+        engine.execute("DETACH store")
+
+
+@contextmanager
+def _engine() -> Iterator[duckdb.DuckDBPyConnection]:
+    """DuckDB with no file. Starting it takes ten times as long as attaching one, so it is used again."""
+    try:
+        engine = _idle_engines.pop()
+    except IndexError:
+        engine = duckdb.connect(config=_CONFIG)
+    try:
+        yield engine
+    except BaseException:
+        engine.close()
+        raise
+    _idle_engines.append(engine)
 
 
 def literal(path: Path) -> str:

@@ -79,6 +79,7 @@ def _rewrite(store: Store) -> None:
         ours = "SELECT table_name FROM duckdb_tables() WHERE database_name = 'store'"
         for (table,) in connection.execute(ours).fetchall():
             connection.execute(f"INSERT INTO {table} {_COPIES.get(table, f'SELECT * FROM old.{table}')}")
+        connection.execute("DETACH old")
 
 
 def _remove(paths: list[Path]) -> None:

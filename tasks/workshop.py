@@ -20,15 +20,7 @@ FETCHES_AT_ONCE = 80
 CONVERSIONS_AT_ONCE = 6
 
 _open: dict[str, "Tools"] = {}
-_warm_pools: list[ConverterPool] = []
 _lock = threading.Lock()
-
-
-def warm_converters() -> None:
-    """Start converters for this process's next run, so that they load while Prefect does."""
-    pool = ConverterPool()
-    pool.start()
-    _warm_pools.append(pool)
 
 
 class Workshop:
@@ -72,7 +64,7 @@ class Tools:
         self._gate = workshop.new_gate() if workshop.new_gate else None
         self.fetching = ThreadPoolExecutor(FETCHES_AT_ONCE, "fetch")
         self.converting = ThreadPoolExecutor(CONVERSIONS_AT_ONCE, "convert")
-        self.pool = _warm_pools.pop() if _warm_pools else ConverterPool(workshop.converters)
+        self.pool = ConverterPool(workshop.converters)
         self._closing.callback(self.pool.close)
         for threads in (self.fetching, self.converting):
             self._closing.callback(threads.shutdown, wait=False, cancel_futures=True)

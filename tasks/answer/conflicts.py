@@ -18,6 +18,7 @@ from citewatch.tasks.text.quantities import Quantity
 from citewatch.tasks.text.scope import differ_in_scope, scope_of
 from citewatch.tasks.text.statements import Statement, statement_at, whole_sentences
 
+MOST_SOURCES = 30
 PASSAGES_PER_SOURCE = 8
 MOST_SIDES = 5
 
@@ -58,7 +59,10 @@ def _quoted(asked: Asked, claims: list[Claim], evidence: Evidence) -> Iterator[_
 
 
 def _unquoted(asked: Asked, evidence: Evidence) -> Iterator[_Voice]:
+    leading = list(dict.fromkeys(passage.retrieval_id for passage in evidence.passages))[:MOST_SOURCES]
     for retrieval_id, source in evidence.sources.items():
+        if retrieval_id not in leading:
+            continue
         passages = [passage for passage in evidence.passages if passage.retrieval_id == retrieval_id]
         for passage in passages[:PASSAGES_PER_SOURCE]:
             for span in whole_sentences(source.document.text, passage.start, passage.end):

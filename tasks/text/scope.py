@@ -96,12 +96,16 @@ def limits(sentence: str) -> list[Limit]:
 
 
 def scope_of(sentence: str) -> str | None:
+    return "; ".join(stated_limits(sentence)) or None
+
+
+def stated_limits(sentence: str) -> list[str]:
     """The limits of `sentence` in its own words, for a claim's `scope`."""
     found = limits(sentence)
     # Beside a figure for the whole world, a market limits only its own.
     if _EVERYWHERE.search(sentence) and sum(isinstance(each, Quantity) for each in read_values(sentence)) > 1:
         found = [limit for limit in found if limit.kind != "market"]
-    return "; ".join(dict.fromkeys(limit.text for limit in found)) or None
+    return list(dict.fromkeys(limit.text for limit in found))
 
 
 def differ_in_scope(one: str, other: str) -> bool:

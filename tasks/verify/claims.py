@@ -7,7 +7,7 @@ from citewatch.tasks.answer.cite import cite
 from citewatch.tasks.text.concepts import gist
 from citewatch.tasks.text.facts import missing_facts, missing_values
 from citewatch.tasks.text.negation import is_negated
-from citewatch.tasks.text.scope import differ_in_scope, limits
+from citewatch.tasks.text.scope import differ_in_scope, stated_limits
 from citewatch.tasks.verify.grounds import Grounds, Judgement, Stretch, sentences_in
 from citewatch.tasks.verify.index import SentenceIndex
 from citewatch.tasks.verify.overlap import coverage
@@ -60,7 +60,7 @@ def _receipt(text: str, quote: Stretch, grounds: Grounds) -> Stretch | None:
 
 def _scope(proposed: str, grounds: Grounds) -> str | None:
     """The model's scope if the source has it, and each limit of the source that the model left out."""
-    stated = [limit.text for sentence in grounds.sentences for limit in limits(sentence.text)]
+    stated = [limit for sentence in grounds.sentences for limit in stated_limits(sentence.text)]
     near = f"{grounds.context}\n{grounds.text}"
     is_borne = (
         0 < len(proposed) <= _LONGEST_SCOPE

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from citewatch.cli.exits import BAD_INPUT, FAILED, INTERRUPTED
+from citewatch.cli.sources import take_sources
 from citewatch.errors import CitewatchError
 
 
@@ -44,6 +45,7 @@ def _run(arguments: Sequence[str]) -> int:
 
     if arguments and arguments[0] in ("--verbose", "-v"):
         arguments = [*arguments[1:], arguments[0]]
+    arguments, sources = take_sources(arguments)
     try:
         command, bound, _ = app.parse_args(arguments, exit_on_error=False, print_error=False)
     except UnusedCliTokensError as error:
@@ -51,4 +53,4 @@ def _run(arguments: Sequence[str]) -> int:
     except CycloptsError as error:
         usage = " ".join(["citewatch", *(error.command_chain or ()), "--help"])
         raise InputError(f"{error} See `{usage}`.") from None
-    return int(command(*bound.args, **bound.kwargs) or 0)
+    return int(command(*bound.args, **bound.kwargs | sources) or 0)

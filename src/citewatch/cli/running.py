@@ -16,7 +16,6 @@ from citewatch.models.progress import Progress
 from citewatch.server import temporary
 from citewatch.server.watchdog import on_server_loss
 from citewatch.settings.load import current_settings
-from citewatch.tasks.workshop import warm_converters
 
 # Time for Prefect to record the interruption. The store needs none: each write is all or nothing.
 _GRACE_SECONDS = 1.2
@@ -38,7 +37,6 @@ def running(*, verbose: bool) -> Iterator[None]:
     configure_prefect(verbose=verbose)
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, _interrupt)
-    warm_converters()
     gc.disable()  # Loading Prefect makes many objects and little garbage.
     steps: set[str] = set()
     try:
