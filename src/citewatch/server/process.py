@@ -61,7 +61,9 @@ def _serve(listener: socket.socket, berth: Berth, *, is_temporary: bool) -> None
     import uvicorn
     from prefect.server.api.server import create_app
 
-    app = create_app(ephemeral=is_temporary, final=True)
+    from citewatch.server.retrying import retrying_when_busy
+
+    app = retrying_when_busy(create_app(ephemeral=is_temporary, final=True))
     gc.freeze()
     gc.enable()
     config = uvicorn.Config(app, log_level="warning", lifespan="on", timeout_graceful_shutdown=1)
