@@ -43,7 +43,11 @@ def main():
         (project.home / "reports.json").write_text(json.dumps(reports))
         with tarfile.open(RELEASED / f"{__version__}.tar.xz", "x:xz") as archive:
             for name in ("citewatch.duckdb", "bodies", "reports.json"):
-                archive.add(project.home / name, name, filter=lambda entry: entry.replace(uname="", gname=""))
+                archive.add(
+                    project.home / name,
+                    name,
+                    filter=lambda entry: entry.replace(uname="", gname="", deep=False),
+                )
 
 
 if __name__ == "__main__":
