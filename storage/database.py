@@ -1,7 +1,7 @@
 """Short connections to the DuckDB file, one process at a time."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -142,26 +142,29 @@ class Store:
 def connect(path: Path, *, read_only: bool = False) -> Iterator[duckdb.DuckDBPyConnection]:
     # Detaching rewrites a table's last row group, so small groups keep a write cheap in a large store.
     options = "READ_ONLY" if read_only else "ROW_GROUP_SIZE 2048"
-    with _engine() as engine:
+    engine = _engine()
+    is_detached = False
+    try:
         with engine.cursor() as connection:
             connection.execute(f"ATTACH {literal(path)} AS store (TYPE duckdb, {options}); USE store")
             yield connection
-        engine.execute("DETACH store")
+        # On a full disk its checkpoint fails, but what was committed is safe in the log.
+        with suppress(duckdb.Error):
+            engine.execute("DETACH store")
+            is_detached = True
+    finally:
+        if is_detached:
+            _idle_engines.append(engine)
+        else:
+            engine.close()
 
 
-@contextmanager
-def _engine() -> Iterator[duckdb.DuckDBPyConnection]:
+def _engine() -> duckdb.DuckDBPyConnection:
     """DuckDB with no file. Starting it takes ten times as long as attaching one, so it is used again."""
     try:
-        engine = _idle_engines.pop()
+        return _idle_engines.pop()
     except IndexError:
-        engine = duckdb.connect(config=_CONFIG)
-    try:
-        yield engine
-    except BaseException:
-        engine.close()
-        raise
-    _idle_engines.append(engine)
+        return duckdb.connect(config=_CONFIG)
 
 
 def literal(path: Path) -> str:
