@@ -83,7 +83,11 @@ def test_three_queries_get_past_a_limit_of_one_a_second(serper, searcher_for):
     assert [each.search.state for each in found] == ["observed"] * 3
 
 
-@pytest.mark.parametrize("retry_after", ["3600", format_datetime(now() + timedelta(days=1), usegmt=True)])
+@pytest.mark.parametrize(
+    "retry_after",
+    ["3600", format_datetime(now() + timedelta(days=1), usegmt=True)],
+    ids=["seconds", "a date"],
+)
 def test_a_wait_past_the_deadline_is_not_begun(serper, ask, retry_after):
     serper.always = serper.throttled(retry_after)
     found = ask(serper)
