@@ -61,7 +61,8 @@ def _find_first_leads(study: Study, standing_urls: Sequence[str]) -> None:
 
 def _read(study: Study) -> None:
     run, ledger = study.run, study.ledger
-    queue, study.rereads_only = [] if study.rereads_only else ledger.queue, False
+    queue = [] if study.rereads_only else ledger.queue
+    study.rereads_only = False
     budget = _budget(study)
     is_share = budget < study.pages_left
     urls = ledger.take(

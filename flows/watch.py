@@ -21,7 +21,7 @@ from citewatch.flows.run import Run, open_run
 from citewatch.flows.study import Study
 from citewatch.models.answer import Gap
 from citewatch.models.base import now
-from citewatch.models.changes import Baseline
+from citewatch.models.changes import Baseline, changes_since
 from citewatch.models.report import Report
 from citewatch.models.urls import web_url
 from citewatch.settings import Settings
@@ -149,9 +149,8 @@ def _with_earlier_changes(db: Database, report: Report) -> Report:
     earlier = load_report(db, report.run_id).changes if has_report(db, report.run_id) else None
     if earlier is None:
         return report
-    items = list(dict.fromkeys(earlier.items + (report.changes.items if report.changes else [])))
-    changed = any(item.kind != "unreachable" for item in items)
-    return report.replace(changes=earlier.replace(changed=changed, items=items))
+    items = earlier.items + (report.changes.items if report.changes else [])
+    return report.replace(changes=changes_since(earlier.previous_run_id, items))
 
 
 def _is_scheduled() -> bool:

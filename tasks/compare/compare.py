@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import chain
 
-from citewatch.models.changes import Baseline, Change, Changes
+from citewatch.models.changes import Baseline, Change, Changes, changes_since
 from citewatch.models.document import Document, Source
 from citewatch.models.report import Report
 from citewatch.tasks.compare.news import corrections, is_background, is_covered, is_known, quoted, was_there
@@ -47,9 +47,7 @@ def compare(
         # While another source bears the fact, one page dropping it leaves the answer as it was.
         if change and (now or not (is_covered(held, kept) or is_known(held, standing[len(kept) :])))
     ]
-    items = list(dict.fromkeys(items + added))
-    changed = any(item.kind != "unreachable" for item in items)
-    changes = Changes(previous_run_id=baseline.run_id, changed=changed, items=items)
+    changes = changes_since(baseline.run_id, items + added)
     return changes, _baseline(report, standing, baseline.pages, versions)
 
 

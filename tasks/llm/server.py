@@ -9,6 +9,7 @@ import httpx
 from citewatch.settings.answer import LlmSettings
 from citewatch.tasks.llm.endpoint import api_key, completions_url, is_local, llm_secrets
 from citewatch.tasks.llm.failure import ChatError
+from citewatch.tasks.proxy_faults import PROXY_CURE, PROXY_FAULTS
 
 MAX_REPLY_BYTES = 4_000_000
 _CONNECT_SECONDS = 10
@@ -41,9 +42,8 @@ def open_client(settings: LlmSettings) -> httpx.Client:
     try:
         # A proxy from the environment cannot reach this machine's own server.
         return httpx.Client(headers=headers, trust_env=not is_local(settings))
-    except (ImportError, ValueError, httpx.InvalidURL):
-        # The error's text can hold the proxy's credentials.
-        cure = "ALL_PROXY, HTTPS_PROXY and HTTP_PROXY take an http:// proxy, or socks5:// after pip install socksio."
+    except PROXY_FAULTS:
+        cure = f"{PROXY_CURE}."
     except OSError:
         cure = "Check the certificates that SSL_CERT_FILE or SSL_CERT_DIR names."
     raise ChatError("llm_failed", f"No connection to the language model could be set up. {cure}")

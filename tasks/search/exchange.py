@@ -8,6 +8,7 @@ import httpx
 
 from citewatch.models.base import now
 from citewatch.models.search import Capture
+from citewatch.tasks.proxy_faults import PROXY_CURE
 from citewatch.tasks.search.clock import Deadline, Pacer
 from citewatch.tasks.search.engine import Account, Deferring, Engine, Library, Request
 from citewatch.tasks.search.reading import Reading, read
@@ -118,10 +119,7 @@ class Exchange:
         if isinstance(error, ReplyTooLargeError):
             return "what it sent is larger than search.max_bytes. Raise that, or lower --limit"
         if isinstance(error, UnusableProxyError):
-            return (
-                "the proxy cannot be used. ALL_PROXY, HTTPS_PROXY and HTTP_PROXY take an http:// proxy, "
-                "or socks5:// after pip install socksio"
-            )
+            return f"the proxy cannot be used. {PROXY_CURE}"
         if isinstance(error, TimeoutError | httpx.ReadTimeout):
             return "the search timed out. Try again, or raise search.timeout"
         return f"{type(error).__name__}: {error}. Check the network and engine.{self.name}.base_url"

@@ -10,6 +10,7 @@ from typing import Any
 import httpx
 
 from citewatch.settings import Settings
+from citewatch.tasks.proxy_faults import PROXY_FAULTS
 from citewatch.tasks.retry_after import retry_after
 from citewatch.tasks.search.clock import Deadline
 from citewatch.tasks.search.engine import Request
@@ -72,8 +73,7 @@ class Wire:
                 transport = httpx.HTTPTransport() if direct else None
                 try:
                     self._clients[direct] = httpx.Client(headers=headers, transport=transport)
-                except (ImportError, ValueError, httpx.InvalidURL):
-                    # The error's text can hold the proxy's credentials.
+                except PROXY_FAULTS:
                     raise UnusableProxyError from None
             return self._clients[direct]
 

@@ -24,6 +24,12 @@ class Changes(Record):
     items: list[Change] = []
 
 
+def changes_since(previous_run_id: str | None, items: list[Change]) -> Changes:
+    """Each item once. A page that is merely unreachable is no change."""
+    changed = any(item.kind != "unreachable" for item in items)
+    return Changes(previous_run_id=previous_run_id, changed=changed, items=list(dict.fromkeys(items)))
+
+
 class StandingClaim(Record):
     """Words on a page that a watch holds to be part of the answer."""
 

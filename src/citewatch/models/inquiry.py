@@ -19,8 +19,12 @@ MOST_ROUNDS = 10
 ReviewMode = Literal["auto", "manual"]
 
 
+def _has_surrogates(text: str) -> bool:
+    return any(unicodedata.category(character) == "Cs" for character in text)
+
+
 def _words(text: str) -> str:
-    if any(unicodedata.category(character) == "Cs" for character in text):
+    if _has_surrogates(text):
         raise ValueError("it is not valid Unicode. Set the terminal to UTF-8 and type it again")
     words = text.replace("\0", " ").strip()
     if not any(character.isalnum() for character in words):
@@ -45,7 +49,7 @@ def _address(text: str) -> str:
 
 
 def _nameable(path: Path) -> Path:
-    if any(unicodedata.category(character) == "Cs" or character == "\0" for character in str(path)):
+    if _has_surrogates(str(path)) or "\0" in str(path):
         raise ValueError(f"the name {str(path)!a} is not valid Unicode. Rename the file")
     return path
 
