@@ -18,7 +18,7 @@ from tests.support.engines import FakeEngine, Hit
 from tests.support.project import COMMAND, ROOT
 from tests.support.web import article
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FACT = "The Seikan Tunnel is 53.85 km long."
 
 

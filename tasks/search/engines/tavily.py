@@ -23,15 +23,8 @@ _COUNTRIES = codes("""
     mm mn mr mt mu mv mw mx my mz na ne ng ni nl no np nz om pa pe pg ph pk pl pt py qa ro rs ru rw sa sd
     se sg si sk sn so ss sv sy td tg th tj tm tn tr tt tw tz ua ug us uy uz ve vn ye za zm zw
 """)
-# Where the time zone database's name for a country is not the everyday one that Tavily takes.
-_NAMES = {
-    "cf": "central african republic",
-    "cg": "congo",
-    "gb": "united kingdom",
-    "kp": "north korea",
-    "kr": "south korea",
-    "mm": "myanmar",
-}
+# Where CLDR's name for a country is not the one that Tavily takes.
+_NAMES = {"cg": "congo", "cz": "czech republic", "mm": "myanmar", "tr": "turkey"}
 
 
 class Tavily(Engine):
@@ -79,6 +72,6 @@ class Tavily(Engine):
 def _country_name(code: str | None) -> str | None:
     if code is None or code not in _COUNTRIES:
         return None
-    from pytz import country_names
+    from babel import Locale
 
-    return _NAMES.get(code) or country_names[code.upper()].lower().replace("&", "and")
+    return _NAMES.get(code) or Locale("en").territories[code.upper()].lower().replace("&", "and")

@@ -168,6 +168,6 @@ def test_a_review_queue_imports_nothing_heavy():
     code = (
         "import sys; from citewatch.tasks.search.capture import Capture, review_queue\n"
         "for name in sys.argv[1:]: review_queue(Capture(engine=name, http_status=200))\n"
-        "print({'httpx', 'prefect', 'duckdb', 'numpy', 'lxml', 'ddgs', 'pytz'} & set(sys.modules))"
+        "print({'httpx', 'prefect', 'duckdb', 'numpy', 'lxml', 'ddgs', 'babel'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, *engine_names()], text=True) == "set()\n"
