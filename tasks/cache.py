@@ -49,7 +49,7 @@ def _load(
     if page is None:
         return PageLoad(url=url)
     route = [*page.fetched.redirects, page.fetched.final_url or url]
-    if policy.refusal(route, page.fetched.addresses):
+    if policy.copy_refusal(route, page.fetched.addresses):
         return PageLoad(url=url)
     # Read, not assumed: a hit or a 304 would otherwise rest a new run on a damaged file.
     data = store.bodies.read(page.content_sha256)

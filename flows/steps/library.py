@@ -85,7 +85,7 @@ def _load(store: Store, urls: Sequence[str]) -> tuple[list[CachedPage], dict[str
 def _refusal(page: CachedPage, settings: Settings) -> str | None:
     if page.url.startswith("file:"):
         return None if settings.library.files else "It is a local file, and library.files is false"
-    return Policy(settings.fetch).refusal([page.url], page.fetched.addresses)
+    return Policy(settings.fetch).copy_refusal([page.url], page.fetched.addresses)
 
 
 def _unread(url: str, outcome: Outcome, detail: str) -> PageLoad:

@@ -37,7 +37,7 @@ class Destinations:
         addresses = self.resolve(host, deadline)
         permitted = [address for address in addresses if not self._policy.address_refusal(address)]
         if not permitted:
-            self._require(host, addresses)
+            _block(host, self._policy.refusal([], addresses))
         return permitted
 
     def behind_proxy(self, host: str, deadline: Deadline) -> list[str]:
@@ -47,13 +47,14 @@ class Destinations:
         except TransferError:
             # On many networks only the proxy can resolve outside names.
             deadline.check()
-            return []
-        self._require(host, addresses)
+            addresses = []
+        _block(host, self._policy.proxied_refusal(host, addresses))
         return addresses
 
-    def _require(self, host: str, addresses: list[str]) -> None:
-        if refusal := self._policy.refusal([], addresses):
-            raise TransferError("blocked", f"{excerpt(host)}: {refusal}")
+
+def _block(host: str, refusal: str | None) -> None:
+    if refusal:
+        raise TransferError("blocked", f"{excerpt(host)}: {refusal}")
 
 
 def _alternate_families(addresses: list[str]) -> list[str]:

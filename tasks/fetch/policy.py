@@ -1,12 +1,14 @@
 """Where a fetch may go. Pure judgement: nothing here resolves a name or connects."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from itertools import chain
 
+from ada_url import idna_to_unicode
+
 from citewatch.http.errors import excerpt
-from citewatch.models.urls import host_in, parse_url
+from citewatch.models.urls import host_in, hostname, parse_url
 from citewatch.settings.fetch import FetchSettings
 
 MAX_URL_LENGTH = 16_000
@@ -51,6 +53,27 @@ class Policy:
         reasons = chain(map(self.url_refusal, urls), map(self.address_refusal, addresses))
         return next(filter(None, reasons), None)
 
+    def copy_refusal(self, urls: Sequence[str], addresses: Sequence[str]) -> str | None:
+        """Why a stored copy may not be used, or None if it may. One with no address came through a proxy."""
+        hosts = [] if addresses else [hostname(url) or "" for url in urls]
+        reasons = chain([self.refusal(urls, addresses)], (self.proxied_refusal(host, []) for host in hosts))
+        return next(filter(None, reasons), None)
+
+    def proxied_refusal(self, host: str, addresses: Sequence[str]) -> str | None:
+        """Why a proxy may not be asked for `host`, or None if it may. `addresses` are those it has here, if any."""
+        if refusal := self.refusal([], addresses):
+            return refusal
+        # An address that passed and is not public is one that the user allowed.
+        is_allowed = host_in(host, [*self._fetch.allow_names, *self._fetch.allow_hosts]) or any(
+            not _is_public(ip) for ip in map(literal_address, addresses) if ip
+        )
+        if is_allowed or literal_address(host) or _can_be_public(host):
+            return None
+        return (
+            "The name cannot be a public one, and the proxy may find it on a private network. "
+            f'To allow it, add "{excerpt(host.rstrip("."))}" to fetch.allow_names'
+        )
+
     def url_refusal(self, url: str) -> str | None:
         parsed = parse_url(url)
         if parsed is None:
@@ -90,6 +113,16 @@ def literal_address(host: str) -> IPv4Address | IPv6Address | None:
         ip = ip_address(host.strip("[]").partition("%")[0])
         return (ip.ipv4_mapped or ip) if isinstance(ip, IPv6Address) else ip
     return None
+
+
+def _can_be_public(host: str) -> bool:
+    from tld import get_tld
+
+    name = idna_to_unicode(host.rstrip("."))
+    # The list of public suffixes has `arpa`, though its only web sites are those of home networks.
+    if "." not in name or host_in(name, ["arpa"]):
+        return False
+    return get_tld(f"http://{name}", fail_silently=True) is not None
 
 
 def _is_public(ip: IPv4Address | IPv6Address) -> bool:

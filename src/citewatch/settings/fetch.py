@@ -31,6 +31,8 @@ class FetchSettings(Section):
     """`[fetch]`"""
 
     allow_networks: list[Annotated[IPv4Network | IPv6Network, BeforeValidator(_network)]] = []
+    allow_names: list[Host] = []
+    """Names that cannot be public, such as `wiki.internal`, for which a proxy may still be asked."""
     allow_hosts: list[Host] = []
     deny_hosts: list[Host] = []
     prefer_hosts: list[Host] = []

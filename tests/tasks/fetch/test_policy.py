@@ -92,3 +92,26 @@ def test_host_lists_cover_subdomains_and_denial_wins():
     assert policy.refusal(["https://WWW.example.org./", "https://xn--r8jz45g.jp/"], []) is None
     assert "deny_hosts" in policy.refusal(["https://a.ads.example.org./"], [])
     assert "allow_hosts" in policy.refusal(["https://notexample.org/"], [])
+
+
+@pytest.mark.parametrize(
+    "host", ["wiki", "wiki.", "com", "db.internal", "db.internal.", "nas.local", "a.b.corp", "nas.home.arpa"]
+)
+def test_a_proxy_is_not_asked_for_a_name_that_cannot_be_public(host):
+    name = host.rstrip(".")
+    assert f'add "{name}" to fetch.allow_names' in DEFAULT.proxied_refusal(host, [])
+    assert DEFAULT.proxied_refusal(host, ["8.8.8.8"])  # Some resolvers answer for every name.
+    assert DEFAULT.copy_refusal([f"http://{host}/"], [])
+    for allowed in ({"allow_names": [name]}, {"allow_hosts": [name]}):
+        assert Policy(FetchSettings(**allowed)).proxied_refusal(host, []) is None
+    assert Policy(FetchSettings(allow_networks=["10.0.0.0/8"])).proxied_refusal(host, ["10.1.1.1"]) is None
+    assert Policy(FetchSettings(allow_names=[name])).proxied_refusal(host, ["10.1.1.1"])
+
+
+@pytest.mark.parametrize(
+    "host",
+    ["example.org", "example.org.", "gov.uk", "a.co.za", "www.ck", "a.github.io", "xn--e1afmkfd.xn--p1ai"],
+)
+def test_a_proxy_is_asked_for_a_name_under_a_public_suffix(host):
+    assert DEFAULT.proxied_refusal(host, []) is None
+    assert DEFAULT.copy_refusal([f"http://{host}/"], []) is None

@@ -14,7 +14,7 @@ from citewatch.models.base import now
 from citewatch.settings import Settings
 from citewatch.tasks.fetch.policy import Policy
 from tests.support.system_proxy import set_system_proxy
-from tests.support.web import Reply
+from tests.support.web import Reply, redirect
 
 NAMES = {"site.test": ["127.0.0.1"], "other.test": ["127.0.0.1"], "inside.test": ["127.0.0.1", "127.0.0.2"]}
 
@@ -126,7 +126,18 @@ def test_a_proxy_is_used_and_the_policy_still_holds(new_fetcher, new_site, monke
     assert proxy.requests == []
     fetched = fetcher.fetch("http://site.test/page")
     assert (fetched.body, fetched.addresses) == (b"http://site.test/page Basic bWU6cEBzcw==", ["127.0.0.1"])
-    assert fetcher.fetch("http://known-only-to-the-proxy.test/page").outcome == "ok"
+
+
+def test_a_name_that_cannot_be_public_never_reaches_the_proxy_unless_allowed(new_fetcher, site, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", site.origin)
+    site["/page"], site["/away"] = "inside", redirect("http://wiki.test/page")
+    for url in ("http://wiki.test/page", "http://site.test/away"):
+        fetched = new_fetcher(names=NAMES).fetch(url)
+        assert (fetched.outcome, '"wiki.test" to fetch.allow_names' in fetched.detail) == ("blocked", True)
+    assert {request.headers["Host"] for request in site.requests} == {"site.test"}
+    assert (
+        new_fetcher(names=NAMES, allow_names=["wiki.test"]).fetch("http://site.test/away").body == b"inside"
+    )
 
 
 def test_https_is_tunnelled(new_fetcher, raw_server, tls_port, trusted, monkeypatch):
