@@ -36,6 +36,9 @@ def test_a_supported_text_passes_from_stdin_and_from_python(project, site):
         ["supported"],
         "hit",
     )
+    site["/rival"] = bridge_page("1,280")
+    disputed = f"{length()}[1][2]\n\n[1] {site.url('/page')}\n[2] {site.url('/rival')}"
+    assert project.run("check", "-", input=disputed, code=1).stdout.startswith("Audit failed")
 
 
 def test_a_page_is_checked_by_its_address_and_implied_sentences_count_on_request(project, site):

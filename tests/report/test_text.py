@@ -158,7 +158,7 @@ def test_page_text_cannot_command_a_terminal():
 
 def test_an_audit():
     text = render_check(reports.check_report(), "text")
-    assert text.startswith("1 of 4 cited sentences supported\n")
+    assert text.startswith("Audit failed: 1 of 4 cited sentences supported\n")
     assert "Contradicted: It has 45 turbines.\n    “The wind farm has 42 turbines.”" in text
     assert "skarvik — The page does not exist, or has moved.\n    Details: HTTP 404." in text
     assert "1 sentence with no citation" in text

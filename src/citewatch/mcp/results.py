@@ -72,7 +72,13 @@ class Findings(RunResult):
 class Audit(RunResult):
     run_id: str
     status: Literal["checked", "running"] = "checked"
-    verdicts: dict[str, int]
+    passed: bool | None = Field(
+        default=None,
+        description="Every cited sentence is supported, and none is disputed. Null while running.",
+    )
+    verdicts: dict[str, int] = Field(
+        description="`disputed`: one source supports it, and another contradicts it."
+    )
     uncited: int = Field(description="Sentences that cite nothing, and were not checked.")
     statements: list[dict[str, Any]]
     next_offset: int | None = Field(
@@ -177,9 +183,11 @@ def findings(report: Report) -> Findings:
 
 
 def audit(report: CheckReport) -> Audit:
-    page, verdicts = page_of(report, "statements"), [each.verdict for each in report.statements]
+    page = page_of(report, "statements")
+    verdicts = ["disputed" if statement.disputed else statement.verdict for statement in report.statements]
     return Audit(
         run_id=report.run_id,
+        passed=report.passed,
         verdicts={verdict: verdicts.count(verdict) for verdict in dict.fromkeys(verdicts)},
         uncited=report.uncited,
         statements=page.items,

@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Literal
 
+from pydantic import computed_field
+
 from citewatch.models.answer import Gap
 from citewatch.models.base import Record
 from citewatch.models.retrieval import Retrieval
@@ -69,6 +71,10 @@ class Statement(Record):
     disputed: bool = False
     """It is supported, and another of its sources contradicts it."""
 
+    @property
+    def passed(self) -> bool:
+        return self.verdict == "supported" and not self.disputed
+
 
 class CheckReport(Record):
     """Each cited sentence of a text with its verdict."""
@@ -88,3 +94,9 @@ class CheckReport(Record):
     gaps: list[Gap] = []
     name: str | None = None
     """Of the file or page that was checked."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def passed(self) -> bool:
+        """Whether every cited sentence is supported, and contradicted by none of its sources."""
+        return all(statement.passed for statement in self.statements)

@@ -27,7 +27,7 @@ class Finding(NamedTuple):
 
     @property
     def is_problem(self) -> bool:
-        return self.label.tone != "good"
+        return not self.statement.passed
 
     @property
     def notes(self) -> list[str]:
@@ -88,9 +88,9 @@ def headline(found: Sequence[Finding]) -> str:
     cited = [each for each in found if not each.is_implied]
     if not cited:
         return "The text cites no sources"
-    return (
-        f"{sum(not each.is_problem for each in cited):,} of {count(len(cited), 'cited sentence')} supported"
-    )
+    passed = sum(not finding.is_problem for finding in cited)
+    supported = f"{passed:,} of {count(len(cited), 'cited sentence')} supported"
+    return supported if passed == len(cited) else f"Audit failed: {supported}"
 
 
 def implied_lead(found: Sequence[Finding]) -> str:

@@ -1,11 +1,14 @@
 """From sentences and their pages to statements, as an editor reads them."""
 
+import json
+
 import pytest
 from lxml import html
 
 from citewatch.errors import InputError
 from citewatch.flows.steps.check import with_second_opinion
 from citewatch.llm.chat import Chat
+from citewatch.mcp.results import audit
 from citewatch.report.formats import render_check
 from citewatch.settings import Settings
 from citewatch.tasks.check.markdown import read_sentences
@@ -45,7 +48,13 @@ def test_sentences_before_a_mark_are_implied():
 def test_a_sentence_that_one_source_contradicts_is_never_green():
     report = audited("The Skarvoy ferry carries 340 passengers.[1][2]")
     assert (report.statements[0].verdict, report.statements[0].disputed) == ("supported", True)
-    assert render_check(report, "text").startswith("0 of 1 cited sentence supported\n1 disputed.")
+    assert render_check(report, "text").startswith(
+        "Audit failed: 0 of 1 cited sentence supported\n1 disputed."
+    )
+    assert all("Audit failed" in render_check(report, format) for format in ("markdown", "html"))
+    assert (report.passed, json.loads(render_check(report, "json"))["passed"]) == (False, False)
+    assert (audit(report).passed, audit(report).verdicts) == (False, {"disputed": 1})
+    assert audited("The Skarvoy ferry carries 340 passengers.[1]").passed
     assert not html.fromstring(render_check(report, "html")).xpath("//body//*[contains(@class, 'good')]")
 
 

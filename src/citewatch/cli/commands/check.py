@@ -58,5 +58,5 @@ def check(
 
         report = api.check(text, name=plain(name), llm=llm[-1] if llm else llm is not None)
     print_check(report, to)
-    counted = [*report.statements, *(report.implied if scope == "paragraph" else [])]
-    return 0 if all(each.verdict == "supported" for each in counted) else NOTHING_FOUND
+    implied = report.implied if scope == "paragraph" else []
+    return 0 if report.passed and all(statement.passed for statement in implied) else NOTHING_FOUND
