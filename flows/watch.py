@@ -7,6 +7,7 @@ from prefect.states import Cancelled
 
 from citewatch.errors import CitewatchError, StoreError
 from citewatch.flows.research import discover, run_rounds
+from citewatch.flows.runtime.artifacts import show_changes
 from citewatch.flows.runtime.context import RunContext, open_run
 from citewatch.flows.runtime.ending import finish, finish_table
 from citewatch.flows.runtime.models import Models
@@ -23,7 +24,7 @@ from citewatch.flows.steps.watch import (
     store_and_notify,
     watch_settings,
 )
-from citewatch.flows.steps.watched_table import begin_table_run, compare_table, show_changes
+from citewatch.flows.steps.watched_table import begin_table_run, compare_table
 from citewatch.flows.table import fill_cells
 from citewatch.models.document import Source
 from citewatch.models.report import Report
@@ -76,7 +77,7 @@ def watch_table(standing: WatchSettings, settings: Settings, run_id: str) -> Tab
         plan, stored = begin_table_run(run, standing, plan)
         table = fill_cells(run, plan, stored)
         report = store_and_notify(run, standing, *compare_table(run, standing, table))
-        show_changes(run, report)
+        show_changes(run.dashboard, report)
         return finish_table(run, table.replace(changes=report.changes))
 
 

@@ -14,6 +14,7 @@ from citewatch.models.table import Row, Table
 from citewatch.report.addresses import readable
 from citewatch.report.changes import outcome
 from citewatch.report.escape import clip, markdown_text
+from citewatch.report.first_changes import first_changes
 from citewatch.report.formats import render
 from citewatch.report.markdown import changes_markdown
 from citewatch.report.reasons.candidates import CandidateWords
@@ -23,6 +24,7 @@ from citewatch.report.wording import count
 
 ANSWER, REVIEW_QUEUE = "answer", "review-queue"
 _MOST_ROWS = 300
+_MOST_CHANGES = 100
 SHOWN_ROWS = 200
 """Of a table."""
 
@@ -89,9 +91,25 @@ def show_report(dashboard: Dashboard, report: Report) -> None:
     show_searches(dashboard, report.searches)
     show_cache(dashboard, report.retrievals)
     dashboard.table(REVIEW_QUEUE, queue_description(report), queue_rows(report))
-    dashboard.markdown(ANSWER, "Answer", render(report, "markdown"))
+    shown, rest = _with_first_changes(report)
+    dashboard.markdown(ANSWER, "Answer", render(shown, "markdown") + rest)
+    show_changes(dashboard, report)
+
+
+def show_changes(dashboard: Dashboard, report: Report) -> None:
     if report.changes:
-        dashboard.markdown("changes", markdown_text(outcome(report)), changes_markdown(report))
+        shown, rest = _with_first_changes(report)
+        dashboard.markdown("changes", markdown_text(outcome(report)), changes_markdown(shown) + rest)
+
+
+def _with_first_changes(report: Report) -> tuple[Report, str]:
+    """The report to show, and a closing line if that leaves changes out."""
+    if report.changes is None:
+        return report, ""
+    first = first_changes(report.changes, _MOST_CHANGES)
+    left_out = len(report.changes.news) - len(first.news)
+    rest = f"\n{count(left_out, 'more change')} not shown: `citewatch show {report.run_id}`\n"
+    return report.replace(changes=first), rest if left_out else ""
 
 
 def show_cells(dashboard: Dashboard, rows: Sequence[Row], total: int) -> None:

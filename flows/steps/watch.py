@@ -19,6 +19,7 @@ from citewatch.models.retrieval import Retrieval
 from citewatch.models.urls import page_url
 from citewatch.orchestration.task import opaque
 from citewatch.report.changes import doubt_and_advice, outcome
+from citewatch.report.first_changes import event_payload
 from citewatch.settings import Settings
 from citewatch.settings.watch import WatchSettings
 from citewatch.storage import watches
@@ -162,19 +163,17 @@ def _store(run: RunContext, standing: WatchSettings, report: Report, baseline: B
         if standing.notify:
             watches.queue_notices(db, new_notices(db, name, report, before))
     if report.changes and report.changes.changed:
-        emit_event(
-            CHANGE_EVENT,
-            resource={
-                "prefect.resource.id": f"citewatch.watch.{standing.name}",
-                "prefect.resource.name": standing.name,
-            },
-            payload={
-                "run_id": report.run_id,
-                "question": report.question,
-                "changes": report.changes.model_dump(mode="json"),
-            },
-        )
+        _emit_change(run, name, report)
     return kept
+
+
+def _emit_change(run: RunContext, name: str, report: Report) -> None:
+    """The notices and the heartbeat are still to come, and no event is worth them."""
+    resource = {"prefect.resource.id": f"citewatch.watch.{name}", "prefect.resource.name": name}
+    try:
+        emit_event(CHANGE_EVENT, resource=resource, payload=event_payload(report))
+    except Exception as error:
+        run.progress.note(f"Prefect did not take the event {CHANGE_EVENT}: {error}")
 
 
 def _with_earlier_changes(db: Database, report: Report) -> Report:

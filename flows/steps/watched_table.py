@@ -11,9 +11,6 @@ from citewatch.models.document import Document
 from citewatch.models.report import Report
 from citewatch.models.table import Table
 from citewatch.models.urls import web_url
-from citewatch.report.changes import outcome
-from citewatch.report.escape import markdown_text
-from citewatch.report.markdown import changes_markdown
 from citewatch.settings.watch import WatchSettings
 from citewatch.storage import watches
 from citewatch.storage.pages import load_documents
@@ -67,8 +64,3 @@ def compare_table(run: RunContext, standing: WatchSettings, table: Table) -> tup
         return report, None
     changes, baseline = compare_cells(before, table, load)
     return with_doubt_explained(report.replace(changes=changes)), baseline
-
-
-def show_changes(run: RunContext, report: Report) -> None:
-    if report.changes:
-        run.dashboard.markdown("changes", markdown_text(outcome(report)), changes_markdown(report))

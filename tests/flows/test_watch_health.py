@@ -127,6 +127,15 @@ def test_the_heartbeat_follows_only_a_good_run_and_stays_secret(project, site, c
     assert "s3cret" not in json.dumps(prefect_api.post("/logs/filter", sort="TIMESTAMP_DESC"))
 
 
+def test_an_event_that_prefect_refuses_costs_neither_the_notice_nor_the_heartbeat(project, site, configure):
+    configure(heartbeat=site.url("/beat/s3cret"))
+    run()
+    site["/page"] = bridge_page("1,280")
+    project.env["PREFECT_SERVER_EVENTS_MAXIMUM_SIZE_BYTES"] = "1500"
+    assert "did not take the event" in project.run("watch", "run", "varde").stderr
+    assert (site.hits("/beat/s3cret"), titles(site)) == (2, ["varde: 1,210 metres → 1,280 metres"])
+
+
 def test_a_baseline_with_no_answer_is_told_once(site, configure):
     configure(question="In what year was the Varde Bridge opened?")
     first, _ = run(), run()
