@@ -6,10 +6,10 @@ from typing import NamedTuple
 from citewatch.models.answer import Answer, Claim, Conflict, Gap, NearestText, PartAnswer
 from citewatch.models.document import Source
 from citewatch.tasks.answer.candidates import Part
-from citewatch.tasks.answer.cite import cite
 from citewatch.tasks.answer.independent import count_sources
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.tasks.answer.repeats import says_all_of
+from citewatch.tasks.cite import cite
 from citewatch.text.scope import scope_of
 
 # For each part of the question.

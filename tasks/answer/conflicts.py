@@ -8,9 +8,9 @@ from citewatch.models.answer import Answer, Claim, Conflict
 from citewatch.models.document import Source
 from citewatch.models.evidence import Evidence
 from citewatch.tasks.answer import short
-from citewatch.tasks.answer.cite import cite
 from citewatch.tasks.answer.disagreement import can_be_disputed, disagree, states_same_answer
 from citewatch.tasks.answer.quotes import quote_at
+from citewatch.tasks.cite import cite
 from citewatch.text.concepts import key_terms
 from citewatch.text.facts import agree, read_values, without_values
 from citewatch.text.negation import is_negated

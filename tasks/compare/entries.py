@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 
 from citewatch.models.changes import Change
 from citewatch.models.report import Report
-from citewatch.tasks.answer.cite import cite
+from citewatch.tasks.cite import cite
 from citewatch.tasks.compare.meaning import facts_differ
 from citewatch.tasks.compare.noise import is_in_advert, without_noise, wording
 from citewatch.tasks.compare.page import PageSentence, PageVersion

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from citewatch.models.changes import Change, ChangeKind, StandingClaim
 from citewatch.models.document import Source
-from citewatch.tasks.answer.cite import cite
+from citewatch.tasks.cite import cite
 from citewatch.tasks.compare.counterpart import counterpart, is_overwritten
 from citewatch.tasks.compare.meaning import facts_differ, is_side_remark, says_the_same
 from citewatch.tasks.compare.page import PageSentence, PageVersion

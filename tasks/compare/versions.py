@@ -6,7 +6,7 @@ from citewatch.models.changes import Baseline, Change, ChangeKind, Subject
 from citewatch.models.document import Document, Source
 from citewatch.models.report import Report
 from citewatch.models.urls import page_url
-from citewatch.tasks.answer.cite import cite
+from citewatch.tasks.cite import cite
 from citewatch.tasks.compare.noise import is_outage_notice, wording
 from citewatch.tasks.compare.page import PageSentence, PageVersion, passage_around
 from citewatch.tasks.compare.visible_text import visible_wording

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from citewatch.models.answer import Citation
 from citewatch.models.document import Document, Source
-from citewatch.tasks.answer.cite import cite
+from citewatch.tasks.cite import cite
 from citewatch.tasks.table.questions import CellQuestion
 from citewatch.tasks.table.subject import About, PageIndex, about
 

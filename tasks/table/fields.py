@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from citewatch.models.answer import Answer, Claim, Conflict, PartAnswer
 from citewatch.models.document import Document, Source
-from citewatch.tasks.answer.cite import cite
 from citewatch.tasks.answer.independent import count_sources
 from citewatch.tasks.answer.recency import timing_of
 from citewatch.tasks.answer.short import same_answer
+from citewatch.tasks.cite import cite
 from citewatch.tasks.table.attribute import Attribute
 from citewatch.tasks.table.names import Name
 from citewatch.tasks.table.questions import CellQuestion

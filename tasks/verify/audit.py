@@ -8,7 +8,7 @@ from typing import NamedTuple
 from citewatch.inference.classifier import MAX_THREADS
 from citewatch.models.check import CheckedCitation, NearestInSource
 from citewatch.models.document import Source
-from citewatch.tasks.answer.cite import cite
+from citewatch.tasks.cite import cite
 from citewatch.tasks.verify.figures import unsupported_values
 from citewatch.tasks.verify.index import SentenceIndex
 from citewatch.tasks.verify.parts import Part, parts_of

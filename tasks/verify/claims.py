@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from citewatch.models.answer import Claim, Rejected
-from citewatch.tasks.answer.cite import cite
+from citewatch.tasks.cite import cite
 from citewatch.tasks.verify.index import SentenceIndex
 from citewatch.tasks.verify.overlap import coverage
 from citewatch.tasks.verify.premise import Judgement, Premise, SourceSpan, sentences_in

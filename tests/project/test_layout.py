@@ -10,7 +10,7 @@ from prefect import Flow
 from tests.support.project import ROOT
 
 BASE = {"models", "errors", "version"}
-LIBRARIES = {"http", "inference", "llm", "text"}
+LIBRARIES = {"http", "inference", "judge", "llm", "text"}
 MAY_IMPORT = {
     **{f"src/citewatch/{name}": BASE | LIBRARIES | {"settings"} for name in sorted(LIBRARIES)},
     "src/citewatch/models": BASE,

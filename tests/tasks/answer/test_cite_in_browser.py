@@ -7,7 +7,7 @@ import pytest
 
 from citewatch.models.document import Body
 from citewatch.settings.convert import ConvertSettings
-from citewatch.tasks.answer.cite import cite
+from citewatch.tasks.cite import cite
 from citewatch.tasks.convert.converter import convert
 from citewatch.text.sentences import sentence_spans
 from tests.support.sources import source

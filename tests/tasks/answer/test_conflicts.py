@@ -3,8 +3,8 @@ import pytest
 from benchmarks.conflicts import cases
 from benchmarks.conflicts import pages as case_pages
 from citewatch.models.answer import Answer, Claim, Conflict
-from citewatch.tasks.answer.cite import cite
 from citewatch.tasks.answer.conflicts import find_conflicts
+from citewatch.tasks.cite import cite
 from tests.support.sources import evidence, source
 
 QUESTION = "How long is the Kanda Bridge?"

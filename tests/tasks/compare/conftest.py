@@ -5,7 +5,7 @@ from citewatch.models.base import now
 from citewatch.models.changes import Baseline
 from citewatch.models.document import Block, Source
 from citewatch.models.report import Report
-from citewatch.tasks.answer.cite import cite
+from citewatch.tasks.cite import cite
 from citewatch.tasks.compare.compare import compare
 from citewatch.tasks.split import split
 from tests.support.sources import source

@@ -3,7 +3,7 @@
 from citewatch.models.answer import Citation
 from citewatch.models.document import Source
 from citewatch.models.evidence import passage_id
-from citewatch.tasks.answer.fragment import text_fragment
+from citewatch.text.fragment import text_fragment
 
 # Browsers look for a text fragment in nothing else.
 _SEARCHABLE = ("text/html", "application/xhtml+xml", "text/plain")

@@ -1,0 +1,1 @@
+"""The three judgements that every command shares: same subject? same fact? supported?"""
