@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from benchmarks.model_cache import cache_model_outputs
 from benchmarks.qa_data import read_rows
+from citewatch.judge.support.premise import SourceSpan
+from citewatch.judge.support.verifier import Verifier, load_verifier
 from citewatch.models.answer import Claim
 from citewatch.models.base import now
 from citewatch.models.document import Body, Source
@@ -19,8 +21,6 @@ from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert.converter import convert
 from citewatch.tasks.verify.audit import audit
 from citewatch.tasks.verify.claims import verify_claim
-from citewatch.tasks.verify.premise import SourceSpan
-from citewatch.tasks.verify.verifier import Verifier, load_verifier
 
 SETS = ("fever", "factcheck", "wice", "jnli")
 CHATBOTS = "expertqa"

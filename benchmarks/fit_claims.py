@@ -16,13 +16,13 @@ import numpy as np
 from benchmarks.claims import SETS, Case, as_source, print_rates, read_cases
 from benchmarks.fitting import chance, matrix, minimum
 from benchmarks.model_cache import cache_model_outputs
+from citewatch.judge.support import score
+from citewatch.judge.support.entailment import ENGLISH, MULTILINGUAL
+from citewatch.judge.support.features import Reading
+from citewatch.judge.support.score import Features, Weights
+from citewatch.judge.support.verifier import load_verifier
+from citewatch.judge.support.wording import is_verbatim
 from citewatch.settings import Settings
-from citewatch.tasks.verify import score
-from citewatch.tasks.verify.entailment import ENGLISH, MULTILINGUAL
-from citewatch.tasks.verify.features import Reading
-from citewatch.tasks.verify.score import Features, Weights
-from citewatch.tasks.verify.verifier import load_verifier
-from citewatch.tasks.verify.wording import is_verbatim
 
 WEIGHTS = Path(score.__file__).with_name("weights.json")
 # Model-written claims with a part added, a figure moved or a doubt dropped, of which the public sets have few.

@@ -6,6 +6,7 @@ from citewatch.flows.runtime.artifacts import show_audit
 from citewatch.flows.runtime.context import RunContext, open_run
 from citewatch.flows.steps.fetch import check_cache, convert_and_write, fetch_missing
 from citewatch.flows.steps.retrieved_pages import RetrievedPages
+from citewatch.judge.support.verifier import load_verifier
 from citewatch.models.answer import Gap
 from citewatch.models.base import now
 from citewatch.models.check import CheckReport, Sentence
@@ -17,7 +18,6 @@ from citewatch.orchestration.task import opaque
 from citewatch.settings.load import current_settings
 from citewatch.storage.runs import save_check
 from citewatch.tasks.check.task import judge_statements
-from citewatch.tasks.verify.verifier import load_verifier
 
 if TYPE_CHECKING:
     from citewatch.llm.chat import Chat

@@ -12,8 +12,8 @@ from citewatch.tasks.answer.reader import Reader, load_reader
 from citewatch.tasks.rank.ranker import Ranker, load_ranker
 
 if TYPE_CHECKING:
+    from citewatch.judge.support.verifier import Verifier
     from citewatch.llm.chat import Chat
-    from citewatch.tasks.verify.verifier import Verifier
 
 T = TypeVar("T")
 _LOADING_SECONDS = 5
@@ -57,7 +57,7 @@ class Models:
 
     @property
     def verifier(self) -> "Verifier":
-        from citewatch.tasks.verify.verifier import load_verifier
+        from citewatch.judge.support.verifier import load_verifier
 
         run = self._run
         self._verifier = self._verifier or load_verifier(

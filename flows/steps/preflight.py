@@ -87,8 +87,8 @@ def check_watch(watch: WatchSettings, settings: Settings) -> list[str]:
 
 def read_statements(text: str, settings: Settings) -> list[Sentence]:
     """The sentences of a text to audit."""
+    from citewatch.judge.support.verifier import check_verifier_settings
     from citewatch.tasks.check.markdown import read_sentences
-    from citewatch.tasks.verify.verifier import check_verifier_settings
 
     if not isinstance(text, str):
         raise InputError(f"The text to check is a {type(text).__name__}. Read the file, and pass its text.")
@@ -110,8 +110,8 @@ def check_settings(settings: Settings) -> None:
     check_ranker_settings(settings)
     check_reader_settings(settings)
     if settings.llm.model:
+        from citewatch.judge.support.verifier import check_verifier_settings
         from citewatch.llm.endpoint import check_llm_settings
-        from citewatch.tasks.verify.verifier import check_verifier_settings
 
         check_llm_settings(settings.llm)
         check_verifier_settings(settings)

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from citewatch.judge.support.premise import SourceSpan
+from citewatch.judge.support.quotes import find_quote
+from citewatch.judge.support.verifier import Verifier
 from citewatch.models.answer import Answer, Claim, Conflict, Gap, PartAnswer, Rejected
 from citewatch.models.evidence import Evidence
 from citewatch.tasks.answer.assemble import nearest_texts
@@ -13,12 +16,9 @@ from citewatch.tasks.answer.prompt import Prompt
 from citewatch.tasks.answer.short import MOST_WORDS
 from citewatch.tasks.answer.standalone import standalone_parts
 from citewatch.tasks.verify.claims import verify_claim
-from citewatch.tasks.verify.marks import without_marks
-from citewatch.tasks.verify.premise import SourceSpan
-from citewatch.tasks.verify.quotes import find_quote
-from citewatch.tasks.verify.verifier import Verifier
 from citewatch.text.facts import missing_facts, read_values
 from citewatch.text.marks import find_whole
+from citewatch.text.reference_marks import without_marks
 
 MAX_CLAIMS = 30
 MAX_CITATIONS = 8

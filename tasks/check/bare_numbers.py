@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from citewatch.models.check import BlockKind
-from citewatch.tasks.verify.grammar import PREPOSITIONS, is_verb
+from citewatch.text.grammar import PREPOSITIONS, is_verb
 from citewatch.text.names import OPENERS
 
 _NUMBERS = r"[1-9]\d{0,2}(?:(?:, ?| )[1-9]\d{0,2}(?=[,.;。、]| [^a-z]|\s*\Z)){0,9}"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from citewatch.models.check import Sentence
-from citewatch.tasks.verify.grammar import subject_span, subject_start
 from citewatch.text.facts import read_names
+from citewatch.text.grammar import subject_span, subject_start
 from citewatch.text.scripts import has_kana
 
 _WHO = r"(?P<who>(?:[^,]|,(?! )|, (?=\d{4})){1,300}?)"

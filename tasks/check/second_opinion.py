@@ -3,6 +3,11 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from citewatch.judge.support.index import SentenceIndex
+from citewatch.judge.support.premise import Judgement, Premise, SourceSpan, sentences_in
+from citewatch.judge.support.quotes import find_quote
+from citewatch.judge.support.rules import factual_objection
+from citewatch.judge.support.verifier import MAX_CLAIM_LENGTH, Verifier
 from citewatch.llm.chat import Chat
 from citewatch.llm.failure import ChatError
 from citewatch.llm.messages import Messages, array_of, data_line, estimate_tokens, strict_object
@@ -12,11 +17,6 @@ from citewatch.models.check import CheckedCitation
 from citewatch.models.document import Source
 from citewatch.models.parts import LABEL_SEPARATOR
 from citewatch.tasks.verify.audit import Audit, checked
-from citewatch.tasks.verify.index import SentenceIndex
-from citewatch.tasks.verify.premise import Judgement, Premise, SourceSpan, sentences_in
-from citewatch.tasks.verify.quotes import find_quote
-from citewatch.tasks.verify.rules import factual_objection
-from citewatch.tasks.verify.verifier import MAX_CLAIM_LENGTH, Verifier
 from citewatch.text.facts import read_values
 
 _INSTRUCTIONS = """\

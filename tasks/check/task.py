@@ -3,6 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
+from citewatch.judge.support.names import is_publisher
+from citewatch.judge.support.parts import parts_of
+from citewatch.judge.support.verifier import Verifier
 from citewatch.models.answer import Gap
 from citewatch.models.check import CheckedCitation, CheckVerdict, Sentence, Statement
 from citewatch.models.document import Source
@@ -13,9 +16,6 @@ from citewatch.tasks.check.claim import without_attribution
 from citewatch.tasks.check.implied import covering_sentences
 from citewatch.tasks.check.redirects import front_page_reason
 from citewatch.tasks.verify.audit import Audit, audit_each
-from citewatch.tasks.verify.names import is_publisher
-from citewatch.tasks.verify.parts import parts_of
-from citewatch.tasks.verify.verifier import Verifier
 
 if TYPE_CHECKING:
     from citewatch.llm.chat import Chat

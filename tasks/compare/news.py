@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from citewatch.judge.support.labels import NamedLabels
+from citewatch.judge.support.premise import SourceSpan
 from citewatch.tasks.answer.disagreement import disagree
 from citewatch.tasks.compare.counterpart import counterpart
 from citewatch.tasks.compare.meaning import (
@@ -15,8 +17,6 @@ from citewatch.tasks.compare.noise import is_in_advert
 from citewatch.tasks.compare.rows import row_name_at
 from citewatch.tasks.compare.standing import TrackedClaim, statements, track
 from citewatch.tasks.compare.versions import Versions
-from citewatch.tasks.verify.labels import NamedLabels
-from citewatch.tasks.verify.premise import SourceSpan
 from citewatch.text.questions import ParsedQuestion
 from citewatch.text.statements import ParsedStatement
 

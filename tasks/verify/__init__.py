@@ -1,1 +1,1 @@
-"""Whether a source supports a claim."""
+"""The steps that make claims and audits of what `judge.support` finds."""

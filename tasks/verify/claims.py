@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from citewatch.judge.support.index import SentenceIndex
+from citewatch.judge.support.overlap import coverage
+from citewatch.judge.support.premise import Judgement, Premise, SourceSpan, sentences_in
+from citewatch.judge.support.verifier import Verifier
 from citewatch.models.answer import Claim, Rejected
 from citewatch.tasks.cite import cite
-from citewatch.tasks.verify.index import SentenceIndex
-from citewatch.tasks.verify.overlap import coverage
-from citewatch.tasks.verify.premise import Judgement, Premise, SourceSpan, sentences_in
-from citewatch.tasks.verify.verifier import Verifier
 from citewatch.text.concepts import key_terms
 from citewatch.text.facts import missing_facts, missing_values
 from citewatch.text.negation import is_negated

@@ -11,9 +11,9 @@ import threading
 import pytest
 
 from citewatch.inference.revisions import REVISIONS
+from citewatch.judge.support import entailment
 from citewatch.tasks.answer import reader
 from citewatch.tasks.rank.reranker import ENGLISH, MULTILINGUAL
-from citewatch.tasks.verify import entailment
 from tests.support.sources import source
 from tests.support.tiny_model import save_model, weights_that_like
 from tests.support.web import Reply

@@ -8,6 +8,7 @@ import time
 import httpx
 import pytest
 
+from citewatch.judge.support.verifier import load_verifier
 from citewatch.llm.chat import Chat
 from citewatch.llm.failure import ChatError
 from citewatch.llm.messages import Messages, array_of, strict_object
@@ -18,7 +19,6 @@ from citewatch.tasks.answer.build import build_answer
 from citewatch.tasks.answer.generate import Draft, generate
 from citewatch.tasks.answer.prompt import build_prompt
 from citewatch.tasks.answer.recency import today
-from citewatch.tasks.verify.verifier import load_verifier
 from tests.support.sources import evidence, source
 
 BINARY, MODEL = os.environ.get("TEST_LLAMA_SERVER"), os.environ.get("TEST_LLAMA_GGUF")

@@ -17,7 +17,7 @@ def readers(settings: Settings) -> list[str]:
 
 
 def verifiers(settings: Settings) -> list[str]:
-    from citewatch.tasks.verify.entailment import ENGLISH, MULTILINGUAL
+    from citewatch.judge.support.entailment import ENGLISH, MULTILINGUAL
 
     return _names(settings.verify.model, ENGLISH, MULTILINGUAL)
 

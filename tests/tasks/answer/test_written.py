@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 
+from citewatch.judge.support.verifier import load_verifier
 from citewatch.settings.answer import LlmSettings
 from citewatch.settings.root import Settings
 from citewatch.tasks.answer.build import build_answer
@@ -13,7 +14,6 @@ from citewatch.tasks.answer.pick import pick_answer
 from citewatch.tasks.answer.prompt import build_prompt
 from citewatch.tasks.answer.score import fitted_weights
 from citewatch.tasks.answer.written import score_answers
-from citewatch.tasks.verify.verifier import load_verifier
 from tests.support.chat import answer as reply
 from tests.support.chat import claim, short
 from tests.support.sources import evidence, source

@@ -7,13 +7,13 @@ from lxml import html
 
 from citewatch.errors import InputError
 from citewatch.flows.steps.check import with_second_opinion
+from citewatch.judge.support.verifier import load_verifier
 from citewatch.llm.chat import Chat
 from citewatch.mcp.results import audit
 from citewatch.report.formats import render_check
 from citewatch.settings import Settings
 from citewatch.tasks.check.markdown import read_sentences
 from citewatch.tasks.check.task import judge
-from citewatch.tasks.verify.verifier import load_verifier
 from tests.support.chat import ChatServer, error, prompt_text
 from tests.support.reports import check_report
 from tests.support.sources import source

@@ -1,7 +1,7 @@
 import pytest
 
+from citewatch.judge.support.verifier import load_verifier
 from citewatch.settings import Settings
-from citewatch.tasks.verify.verifier import load_verifier
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
 
+from citewatch.judge.support.verifier import load_verifier
 from citewatch.settings import Settings
 from citewatch.tasks.verify.audit import audit
-from citewatch.tasks.verify.verifier import load_verifier
 from tests.support.sources import source
 
 

@@ -2,10 +2,10 @@
 
 import pytest
 
+from citewatch.judge.support.premise import SourceSpan
 from citewatch.models.answer import Claim
 from citewatch.tasks.verify.audit import audit
 from citewatch.tasks.verify.claims import verify_claim
-from citewatch.tasks.verify.premise import SourceSpan
 from tests.support.sources import source
 from tests.tasks.convert.reading import document, page
 

@@ -2,11 +2,11 @@
 
 import pytest
 
+from citewatch.judge.support.figures import unsupported_values
+from citewatch.judge.support.premise import SourceSpan
 from citewatch.models.answer import Claim
 from citewatch.tasks.verify.audit import audit
 from citewatch.tasks.verify.claims import verify_claim
-from citewatch.tasks.verify.figures import unsupported_values
-from citewatch.tasks.verify.premise import SourceSpan
 from tests.support.sources import source
 
 

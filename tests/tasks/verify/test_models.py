@@ -5,10 +5,10 @@ import pytest
 
 from citewatch.errors import InputError
 from citewatch.inference.errors import ModelError
+from citewatch.judge.support import entailment
+from citewatch.judge.support.verifier import check_verifier_settings, load_verifier
 from citewatch.settings import Settings
-from citewatch.tasks.verify import entailment
 from citewatch.tasks.verify.audit import audit
-from citewatch.tasks.verify.verifier import check_verifier_settings, load_verifier
 from tests.support.sources import source
 from tests.support.tiny_model import save_model, weights_that_like
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from citewatch.judge.support.parts import parts_of
+from citewatch.judge.support.premise import Judgement
 from citewatch.tasks.verify.audit import audit
-from citewatch.tasks.verify.parts import parts_of
-from citewatch.tasks.verify.premise import Judgement
 from tests.support.sources import source
 
 

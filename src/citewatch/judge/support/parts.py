@@ -5,7 +5,9 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from citewatch.tasks.verify.grammar import (
+from citewatch.text.concepts import key_terms
+from citewatch.text.facts import read_values
+from citewatch.text.grammar import (
     ARTICLES,
     PREPOSITIONS,
     is_verb,
@@ -13,8 +15,6 @@ from citewatch.tasks.verify.grammar import (
     subject_span,
     without_adverbs,
 )
-from citewatch.text.concepts import key_terms
-from citewatch.text.facts import read_values
 from citewatch.text.scripts import has_kana
 from citewatch.text.terms import is_unspaced
 

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from citewatch.tasks.verify.premise import Objection, Premise
+from citewatch.judge.support.premise import Objection, Premise
 from citewatch.text.clauses import split_clauses
 from citewatch.text.concepts import exclude_each_other, key_terms
 from citewatch.text.facts import Value, agree, read_names, read_values, without_values

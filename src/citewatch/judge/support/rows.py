@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from citewatch.tasks.verify.figures import alternatives_to, unsupported_values
-from citewatch.tasks.verify.premise import Objection, Premise, SourceSpan
+from citewatch.judge.support.figures import alternatives_to, unsupported_values
+from citewatch.judge.support.premise import Objection, Premise, SourceSpan
 from citewatch.text.facts import read_values
 from citewatch.text.marks import find_whole
 from citewatch.text.terms import fold

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from citewatch.judge.support.premise import Objection, Premise, SourceSpan
 from citewatch.models.document import Document
 from citewatch.models.parts import LABEL_SEPARATOR
-from citewatch.tasks.verify.premise import Objection, Premise, SourceSpan
 from citewatch.text.clauses import fact_around, states_one_fact
 from citewatch.text.facts import Value, missing_values, read_names, read_values, supported_by
 from citewatch.text.numerals import plain

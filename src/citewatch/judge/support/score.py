@@ -9,7 +9,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from citewatch.tasks.verify.entailment import ENGLISH
+from citewatch.judge.support.entailment import ENGLISH
 
 Features = dict[str, float]
 # The default models are quick to doubt, and their weights make up for it. Another model may not be.

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby, islice
 
-from citewatch.tasks.verify.figures import unsupported_values
-from citewatch.tasks.verify.labels import NamedLabels
-from citewatch.tasks.verify.premise import Premise, SourceSpan
-from citewatch.tasks.verify.rows import row_named_instead
+from citewatch.judge.support.figures import unsupported_values
+from citewatch.judge.support.labels import NamedLabels
+from citewatch.judge.support.premise import Premise, SourceSpan
+from citewatch.judge.support.rows import row_named_instead
 from citewatch.text.clauses import states_one_fact
 from citewatch.text.facts import read_values
 from citewatch.text.terms import content_terms, terms

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
+from citewatch.judge.support.better_match import better_match_elsewhere
+from citewatch.judge.support.figures import could_replace, is_adverb, is_article, unsupported_values
+from citewatch.judge.support.labels import wrong_label
+from citewatch.judge.support.names import wrong_names
+from citewatch.judge.support.polarity import reversal
+from citewatch.judge.support.premise import Objection, Premise
+from citewatch.judge.support.rows import wrong_row
+from citewatch.judge.support.subject import wrong_subject
 from citewatch.models.urls import page_url
-from citewatch.tasks.verify.better_match import better_match_elsewhere
-from citewatch.tasks.verify.figures import could_replace, is_adverb, is_article, unsupported_values
-from citewatch.tasks.verify.labels import wrong_label
-from citewatch.tasks.verify.marks import URL
-from citewatch.tasks.verify.names import wrong_names
-from citewatch.tasks.verify.polarity import reversal
-from citewatch.tasks.verify.premise import Objection, Premise
-from citewatch.tasks.verify.rows import wrong_row
-from citewatch.tasks.verify.subject import wrong_subject
 from citewatch.text.facts import missing_values, read_values
 from citewatch.text.quantities import Quantity
+from citewatch.text.reference_marks import URL
 
 
 def objections(claim: str, premise: Premise) -> list[Objection]:

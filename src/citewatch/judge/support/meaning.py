@@ -1,13 +1,13 @@
 """Judging a claim by its meaning: the rules, then an entailment model within a fitted score."""
 
-from citewatch.tasks.verify.features import Reading
-from citewatch.tasks.verify.figures import has_only_other_figures, unsupported_values
-from citewatch.tasks.verify.overlap import coverage, is_translated
-from citewatch.tasks.verify.premise import Judgement, Objection, Premise
-from citewatch.tasks.verify.rows import row_named_instead
-from citewatch.tasks.verify.rules import gravest
-from citewatch.tasks.verify.score import Features, Weights
-from citewatch.tasks.verify.subject import wrong_subject
+from citewatch.judge.support.features import Reading
+from citewatch.judge.support.figures import has_only_other_figures, unsupported_values
+from citewatch.judge.support.overlap import coverage, is_translated
+from citewatch.judge.support.premise import Judgement, Objection, Premise
+from citewatch.judge.support.rows import row_named_instead
+from citewatch.judge.support.rules import gravest
+from citewatch.judge.support.score import Features, Weights
+from citewatch.judge.support.subject import wrong_subject
 from citewatch.text.clauses import states_one_fact
 
 _SUPPORTED = "The source's words support it."

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from citewatch.tasks.verify.quotes import find_quote, normalized
+from citewatch.judge.support.quotes import find_quote, normalized
 
 
 @pytest.mark.parametrize(

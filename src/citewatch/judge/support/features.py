@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
-from citewatch.tasks.verify.certainty import added_absolute, dropped_doubt
-from citewatch.tasks.verify.dispute import has_better_variant, is_said_elsewhere
-from citewatch.tasks.verify.entailment import Entailment, Probabilities
-from citewatch.tasks.verify.overlap import coverage, is_on_topic, is_translated
-from citewatch.tasks.verify.parts import Part, parts_of
-from citewatch.tasks.verify.premise import Objection, Premise
-from citewatch.tasks.verify.rules import objections
-from citewatch.tasks.verify.score import Features
+from citewatch.judge.support.certainty import added_absolute, dropped_doubt
+from citewatch.judge.support.dispute import has_better_variant, is_said_elsewhere
+from citewatch.judge.support.entailment import Entailment, Probabilities
+from citewatch.judge.support.overlap import coverage, is_on_topic, is_translated
+from citewatch.judge.support.parts import Part, parts_of
+from citewatch.judge.support.premise import Objection, Premise
+from citewatch.judge.support.rules import objections
+from citewatch.judge.support.score import Features
 from citewatch.text.clauses import states_one_fact
 from citewatch.text.facts import read_values
 from citewatch.text.quantities import Quantity

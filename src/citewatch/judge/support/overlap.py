@@ -2,7 +2,7 @@
 
 import re
 
-from citewatch.tasks.verify.premise import Premise
+from citewatch.judge.support.premise import Premise
 from citewatch.text.concepts import key_terms
 from citewatch.text.facts import missing_values, read_values, without_values
 from citewatch.text.languages import is_english, language_of

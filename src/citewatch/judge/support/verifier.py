@@ -5,16 +5,16 @@ from threading import Lock
 from citewatch.inference.errors import ModelError
 from citewatch.inference.folder import local_folder
 from citewatch.inference.hub import OnDownload
+from citewatch.judge.support.entailment import ENGLISH, MULTILINGUAL, Entailment
+from citewatch.judge.support.features import Reading
+from citewatch.judge.support.index import SentenceIndex
+from citewatch.judge.support.meaning import judge_by_meaning
+from citewatch.judge.support.overlap import is_all_english
+from citewatch.judge.support.premise import Judgement, Premise, SourceSpan, sentences_in
+from citewatch.judge.support.score import fitted_weights
+from citewatch.judge.support.wording import is_verbatim, judge_by_wording
 from citewatch.models.document import Source
 from citewatch.settings.root import Settings
-from citewatch.tasks.verify.entailment import ENGLISH, MULTILINGUAL, Entailment
-from citewatch.tasks.verify.features import Reading
-from citewatch.tasks.verify.index import SentenceIndex
-from citewatch.tasks.verify.meaning import judge_by_meaning
-from citewatch.tasks.verify.overlap import is_all_english
-from citewatch.tasks.verify.premise import Judgement, Premise, SourceSpan, sentences_in
-from citewatch.tasks.verify.score import fitted_weights
-from citewatch.tasks.verify.wording import is_verbatim, judge_by_wording
 from citewatch.text.concepts import key_terms
 from citewatch.text.facts import read_values
 from citewatch.text.languages import is_english

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from itertools import islice, product
 
-from citewatch.tasks.verify.entailment import Probabilities
-from citewatch.tasks.verify.figures import alternatives_to
-from citewatch.tasks.verify.premise import Premise
+from citewatch.judge.support.entailment import Probabilities
+from citewatch.judge.support.figures import alternatives_to
+from citewatch.judge.support.premise import Premise
 from citewatch.text.clauses import states_one_fact
 from citewatch.text.concepts import key_terms
 from citewatch.text.facts import missing_names, read_names, read_values, without_values

@@ -2,11 +2,11 @@
 
 import re
 
+from citewatch.judge.support.overlap import is_translated
+from citewatch.judge.support.premise import Objection, Premise
+from citewatch.judge.support.subject import is_name, is_unnamed_subject
 from citewatch.models.document import Source
 from citewatch.models.urls import hostname
-from citewatch.tasks.verify.overlap import is_translated
-from citewatch.tasks.verify.premise import Objection, Premise
-from citewatch.tasks.verify.subject import is_name, is_unnamed_subject
 from citewatch.text.clauses import states_one_fact
 from citewatch.text.facts import missing_names, read_names
 from citewatch.text.languages import language_of

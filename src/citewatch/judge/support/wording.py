@@ -4,20 +4,20 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from citewatch.tasks.verify.attachment import misattached
-from citewatch.tasks.verify.certainty import added_absolute, dropped_doubt
-from citewatch.tasks.verify.marks import without_marks
-from citewatch.tasks.verify.overlap import coverage, is_on_topic, is_translated
-from citewatch.tasks.verify.parts import parts_of
-from citewatch.tasks.verify.polarity import denies
-from citewatch.tasks.verify.premise import Judgement, Objection, Premise
-from citewatch.tasks.verify.quotes import normalized
-from citewatch.tasks.verify.rules import gravest, objections
-from citewatch.tasks.verify.subject import wrong_subject
+from citewatch.judge.support.attachment import misattached
+from citewatch.judge.support.certainty import added_absolute, dropped_doubt
+from citewatch.judge.support.overlap import coverage, is_on_topic, is_translated
+from citewatch.judge.support.parts import parts_of
+from citewatch.judge.support.polarity import denies
+from citewatch.judge.support.premise import Judgement, Objection, Premise
+from citewatch.judge.support.quotes import normalized
+from citewatch.judge.support.rules import gravest, objections
+from citewatch.judge.support.subject import wrong_subject
 from citewatch.text.clauses import split_clauses
 from citewatch.text.concepts import exclude_each_other, key_terms
 from citewatch.text.facts import read_values, without_values
 from citewatch.text.negation import is_negated
+from citewatch.text.reference_marks import without_marks
 
 # Shares of the claim's words. A figure that matches is evidence too, so fewer words will do beside one.
 _ENOUGH, _ENOUGH_WITH_FIGURE = 0.8, 0.6

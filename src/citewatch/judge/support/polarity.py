@@ -2,7 +2,7 @@
 
 import re
 
-from citewatch.tasks.verify.premise import Objection, Premise
+from citewatch.judge.support.premise import Objection, Premise
 from citewatch.text.clauses import split_clauses
 from citewatch.text.concepts import has_opposite, key_terms, of_family
 from citewatch.text.negation import is_negated, negations

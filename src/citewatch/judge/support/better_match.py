@@ -1,7 +1,7 @@
 """Claims that another sentence of the page fits better than the one which seems to support them."""
 
-from citewatch.tasks.verify.figures import alternatives_to, unsupported_values
-from citewatch.tasks.verify.premise import Objection, Premise, SourceSpan
+from citewatch.judge.support.figures import alternatives_to, unsupported_values
+from citewatch.judge.support.premise import Objection, Premise, SourceSpan
 from citewatch.text.clauses import fact_around
 from citewatch.text.concepts import key_terms
 from citewatch.text.facts import read_names, read_values, without_values

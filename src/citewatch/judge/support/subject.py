@@ -2,10 +2,10 @@
 
 import re
 
-from citewatch.tasks.verify.grammar import subject_span
-from citewatch.tasks.verify.labels import wrong_label
-from citewatch.tasks.verify.premise import Objection, Premise, SourceSpan
+from citewatch.judge.support.labels import wrong_label
+from citewatch.judge.support.premise import Objection, Premise, SourceSpan
 from citewatch.text.facts import missing_names, missing_values, read_names, read_values
+from citewatch.text.grammar import subject_span
 from citewatch.text.languages import PRONOUN
 from citewatch.text.names import Mentions, Name, are_namesakes
 from citewatch.text.numerals import plain

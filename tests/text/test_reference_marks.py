@@ -1,6 +1,6 @@
 import pytest
 
-from citewatch.tasks.verify.marks import without_marks
+from citewatch.text.reference_marks import without_marks
 
 
 @pytest.mark.parametrize(
