@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from citewatch.errors import StoreError
 from citewatch.storage.bodies import Bodies
-from citewatch.storage.faults import cause_and_cure, refuse_truncated
+from citewatch.storage.faults import DiskFullError, cause_and_cure, is_disk_full, refuse_truncated
 from citewatch.storage.migrations import MIGRATIONS, migrate, refuse_newer, store_version
 from citewatch.storage.private import FILE_MODE, make_folder
 from citewatch.storage.read_only import any_read_only, shared_lock
@@ -59,6 +59,7 @@ class Store:
         self.home = home
         self.path = home / "citewatch.duckdb"
         self.bodies = Bodies(home / "bodies")
+        self._draft = home / "citewatch.draft"
         self._lock = home / "citewatch.lock"
         self._current = False
         self._copy: Store | None = None
@@ -135,7 +136,8 @@ class Store:
         except (OSError, duckdb.Error) as error:
             if not (words := cause_and_cure(error, self.path)):
                 raise
-            raise StoreError(f"Cannot use the store in {self.home}: {words}") from None
+            kind = DiskFullError if is_disk_full(error) else StoreError
+            raise kind(f"Cannot use the store in {self.home}: {words}") from None
 
     def _is_current(self, connection: duckdb.DuckDBPyConnection) -> bool:
         refuse_truncated(connection, self.path)
@@ -153,26 +155,29 @@ class Store:
                 if self._is_current(connection):
                     return
             with connect(self.path) as connection:
-                migrate(connection)
+                migrate(Database(connection), store_version(connection))
         else:
             with self.replacement() as connection:
-                migrate(connection)
+                migrate(Database(connection))
         self._current = True
 
     @contextmanager
     def replacement(self) -> Iterator[duckdb.DuckDBPyConnection]:
         """An empty database that takes the store's place once it is whole. The caller holds the lock."""
-        draft = self.path.with_suffix(".draft")
-        leftovers = [draft, draft.with_suffix(".draft.wal")]
         try:
-            _remove(leftovers)
-            with connect(draft) as connection:
-                draft.chmod(FILE_MODE)
+            self.remove_draft()
+            with connect(self._draft) as connection:
+                self._draft.chmod(FILE_MODE)
                 yield connection
                 connection.execute("CHECKPOINT")
-            draft.replace(self.path)
+            self._draft.replace(self.path)
         finally:
-            _remove(leftovers)
+            self.remove_draft()
+
+    def remove_draft(self) -> None:
+        """What a replacement left, if it was cut short. The caller holds the lock."""
+        for path in (self._draft, Path(f"{self._draft}.wal")):
+            path.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -191,6 +196,10 @@ def connect(path: Path, *, read_only: bool = False) -> Iterator[duckdb.DuckDBPyC
         with suppress(duckdb.Error):
             engine.execute("DETACH store")
             is_detached = True
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":  # What DuckDB makes of a Ctrl-C during a query.
+            raise KeyboardInterrupt from None
+        raise
     finally:
         if is_detached:
             _idle_engines.append(engine)
@@ -221,8 +230,3 @@ def _plain(value: object) -> object:
     if isinstance(value, list):
         return [_plain(each) for each in value]
     return value.astimezone(UTC).replace(tzinfo=None) if isinstance(value, datetime) else value
-
-
-def _remove(paths: list[Path]) -> None:
-    for path in paths:
-        path.unlink(missing_ok=True)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import duckdb
 
+from citewatch.errors import StoreError
+
 _FAULTS = (OSError, duckdb.OperationalError, duckdb.FatalException)
 # Their text can quote a page, which may hold any word.
 _OF_SQL = (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError)
@@ -12,6 +14,14 @@ _OF_SQL = (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError)
 _DAMAGE = re.compile(
     "not a valid DuckDB|corrupt|checksum|read (enough|all) bytes|serializ|replaying WAL", re.IGNORECASE
 )
+
+
+class DiskFullError(StoreError):
+    """The store could not be written for want of space."""
+
+
+def is_disk_full(error: Exception) -> bool:
+    return any(sign in _cause(error) for sign in ("No space left", "quota exceeded", "File too large"))
 
 
 def refuse_truncated(connection: duckdb.DuckDBPyConnection, database: Path) -> None:
@@ -25,8 +35,8 @@ def refuse_truncated(connection: duckdb.DuckDBPyConnection, database: Path) -> N
 
 def cause_and_cure(error: Exception, database: Path) -> str | None:
     """None for a fault of ours, such as bad SQL."""
-    cause = (error.strerror if isinstance(error, OSError) else None) or str(error).partition("\n")[0]
-    if any(sign in cause for sign in ("No space left", "quota exceeded", "File too large")):
+    cause = _cause(error)
+    if is_disk_full(error):
         return "the disk is full. Free some space (`citewatch prune` helps) and try again; earlier runs are safe."
     if "Conflicting lock" in cause:
         return "another program, such as a DuckDB shell, has it open. Close that program and try again."
@@ -44,3 +54,7 @@ def cause_and_cure(error: Exception, database: Path) -> str | None:
     if not isinstance(error, _FAULTS):
         return None
     return f"{cause.rstrip('.')}. Set CITEWATCH_HOME to a folder that you can write to."
+
+
+def _cause(error: Exception) -> str:
+    return (error.strerror if isinstance(error, OSError) else None) or str(error).partition("\n")[0]

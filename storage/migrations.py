@@ -1,10 +1,20 @@
-"""The schema, as numbered steps. Append a step; never edit one that was released."""
+"""The store's formats, as numbered steps. Append a step; never edit one that was released.
 
+A step is SQL, or a function that is given the open transaction. It also runs on a new, empty store. It changes
+nothing outside the database, which may be a temporary copy, and reads JSON as plain data (`rewriting.py`).
+"""
+
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from duckdb import CatalogException, DuckDBPyConnection
 
 from citewatch.errors import StoreError
+from citewatch.storage.old_baselines import complete_baselines
+
+if TYPE_CHECKING:
+    from citewatch.storage.database import Database
 
 # Times are UTC. There are no indexes: a scan of a key column is quick, and an index is rewritten at each close.
 _FIRST_TABLES = """
@@ -69,7 +79,11 @@ CREATE OR REPLACE VIEW citations AS
          unnest(json_extract(claim, '$.citations[*]')) AS b(citation);
 """
 
-MIGRATIONS = [("first tables", _FIRST_TABLES), ("cells and packed runs", _CELLS_AND_PACKED_RUNS)]
+MIGRATIONS: list[tuple[str, str | Callable[["Database"], None]]] = [
+    ("first tables", _FIRST_TABLES),
+    ("cells and packed runs", _CELLS_AND_PACKED_RUNS),
+    ("complete baselines", complete_baselines),
+]
 
 
 def store_version(connection: DuckDBPyConnection) -> int:
@@ -87,12 +101,13 @@ def refuse_newer(version: int, path: Path) -> None:
         )
 
 
-def migrate(connection: DuckDBPyConnection) -> None:
-    version = store_version(connection)
-    for number, (name, sql) in enumerate(MIGRATIONS[version:], version + 1):
-        connection.begin()
-        connection.execute(sql)
-        connection.execute(
-            "INSERT INTO migrations VALUES (?, ?, make_timestamp(epoch_us(now())))", [number, name]
-        )
-        connection.commit()
+def migrate(db: "Database", version: int = 0) -> None:
+    """All the steps after `version` in one transaction, so that a store that fails one still suits its release."""
+    db.rows("BEGIN")
+    for number, (name, step) in enumerate(MIGRATIONS[version:], version + 1):
+        if isinstance(step, str):
+            db.rows(step)
+        else:
+            step(db)
+        db.rows("INSERT INTO migrations VALUES (?, ?, make_timestamp(epoch_us(now())))", number, name)
+    db.rows("COMMIT")

@@ -1,11 +1,12 @@
 """The reports and searches of a watch's quiet runs, each kept as its difference from an earlier one's."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import zstandard
 
-from citewatch.storage.database import Database
+if TYPE_CHECKING:
+    from citewatch.storage.database import Database
 
 _LEVEL = 12
 # A run is packed whole, as the base of later ones, once the difference saves less than this.
@@ -19,7 +20,7 @@ class RunTexts(NamedTuple):
     searches: list[str]
 
 
-def pack_run(db: Database, watch: str, run_id: str, texts: RunTexts) -> None:
+def pack_run(db: "Database", watch: str, run_id: str, texts: RunTexts) -> None:
     data = "\n".join([texts.report, *texts.searches]).encode()
     base_id, packed = None, zstandard.compress(data, _LEVEL)
     latest = "SELECT max(rowid) FROM packed_runs WHERE watch = ? AND base_run_id IS NULL"
@@ -30,20 +31,38 @@ def pack_run(db: Database, watch: str, run_id: str, texts: RunTexts) -> None:
     db.rows("INSERT INTO packed_runs VALUES (?, ?, ?, ?)", run_id, watch, base_id, packed)
 
 
-def unpack_runs(db: Database, run_ids: Sequence[str]) -> dict[str, RunTexts]:
+def unpack_runs(db: "Database", run_ids: Sequence[str]) -> dict[str, RunTexts]:
     rows = db.lookup("packed_runs", "run_id, base_run_id, data", "run_id", run_ids)
     bases = db.lookup("packed_runs", "run_id, data", "run_id", list({base for _, base, _ in rows if base}))
     readers = {base: zstandard.ZstdDecompressor(_dictionary(data)) for base, data in bases}
     readers[None] = zstandard.ZstdDecompressor()
-    lines = {run_id: readers[base].decompress(data).decode().split("\n") for run_id, base, data in rows}
-    return {run_id: RunTexts(report, searches) for run_id, (report, *searches) in lines.items()}
+    return {run_id: _texts(readers[base].decompress(data)) for run_id, base, data in rows}
 
 
-def report_texts(db: Database, run_ids: Sequence[str]) -> list[str]:
+def repack_runs(db: "Database", rewrite: Callable[[RunTexts], RunTexts]) -> None:
+    """A base is the dictionary of the runs that differ from it, so all of those are packed anew with it."""
+    families = db.rows(
+        "SELECT watch, list(run_id ORDER BY base_run_id NULLS FIRST, rowid) FROM packed_runs"
+        " GROUP BY watch, coalesce(base_run_id, run_id) ORDER BY min(rowid)"
+    )
+    for watch, run_ids in families:
+        rows = dict(db.lookup("packed_runs", "run_id, data", "run_id", run_ids))
+        db.delete("packed_runs", "run_id", run_ids)
+        reader = zstandard.ZstdDecompressor(_dictionary(rows[run_ids[0]]))
+        for run_id in run_ids:
+            pack_run(db, watch, run_id, rewrite(_texts(reader.decompress(rows[run_id]))))
+
+
+def report_texts(db: "Database", run_ids: Sequence[str]) -> list[str]:
     """The JSON of those that have a report. One that was resumed after it was packed has a newer, plain one."""
     plain = dict(db.lookup("reports", "run_id, report", "run_id", run_ids))
     packed = unpack_runs(db, [each for each in run_ids if each not in plain])
     return [*plain.values(), *(each.report for each in packed.values())]
+
+
+def _texts(data: bytes) -> RunTexts:
+    report, *searches = data.decode().split("\n")
+    return RunTexts(report, searches)
 
 
 def _dictionary(packed: bytes) -> zstandard.ZstdCompressionDict:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 
 from citewatch.models.base import now
-from citewatch.models.changes import Baseline, Notice, NoticeKind
+from citewatch.models.changes import Baseline, Doubt, Notice, NoticeKind
 from citewatch.models.report import Report
 from citewatch.report.changes import causes
 from citewatch.report.escape import clip
@@ -32,13 +32,13 @@ def _of_the_answer(db: Database, name: str, report: Report, before: Baseline | N
         yield _review_notice(db, name, report)
     elif changes and changes.changed:
         yield _notice(name, "change", report.run_id + changes.model_dump_json(), *change_notice(name, report))
-    # A baseline of the first release has no doubt on record, and no claims if it holds no answer.
-    elif (
-        changes
-        and changes.doubt
-        and (before is None or not (before.doubt or before.claims or before.answers))
-    ):
+    elif changes and changes.doubt and (before is None or _has_lost_its_news(before, changes.doubt)):
         yield _notice(name, "doubt", report.run_id, *doubt_notice(name, report))
+
+
+def _has_lost_its_news(before: Baseline, doubt: Doubt) -> bool:
+    """A claim that goes is told as a change. A page that no longer has news would go unsaid."""
+    return bool(before.followed) and doubt == "no_answer"
 
 
 def _of_failures(db: Database, name: str, report: Report) -> list[Notice]:

@@ -91,12 +91,6 @@ def compare_with_baseline(
     earlier = {
         url: documents[key] for url, key in (before.pages if before else {}).items() if key in documents
     }
-    if before and not before.retrievals:  # The first release did not record them.
-        read = {page_url(each.requested_url): each for each in tried if each.document_id}
-        same = {
-            url: each.retrieval_id for url, each in read.items() if before.pages.get(url) == each.document_id
-        }
-        before = before.replace(retrievals=same)
     anew = reconvert(store, run.settings.convert, _read_otherwise(earlier, tried, by_url(report, sources)))
     changes, baseline = compare(
         standing.question,

@@ -23,7 +23,6 @@ from citewatch.tasks.compare.news import corrections, is_background, is_covered,
 from citewatch.tasks.compare.picks import Picks, pick
 from citewatch.tasks.compare.short_answers import (
     Lead,
-    answers_in,
     follow,
     is_enumeration,
     newer_release,
@@ -93,7 +92,10 @@ def compare(
 def _recall(
     baseline: Baseline, versions: Versions, parts: Sequence[ParsedQuestion]
 ) -> tuple[dict[StandingClaim, TrackedClaim], list[WatchedList]]:
-    """The first release kept a list's lines, and the highlights of news, as claims like any other."""
+    """The standing sentences and lists, as today's converter reads the pages and today's parser the question.
+
+    Either may see more than it did when a claim was taken: that a line is one of a list, or that news is asked for.
+    """
     claims, lists = {}, []
     for claim in baseline.claims:
         tracked = recall(claim, versions, parts)
@@ -140,11 +142,7 @@ def _compare_claims(
         claim: judge(tracked, before, versions, is_answer=claim in giving)
         for claim, tracked in recalled.items()
     }
-    held = {
-        each.question: each
-        for each in baseline.answers or answers_in(recalled, versions)
-        if each.claim in outcomes
-    }
+    held = {each.question: each for each in baseline.answers if each.claim in outcomes}
     for part, old in held.items():
         now = outcomes[old.claim].now
         if now and (newer := newer_release(old, now, report, versions)):

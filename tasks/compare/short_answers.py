@@ -1,10 +1,10 @@
 """The short answer that a watch holds: when another replaces it, and when it has only been reworded."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import NamedTuple
 
-from citewatch.models.changes import AnswerChange, Change, StandingAnswer, StandingClaim
+from citewatch.models.changes import AnswerChange, Change, StandingAnswer
 from citewatch.models.document import Source
 from citewatch.models.report import Report
 from citewatch.tasks.answer.quotes import quote_at
@@ -48,17 +48,6 @@ def is_same_answer(one: str | None, other: str | None) -> bool:
 
 def is_enumeration(text: str | None) -> bool:
     return bool(_ENUMERATION.search(text or ""))
-
-
-def answers_in(claims: Mapping[StandingClaim, TrackedClaim], versions: Versions) -> list[StandingAnswer]:
-    """The first release kept only sentences. Each part gets the short answer of its best, held with doubt."""
-    answers: dict[str, StandingAnswer] = {}
-    for claim, tracked in claims.items():
-        question, source = tracked.statement.asked.text, versions.sources.get(claim.url)
-        if source and question not in answers:
-            text = _short(tracked, source.replace(document=versions.before[claim.url].document))
-            answers[question] = StandingAnswer(question=question, text=text, confidence=0, claim=claim)
-    return [each for each in answers.values() if each.text]
 
 
 def follow(

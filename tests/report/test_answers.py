@@ -169,8 +169,8 @@ def test_an_open_part_has_its_nearest_text_and_the_other_pages(read):
     in_order(read(run), "How many turbines?", "42 · sure", "Nearest", POWER, "Also read", PAGES[1][0])
 
 
-def test_a_report_of_the_first_release_gains_nothing(read):
-    assert "Pages read" not in read(report("no_evidence", PAGES))
+def test_a_report_with_no_short_answers_or_nearest_text_shows_what_it_has(read):
+    in_order(read(report("no_evidence", PAGES)), "Pages read", PAGES[0][0])
     assert "Also found" not in read(full_report())
 
 

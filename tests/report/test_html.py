@@ -30,6 +30,7 @@ def test_each_quote_is_marked_within_its_passage():
         "changes",
         "next",
         "sources",
+        "read",
         "funnel",
         "rejected",
     ]

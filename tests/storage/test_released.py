@@ -7,6 +7,9 @@ import pytest
 
 import citewatch
 from citewatch import __version__
+from citewatch.api import run_for_report
+from citewatch.flows.watch import watch
+from citewatch.settings.load import load_settings
 from citewatch.storage import decisions, pages, runs, searches, watches
 from citewatch.storage.database import Store, connect
 from citewatch.storage.integrity import inspect_run
@@ -14,6 +17,8 @@ from citewatch.storage.migrations import store_version
 from tests.storage.release_store import JAPANESE, RELEASED
 from tests.support.bridge import QUESTION, bridge_page, length
 from tests.support.web import article
+
+_MIGRATED = ("migrations", "baselines")  # test_migrations.py says what they gain.
 
 
 def holds(new, old):
@@ -58,7 +63,7 @@ def test_the_first_format_gains_cells_and_keeps_every_row(project, site):
     unpack(RELEASED / "0.1.0.tar.xz", project)
     with connect(Store(project.home).path, read_only=True) as old:
         assert store_version(old) == 1
-        names = [name for (name,) in old.execute("SHOW TABLES").fetchall() if name != "migrations"]
+        names = [name for (name,) in old.execute("SHOW TABLES").fetchall() if name not in _MIGRATED]
         before = {name: old.execute(f"SELECT * FROM {name} ORDER BY ALL").fetchall() for name in names}
     assert {name: project.sql(f"SELECT * FROM {name} ORDER BY ALL") for name in names} == before
     assert project.sql("SELECT number FROM migrations ORDER BY number")[:2] == [(1,), (2,)]
@@ -69,14 +74,29 @@ def test_the_first_format_gains_cells_and_keeps_every_row(project, site):
 
 @pytest.fixture
 def first_release(project, site):
-    """Its store, with the address of this test's site in place of the one that it was made on."""
-    unpack(RELEASED / "0.1.0.tar.xz", project)
+    move_to_site(RELEASED / "0.1.0.tar.xz", project, site)
+
+
+def move_to_site(archive, project, site):
+    """A released store, with the address of this test's site in place of the one that it was made on."""
+    unpack(archive, project)
     [(url,)] = project.sql("SELECT url FROM decisions")
     for table, column in [("baselines", "baseline"), ("decisions", "url")]:
         project.sql(
             f"UPDATE {table} SET {column} = replace({column}, ?, ?)", url.removesuffix("/ja"), site.origin
         )
     project.configure(watch=[{"name": "varde", "question": QUESTION, "urls": [site.url("/page")]}])
+
+
+@pytest.mark.parametrize("archive", sorted(RELEASED.glob("*.tar.xz")), ids=lambda path: path.name)
+def test_a_released_watch_raises_no_alarm_keeps_its_claim_and_tells_the_next_change(project, site, archive):
+    move_to_site(archive, project, site)
+    site["/page"] = bridge_page("1,280")
+    quiet = run_for_report(load_settings(), lambda: watch("varde")).changes
+    assert (quiet.items, quiet.doubt, quiet.answers[0].claim.quote) == ([], None, length("1,280"))
+    site["/page"] = bridge_page("1,300")
+    (change,) = run_for_report(load_settings(), lambda: watch("varde")).changes.answer_changes
+    assert (change.before, change.after) == ("1,280 metres", "1,300 metres")
 
 
 def as_if_converted_otherwise(project, words, other_words):
@@ -110,6 +130,7 @@ def test_a_watch_of_the_first_release_tells_only_of_what_its_page_changed(
     changes = project.json("watch", "run", "varde")["changes"]
     assert changes["previous_run_id"]
     assert [(each["kind"], each["before"], each["after"]) for each in changes["items"]] == told
+    assert all(each["before_retrieval_id"] for each in changes["items"])
 
 
 @pytest.mark.usefixtures("first_release")

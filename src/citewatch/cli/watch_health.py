@@ -108,7 +108,7 @@ def _health(
         last_success=success,
         searches=searches,
         answer=_answer(baseline) if baseline else None,
-        doubt=_doubt(baseline) if baseline else None,
+        doubt=baseline.doubt if baseline else None,
         advice=doubt_and_advice(compared)
         if compared and compared.changes and compared.changes.doubt
         else None,
@@ -125,11 +125,6 @@ def _answer(baseline: Baseline) -> str | None:
     if baseline.followed:
         return f"news from {count(len(baseline.followed), 'page')}"
     return clip(baseline.claims[0].quote, 60) if baseline.claims else None
-
-
-def _doubt(baseline: Baseline) -> Doubt | None:
-    """A baseline of the first release has none on record."""
-    return baseline.doubt or (None if _answer(baseline) else "no_answer")
 
 
 def _cause(report: Report | None) -> str:

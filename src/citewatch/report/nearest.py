@@ -25,8 +25,7 @@ def nearest_on_pages(report: Report) -> list[NearestOnPage]:
 def uncited_pages(report: Report) -> list[Retrieval]:
     """Those that were read, if the question or a part of it is left open."""
     is_open = report.status == "no_evidence" or any(gap.reason == "unanswered_part" for gap in report.gaps)
-    # A report without `as_of` was stored by the first release, and reads as it did then.
-    if not (report.nearest or (is_open and report.as_of)):
+    if not (report.nearest or is_open):
         return []
     cited = {source.retrieval.url for source in Sources(report).listed}
     read = {each.url: each for each in report.retrievals if each.outcome == "ok" and each.url not in cited}

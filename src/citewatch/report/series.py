@@ -81,7 +81,7 @@ def _rows(report: Report) -> Iterator[list[object]]:
             each.claim.link,
         ]
     if not answers:
-        # The first release kept no short answers, only their quotes.
+        # A watch of news holds no short answer, so its row has the run's first quote.
         first = report.claims[0].citations[0] if report.claims else None
         yield [*run, report.question, *[None] * 4, first and first.quote, None, first and first.link]
 

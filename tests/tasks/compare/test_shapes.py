@@ -234,6 +234,19 @@ def test_a_feed_tells_its_new_item_and_not_the_one_that_it_drops():
     assert [each.context[-1] for each in changed.changes.items] == ["Release 1.3"]
 
 
+def test_a_line_that_a_new_converter_finds_in_a_list_is_told_once_as_an_item():
+    question, rows = "Which releases does Acme have?", ["6.1|2026-05-20|Supported", *OLD]
+    listed, now = read(releases(*rows), URL), read(releases(*OLD), URL)
+    flat = listed.replace(document=listed.document.replace(groups=[]))
+    first, second = (research(question, Version(page, date(2026, 6, 1)), "none") for page in (flat, now))
+    _, baseline = compare(question, None, {}, first, [flat])
+    assert [claim.stands_for for claim in baseline.claims if "6.1" in claim.quote] == [None]
+    changes, _ = compare(
+        question, baseline, {URL: flat.document}, second, [now], None, {URL: listed.document}
+    )
+    assert [(change.kind, change.of) for change in changes.items] == [("withdrawn", "item")]
+
+
 @pytest.mark.parametrize(
     ("question", "before", "after"),
     [
@@ -244,9 +257,7 @@ def test_a_feed_tells_its_new_item_and_not_the_one_that_it_drops():
     ids=["value", "list", "news"],
 )
 @pytest.mark.parametrize("kept_claims", [0, 1])
-def test_a_baseline_of_the_first_release_has_only_sentences_and_misses_nothing(
-    question, before, after, kept_claims
-):
+def test_a_baseline_that_has_only_sentences_misses_nothing(question, before, after, kept_claims):
     old = read(before, URL)
     line = next(each for each in old.document.text.split("\n") if "6.0.8" in each or "CSV" in each)
     claim = {"url": URL, "quote": line, "start": old.document.text.index(line), "link": URL}

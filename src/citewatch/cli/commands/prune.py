@@ -5,6 +5,7 @@ from typing import Annotated
 from cyclopts import Parameter
 from rich.filesize import decimal
 
+from citewatch.cli.output import tell
 from citewatch.cli.stored import open_store
 from citewatch.report.wording import count
 from citewatch.storage import prune as pruning
@@ -21,3 +22,8 @@ def prune(
     print(
         f"Every run stays, with {count(pruned.kept_documents, 'page')} that a citation, review or watch rests on."
     )
+    if pruned.lacked_room:
+        tell(
+            "The disk has no room to rewrite the database, so that keeps its size. Prune again when there is.",
+            "yellow",
+        )

@@ -1,0 +1,112 @@
+"""The steps between formats, on the stores that the releases wrote."""
+
+import json
+import resource
+import sys
+
+import pytest
+
+from citewatch.storage import database, migrations, watches
+from citewatch.storage.database import Database, Store, connect
+from citewatch.storage.migrations import MIGRATIONS, store_version
+from citewatch.storage.packed_runs import RunTexts, pack_run, unpack_runs
+from citewatch.storage.rewriting import rewrite_column, rewrite_reports
+from citewatch.storage.runs import retrieval_text
+from tests.storage.test_released import RELEASED, unpack
+from tests.support.bridge import QUESTION, length
+
+KILLED_IN_A_STEP = """
+import os, sys
+from pathlib import Path
+from citewatch.storage import database, migrations
+
+migrations.MIGRATIONS.append(("a fatal step", lambda db: os.kill(os.getpid(), 9)))
+database.Store(Path(sys.argv[1])).check_usable()
+"""
+
+
+def as_stored(project):
+    """The format and every row, with no migration."""
+    with connect(Store(project.home).path, read_only=True) as connection:
+        names = [name for (name,) in connection.execute("SHOW TABLES").fetchall()]
+        rows = {name: connection.execute(f"SELECT * FROM {name} ORDER BY ALL").fetchall() for name in names}
+        return store_version(connection), rows
+
+
+@pytest.fixture(params=["format 1", "format 1, then 2"])
+def first_written_by_format_1(request, offline_project, monkeypatch):
+    unpack(RELEASED / "0.1.0.tar.xz", offline_project)
+    if request.param != "format 1":
+        with monkeypatch.context() as patch, connect(Store(offline_project.home).path) as connection:
+            patch.setattr(migrations, "MIGRATIONS", MIGRATIONS[:2])
+            migrations.migrate(Database(connection), 1)
+    return offline_project
+
+
+def test_a_baseline_gains_its_retrievals_and_nothing_else_changes(first_written_by_format_1):
+    project = first_written_by_format_1
+    _, before = as_stored(project)
+    with Store(project.home).reading() as db:
+        baseline = watches.load_baseline(db, "varde", QUESTION)
+        assert baseline.retrievals.keys() == baseline.pages.keys()
+        assert length("1,280") in retrieval_text(db, baseline.retrievals[baseline.claims[0].url])
+    version, after = as_stored(project)
+    assert version == len(MIGRATIONS)
+    ((_, _, old),), ((_, _, new),) = before.pop("baselines"), after["baselines"]
+    assert json.loads(new) == json.loads(old) | {"retrievals": baseline.retrievals}
+    del before["migrations"]
+    assert {name: after[name] for name in before} == before
+
+
+def test_a_baseline_with_no_claims_is_known_to_hold_no_answer(first_written_by_format_1):
+    project = first_written_by_format_1
+    with connect(Store(project.home).path) as connection:
+        connection.execute("""UPDATE baselines SET baseline = json_merge_patch(baseline, '{"claims": []}')""")
+    project.configure(watch=[{"name": "varde", "question": QUESTION}])
+    assert project.json("watch", "list")[0]["doubt"] == "no_answer"
+
+
+def test_what_format_2_wrote_is_left_as_it_is(offline_project):
+    unpack(RELEASED / "0.2.0.tar.xz", offline_project)
+    _, before = as_stored(offline_project)
+    Store(offline_project.home).check_usable()
+    version, after = as_stored(offline_project)
+    assert (version, after | {"migrations": []}) == (len(MIGRATIONS), before | {"migrations": []})
+
+
+def test_a_kill_or_a_full_disk_leaves_the_old_format_whole(first_written_by_format_1):
+    project = first_written_by_format_1
+    before = as_stored(project)
+    project.run("-c", KILLED_IN_A_STEP, project.home, command=sys.executable, code=-9)
+    assert as_stored(project) == before
+    refused = project.run(
+        "runs", code=2, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99))
+    )
+    assert ("the disk is full" in refused.stderr, as_stored(project)) == (True, before)
+    assert len(project.json("runs")) == 3
+
+
+def test_a_step_can_rewrite_documents_and_all_reports(offline_project, monkeypatch):
+    unpack(RELEASED / "0.2.0.tar.xz", offline_project)
+    store = Store(offline_project.home)
+    with store.writing() as db:
+        ((base_id,),) = db.rows("SELECT run_id FROM packed_runs")
+        base = unpack_runs(db, [base_id])[base_id]
+        pack_run(db, "varde", "later", RunTexts(base.report.replace(base_id, "later"), base.searches))
+        before = unpack_runs(db, [base_id, "later"])
+
+    def step(db):
+        db.rows("ALTER TABLE documents ADD COLUMN note VARCHAR")
+        rewrite_column(db, "documents", "details", lambda details: details | {"new": "行\n"})
+        rewrite_reports(db, lambda report: report | {"new": "行\n"})
+
+    for module in (migrations, database):
+        monkeypatch.setattr(module, "MIGRATIONS", [*MIGRATIONS, ("a later step", step)])
+    with Store(store.home).reading() as db:
+        gained = "SELECT details->>'new' FROM documents UNION SELECT report->>'new' FROM reports"
+        assert db.rows(gained) == [("行\n",)]
+        assert db.rows("SELECT base_run_id FROM packed_runs ORDER BY rowid") == [(None,), (base_id,)]
+        after = unpack_runs(db, list(before))
+    for run_id, old in before.items():
+        assert json.loads(after[run_id].report) == json.loads(old.report) | {"new": "行\n"}
+        assert after[run_id].searches == old.searches
