@@ -14,7 +14,8 @@ from benchmarks.qa import print_table
 from benchmarks.runs import load_models, reviewed_evidence
 from citewatch.models.base import now
 from citewatch.models.changes import Changes
-from citewatch.models.document import Body, Source
+from citewatch.models.document import Source
+from citewatch.models.parts import Body
 from citewatch.models.report import Report
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.search import Candidate

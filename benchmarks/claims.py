@@ -14,7 +14,8 @@ from citewatch.judge.support.premise import SourceSpan
 from citewatch.judge.support.verifier import Verifier, load_verifier
 from citewatch.models.answer import Claim
 from citewatch.models.base import now
-from citewatch.models.document import Body, Source
+from citewatch.models.document import Source
+from citewatch.models.parts import Body
 from citewatch.models.retrieval import Retrieval
 from citewatch.settings import Settings
 from citewatch.settings.convert import ConvertSettings

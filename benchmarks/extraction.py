@@ -15,7 +15,8 @@ from typing import Any
 import psutil
 import trafilatura
 
-from citewatch.models.document import Body, Conversion
+from citewatch.models.document import Conversion
+from citewatch.models.parts import Body
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert.converter import convert
 from citewatch.tasks.convert.pool import ConverterPool

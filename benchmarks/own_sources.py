@@ -22,8 +22,9 @@ from typing import Any
 from benchmarks import manuals
 from citewatch.flows.steps.library import LibrarySearch
 from citewatch.models.base import now
-from citewatch.models.document import Body, Document
+from citewatch.models.document import Document
 from citewatch.models.page_load import CachedPage
+from citewatch.models.parts import Body
 from citewatch.models.retrieval import Fetched
 from citewatch.models.search import Query
 from citewatch.settings import Settings

@@ -12,7 +12,8 @@ from typing import Any
 
 from benchmarks import manuals
 from citewatch.models.base import now
-from citewatch.models.document import Body, Source
+from citewatch.models.document import Source
+from citewatch.models.parts import Body
 from citewatch.models.retrieval import Retrieval
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.answer.recency import today

@@ -6,8 +6,9 @@ from html import escape
 
 from citewatch.models.answer import Answer
 from citewatch.models.base import now
-from citewatch.models.document import Body, Source
+from citewatch.models.document import Source
 from citewatch.models.evidence import Evidence
+from citewatch.models.parts import Body
 from citewatch.models.retrieval import Retrieval
 from citewatch.settings.convert import ConvertSettings
 from citewatch.settings.root import Settings

@@ -16,7 +16,7 @@ from benchmarks.speed.comparison import Comparison
 from benchmarks.speed.large_store import grow
 from benchmarks.speed.plot import bar_chart
 from benchmarks.speed.web import HOSTS, LATENCY, Web, real_pages
-from citewatch.models.document import Body
+from citewatch.models.parts import Body
 from citewatch.settings import Settings
 from citewatch.tasks.convert.converter import convert
 
@@ -30,16 +30,12 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--long-repeats", type=int, default=3, help="of tables, and of fetching 200 pages")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument(
-        "--earlier", type=Path, help="the `citewatch` of an earlier release, to take turns too"
-    )
     parser.add_argument("--plot", type=Path, help="write the comparison here, as SVG")
     options = parser.parse_args()
     pages = real_pages(options.data)
     web, repeats, long_repeats = Web(pages), range(options.repeats), range(options.long_repeats)
     with new_bench() as bench, bench.serving():
-        earlier = bench.beside(options.earlier) if options.earlier else None
-        comparison = Comparison(bench, earlier, web)
+        comparison = Comparison(bench, web)
         if "haystack" in options.only:
             comparison.without_models(repeats, long_repeats)
             print_floors(pages)

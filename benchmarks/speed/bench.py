@@ -12,7 +12,6 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
@@ -80,7 +79,6 @@ class Bench:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.home = folder / "home"
-        self.command = CITEWATCH
         self.last_report: dict = {}
         self._server: psutil.Process | None = None
         # Unbuffered, `serve` gives its address while it still reads the store, which a case then empties.
@@ -93,13 +91,6 @@ class Bench:
             "CITEWATCH_RANK__MODEL": "none",
             "no_proxy": ",".join(f"127.0.0.{number}" for number in range(1, 21)),
         }
-
-    def beside(self, command: Path) -> "Bench":
-        """For another installation of citewatch. It has a store of its own, and the same server."""
-        other = copy(self)
-        other.command, other.home = str(command.absolute()), self.folder / "other-home"
-        other.env = self.env | {"CITEWATCH_HOME": str(other.home)}
-        return other
 
     def empty_store(self) -> None:
         """Prepared models stay."""
@@ -145,7 +136,7 @@ class Bench:
         """`cache` is the state that most pages must be in, or the figure is not what it is called."""
         sources = [word for url in urls for word in ("--url", url)]
         cost, printed = self.measure(
-            self.command, "ask", question, *sources, *flags, "--format", "json", codes=(0, 1), **env
+            CITEWATCH, "ask", question, *sources, *flags, "--format", "json", codes=(0, 1), **env
         )
         self.last_report = json.loads(printed)
         read = [each["cache"] for each in self.last_report["retrievals"] if each["outcome"] == "ok"]

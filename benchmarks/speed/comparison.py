@@ -1,4 +1,4 @@
-"""The cases in which citewatch takes turns with Haystack, and with an earlier release if one is given."""
+"""The cases in which citewatch takes turns with Haystack."""
 
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -18,13 +18,11 @@ Runs = dict[str, Callable[[], Cost]]
 
 
 class Comparison:
-    def __init__(self, bench: Bench, earlier: Bench | None, web: Web) -> None:
+    def __init__(self, bench: Bench, web: Web) -> None:
         self._bench, self._web = bench, web
-        self._versions = {"citewatch": bench} | ({"earlier": earlier} if earlier else {})
         self.seconds: dict[str, dict[str, float]] = {}
         """For each case so far, the times of citewatch and Haystack."""
-        for each in self._versions.values():
-            each.ask_cold(web.urls(10))  # Compiles the bytecode.
+        bench.ask_cold(web.urls(10))  # Compiles the bytecode.
 
     def without_models(self, repeats: range, long_repeats: range) -> None:
         """Each case finds the stores as the one before it left them."""
@@ -35,13 +33,13 @@ class Comparison:
             return bench.ask(many, "--max-age", "0", cache="revalidated")
 
         haystack(few)
-        self._compare("10 pages, cold", repeats, self._each(Bench.ask_cold, few), partial(haystack, few))
+        self._compare("10 pages, cold", repeats, self._ours(Bench.ask_cold, few), partial(haystack, few))
         self._compare(
-            "200 pages, cold", long_repeats, self._each(Bench.ask_cold, many), partial(haystack, many)
+            "200 pages, cold", long_repeats, self._ours(Bench.ask_cold, many), partial(haystack, many)
         )
-        cached = self._each(Bench.ask, many, cache="hit")
+        cached = self._ours(Bench.ask, many, cache="hit")
         self._compare("200 pages, cached", repeats, cached, partial(haystack, many, cached=True))
-        self._compare("200 expired, 10% changed", long_repeats, self._each(expired), partial(haystack, many))
+        self._compare("200 expired, 10% changed", long_repeats, self._ours(expired), partial(haystack, many))
 
     def with_models(self, repeats: range) -> None:
         case, (runs, haystack) = "10 pages, with models", self._ready_with_models
@@ -69,15 +67,15 @@ class Comparison:
     def _ready_with_models(self) -> tuple[Runs, Callable[[], Cost]]:
         """A first run of each fetches and prepares its models."""
         urls = self._web.urls(10)
-        runs = self._each(Bench.ask_cold, urls, question=ANSWERED, **MODELS)
+        runs = self._ours(Bench.ask_cold, urls, question=ANSWERED, **MODELS)
         haystack = partial(self._bench.haystack, urls, [ANSWERED], models=True)
         for run in (*runs.values(), haystack):
             run()
         assert self._bench.last_report["usage"]["reader"], self._bench.last_report["gaps"]
         return runs, partial(haystack, **OFFLINE)
 
-    def _each(self, run: Callable[..., Cost], *args: object, **options: str) -> Runs:
-        return {name: partial(run, bench, *args, **options) for name, bench in self._versions.items()}
+    def _ours(self, run: Callable[..., Cost], *args: object, **options: str) -> Runs:
+        return {"citewatch": partial(run, self._bench, *args, **options)}
 
     def _compare(
         self, case: str, repeats: range, runs: Runs, haystack: Callable[[], Cost]

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
 
-from citewatch.models.document import Body, Document, Source
+from citewatch.models.document import Document, Source
+from citewatch.models.parts import Body
 from citewatch.settings.convert import ConvertSettings
 from citewatch.storage.database import Store
 from citewatch.storage.pages import load_pages

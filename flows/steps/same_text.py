@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from citewatch.models.document import Body, Document
+from citewatch.models.document import Document
 from citewatch.models.page_load import PageLoad
+from citewatch.models.parts import Body
 from citewatch.storage.bodies import Bodies
 
 _OF_THE_BYTES = {"document_id", "content_sha256"}

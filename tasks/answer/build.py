@@ -153,7 +153,8 @@ def _add(claims: list[Claim], new: Claim) -> int:
     """The place of `new` in `claims`. A repeat only adds its citations."""
     for place, claim in enumerate(claims):
         if (claim.text, claim.scope) == (new.text, new.scope):
-            claims[place] = claim.replace(citations=list(dict.fromkeys(claim.citations + new.citations)))
+            further = [citation for citation in new.citations if citation not in claim.citations]
+            claims[place] = claim.replace(citations=claim.citations + further)
             return place
     claims.append(new)
     return len(claims) - 1

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 
-from citewatch.models.document import Source, Span
+from citewatch.models.document import Source
 from citewatch.models.evidence import Passage
-from citewatch.models.parts import LABEL_SEPARATOR
+from citewatch.models.parts import LABEL_SEPARATOR, Span
 from citewatch.tasks.answer.extent import through
 from citewatch.tasks.answer.quotes import Quote, is_statement, quote_at
 from citewatch.tasks.rank.surroundings import is_in_notes

@@ -1,6 +1,6 @@
 """All that a page shows, beside its main text. New markup can move the edge between the two."""
 
-from citewatch.models.document import Body
+from citewatch.models.parts import Body
 from citewatch.tasks.compare.noise import wording
 
 

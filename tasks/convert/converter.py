@@ -3,7 +3,8 @@
 import hashlib
 from collections.abc import Callable
 
-from citewatch.models.document import Body, Conversion, Document
+from citewatch.models.document import Conversion, Document
+from citewatch.models.parts import Body
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert import route
 from citewatch.tasks.convert.clean import clean

@@ -11,7 +11,8 @@ from functools import partial
 from threading import Condition, Event, Timer
 from typing import IO, Self, cast
 
-from citewatch.models.document import Body, Conversion
+from citewatch.models.document import Conversion
+from citewatch.models.parts import Body
 from citewatch.models.units import format_duration
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert.converter import convert

@@ -3,8 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from citewatch.models.document import Body
 from citewatch.models.page_load import PageBatch, PageLoad
+from citewatch.models.parts import Body
 from citewatch.models.urls import web_url
 from citewatch.orchestration.per_process import PerProcess
 from citewatch.orchestration.task import task

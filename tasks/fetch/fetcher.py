@@ -21,8 +21,6 @@ from citewatch.tasks.fetch.gate import HostGate, ThreadGate
 from citewatch.tasks.fetch.outcome import PAGE_STATUSES, record_outcome, record_response
 from citewatch.tasks.fetch.redirects import RedirectChain
 
-__all__ = ["Fetcher", "HostGate", "require_renderer"]
-
 _UTF8_HTML = "text/html; charset=utf-8"
 _log = logging.getLogger(__name__)
 

@@ -15,16 +15,6 @@ from citewatch.tasks.search.catalog import engine_names, load_engine
 from citewatch.tasks.search.engine import Account, Engine, PackageEngine
 from citewatch.tasks.search.engines.library import Library
 
-__all__ = [
-    "account_for",
-    "cache_key",
-    "choose_engines",
-    "engine_names",
-    "engine_secrets",
-    "engine_statuses",
-    "known_engines",
-]
-
 KEYLESS_DEFAULTS = ("tavily", "wikipedia")
 _CX_VARIABLES = ("GOOGLE_CSE_ID", "GOOGLE_CX")
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from citewatch.models.document import Document, Span
-from citewatch.models.parts import LABEL_SEPARATOR
+from citewatch.models.document import Document
+from citewatch.models.parts import LABEL_SEPARATOR, Span
 from citewatch.tasks.answer.rows import cells_of
 from citewatch.tasks.table.names import Name, matchable
 from citewatch.text.facts import read_names

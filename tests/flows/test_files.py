@@ -64,7 +64,7 @@ def test_an_empty_path_is_not_the_current_folder(project, docs):
 
 
 def test_a_watch_on_a_folder_sees_a_new_file(project, docs):
-    project.configure(watch=[{"name": "varde", "question": QUESTION, "file": "docs"}])
+    project.configure(watch=[{"name": "varde", "question": QUESTION, "files": "docs"}])
     first = run_for_report(load_settings(), lambda: watch("varde"))
     (docs / "survey.md").write_text(length("1,450"))
     second = run_for_report(load_settings(), lambda: watch("varde"))

@@ -68,7 +68,7 @@ def test_prune_takes_pages_out_and_leaves_what_was_cited(project, site, read):
 
 
 def test_a_watch_on_it_stays_offline_and_tells_of_what_other_runs_read(project, site, read):
-    project.configure(watch=[{"name": "varde", "question": QUESTION, "engine": "library"}])
+    project.configure(watch=[{"name": "varde", "question": QUESTION, "engines": "library"}])
 
     def changes():
         return [each.after for each in run_for_report(load_settings(), lambda: watch("varde")).changes.items]

@@ -1,11 +1,13 @@
-"""What programs may rely on. A name may be added here; none may ever be removed or changed."""
+"""What the user docs show, on which programs may rely. To break one takes an upgrade step in the changelog."""
 
 import inspect
+import re
 
 import citewatch
 from citewatch import engines
 from citewatch.cli.app import app
 from tests.project.commands_page import commands
+from tests.support.project import ROOT
 
 ASK = "--query --engine --url --file --crawl --capture --limit --max-age --llm --review --depth"
 ASK += " --country --language --since --site --as-of"
@@ -35,51 +37,40 @@ FLAGS = {
     "watch history": "--limit --output --format",
     "watch test": "",
 }
-
-
-def arguments(function):
-    return str(
-        inspect.signature(function).replace(
-            parameters=[
-                each.replace(annotation=each.empty)
-                for each in inspect.signature(function).parameters.values()
-            ],
-            return_annotation=inspect.Signature.empty,
-        )
-    )
+ERRORS = ["CitewatchError", "InputError", "ServerError", "StoreError"]
+NAMES = ["research", "trigger", "check", "table", "Report", "CheckReport", "Table", *ERRORS]
+OF_AN_ENGINE = ["Account", "Engine", "Lead", "Problem", "Query", "Request"]
+OPTIONS = "queries engines urls files crawl captures limit max_age llm review depth country language since site as_of"
 
 
 def test_the_names():
-    errors = {"CitewatchError", "InputError", "ServerError", "StoreError"}
-    names = {"research", "trigger", "check", "Report", "CheckReport", "TriggeredRun", "__version__", *errors}
-    names |= {"table", "Table"}
-    assert set(citewatch.__all__) == names
-    assert all(getattr(citewatch, name) for name in names)
-    assert all(issubclass(getattr(citewatch, name), citewatch.CitewatchError) for name in errors)
-    assert engines.__all__ == ["Account", "Engine", "Lead", "Problem", "Query", "Request"]
+    assert set(NAMES) <= set(citewatch.__all__)
+    assert all(getattr(citewatch, name) for name in NAMES)
+    assert all(issubclass(getattr(citewatch, name), citewatch.CitewatchError) for name in ERRORS)
+    assert issubclass(citewatch.InputError, ValueError)
+    assert all(getattr(engines, name) for name in OF_AN_ENGINE)
 
 
-def test_the_arguments():
-    assert arguments(citewatch.research.fn) == (
-        "(question, *, queries=None, engines=None, urls=None, files=None, captures=None, limit=10, max_age=None, "
-        "llm=None, review='auto', depth=1, country=None, language=None, since=None, site=None, as_of=None, "
-        "crawl=None)"
-    )
-    assert arguments(citewatch.trigger) == "(question, *, wait=True, **options)"
-    assert arguments(citewatch.table) == "(rows, columns, *, name=None, **options)"
-    assert arguments(citewatch.check) == "(text, *, name='a text', llm=None)"
-    assert arguments(citewatch.TriggeredRun.result) == "(self, timeout=None)"
-    assert {name for name in vars(citewatch.TriggeredRun) if name[0] != "_"} == {"done", "result"}
+def test_the_calls():
+    """`bind` raises on a call that the function would refuse."""
+    options, research = dict.fromkeys(OPTIONS.split()), inspect.signature(citewatch.research.fn)
+    research.bind("question", **options)
+    assert [research.parameters[name].default for name in ("limit", "review", "depth")] == [10, "auto", 1]
+    inspect.signature(citewatch.trigger).bind("question", wait=False, **options)
+    inspect.signature(citewatch.table).bind([], columns={}, urls=[])
+    inspect.signature(citewatch.check).bind("text", llm=None)
+    inspect.signature(citewatch.TriggeredRun.result).bind("self", timeout=120)
+    inspect.signature(citewatch.TriggeredRun.done).bind("self")
 
 
 def test_the_commands_and_their_flags():
-    found = {
-        name: " ".join(
-            flag
-            for each in command.assemble_argument_collection(default_parameter=app.default_parameter)
-            for flag in each.names
-            if flag[0] == "-"
-        )
-        for name, command in commands().items()
-    }
-    assert found == FLAGS
+    found = commands()
+    for name, flags in FLAGS.items():
+        arguments = found[name].assemble_argument_collection(default_parameter=app.default_parameter)
+        assert set(flags.split()) <= {flag for argument in arguments for flag in argument.names}, name
+
+
+def test_nothing_is_pinned_that_the_docs_do_not_show():
+    manual = "\n".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
+    pinned = {*NAMES, *OF_AN_ENGINE, *OPTIONS.split(), *" ".join([*FLAGS, *FLAGS.values()]).split()}
+    assert pinned - set(re.findall(r"[\w-]+", manual)) == set()

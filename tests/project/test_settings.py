@@ -6,7 +6,7 @@ from citewatch import InputError
 from citewatch.settings.load import load_settings
 
 TOML = 'engines = ["serper"]\n[fetch]\ntimeout = "9s"\n'
-TOML += '[[watch]]\nname = "橋"\nquestion = "橋の長さは？"\nfile = "a.md"\n'
+TOML += '[[watch]]\nname = "橋"\nquestion = "橋の長さは？"\nfiles = "a.md"\n'
 
 
 @pytest.fixture
@@ -60,6 +60,13 @@ def test_the_environment_overrides_the_file_and_paths_follow_the_file(saved, off
         ('[[watch]]\nname = "a"\nquestion = "Why?"\ntimezone = "Tokyo"', "not a time zone"),
         ('[[watch]]\nname = "a"\nquestion = "Why?"\nschedule = "0 0 8 * * *"', "five fields"),
         ('[[watch]]\nname = "a"\nquestion = "Why?"\n' * 2, "two watches are named"),
+        *(
+            (f'[[watch]]\nname = "a"\nquestion = "Why?"\n{typed} = "b"', f"Did you mean `{meant}`")
+            for typed, meant in [
+                ("query", "queries"),
+                *((one, f"{one}s") for one in ("engine", "url", "file", "capture")),
+            ]
+        ),
         ('[watch]\nname = "a"\nquestion = "Why?"', r"\[\[watch\]\]"),
         ('[engine.serper]\napi_kye = "sk-secret-value"', "Did you mean `api_key`"),
     ],

@@ -4,8 +4,9 @@ import hashlib
 import re
 
 from citewatch.models.base import now
-from citewatch.models.document import Document, Source, Span
+from citewatch.models.document import Document, Source
 from citewatch.models.evidence import Evidence, Passage, passage_id
+from citewatch.models.parts import Span
 from citewatch.models.retrieval import Retrieval
 
 

@@ -2,8 +2,8 @@ from functools import cache
 
 import pytest
 
-from citewatch.models.document import Body
 from citewatch.models.evidence import Evidence
+from citewatch.models.parts import Body
 from citewatch.settings.convert import ConvertSettings
 from citewatch.settings.root import Settings
 from citewatch.tasks.answer.pick import pick_answer

@@ -16,10 +16,6 @@ class Citation(Record):
     context: list[str] = []
     """The labels that the quote stands under, outermost first, in the page's own words."""
 
-    def __hash__(self) -> int:
-        """A list cannot be hashed, and programs keep citations in sets."""
-        return hash((self.retrieval_id, self.start, self.end))
-
 
 class Claim(Record):
     text: str

@@ -28,9 +28,6 @@ class Change(Record):
     before_passage: str | None = None
     """`before` with the stored text around it."""
 
-    def __hash__(self) -> int:
-        return hash((self.kind, self.before, self.after, self.url))
-
 
 class StandingClaim(Record):
     """Words on a page that a watch holds to be part of the answer."""
@@ -104,7 +101,8 @@ class Changes(Record):
 def changes_since(previous_run_id: str | None, items: list[Change]) -> Changes:
     """Each item once. A page that is merely unreachable is no change."""
     changed = any(item.kind != "unreachable" for item in items)
-    return Changes(previous_run_id=previous_run_id, changed=changed, items=list(dict.fromkeys(items)))
+    distinct = {item.model_dump_json(): item for item in items}
+    return Changes(previous_run_id=previous_run_id, changed=changed, items=list(distinct.values()))
 
 
 class Baseline(Record):

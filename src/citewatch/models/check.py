@@ -57,10 +57,6 @@ class CheckedCitation(Record):
     judged_by: str | None = None
     """The language model whose second opinion this is."""
 
-    def __hash__(self) -> int:
-        """A list cannot be hashed, and programs keep citations in sets."""
-        return hash((self.url, self.start, self.end))
-
 
 class Statement(Record):
     text: str

@@ -5,10 +5,8 @@ from bisect import bisect_right
 from pydantic import Field
 
 from citewatch.models.base import Record
-from citewatch.models.parts import LABEL_SEPARATOR, Block, Body, Group, Link, Span
+from citewatch.models.parts import LABEL_SEPARATOR, Group, Link, Span
 from citewatch.models.retrieval import Outcome, Retrieval
-
-__all__ = ["Block", "Body", "Conversion", "Document", "Link", "Source", "Span"]
 
 
 class Document(Record):

@@ -44,6 +44,8 @@ def _suggest(root: type[BaseModel], location: Location) -> str:
         if part in table.model_fields:
             table = _table_in(table.model_fields[str(part)].annotation) or table
     key = str(location[-1])
+    if f"{key}s" in table.model_fields:  # A watch's `engine` is not the `[engine]` of the top.
+        return f"Did you mean `{key}s`? If not, remove it"
     if table is not root and key in root.model_fields:
         return "It belongs at the top of the file, above the first [heading]"
     for name, field in root.model_fields.items():

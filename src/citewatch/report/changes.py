@@ -8,8 +8,9 @@ from citewatch.models.report import Report
 from citewatch.report import wording
 from citewatch.report.diff import around_difference
 from citewatch.report.escape import clip
-from citewatch.report.problems import LONGEST_REASON, other_gaps, troubled_searches, unread_pages
+from citewatch.report.problems import other_gaps, troubled_searches, unread_pages
 from citewatch.report.reasons.gaps import gap_reason
+from citewatch.report.reasons.reason import LONGEST_REASON
 
 OUTAGE = wording.Label("Outage", "bad")
 DOUBTS = {"no_answer": "no answer", "unsure": "a doubtful answer"}

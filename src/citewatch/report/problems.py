@@ -9,8 +9,7 @@ from citewatch.models.retrieval import Retrieval
 from citewatch.models.search import Search
 from citewatch.report.escape import clip
 from citewatch.report.reasons.pages import http_status, page_reason
-from citewatch.report.reasons.reason import LONGEST_REASON as LONGEST_REASON
-from citewatch.report.reasons.reason import Reason, reason
+from citewatch.report.reasons.reason import LONGEST_REASON, Reason, reason
 from citewatch.report.reasons.searches import search_reason
 
 _SEARCH_STATES = {

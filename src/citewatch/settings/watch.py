@@ -13,7 +13,6 @@ from citewatch.models.units import Host, parse_duration
 from citewatch.models.urls import parse_url
 
 SHORTEST_INTERVAL = timedelta(seconds=5)
-FLAG_NAMES = {"query": "queries", "engine": "engines", "url": "urls", "file": "files", "capture": "captures"}
 
 
 def _name(name: str) -> str:
@@ -86,15 +85,14 @@ class WatchSettings(Inquiry):
 
     @model_validator(mode="before")
     @classmethod
-    def _take_flag_names(cls, table: Any) -> Any:
-        """`url` as in `ask --url` serves as well as `urls`. A table needs no question."""
+    def _title_of_a_table(cls, table: Any) -> Any:
+        """A table needs no question."""
         if not isinstance(table, dict):
             return table
-        renamed = {flag: name for flag, name in FLAG_NAMES.items() if name not in table}
         if "columns" in table and "rows" not in table:
             raise ValueError('its columns need rows. Add rows = "products.csv", or a list of them')
         title = {"question": f"The table {table.get('name')}"} if "rows" in table else {}
-        return title | {renamed.get(key, key): value for key, value in table.items()}
+        return title | table
 
     @property
     def interval(self) -> timedelta | None:

@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from citewatch.models.document import Body
+from citewatch.models.parts import Body
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.cite import cite
 from citewatch.tasks.convert.converter import convert

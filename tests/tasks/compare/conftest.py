@@ -3,7 +3,8 @@ import pytest
 from citewatch.models.answer import Claim
 from citewatch.models.base import now
 from citewatch.models.changes import Baseline
-from citewatch.models.document import Block, Source
+from citewatch.models.document import Source
+from citewatch.models.parts import Block
 from citewatch.models.report import Report
 from citewatch.tasks.cite import cite
 from citewatch.tasks.compare.compare import compare

@@ -1,6 +1,6 @@
 """Convert a test's bytes or text as the product does."""
 
-from citewatch.models.document import Body
+from citewatch.models.parts import Body
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert.converter import convert
 

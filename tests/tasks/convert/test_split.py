@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from citewatch.models.document import Block
+from citewatch.models.parts import Block
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.split import join, split

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from citewatch.errors import InputError
-from citewatch.models.document import Span
+from citewatch.models.parts import Span
 from citewatch.settings.root import Settings
 from citewatch.tasks.rank.order import LISTED_PER_SOURCE
 from citewatch.tasks.rank.query import QueryTerms

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from citewatch.errors import InputError
 from citewatch.models.search import Capture
 from citewatch.tasks.search.capture import discovery_from_capture, read_capture, review_queue, save_capture
-from citewatch.tasks.search.registry import engine_names
+from citewatch.tasks.search.catalog import engine_names
 
 ROW = {"position": 4, "title": "潮見表", "link": "https://Example.org/a", "snippet": None}
 SAVED = {

@@ -7,8 +7,7 @@ import pytest
 
 from citewatch.models.search import Discovery, Query
 from citewatch.tasks.search.capture import discovery_from_capture, read_capture, review_queue, save_capture
-from citewatch.tasks.search.catalog import load_engine
-from citewatch.tasks.search.registry import engine_names
+from citewatch.tasks.search.catalog import engine_names, load_engine
 from tests.support.engines import KEY, KEYED, NAMES, FakeEngine, hits
 from tests.support.web import Reply
 

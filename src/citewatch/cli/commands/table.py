@@ -12,7 +12,9 @@ from citewatch.cli.output import print_cells, print_json
 from citewatch.cli.running import running
 from citewatch.models.signatures import with_options_of
 from citewatch.settings.load import load_settings, using
-from citewatch.settings.watch import FLAG_NAMES
+
+_OPTIONS = {"query": "queries", "engine": "engines", "url": "urls", "file": "files", "capture": "captures"}
+"""Those that Python names otherwise than their flags."""
 
 
 @with_options_of(ask, without={"review"})
@@ -43,7 +45,7 @@ def table(
     from citewatch.tasks.table.request import parse_columns
 
     columns, settings = parse_columns(column or ()), load_settings()
-    given = {FLAG_NAMES.get(flag, flag): value for flag, value in flags.items()}
+    given = {_OPTIONS.get(flag, flag): value for flag, value in flags.items()}
     request = read_table_file(rows, columns, None, given)
     plan = plan_table(request, settings)
     to = destination(format, output, options.TableFormat, keep=[rows, *plan.shared.files])

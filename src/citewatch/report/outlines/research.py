@@ -22,10 +22,10 @@ from citewatch.report.outline import (
     under,
 )
 from citewatch.report.outlines.watch import changes_section
-from citewatch.report.problems import LONGEST_REASON, other_gaps, troubled_searches, unread_pages
+from citewatch.report.problems import other_gaps, troubled_searches, unread_pages
 from citewatch.report.reasons.candidates import CandidateWords
 from citewatch.report.reasons.gaps import gap_reason
-from citewatch.report.reasons.reason import Reason
+from citewatch.report.reasons.reason import LONGEST_REASON, Reason
 from citewatch.report.sources import AnswerGroup, Point, Sources, answer_groups
 from citewatch.report.waiting import WaitingPage, waiting_pages
 
