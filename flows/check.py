@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from citewatch.flows.runtime.artifacts import show_audit
 from citewatch.flows.runtime.context import RunContext, open_run
+from citewatch.flows.runtime.privacy import keep_private
 from citewatch.flows.steps.fetch import check_cache, convert_and_write, fetch_missing
 from citewatch.flows.steps.retrieved_pages import RetrievedPages
 from citewatch.judge.support.verifier import load_verifier
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 def check(name: str, sentences: list[Sentence]) -> CheckReport:
     """Judge each cited sentence of a text against the sources that it cites."""
     with open_run(current_settings()) as run:
+        keep_private(run.settings)
         pages = RetrievedPages(run.run_id)
         cache = check_cache(run, pages.lacking(page_url(url) for each in sentences for url in each.urls))
         fetches = fetch_missing(run, cache)

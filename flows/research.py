@@ -9,6 +9,7 @@ from citewatch.flows.runtime.context import RunContext, open_run
 from citewatch.flows.runtime.dashboard import is_deployed
 from citewatch.flows.runtime.ending import finish
 from citewatch.flows.runtime.models import Models
+from citewatch.flows.runtime.privacy import keep_report_private
 from citewatch.flows.steps.answer import answer
 from citewatch.flows.steps.candidate_queue import CandidateQueue
 from citewatch.flows.steps.crawl import crawl_sites
@@ -29,7 +30,6 @@ from citewatch.models.search import Since
 from citewatch.orchestration.flow import flow
 from citewatch.orchestration.task import opaque
 from citewatch.settings.load import current_settings
-from citewatch.storage.database import Store
 from citewatch.tasks.answer.recency import today
 
 
@@ -77,7 +77,7 @@ def research(
     """
     inquiry = read_inquiry(locals())
     settings = settings_for(inquiry, current_settings())
-    if earlier := reviewed_run(Store(settings.home)):
+    if earlier := reviewed_run(settings):
         check_settings(settings)
         with open_run(settings, run_id=earlier.run_id, started_at=earlier.started_at) as run:
             _, report = continue_run(run, earlier, inquiry)
@@ -91,7 +91,7 @@ def research(
         report = store_report(run, build_report(run, models, state, pages.retrievals))
         ending = finish(run, report)
     if state.awaits_review and is_deployed():
-        wait_for_review(report)
+        wait_for_review(settings, report)
     return ending
 
 
@@ -99,6 +99,7 @@ def continue_run(
     run: RunContext, earlier: Report, inquiry: Inquiry, watch: str | None = None
 ) -> tuple[QuestionState, Report]:
     """restore a stored run ─► collect its pending searches ─► answer from what was approved"""
+    keep_report_private(run.settings, earlier)
     spent = earlier.usage
     models = Models(run, inquiry.question, tokens_spent=spent.input_tokens + spent.output_tokens)
     pages, state = restore_run(run.store, earlier, inquiry, watch)

@@ -49,5 +49,5 @@ def resume(run_id: str) -> Report:
         state, report = continue_run(run, earlier, inquiry, name)
         if standing:
             return finish(run, compare_and_notify(run, standing, report, state.reviewed.sources))
-        update_waiting_flow_run(store, store_report(run, report))
+        update_waiting_flow_run(settings, store_report(run, report))
         return finish(run, report)

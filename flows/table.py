@@ -5,8 +5,10 @@ from typing import Any
 
 from citewatch.flows.research import research
 from citewatch.flows.runtime.context import RunContext, open_run
+from citewatch.flows.runtime.dashboard import is_deployed
 from citewatch.flows.runtime.ending import finish_table
 from citewatch.flows.runtime.models import Models
+from citewatch.flows.runtime.privacy import keep_private
 from citewatch.flows.steps.crawl import crawl_sites
 from citewatch.flows.steps.table.answer import answer_cells
 from citewatch.flows.steps.table.discover import discover_cells, follow_up_cells
@@ -45,6 +47,9 @@ def fill(run: RunContext, plan: TablePlan, stored: StoredTable) -> Table:
 
 def fill_cells(run: RunContext, plan: TablePlan, stored: StoredTable) -> Table:
     """Answers the cells that are open, a batch at a time. All share the searches, the pages and the models."""
+    # A deployment's rows came from the server. All others are the user's own.
+    if run.watch or not is_deployed():
+        keep_private(run.settings)
     questions = stored.still_open(plan.questions)
     models = Models(run, plan.sample)
     searches, pages = TableSearches(run, plan, stored.earlier), TablePages(run, stored.earlier)

@@ -17,6 +17,7 @@ from prefect.context import FlowRunContext
 
 from citewatch.models.progress import Progress
 from citewatch.models.runs import EXPIRING_TAG
+from citewatch.orchestration.withholding import WITHHELD, is_withheld
 from citewatch.report.escape import inert
 
 _log = logging.getLogger(__name__)
@@ -53,6 +54,7 @@ class Dashboard:
         self._changing: dict[str | None, UUID] = {}
         self._progress_due = time.monotonic() + _PROGRESS_SECONDS
         self._is_reachable = True
+        self._has_explained = False
 
     def __enter__(self) -> Self:
         flow_run = this_flow_run().flow_run
@@ -64,7 +66,8 @@ class Dashboard:
         self._poster.shutdown(wait=error is None, cancel_futures=error is not None)
 
     def rename_run(self, name: str) -> None:
-        self._update_run(name=name)
+        if not is_withheld():
+            self._update_run(name=name)
 
     def table(self, name: str, description: str, rows: list[dict[str, Any]]) -> None:
         cells = [
@@ -79,7 +82,10 @@ class Dashboard:
 
     def changing_markdown(self, name: str, description: str, text: str) -> None:
         """Each call replaces what the last one showed."""
-        self._post(lambda: self._put("markdown", self._key(name), description, text))
+        if is_withheld():
+            self._explain_withholding()
+        else:
+            self._post(lambda: self._put("markdown", self._key(name), description, text))
 
     def show_progress(self, progress: Progress) -> None:
         if progress.step == "done" or time.monotonic() >= self._progress_due:
@@ -90,10 +96,21 @@ class Dashboard:
         self._post(lambda: self._client.update_flow_run(self._flow_run_id, **fields))
 
     def _create(self, kind: str, name: str, description: str, data: str) -> None:
+        if is_withheld():
+            self._explain_withholding()
+            return
         artifact = ArtifactCreate(
             type=kind, key=self._key(name), description=description, data=data, flow_run_id=this_flow_run_id()
         )
         self._post(lambda: self._client.create_artifact(artifact))
+
+    def _explain_withholding(self) -> None:
+        if not self._has_explained:
+            self._has_explained = True
+            text = (
+                f"{WITHHELD} `citewatch show` prints them there. To see them here, set `prefect.share_files`."
+            )
+            self._post(lambda: self._put("markdown", self._key("withheld"), "Withheld", text))
 
     def _put_progress(self, progress: Progress) -> None:
         done = f"{progress.cells_done} of {progress.cells} cells" if progress.cells else None

@@ -9,6 +9,7 @@ from citewatch.flows.runtime.artifacts import show_report, show_table
 from citewatch.flows.runtime.context import RunContext
 from citewatch.models.report import Report
 from citewatch.models.table import Table
+from citewatch.orchestration.withholding import WITHHELD, is_withheld
 from citewatch.report.escape import clip
 from citewatch.report.reasons.gaps import gap_reason
 
@@ -21,8 +22,11 @@ class CouldNotLookError(CitewatchError):
     def __init__(self, report: Report | Table) -> None:
         super().__init__(report)
         self.report = report
+        self._is_withheld = is_withheld()
 
     def __str__(self) -> str:
+        if self._is_withheld:
+            return f"Nothing could be read. {WITHHELD}"
         gaps = self.report.gaps
         if not gaps and isinstance(self.report, Table):
             gaps = next(cell.gaps for _, cell in self.report.placed_cells())

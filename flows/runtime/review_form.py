@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, cast, get_args
 
 from citewatch.models.evidence import Verdict
 from citewatch.models.report import Report
+from citewatch.orchestration.withholding import WITHHELD
 from citewatch.report.addresses import readable
 from citewatch.report.escape import inert, markdown_link, markdown_text, plain
 from citewatch.report.reasons.candidates import NO_REASON
@@ -21,12 +22,16 @@ class FilledForm(NamedTuple):
     keeps_waiting: bool
 
 
-def form_schema(report: Report) -> dict[str, Any]:
+def form_schema(report: Report, *, withheld: bool) -> dict[str, Any]:
     fields = {"reviewer": _field("Your name", "It is kept with each decision.", minLength=1)}
     for page in pages_to_review(report):
-        name, title = _name(page), f"{page.candidate.candidate_id}: {page.title}"
-        fields[name] = _field(title, _about(page), enum=[UNDECIDED, *get_args(Verdict)], default=UNDECIDED)
-        fields[f"{name}_reason"] = _field(f"Reason for {page.candidate.candidate_id}", _standing(page))
+        name, candidate_id = _name(page), page.candidate.candidate_id
+        if withheld:
+            title, about, standing = candidate_id, "", ""
+        else:
+            title, about, standing = f"{candidate_id}: {page.title}", _about(page), _standing(page)
+        fields[name] = _field(title, about, enum=[UNDECIDED, *get_args(Verdict)], default=UNDECIDED)
+        fields[f"{name}_reason"] = _field(f"Reason for {candidate_id}", standing)
     fields["reason"] = _field("Reason for the rest", "For each decision above that has none of its own.")
     fields["keep_waiting"] = _field(
         "Keep waiting", "Save these decisions, and do not answer yet.", type="boolean", default=False
@@ -42,7 +47,7 @@ def form_schema(report: Report) -> dict[str, Any]:
     }
 
 
-def form_introduction(report: Report) -> str:
+def form_introduction(report: Report, *, withheld: bool) -> str:
     """In Markdown, which is the one place in the form where a link can stand."""
     pages = pages_to_review(report)
     listed = (
@@ -56,7 +61,9 @@ def form_introduction(report: Report) -> str:
             f"**{markdown_text(report.question)}**",
             f"{count(waiting, 'page')} of {len(pages):,} to decide. Only a page marked *relevant* can be "
             "quoted. Leaving a page *undecided* changes nothing.",
-            "\n".join(listed),
+            f"{WITHHELD} `citewatch review {report.run_id}` shows each page there."
+            if withheld
+            else "\n".join(listed),
         ]
     )
 

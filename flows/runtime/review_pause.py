@@ -16,10 +16,12 @@ from prefect.states import Completed, Paused
 
 from citewatch.errors import ServerError
 from citewatch.flows.runtime.artifacts import ANSWER, REVIEW_QUEUE, queue_description, queue_rows
+from citewatch.flows.runtime.privacy import has_files, may_share
 from citewatch.flows.runtime.review_form import form_introduction, form_schema
 from citewatch.models.report import Report
 from citewatch.report.escape import inert
 from citewatch.report.formats import render
+from citewatch.settings import Settings
 
 AWAITING_REVIEW = "AwaitingReview"
 _PREFIX = "paused-"
@@ -27,8 +29,8 @@ _MOST_INPUTS = 100
 
 
 class ReviewPause:
-    def __init__(self, client: SyncPrefectClient, flow_run_id: UUID) -> None:
-        self._client, self._id = client, flow_run_id
+    def __init__(self, client: SyncPrefectClient, flow_run_id: UUID, settings: Settings) -> None:
+        self._client, self._id, self._settings = client, flow_run_id, settings
 
     def begin(self, report: Report) -> NoReturn:
         """As `suspend_flow_run` does, which cannot name its state or say what it waits for."""
@@ -77,16 +79,27 @@ class ReviewPause:
         for each in self._artifacts():
             self._client.delete_artifact(each.id)
 
+    def _withholds(self, report: Report) -> bool:
+        """From the report, since a form is also kept up from outside any flow."""
+        return has_files(report) and not may_share(self._settings, self._client.api_url)
+
     def _put_form(self, state: State[None], report: Report) -> None:
         keys = state.state_details.run_input_keyset or {}
         known = {each.key for each in self._inputs()}
+        withheld = self._withholds(report)
+        introduction, schema = (
+            form_introduction(report, withheld=withheld),
+            form_schema(report, withheld=withheld),
+        )
         # The schema comes last, since the form can be sent once it is there.
-        for part, value in (("description", form_introduction(report)), ("schema", form_schema(report))):
+        for part, value in (("description", introduction), ("schema", schema)):
             if keys[part] in known:
                 self._client.delete_flow_run_input(self._id, keys[part])
             self._client.create_flow_run_input(self._id, keys[part], json.dumps(value))
 
     def _update_artifacts(self, report: Report) -> None:
+        if self._withholds(report):
+            return
         rows = [{column: inert(cell) for column, cell in row.items()} for row in queue_rows(report)]
         updates = {
             REVIEW_QUEUE: ArtifactUpdate(description=queue_description(report), data=json.dumps(rows)),

@@ -13,6 +13,7 @@ from citewatch.flows.runtime.dashboard import this_flow_run
 from citewatch.models.retrieval import RobotsFile
 from citewatch.orchestration.internals.client import without_flow_parameters
 from citewatch.orchestration.per_process import PerProcess
+from citewatch.orchestration.task import as_allowed
 from citewatch.settings import Settings
 from citewatch.tasks.convert.task import Converters
 from citewatch.tasks.fetch.pool import FetchPool
@@ -47,7 +48,7 @@ class Workers:
 
     def submit(self, task: Task[..., R], **parameters: Any) -> PrefectFuture[R]:
         with without_flow_parameters(this_flow_run()):
-            future: PrefectFuture[R] = self._runner.submit(task, parameters)
+            future: PrefectFuture[R] = self._runner.submit(as_allowed(task), parameters)
         return future
 
     @cached_property

@@ -8,6 +8,7 @@ from pathlib import Path
 from prefect.futures import PrefectFuture
 
 from citewatch.flows.runtime.context import RunContext
+from citewatch.flows.runtime.privacy import keep_files_private
 from citewatch.flows.runtime.waiting import as_they_finish
 from citewatch.flows.steps.files import read_files
 from citewatch.flows.steps.same_text import as_stored
@@ -31,6 +32,7 @@ def check_cache(
     run: RunContext, urls: Sequence[str], files: Sequence[Path] = (), stored: Collection[str] = ()
 ) -> CacheCheck:
     """A URL that names one of `files` is read from the disk, and one of `stored` from the store. Both are found."""
+    keep_files_private(run.settings, urls)
     run.progress.add("reading", pages=len(urls))
     paths = {path.as_uri(): path for path in files}
     cache = read_files(run.store, run.settings, [paths[url] for url in urls if url in paths])

@@ -8,23 +8,25 @@ from prefect.client.orchestration import SyncPrefectClient
 from citewatch.errors import InputError
 from citewatch.flows.runtime.artifacts import show_report
 from citewatch.flows.runtime.dashboard import Dashboard, is_deployed, this_flow_run, this_flow_run_id
+from citewatch.flows.runtime.privacy import keep_report_private
 from citewatch.flows.runtime.review_form import read_form
 from citewatch.flows.runtime.review_pause import ReviewPause
 from citewatch.flows.steps.review_queue import ReviewQueue
 from citewatch.models.report import Report
+from citewatch.settings import Settings
 from citewatch.storage.database import Store
 from citewatch.storage.runs import flow_run_of, has_report, run_of_flow_run
 
 
-def wait_for_review(report: Report) -> NoReturn:
-    _pause(this_flow_run_id()).begin(report)
+def wait_for_review(settings: Settings, report: Report) -> NoReturn:
+    _pause(this_flow_run_id(), settings).begin(report)
 
 
-def reviewed_run(store: Store) -> Report | None:
+def reviewed_run(settings: Settings) -> Report | None:
     """The run that this flow run was waiting with, if any. It waits again if it is too early to answer."""
     if not is_deployed():
         return None
-    pause = _pause(this_flow_run_id())
+    store, pause = Store(settings.home), _pause(this_flow_run_id(), settings)
     filled = pause.filled_forms()
     with store.reading() as db:
         run_id = run_of_flow_run(db, str(this_flow_run_id()))
@@ -38,6 +40,7 @@ def reviewed_run(store: Store) -> Report | None:
     # Retrying a run that had finished asks its question anew.
     if queue is None or not (filled or queue.report.status == "awaiting_review"):
         return None
+    keep_report_private(settings, queue.report)
     is_ready = not queue.undecided
     for each in filled:
         form = read_form(queue.report, each.decoded_value)
@@ -53,13 +56,13 @@ def reviewed_run(store: Store) -> Report | None:
     return queue.report
 
 
-def update_waiting_flow_run(store: Store, report: Report) -> None:
+def update_waiting_flow_run(settings: Settings, report: Report) -> None:
     """For a run that was resumed from elsewhere."""
-    with store.reading() as db:
+    with Store(settings.home).reading() as db:
         flow_run_id = flow_run_of(db, report.run_id)
     if flow_run_id:
-        _pause(UUID(flow_run_id)).update(report)
+        _pause(UUID(flow_run_id), settings).update(report)
 
 
-def _pause(flow_run_id: UUID) -> ReviewPause:
-    return ReviewPause(cast(SyncPrefectClient, this_flow_run().client), flow_run_id)
+def _pause(flow_run_id: UUID, settings: Settings) -> ReviewPause:
+    return ReviewPause(cast(SyncPrefectClient, this_flow_run().client), flow_run_id, settings)

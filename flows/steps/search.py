@@ -7,6 +7,7 @@ from prefect import unmapped
 from prefect.futures import PrefectFuture
 
 from citewatch.flows.runtime.context import RunContext
+from citewatch.flows.runtime.privacy import keep_files_private
 from citewatch.flows.runtime.waiting import as_they_finish
 from citewatch.flows.steps.plan import PlannedSearch
 from citewatch.flows.steps.search_cache import keep_searches, reusable_searches
@@ -69,6 +70,7 @@ def collect_pending(run: RunContext, pending: Sequence[Discovery]) -> list[Disco
 
 
 def _keep(run: RunContext, discoveries: Sequence[Discovery]) -> None:
+    keep_files_private(run.settings, (lead.url for found in discoveries for lead in found.candidates))
     if run.held_searches is None:
         keep_searches(run.store, run.settings, run.run_id, discoveries)
     else:

@@ -8,6 +8,7 @@ from prefect.events import emit_event
 
 from citewatch.flows.runtime.context import RunContext, logged_progress
 from citewatch.flows.runtime.dashboard import this_flow_run
+from citewatch.flows.runtime.privacy import keep_baseline_private
 from citewatch.flows.steps.notices import deliver_owed, failure_notice, new_notices
 from citewatch.flows.steps.preflight import settings_for
 from citewatch.flows.steps.reconvert import EarlierBody, reconvert
@@ -18,6 +19,7 @@ from citewatch.models.report import Report
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.urls import page_url
 from citewatch.orchestration.task import opaque
+from citewatch.orchestration.withholding import is_withheld
 from citewatch.report.changes import doubt_and_advice, outcome
 from citewatch.report.first_changes import event_payload
 from citewatch.settings import Settings
@@ -39,7 +41,9 @@ def begin_watch_run(run: RunContext, standing: WatchSettings) -> Baseline | None
     tell_of_earlier_runs(run, standing)
     with run.store.writing() as db:
         begin_run(db, run.run_id, run.started_at, standing, standing.name, None)
-        return watches.load_baseline(db, standing.name, standing.question)
+        baseline = watches.load_baseline(db, standing.name, standing.question)
+    keep_baseline_private(run.settings, baseline)
+    return baseline
 
 
 def tell_of_earlier_runs(run: RunContext, standing: WatchSettings) -> None:
@@ -86,6 +90,7 @@ def compare_with_baseline(
         before = watches.load_baseline(db, standing.name, standing.question)
         documents = load_documents(db, list(before.pages.values()) if before else [])
         tried = load_report(db, before.run_id).retrievals if before else []
+    keep_baseline_private(run.settings, before)
     if report.status == "awaiting_review" or (report.status == "failed" and not before):
         return report, None
     earlier = {
@@ -164,8 +169,11 @@ def _store(run: RunContext, standing: WatchSettings, report: Report, baseline: B
 def _emit_change(run: RunContext, name: str, report: Report) -> None:
     """The notices and the heartbeat are still to come, and no event is worth them."""
     resource = {"prefect.resource.id": f"citewatch.watch.{name}", "prefect.resource.name": name}
+    payload = event_payload(report)
+    if is_withheld():
+        payload = {key: payload[key] for key in ("run_id", "question", "counts")}
     try:
-        emit_event(CHANGE_EVENT, resource=resource, payload=event_payload(report))
+        emit_event(CHANGE_EVENT, resource=resource, payload=payload)
     except Exception as error:
         run.progress.note(f"Prefect did not take the event {CHANGE_EVENT}: {error}")
 

@@ -1,17 +1,22 @@
 """Declaring a Prefect flow, and what Prefect may store of its parameters."""
 
 import json
+import logging
 from collections.abc import Callable, Mapping
 from datetime import date, timedelta
+from functools import wraps
 from pathlib import PurePath
 from typing import Any, ParamSpec, TypeVar
 
+import httpx
 from prefect import Flow
 from prefect.utilities.annotations import opaque
 from pydantic_core import to_jsonable_python
 
+from citewatch.errors import CitewatchError
 from citewatch.orchestration.internals.client import LateSchemaFlow
 from citewatch.orchestration.internals.logs import shorten_failure_logs
+from citewatch.orchestration.withholding import WITHHELD, is_withheld, withholding_scope
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -53,5 +58,25 @@ def flow(run_name: str) -> Callable[[Callable[P, R]], Flow[P, R]]:
     """We check the parameters ourselves, for clearer messages, and the result is in our store."""
     shorten_failure_logs()
     return lambda function: PlainFlow(
-        function, flow_run_name=run_name, validate_parameters=False, persist_result=False
+        _withholding(function), flow_run_name=run_name, validate_parameters=False, persist_result=False
     )
+
+
+def _withholding(function: Callable[P, R]) -> Callable[P, R]:
+    """Prefect records what a flow raises, and an error that is not ours may quote the text that it met."""
+
+    @wraps(function)
+    def run(*args: P.args, **kwargs: P.kwargs) -> R:
+        with withholding_scope():
+            try:
+                return function(*args, **kwargs)
+            except Exception as error:
+                # An HTTP error that comes this far is from Prefect's own client.
+                if not is_withheld() or isinstance(error, CitewatchError | httpx.HTTPError):
+                    raise
+                logging.getLogger(__name__).exception("The run was stopped by this error:")
+                raise CitewatchError(
+                    f"An unexpected {type(error).__name__} stopped the run. {WITHHELD} --verbose prints them."
+                ) from None
+
+    return run

@@ -13,6 +13,7 @@ from prefect.utilities import annotations
 
 from citewatch.orchestration.internals.logs import shorten_failure_logs
 from citewatch.orchestration.internals.task_events import skip_brief_states
+from citewatch.orchestration.withholding import WITHHELD, is_withheld
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -21,9 +22,23 @@ _LONGEST_CAUSE = 400
 
 
 class _Task(Task[P, R]):
+    discreet: Task[P, R]
+    """The same work, with none of its text in its run's name or state. A second task, so that it holds on Dask."""
+
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        call: Any = super().__call__
-        return result_of(call(*args, return_state=True, **kwargs))
+        call: Any = Task.__call__
+        return result_of(call(as_allowed(self), *args, return_state=True, **kwargs))
+
+    def submit(self, *args: Any, **kwargs: Any) -> Any:
+        return Task.submit(as_allowed(self), *args, **kwargs)
+
+    def map(self, *args: Any, **kwargs: Any) -> Any:
+        return Task.map(as_allowed(self), *args, **kwargs)
+
+
+def as_allowed(task: Task[P, R]) -> Task[P, R]:
+    """The form of `task` that this run may show to its Prefect server."""
+    return task.discreet if isinstance(task, _Task) and is_withheld() else task
 
 
 def task(
@@ -43,10 +58,19 @@ def task(
             cause = failure and failure(result)
             return cast(R, Failed(message=shorten(cause, _LONGEST_CAUSE), data=result)) if cause else result
 
-        declared = _Task(
-            run, name=name, task_run_name=run_name or name, cache_policy=NO_CACHE, persist_result=False
-        )
+        @wraps(function)
+        def run_discreetly(*args: P.args, **kwargs: P.kwargs) -> R:
+            try:
+                result = function(*args, **kwargs)
+            except Exception as error:
+                return cast(R, Failed(message=WITHHELD, data=error))
+            return cast(R, Failed(message=WITHHELD, data=result)) if failure and failure(result) else result
+
+        options: dict[str, Any] = {"name": name, "cache_policy": NO_CACHE, "persist_result": False}
+        declared = _Task(run, task_run_name=run_name or name, **options)
+        declared.discreet = Task(run_discreetly, task_run_name=name, **options)
         skip_brief_states(declared)
+        skip_brief_states(declared.discreet)
         return declared
 
     return declare

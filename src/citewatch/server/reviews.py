@@ -26,11 +26,12 @@ def show_decisions(settings: Settings, queue: ReviewQueue) -> None:
         flow_run_id = flow_run_of(db, queue.run_id)
     if flow_run_id and (api_url := existing_api(settings)):
         with at_api(api_url), get_client(sync_client=True) as client:
-            ReviewPause(client, UUID(flow_run_id)).update(queue.report)
+            ReviewPause(client, UUID(flow_run_id), settings).update(queue.report)
 
 
-def restore_reviews(store: Store) -> None:
+def restore_reviews(settings: Settings) -> None:
     """Brings each waiting form up to date, and takes up the reviews that a stop cut off."""
+    store = Store(settings.home)
     with store.reading() as db:
         waiting = flow_runs_awaiting_review(db)
     is_alone, ids = not served_apis(store.home), list(map(UUID, waiting))
@@ -40,7 +41,7 @@ def restore_reviews(store: Store) -> None:
             with store.reading() as db:
                 run_id = run_of_flow_run(db, str(flow_run.id))
             if run_id:
-                ReviewPause(client, flow_run.id).update(ReviewQueue(store, run_id).report)
+                ReviewPause(client, flow_run.id, settings).update(ReviewQueue(store, run_id).report)
         stored = filters.FlowRunFilter(id=filters.FlowRunFilterId(any_=ids))
         for flow_run in list(_flow_runs(client, stored)) if ids else ():
             is_unattended = is_alone and not run_leases(store).is_held(waiting[str(flow_run.id)])

@@ -41,7 +41,7 @@ def serve(settings: Settings, port: int, on_ready: Callable[[str], None]) -> Non
             api_url = stack.enter_context(_own_server(settings, port))
             password = get_current_settings().server.api.auth_string
         stack.enter_context(at_api(api_url, password.get_secret_value() if password else None))
-        restore_reviews(Store(settings.home))
+        restore_reviews(settings)
         stack.callback(_stop_runs)
         asyncio.run(_run(settings, watches, api_url, on_ready))
 

@@ -39,5 +39,7 @@ class PrefectSettings(Section):
     """How many runs `serve` has going at once."""
     allow_hosts: list[Annotated[str, AfterValidator(_host_and_port)]] = []
     """The names under which a proxy offers `serve`, besides loopback's."""
+    share_files: bool = False
+    """Show the text of the user's own files, drafts and rows on a server that is not on this machine."""
     dask: str | None = None
     """`local`, or a scheduler's address: fetch and convert there."""
