@@ -111,6 +111,12 @@ def failure_streak(db: Database, watch: str) -> list[str]:
     return [run_id for (run_id,) in rows]
 
 
+def watch_questions(db: Database) -> dict[str, str]:
+    """For each watch that has run, the question of its baseline, or else of its latest run."""
+    asked = "SELECT watch, arg_max(question, started_at) FROM runs WHERE watch IS NOT NULL GROUP BY watch"
+    return dict(db.rows(f"{asked} ORDER BY watch")) | dict(db.rows("SELECT watch, question FROM baselines"))
+
+
 def watch_totals(db: Database) -> dict[str, tuple[datetime | None, int]]:
     """For each watch, its last success and the searches that it has paid for."""
     rows = db.rows(

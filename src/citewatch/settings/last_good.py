@@ -1,10 +1,10 @@
-"""Whom to tell of a watch when the settings no longer load. The URLs are secrets, so no copy goes to disk."""
+"""What is known of the watches when the settings no longer load. Their URLs are secrets, so no copy goes to disk."""
 
 import json
 import os
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
@@ -26,6 +26,27 @@ class KnownWatch(NamedTuple):
     home: Path
 
 
+class BrokenFile(NamedTuple):
+    """What can still be read of settings that do not load."""
+
+    text: str
+    home: Path
+    tables: list[dict[str, Any]]
+
+    def watches(self, stored: Mapping[str, str]) -> list[WatchSettings]:
+        """Each with those of its keys that are sound. `stored` has the questions of the watches that have run.
+
+        A watch whose heading or name is past reading is listed if the file still mentions it.
+        """
+        found: dict[str, WatchSettings] = {}
+        for table in self.tables:
+            if watch := _sound_part(table, stored):
+                found.setdefault(watch.name, watch)
+        mentioned = set(re.findall(r"[\w.-]+", re.sub(r"(?m)^\s*#.*", "", self.text)))
+        lost = [name for name in stored if name in mentioned and name not in found]
+        return [*found.values(), *(WatchSettings(name=name, question=stored[name]) for name in lost)]
+
+
 def hand_down(watch: WatchSettings, home: Path) -> None:
     """To the processes that this one starts from now on."""
     text = json.dumps([watch.question[:1000], [url.get_secret_value() for url in watch.notify], str(home)])
@@ -41,27 +62,47 @@ def versions_of(name: str) -> Iterator[KnownWatch]:
     if text := os.environ.get(_variable(name)):
         question, notify, home = json.loads(text)
         yield KnownWatch(WatchSettings(name=name, question=question, notify=notify), Path(home))
-    with suppress(InputError, ValueError, TypeError, AttributeError):  # Any value may be of the wrong kind.
-        yield from filter(None, [_from_broken_file(name)])
+    if broken := read_broken_file():
+        yield from (KnownWatch(watch, broken.home) for watch in broken.watches({}) if watch.name == name)
 
 
 def _variable(name: str) -> str:
     return _VARIABLE.format(name.encode(errors="replace").hex().upper())
 
 
-def _from_broken_file(name: str) -> KnownWatch | None:
-    path = config_path()
-    if path is None:
-        return None
-    values = _without_bad_lines(read_text(path))
-    table = next((each for each in _near("watch", values) or [] if _near("name", each) == name), None)
-    if table is None:
-        return None
-    question, notify = _near("question", table) or name, _near("notify", table) or []
-    home = path.parent / expanded(stated) if (stated := _near("home", values)) else Settings().home
+def read_broken_file() -> BrokenFile | None:
+    """None if there is no file to read, or it no longer says which store it means."""
+    with suppress(InputError, TypeError):
+        if path := config_path():
+            text = read_text(path)
+            values = _without_bad_lines(text)
+            if home := _home(path, text, values):
+                tables = _near("watch", values)
+                tables = tables if isinstance(tables, list) else [tables]
+                return BrokenFile(text, home, [table for table in tables if isinstance(table, dict)])
+    return None
+
+
+def _home(path: Path, text: str, values: dict[str, Any]) -> Path | None:
     if named := os.environ.get("CITEWATCH_HOME"):
-        home = expanded(named).absolute()
-    return KnownWatch(WatchSettings(name=name, question=question, notify=notify), home)
+        return expanded(named).absolute()
+    if stated := _near("home", values):
+        return path.parent / expanded(stated)
+    return None if re.search(r"(?m)^\s*home\b", text) else Settings().home
+
+
+def _sound_part(table: dict[str, Any], stored: Mapping[str, str]) -> WatchSettings | None:
+    name = _near("name", table)
+    if not isinstance(name, str):
+        return None
+    keys = {"name": name, "question": stored.get(name, name)}
+    watch = None
+    for key in ("name", "question", "schedule", "timezone", "notify"):
+        if value := _near(key, table):
+            with suppress(ValueError):
+                watch = WatchSettings.model_validate(keys | {key: value})
+                keys[key] = value
+    return watch
 
 
 def _near(key: str, table: dict[str, Any]) -> Any:

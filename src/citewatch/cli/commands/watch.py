@@ -1,6 +1,7 @@
 """`watch list`, `watch run`, `watch history` and `watch test`"""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Annotated, Any, cast
 from zoneinfo import ZoneInfo
 
@@ -13,7 +14,7 @@ from citewatch.cli.exits import FAILED
 from citewatch.cli.output import print_cells, print_history, print_json, print_report, print_table, tell
 from citewatch.cli.running import running
 from citewatch.cli.watch_health import INTERRUPTED, WatchHealth, health_of_watches
-from citewatch.errors import InputError
+from citewatch.errors import InputError, StoreError
 from citewatch.flows.steps.stopped import recording_failure
 from citewatch.models.answer import Gap
 from citewatch.models.report import Report
@@ -22,21 +23,44 @@ from citewatch.report.escape import clip
 from citewatch.report.timeline import in_zone, moment
 from citewatch.server.serving import served_apis
 from citewatch.settings import Settings
+from citewatch.settings.last_good import read_broken_file
 from citewatch.settings.load import load_settings
 from citewatch.storage.database import Store
 from citewatch.storage.runs import load_reports
 from citewatch.storage.stopped_runs import list_all_runs, stopped_runs
+from citewatch.storage.watches import watch_questions
 
 Name = Annotated[str, Parameter(help="The watch's name in the settings.")]
+_BY_HAND = "by hand"
 
 
 def watch_list(*, format: options.ListFormat = "text") -> None:
-    settings = load_settings()
+    try:
+        settings = load_settings()
+    except InputError:
+        # Every run fails while the settings do not load, so this is when the list is wanted most.
+        with suppress(StoreError):
+            if (readable := _readable_settings()) and readable.watch:
+                _list_watches(readable, format, unscheduled="unknown")
+        raise
+    _list_watches(settings, format, unscheduled=_BY_HAND)
+
+
+def _readable_settings() -> Settings | None:
+    if not (broken := read_broken_file()):
+        return None
+    with Store(broken.home).reading() as db:
+        return Settings().model_copy(
+            update={"home": broken.home, "watch": broken.watches(watch_questions(db))}
+        )
+
+
+def _list_watches(settings: Settings, format: str, unscheduled: str) -> None:
     listed = health_of_watches(settings)
     if format == "json":
         print_json([each.model_dump(mode="json") for each in listed])
         return
-    print_watches(settings, listed)
+    print_watches(settings, listed, unscheduled)
     for each in listed:
         if notes := [*each.cures, *filter(None, [each.advice])]:
             tell(f"{each.name}: {' '.join(notes)}", "yellow")
@@ -44,7 +68,9 @@ def watch_list(*, format: options.ListFormat = "text") -> None:
         tell("`citewatch serve` is not running for this store. Schedules fire only while it does.", "yellow")
 
 
-def print_watches(settings: Settings, listed: Sequence[WatchHealth] = ()) -> None:
+def print_watches(
+    settings: Settings, listed: Sequence[WatchHealth] = (), unscheduled: str = _BY_HAND
+) -> None:
     """Each watch's times are in its own zone."""
     listed = listed or health_of_watches(settings)
     zones = {each.name: ZoneInfo(each.timezone) for each in settings.watch}
@@ -53,7 +79,7 @@ def print_watches(settings: Settings, listed: Sequence[WatchHealth] = ()) -> Non
             each.name,
             Text(each.state, "bold red" if each.faults else "yellow" if each.doubt else "green"),
             clip(each.answer, 40),
-            moment(each.next_run) if each.next_run else "by hand",
+            moment(each.next_run) if each.next_run else unscheduled,
             moment(each.last_success.astimezone(zones[each.name])) if each.last_success else "never",
             each.searches,
             clip(each.question, 200),
