@@ -108,7 +108,9 @@ def shuffled_pages(documents: list[Document], count: int) -> Iterator[Document]:
         for source, span in draw.sample(passages, 10):
             spans.append(span._replace(start=len(text), end=len(text) + span.end - span.start))
             text += source.text[span.start : span.end] + "\n"
-        yield source.replace(document_id=f"made-{number}", text=text, spans=spans, links=[], groups=[])
+        yield source.replace(
+            document_id=f"made-{number}", text=text, spans=spans, links=[], groups=[], cells=[]
+        )
 
 
 def store_pages(store: Store, pages: dict[str, Document]) -> None:

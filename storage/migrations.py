@@ -12,6 +12,7 @@ from duckdb import CatalogException, DuckDBPyConnection
 
 from citewatch.errors import StoreError
 from citewatch.storage.old_baselines import complete_baselines
+from citewatch.storage.old_documents import part_headings
 
 if TYPE_CHECKING:
     from citewatch.storage.database import Database
@@ -79,10 +80,16 @@ CREATE OR REPLACE VIEW citations AS
          unnest(json_extract(claim, '$.citations[*]')) AS b(citation);
 """
 
+
+def _to_format_3(db: "Database") -> None:
+    complete_baselines(db)
+    part_headings(db)
+
+
 MIGRATIONS: list[tuple[str, str | Callable[["Database"], None]]] = [
     ("first tables", _FIRST_TABLES),
     ("cells and packed runs", _CELLS_AND_PACKED_RUNS),
-    ("complete baselines", complete_baselines),
+    ("complete baselines, and labels for headings", _to_format_3),
 ]
 
 

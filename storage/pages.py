@@ -1,10 +1,13 @@
 """The page cache: documents, the latest version of each URL, and robots.txt files."""
 
 import hashlib
-import json
+from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from datetime import datetime
 
+from pydantic_core import from_json
+
+from citewatch.models.cells import PackedCells
 from citewatch.models.document import Document
 from citewatch.models.page_load import CachedPage
 from citewatch.models.retrieval import Fetched, RobotsFile
@@ -19,7 +22,6 @@ def save_documents(db: Database, documents: Sequence[Document]) -> None:
     new = {document.document_id: document for document in documents}
     for (known,) in db.lookup("documents", "document_id", "document_id", list(new)):
         del new[known]
-    columns = {"document_id", "content_sha256", "text"}
     db.insert(
         "documents",
         [
@@ -28,21 +30,29 @@ def save_documents(db: Database, documents: Sequence[Document]) -> None:
                 each.content_sha256,
                 text_sha256(each.text),
                 each.text,
-                each.model_dump_json(exclude=columns),
+                _details(each),
             )
             for each in new.values()
         ],
     )
 
 
+def _details(document: Document) -> str:
+    """As JSON, all that has no column of its own."""
+    details = document.model_dump_json(exclude={"document_id", "content_sha256", "text"})
+    cells = b64encode(PackedCells.of(document.cells).packed).decode()
+    return f'{details[:-1]},"cells":"{cells}"}}' if cells else details
+
+
 def load_documents(db: Database, document_ids: Sequence[str]) -> dict[str, Document]:
     rows = db.lookup("documents", "document_id, content_sha256, text, details", "document_id", document_ids)
-    return {
-        document_id: Document(
-            document_id=document_id, content_sha256=sha256, text=text, **json.loads(details)
-        )
-        for document_id, sha256, text, details in rows
-    }
+    return {row[0]: _document(*row) for row in rows}
+
+
+def _document(document_id: str, sha256: str, text: str, details: str) -> Document:
+    fields = from_json(details)
+    fields["cells"] = PackedCells(b64decode(fields.get("cells", "")))
+    return Document(document_id=document_id, content_sha256=sha256, text=text, **fields)
 
 
 def documents_with_text(db: Database, hashes: Sequence[str]) -> dict[str, list[Document]]:

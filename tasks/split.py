@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from citewatch.models.parts import LABEL_SEPARATOR, Block, Group, Span
+from citewatch.models.parts import Block, Group, Span
 from citewatch.text.sentences import sentence_spans
 
 STATES_DEFAULT = re.compile(r"=|\b[Dd]efaults?(?::| to| is) \S|[(\[][Dd]efault \S")
@@ -39,13 +39,11 @@ def split(
     return spans
 
 
-def _with_group_label(section: Span, start: int, end: int, groups: Sequence[Group]) -> str | None:
+def _with_group_label(section: Span, start: int, end: int, groups: Sequence[Group]) -> tuple[str, ...]:
     """A passage that lies wholly in a list or a table stands under that one's label too."""
     index = bisect_right(groups, start, key=lambda group: group.start) - 1
     label = groups[index].label if index >= 0 and end <= groups[index].end else None
-    if not label or label in (section.heading or "").split(LABEL_SEPARATOR):
-        return section.heading
-    return LABEL_SEPARATOR.join(filter(None, (section.heading, label)))
+    return (*section.labels, label) if label and label not in section.labels else section.labels
 
 
 def find_groups(blocks: Sequence[Block]) -> list[Group]:
@@ -93,7 +91,7 @@ def _sections(blocks: Sequence[Block], headline: str) -> Iterator[Span]:
         if following and _heads(block, following):
             first = offset
         elif not following or following.level or following.is_label or _place(following) != _place(block):
-            yield Span(first, offset - 1, block.page, _heading(path, block.labels))
+            yield Span(first, offset - 1, block.page, _labels(path, block.labels))
             first = offset
 
 
@@ -112,12 +110,12 @@ def _heads(block: Block, following: Block) -> bool:
     return not (is_beside and 0 < following.level <= block.level)
 
 
-def _heading(path: Sequence[Block], labels: tuple[str, ...]) -> str | None:
+def _labels(path: Sequence[Block], labels: tuple[str, ...]) -> tuple[str, ...]:
     names: list[str] = []
     for depth in range(len(labels) + 1):
         names += [above.text for above in path if len(above.labels) == depth]
         names += labels[depth : depth + 1]
-    return LABEL_SEPARATOR.join(name[:_LONGEST_HEADING] for name, _ in groupby(names)) or None
+    return tuple(name[:_LONGEST_HEADING] for name, _ in groupby(names))
 
 
 def _limit(text: str, size: int) -> int:

@@ -7,7 +7,6 @@ from urllib.parse import unquote
 from citewatch.models.base import now
 from citewatch.models.document import Document
 from citewatch.models.page_load import CacheCheck, CachedPage, PageLoad
-from citewatch.models.parts import LABEL_SEPARATOR
 from citewatch.models.retrieval import Fetched, Outcome
 from citewatch.models.search import Query
 from citewatch.models.urls import host_in, hostname
@@ -95,6 +94,6 @@ def _unread(url: str, outcome: Outcome, detail: str) -> PageLoad:
 
 def _words(url: str, document: Document) -> Words:
     name = unquote(url.partition("?")[0].rstrip("/").rpartition("/")[2])
-    headings = (label for span in document.spans for label in (span.heading or "").split(LABEL_SEPARATOR))
+    headings = (label for span in document.spans for label in span.labels)
     labels = "\n".join(dict.fromkeys(headings))
     return Words(indexed(f"{document.title or ''}\n{name}"), indexed(labels), indexed(document.text))

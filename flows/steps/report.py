@@ -127,14 +127,10 @@ def _passages(state: QuestionState) -> list[Passage]:
             unshown.discard(passage.retrieval_id)
             kept.append(passage)
     for wanted, retrieval_id in cited.items():
-        document = state.reviewed.evidence.sources[retrieval_id].document
-        span = next(
-            span for index, span in enumerate(document.spans) if passage_id(retrieval_id, index) == wanted
-        )
-        text = document.text[span.start : span.end]
-        kept.append(
-            Passage(passage_id=wanted, retrieval_id=retrieval_id, text=text, score=0.0, **span._asdict())
-        )
+        source = state.reviewed.evidence.sources[retrieval_id]
+        spans = source.document.spans
+        span = next(span for index, span in enumerate(spans) if passage_id(retrieval_id, index) == wanted)
+        kept.append(Passage.of(source, span, 0.0))
     return kept
 
 

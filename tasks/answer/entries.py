@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 from citewatch.models.document import Source
-from citewatch.models.evidence import Passage, passage_id
+from citewatch.models.evidence import Passage
 from citewatch.models.parts import LABEL_SEPARATOR
 from citewatch.tasks.answer.quotes import LONGEST, Quote, quote_at
 from citewatch.text.facts import agree, read_values
@@ -79,16 +79,10 @@ def with_its_term(question: str, quote: Quote) -> tuple[Quote, str | None]:
 
 
 def _under(wanted: list[str], source: Source, score: float) -> Iterator[Passage]:
-    document, retrieval_id = source.document, source.retrieval.retrieval_id
+    document = source.document
     # A product's name, such as PostgreSQL, is in the title and in many headings, and is no entry.
     wanted = [each for each in wanted if not has_identifier(document.title or "", each)]
-    for index, span in enumerate(document.spans if wanted else ()):
+    for span in document.spans if wanted else ():
         label = (span.heading or "").rpartition(LABEL_SEPARATOR)[2]
         if any(each in label and has_identifier(label[: len(each) + 24], each) for each in wanted):
-            yield Passage(
-                passage_id=passage_id(retrieval_id, index),
-                retrieval_id=retrieval_id,
-                text=document.text[span.start : span.end],
-                score=score,
-                **span._asdict(),
-            )
+            yield Passage.of(source, span, score)

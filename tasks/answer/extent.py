@@ -128,7 +128,10 @@ def _section_end(quote: Quote) -> int:
     """Where the passage ends, or the next one if nothing parts them."""
     passage, spans = quote.passage, quote.source.document.spans
     index = bisect_right(spans, passage.start, key=lambda span: span.start)
-    goes_on = index < len(spans) and spans[index][2:] == (passage.page, passage.heading)
+    goes_on = index < len(spans) and (spans[index].page, spans[index].heading) == (
+        passage.page,
+        passage.heading,
+    )
     return spans[index].end if goes_on else passage.end
 
 

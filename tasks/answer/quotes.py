@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from citewatch.models.document import Document, Source
-from citewatch.models.evidence import Passage, passage_id
+from citewatch.models.evidence import Passage
 from citewatch.models.parts import LABEL_SEPARATOR
 from citewatch.text.sentences import sentence_spans
 from citewatch.text.statements import ROW
@@ -120,17 +120,5 @@ def _opening(text: str, spans: list[tuple[int, int]], index: int) -> int:
 
 def quote_at(source: Source, start: int, end: int, *, score: float) -> Quote:
     """A quote that the ranking did not list. Its passage takes the `score` of the one that led to it."""
-    document, retrieval_id = source.document, source.retrieval.retrieval_id
-    index = document.span_index(start)
-    if start >= document.spans[index].end and index + 1 < len(document.spans):
-        index += 1
-    span = document.spans[index]._replace(start=start, end=end)
-    text = document.text[start:end]
-    passage = Passage(
-        passage_id=passage_id(retrieval_id, index),
-        retrieval_id=retrieval_id,
-        text=text,
-        score=score,
-        **span._asdict(),
-    )
-    return Quote(source, passage, start, end, text, "", start)
+    passage = Passage.of(source, source.document.span_at(start)._replace(start=start, end=end), score)
+    return Quote(source, passage, start, end, passage.text, "", start)

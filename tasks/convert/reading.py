@@ -1,14 +1,16 @@
 """One body to its text and passages, or to the reason why it has none. This is what a worker runs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from citewatch.models.parts import Block, Body, Group, GroupKey, Link, Span
+from citewatch.models.cells import CellPacker, PackedCells
+from citewatch.models.parts import Block, Body, Cell, Group, GroupKey, Headers, Link, Span
 from citewatch.tasks.convert import route
 from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.convert.content import Content, Refusal
 from citewatch.tasks.convert.limits import MAX_CHARACTERS, MAX_LINKS, MAX_TEXT_BYTES, MAX_TITLE
+from citewatch.tasks.convert.rows import AFTER_LABEL
 from citewatch.tasks.split import find_groups, join, split
 
 if TYPE_CHECKING:
@@ -23,6 +25,7 @@ class Converted(NamedTuple):
     spans: list[Span]
     links: list[Link]
     groups: list[Group]
+    cells: PackedCells
 
 
 class Failure(NamedTuple):
@@ -43,7 +46,7 @@ def read(body: Body, media_type: str, passage_size: int) -> Converted | Failure:
 
 
 def _converted(content: Content, passage_size: int) -> Converted:
-    blocks = _clean_blocks(content.blocks)
+    blocks, cells = _clean_blocks(content.blocks)
     if not blocks:
         raise Refusal("unreadable", "it has no text")
     links = dict.fromkeys(Link(clean(link.href), clean(link.text)) for link in content.links)
@@ -56,6 +59,7 @@ def _converted(content: Content, passage_size: int) -> Converted:
         spans=split(blocks, passage_size, clean(content.headline or ""), groups),
         links=list(links)[:MAX_LINKS],
         groups=groups,
+        cells=cells,
     )
 
 
@@ -80,8 +84,8 @@ def _content(body: Body, media_type: str) -> Content:
     return content
 
 
-def _clean_blocks(blocks: Iterable[Block]) -> list[Block]:
-    kept = []
+def _clean_blocks(blocks: Iterable[Block]) -> tuple[list[Block], PackedCells]:
+    kept, cells = [], CellPacker()
     labels: dict[tuple[str, ...], tuple[str, ...]] = {}
     length = 0
     for block in blocks:
@@ -90,10 +94,27 @@ def _clean_blocks(blocks: Iterable[Block]) -> list[Block]:
                 labels[block.labels] = tuple(filter(None, map(clean, block.labels)))
             key = _clean_key(block.part_of)
             kept.append(Block(text, block.level, block.page, labels[block.labels], block.is_label, key))
+            if block.cells:
+                cells.add(block.cells if text == block.text else _moved_cells(block, text), length)
             length += len(text) + 1
             if length > MAX_CHARACTERS:
                 raise Refusal("too_large", f"its text is over {MAX_CHARACTERS:,} characters")
-    return kept
+    return kept, cells.pack(map(_clean_headers, cells.headers))
+
+
+def _moved_cells(block: Block, cleaned: str) -> Iterator[Cell]:
+    """Where they are once the block's text is cleaned."""
+    old_end = end = 0
+    for cell in block.cells:
+        lead, value = clean(block.text[old_end : cell.start]), clean(block.text[cell.start : cell.end])
+        start = cleaned.find(value, cleaned.find(lead, end) + len(lead))
+        old_end, end = cell.end, start + len(value)
+        if value:
+            yield Cell(start, end, cell.headers)
+
+
+def _clean_headers(headers: Headers) -> Headers:
+    return tuple(filter(None, (clean(header).rstrip(AFTER_LABEL) for header in headers)))
 
 
 def _clean_key(key: GroupKey | None) -> GroupKey | None:

@@ -6,8 +6,8 @@ import json
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert.route import type_by_suffix
 
-# Raise this with any change to the text or the spans that some body gives.
-CONVERTER_VERSION = 2
+# Raise this with any change to the text, the spans or the cells that some body gives.
+CONVERTER_VERSION = 3
 
 
 def recipe(settings: ConvertSettings) -> str:

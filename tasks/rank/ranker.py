@@ -6,7 +6,7 @@ from citewatch.inference.errors import ModelError
 from citewatch.inference.folder import local_folder
 from citewatch.inference.hub import OnDownload
 from citewatch.models.document import Source
-from citewatch.models.evidence import Passage, Ranking, passage_id
+from citewatch.models.evidence import Passage, Ranking
 from citewatch.settings.root import Settings
 from citewatch.tasks.rank.bm25 import Hit, bm25, is_word_list
 from citewatch.tasks.rank.copies import find_copies
@@ -110,11 +110,4 @@ def _judged(question: str, hits: list[Hit], sources: Sequence[Source], model: Re
 
 
 def _passage(source: Source, hit: Hit) -> Passage:
-    span, retrieval_id = source.document.spans[hit.span], source.retrieval.retrieval_id
-    return Passage(
-        passage_id=passage_id(retrieval_id, hit.span),
-        retrieval_id=retrieval_id,
-        text=source.document.text[span.start : span.end],
-        score=round(hit.score, 4),
-        **span._asdict(),
-    )
+    return Passage.of(source, source.document.spans[hit.span], round(hit.score, 4))

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from citewatch.models.document import Document
-from citewatch.models.parts import LABEL_SEPARATOR, Span
+from citewatch.models.parts import Span
 from citewatch.tasks.answer.rows import cells_of
 from citewatch.tasks.table.names import Name, matchable
 from citewatch.text.facts import read_names
@@ -158,7 +158,7 @@ def _under(name: Name, page: PageIndex, labels: set[str]) -> Iterator[Span]:
         # A label may hold the fact itself, as `size_limit (default: 50000)` does.
         start = document.text.rfind(label, document.spans[index - 1].end if index else 0, span.start)
         if label not in seen and start >= 0 and label.partition(term)[2]:
-            yield Span(start, start + len(label), span.page, LABEL_SEPARATOR.join([*own[:depth], term]))
+            yield Span(start, start + len(label), span.page, (*own[:depth], term))
         seen.add(label)
         yield from [span] if name.is_term else _without_rivals(name, page, [span], depth + 1)
 
@@ -248,4 +248,4 @@ def _lines(document: Document, span: Span) -> Iterator[Span]:
 
 
 def _labels(span: Span) -> list[str]:
-    return span.heading.split(LABEL_SEPARATOR) if span.heading else []
+    return list(span.labels)

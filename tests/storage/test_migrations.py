@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from citewatch.storage import database, migrations, watches
+from citewatch.storage import database, migrations, pages, watches
 from citewatch.storage.database import Database, Store, connect
 from citewatch.storage.migrations import MIGRATIONS, store_version
 from citewatch.storage.packed_runs import RunTexts, pack_run, unpack_runs
@@ -43,7 +43,7 @@ def first_written_by_format_1(request, offline_project, monkeypatch):
     return offline_project
 
 
-def test_a_baseline_gains_its_retrievals_and_nothing_else_changes(first_written_by_format_1):
+def test_a_baseline_gains_its_retrievals_and_no_other_record_changes(first_written_by_format_1):
     project = first_written_by_format_1
     _, before = as_stored(project)
     with Store(project.home).reading() as db:
@@ -54,8 +54,26 @@ def test_a_baseline_gains_its_retrievals_and_nothing_else_changes(first_written_
     assert version == len(MIGRATIONS)
     ((_, _, old),), ((_, _, new),) = before.pop("baselines"), after["baselines"]
     assert json.loads(new) == json.loads(old) | {"retrievals": baseline.retrievals}
-    del before["migrations"]
+    del before["migrations"], before["documents"]
     assert {name: after[name] for name in before} == before
+
+
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_a_documents_headings_become_labels_and_it_gains_no_cells(offline_project, release):
+    unpack(RELEASED / f"{release}.tar.xz", offline_project)
+    store = Store(offline_project.home)
+    with connect(store.path) as connection:
+        headed = """json_merge_patch(details, '{"spans": [[0, 4, 2, "Ports › Oslo"], [5, 9, null, null]]}')"""
+        connection.execute(f"UPDATE documents SET details = {headed} WHERE rowid = 0")
+        [(nested,)] = connection.execute("SELECT document_id FROM documents WHERE rowid = 0").fetchall()
+    before = as_stored(offline_project)[1]["documents"]
+    with store.reading() as db:
+        documents = pages.load_documents(db, [row[0] for row in before])
+    assert documents[nested].spans == [(0, 4, 2, ("Ports", "Oslo")), (5, 9, None, ())]
+    for old, new in zip(before, as_stored(offline_project)[1]["documents"], strict=True):
+        spans = [[*span[:3], span.heading] for span in documents[old[0]].spans]
+        assert (*new[:4], json.loads(new[4]) | {"spans": spans}) == (*old[:4], json.loads(old[4]))
+        assert not documents[old[0]].cells
 
 
 def test_a_baseline_with_no_claims_is_known_to_hold_no_answer(first_written_by_format_1):
@@ -66,12 +84,13 @@ def test_a_baseline_with_no_claims_is_known_to_hold_no_answer(first_written_by_f
     assert project.json("watch", "list")[0]["doubt"] == "no_answer"
 
 
-def test_what_format_2_wrote_is_left_as_it_is(offline_project):
+def test_what_format_2_wrote_is_left_as_it_is_but_for_its_documents(offline_project):
     unpack(RELEASED / "0.2.0.tar.xz", offline_project)
     _, before = as_stored(offline_project)
     Store(offline_project.home).check_usable()
     version, after = as_stored(offline_project)
-    assert (version, after | {"migrations": []}) == (len(MIGRATIONS), before | {"migrations": []})
+    rewritten = {"migrations": [], "documents": []}
+    assert (version, after | rewritten) == (len(MIGRATIONS), before | rewritten)
 
 
 def test_a_kill_or_a_full_disk_leaves_the_old_format_whole(first_written_by_format_1):

@@ -18,7 +18,7 @@ from tests.storage.release_store import JAPANESE, RELEASED
 from tests.support.bridge import QUESTION, bridge_page, length
 from tests.support.web import article
 
-_MIGRATED = ("migrations", "baselines")  # test_migrations.py says what they gain.
+_MIGRATED = ("migrations", "baselines", "documents")  # test_migrations.py says what they gain.
 
 
 def holds(new, old):

@@ -5,7 +5,7 @@ import re
 
 from citewatch.models.base import now
 from citewatch.models.document import Document, Source
-from citewatch.models.evidence import Evidence, Passage, passage_id
+from citewatch.models.evidence import Evidence, Passage
 from citewatch.models.parts import Span
 from citewatch.models.retrieval import Retrieval
 
@@ -39,15 +39,5 @@ def source(text, number=0, *, url=None, title=None, published_at=None, preferred
 
 def evidence(*sources):
     """Every passage of these sources, in the order given."""
-    passages = [
-        Passage(
-            passage_id=passage_id(each.retrieval.retrieval_id, index),
-            retrieval_id=each.retrieval.retrieval_id,
-            text=each.document.text[span.start : span.end],
-            score=1.0,
-            **span._asdict(),
-        )
-        for each in sources
-        for index, span in enumerate(each.document.spans)
-    ]
+    passages = [Passage.of(each, span, 1.0) for each in sources for span in each.document.spans]
     return Evidence(sources={each.retrieval.retrieval_id: each for each in sources}, passages=passages)

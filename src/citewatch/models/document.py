@@ -1,11 +1,12 @@
 """A page's bytes, and the text that is derived from them."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 
-from pydantic import Field
+from pydantic import Field, SkipValidation
 
 from citewatch.models.base import Record
-from citewatch.models.parts import LABEL_SEPARATOR, Group, Link, Span
+from citewatch.models.parts import Cell, Group, Link, Span
 from citewatch.models.retrieval import Outcome, Retrieval
 
 
@@ -26,10 +27,29 @@ class Document(Record):
     links: list[Link] = Field(default=[], repr=False)
     groups: list[Group] = Field(default=[], repr=False)
     """In order, and none inside another."""
+    cells: SkipValidation[Sequence[Cell]] = Field(default=(), repr=False, exclude=True)
+    """The values of its rows, in order. Text that an author typed as `Default: 60` has none."""
 
     def span_index(self, offset: int) -> int:
         """Of the passage that holds `offset`, or of the last one before it."""
         return max(0, bisect_right(self.spans, offset, key=lambda span: span.start) - 1)
+
+    def span_index_from(self, offset: int) -> int:
+        """Of the passage that holds `offset`, or of the next one: a heading belongs with what follows."""
+        index = self.span_index(offset)
+        return index + 1 if offset >= self.spans[index].end and index + 1 < len(self.spans) else index
+
+    def span_at(self, offset: int) -> Span:
+        """The passage that holds `offset`, or the one that it heads."""
+        return self.spans[self.span_index_from(offset)]
+
+    def row_at(self, offset: int) -> Sequence[Cell]:
+        """The cells of the line that holds `offset`. Empty if that is no row."""
+        start, end = self.text.rfind("\n", 0, offset) + 1, self.text.find("\n", offset)
+        first = bisect_left(self.cells, start, key=lambda cell: cell.start)
+        if end < 0:
+            return self.cells[first:]
+        return self.cells[first : bisect_left(self.cells, end, first, key=lambda cell: cell.start)]
 
     def group_at(self, offset: int) -> Group | None:
         index = bisect_right(self.groups, offset, key=lambda group: group.start) - 1
@@ -39,11 +59,7 @@ class Document(Record):
         """The labels that the text at `offset` stands under, outermost first."""
         if not self.spans:
             return []
-        index = self.span_index(offset)
-        if offset >= self.spans[index].end and index + 1 < len(self.spans):
-            index += 1  # It is in a heading, which belongs with what follows.
-        span, group = self.spans[index], self.group_at(offset)
-        labels = span.heading.split(LABEL_SEPARATOR) if span.heading else []
+        labels, group = list(self.span_at(offset).labels), self.group_at(offset)
         return [*labels, group.label] if group and group.label and group.label not in labels else labels
 
 

@@ -1,10 +1,11 @@
 """Ranked passages and the decisions on the pages that they came from."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self
 
 from citewatch.models.base import Record
 from citewatch.models.document import Source
+from citewatch.models.parts import Span
 
 Verdict = Literal["relevant", "irrelevant", "superseded"]
 
@@ -18,6 +19,21 @@ class Passage(Record):
     heading: str | None = None
     text: str
     score: float
+
+    @classmethod
+    def of(cls, source: Source, span: Span, score: float) -> Self:
+        """`span` may be any stretch of the text. It takes the id of the passage in which it starts."""
+        document, retrieval_id = source.document, source.retrieval.retrieval_id
+        return cls(
+            passage_id=passage_id(retrieval_id, document.span_index_from(span.start)),
+            retrieval_id=retrieval_id,
+            start=span.start,
+            end=span.end,
+            page=span.page,
+            heading=span.heading,
+            text=document.text[span.start : span.end],
+            score=score,
+        )
 
 
 def passage_id(retrieval_id: str, span_index: int) -> str:

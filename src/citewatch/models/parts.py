@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 GroupKind = Literal["list", "table", "code"]
+Headers = tuple[str, ...]
 LABEL_SEPARATOR = " › "
 
 
@@ -14,6 +15,15 @@ class Body:
     """The whole header, charset included. None for a local file."""
     url: str
     """The final URL, or a file: URL."""
+
+
+class Cell(NamedTuple):
+    """Where a value of a row lies: in its document's text, or, in a `Block`, in that one's."""
+
+    start: int
+    end: int
+    headers: Headers
+    """Its column's, outermost first, or its key. Empty for a row's own header, or in a table without any."""
 
 
 class Block(NamedTuple):
@@ -28,6 +38,7 @@ class Block(NamedTuple):
     is_label: bool = False
     """It is itself the last of its `labels`."""
     part_of: "GroupKey | None" = None
+    cells: tuple[Cell, ...] = ()
 
 
 class GroupKey(NamedTuple):
@@ -57,8 +68,13 @@ class Span(NamedTuple):
     start: int
     end: int
     page: int | None = None
-    heading: str | None = None
-    """The labels that all of it stands under, outermost first, joined by `LABEL_SEPARATOR`."""
+    labels: tuple[str, ...] = ()
+    """What all of it stands under, outermost first."""
+
+    @property
+    def heading(self) -> str | None:
+        """Its labels on one line, to show."""
+        return LABEL_SEPARATOR.join(self.labels) or None
 
 
 class Link(NamedTuple):

@@ -11,7 +11,7 @@ from citewatch.models.parts import Block, Body, GroupKey
 from citewatch.tasks.convert.content import Content, Refusal
 from citewatch.tasks.convert.decode import decode
 from citewatch.tasks.convert.limits import MAX_CHARACTERS
-from citewatch.tasks.convert.rows import row_line
+from citewatch.tasks.convert.rows import headed_row
 
 # In a tie the rarer mark wins: commas are also in numbers and in prose.
 _DELIMITERS = "\t;|,"
@@ -66,14 +66,16 @@ def _blocks(rows: Iterator[list[str]]) -> Iterator[Block]:
     # Titles and notes above the header are narrower than the table.
     width = Counter(map(len, sample[len(sample) // 2 :])).most_common(1)[0][0]
     start = next(index for index, row in enumerate(sample) if len(row) >= min(width, max(2, width - 1)))
-    titles = [row_line((), row) for row in sample[:start]]
+    titles = [headed_row((), row).text for row in sample[:start]]
     yield from map(Block, titles)
     table = GroupKey("table", 0, titles[0] if titles else None)
     headers = sample[start]
     if start == len(sample) - 1 or any(
         _NUMBER.fullmatch(name) and not _YEAR.fullmatch(name) for name in headers
     ):
-        yield Block(row_line((), headers), part_of=table)
+        yield headed_row((), headers)._replace(part_of=table)
         headers = []
+    columns = [(name,) if name else () for name in headers]
     for row in chain(sample[start + 1 :], rows):
-        yield Block(row[0] if len(row) == 1 < len(headers) else row_line(headers, row), part_of=table)
+        line = Block(row[0]) if len(row) == 1 < len(headers) else headed_row(columns, row)
+        yield Block(line.text, part_of=table, cells=line.cells)

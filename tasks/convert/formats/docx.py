@@ -14,7 +14,7 @@ from citewatch.models.parts import Block, Body, GroupKey
 from citewatch.tasks.convert.content import Content
 from citewatch.tasks.convert.office.package import has_properties, open_package
 from citewatch.tasks.convert.office.text import guess_header, join_runs
-from citewatch.tasks.convert.rows import Cell, table_lines
+from citewatch.tasks.convert.rows import GridCell, table_rows
 
 
 def _query(path: str) -> Any:
@@ -76,7 +76,7 @@ def _blocks(page: Any, styles: _Styles) -> Iterator[Block]:
     for number, element in enumerate(_paragraphs_and_tables(page)):
         if element.tag == qn("w:tbl"):
             table = GroupKey("table", number, caption)
-            yield from (Block(line, part_of=table) for line in table_lines(_cells(element, styles)))
+            yield from (row._replace(part_of=table) for row in table_rows(_cells(element, styles)))
             key, caption = None, None
         elif (text := _text(element, styles)).strip():
             name, own_list = styles.name(element), styles.list_of(element)
@@ -111,9 +111,9 @@ def _text(paragraph: Any, styles: _Styles) -> str:
     )
 
 
-def _cells(table: Any, styles: _Styles) -> list[list[Cell]]:
-    rows: list[list[Cell]] = []
-    above: dict[int, Cell] = {}
+def _cells(table: Any, styles: _Styles) -> list[list[GridCell]]:
+    rows: list[list[GridCell]] = []
+    above: dict[int, GridCell] = {}
     for row in _ROWS(table):
         cells = []
         column = row.grid_before
@@ -122,9 +122,9 @@ def _cells(table: Any, styles: _Styles) -> list[list[Cell]]:
                 above[column].rows += 1
             else:
                 text = ", ".join(filter(None, (_text(each, styles) for each in cell.iter(qn("w:p")))))
-                cells.append(Cell(text, _IS_MARKED_HEADER(row), cell.grid_span))
+                cells.append(GridCell(text, _IS_MARKED_HEADER(row), cell.grid_span))
                 above[column] = cells[-1]
             column += cell.grid_span
-        rows.append([Cell("", columns=row.grid_before), *cells] if row.grid_before else cells)
+        rows.append([GridCell("", columns=row.grid_before), *cells] if row.grid_before else cells)
     guess_header(rows)
     return rows

@@ -8,6 +8,7 @@ from typing import Any
 from citewatch.models.parts import Block, Body
 from citewatch.tasks.convert.content import Content, Refusal
 from citewatch.tasks.convert.decode import decode
+from citewatch.tasks.convert.rows import Piece, row_of
 
 # Numbers stay as they were written: 1.10 is a version, and 1e400 is no float.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
@@ -26,7 +27,7 @@ def read(body: Body) -> Content:
         raise Refusal("unreadable", "its JSON is nested too deeply") from None
     root = values[0] if len(values) == 1 else values
     title = root.get("title") if isinstance(root, dict) else None
-    return Content(map(Block, _lines("", root)), title=title if isinstance(title, str) else None)
+    return Content(_lines("", root), title=title if isinstance(title, str) else None)
 
 
 def _values(text: str) -> Iterator[Any]:
@@ -36,9 +37,9 @@ def _values(text: str) -> Iterator[Any]:
         yield value
 
 
-def _lines(path: str, value: Any) -> Iterator[str]:
+def _lines(path: str, value: Any) -> Iterator[Block]:
     if _is_plain(value):
-        yield f"{path}: {_spell(value)}" if path else _spell(value)
+        yield _line("", {path: _spell(value)}) if path else Block(_spell(value))
     elif isinstance(value, list):
         for index, item in enumerate(value):
             yield from _lines(f"{path or 'item'}[{index}]", item)
@@ -46,19 +47,23 @@ def _lines(path: str, value: Any) -> Iterator[str]:
         yield from _record_lines(path, value)
 
 
-def _record_lines(path: str, record: dict[str, Any]) -> Iterator[str]:
+def _record_lines(path: str, record: dict[str, Any]) -> Iterator[Block]:
     """What does not fit on the first line goes on with the record's name, so that it is found by it."""
     name = _name(record)
     named_path = f"{path} ({name})" if path and name else path or name
     lead = path
-    fields: list[str] = []
+    fields: dict[str, str] = {}
+    length = 0
     for key, value in record.items():
         if _is_plain(value):
-            field = f"{key}: {_spell(value)}"
-            if fields and sum(map(len, fields)) + len(field) > _LONGEST_LINE:
-                yield _line(lead if name in "".join(fields) else named_path, fields)
-                lead, fields = named_path, []
-            fields.append(field)
+            spelled = _spell(value)
+            own_length = len(key) + len(": ") + len(spelled)
+            if fields and length + own_length > _LONGEST_LINE:
+                is_named = name in _line("", fields).text
+                yield _line(lead if is_named else named_path, fields)
+                lead, fields, length = named_path, {}, 0
+            fields[key] = spelled
+            length += own_length
     if fields:
         yield _line(lead, fields)
     parent = named_path if path else f"({name})" if name else ""
@@ -67,8 +72,14 @@ def _record_lines(path: str, record: dict[str, Any]) -> Iterator[str]:
             yield from _lines(f"{parent}.{key}" if parent else key, value)
 
 
-def _line(path: str, fields: list[str]) -> str:
-    return f"{path} — {'; '.join(fields)}" if path else "; ".join(fields)
+def _line(path: str, fields: dict[str, str]) -> Block:
+    """The path is the row's own header."""
+    pieces: list[Piece] = [("", path, ())]
+    separator = " — " if path else ""
+    for key, value in fields.items():
+        pieces.append((f"{separator}{key}: ", value, (key,)))
+        separator = "; "
+    return row_of(pieces)
 
 
 def _name(record: dict[str, Any]) -> str:

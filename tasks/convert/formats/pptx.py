@@ -15,7 +15,7 @@ from citewatch.models.parts import Block, Body, GroupKey
 from citewatch.tasks.convert.content import Content
 from citewatch.tasks.convert.office.package import has_properties, open_package
 from citewatch.tasks.convert.office.text import guess_header, join_runs
-from citewatch.tasks.convert.rows import Cell, table_lines
+from citewatch.tasks.convert.rows import GridCell, table_rows
 
 
 def _query(path: str) -> Any:
@@ -111,7 +111,7 @@ def _content(boxes: list[_Box], numbers: Iterator[int]) -> Iterator[Block]:
             yield from _content(_boxes(shape.shapes), numbers)
         elif getattr(shape, "has_table", False):
             key = GroupKey("table", next(numbers))
-            yield from (Block(line, part_of=key) for line in table_lines(_cells(shape.table)))
+            yield from (row._replace(part_of=key) for row in table_rows(_cells(shape.table)))
         elif shape.has_text_frame:
             yield from _paragraphs(shape, numbers)
 
@@ -140,10 +140,10 @@ def _words(element: Any, separator: str = " ") -> str:
     return separator.join(filter(None, map(_text, element.iter(qn("a:p")))))
 
 
-def _cells(table: Any) -> list[list[Cell]]:
+def _cells(table: Any) -> list[list[GridCell]]:
     rows = [
         [
-            Cell(_words(cell._tc, ", "), columns=cell.span_width, rows=cell.span_height)
+            GridCell(_words(cell._tc, ", "), columns=cell.span_width, rows=cell.span_height)
             for cell in row.cells
             if not cell.is_spanned
         ]

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import filterfalse, pairwise
 from statistics import median_low
 
-from citewatch.models.parts import Block, GroupKey
+from citewatch.models.parts import Block, GroupKey, Headers
 from citewatch.tasks.convert.office.sheet_cells import Row, SheetCell
-from citewatch.tasks.convert.rows import labelled, row_line
+from citewatch.tasks.convert.rows import across, headed_row, keyed_row, labelled
 
 _SAMPLE_ROWS = 20
 _MOST_HEADER_ROWS = 4
@@ -31,24 +31,22 @@ class _Table:
 
     def __post_init__(self) -> None:
         columns = {column for row in self.header_rows for column in row.cells}
-        self.headers = {}
+        self.headers: dict[int, Headers] = {}
         for at in columns:
             top, *lower = (row.cells[at].text for row in self.header_rows if at in row.cells)
-            self.headers[at] = " ".join(dict.fromkeys([top, *filterfalse(_NO_UNIT.fullmatch, lower)]))
+            self.headers[at] = tuple(dict.fromkeys([top, *filterfalse(_NO_UNIT.fullmatch, lower)]))
 
     def block(self, row: Row) -> Block:
         self.has_figures.update(column for column, cell in row.cells.items() if cell.kind != "text")
-        names: dict[SheetCell, dict[str, None]] = {}
+        covered: dict[SheetCell, list[Headers]] = {}
         for column, cell in row.cells.items():
-            names.setdefault(cell, {})[self.headers.get(column, "")] = None
-        values = [cell.text for cell in names]
-        if not self.headers and len(values) == 2:
-            text = labelled(*values)
+            covered.setdefault(cell, []).append(self.headers.get(column, ()))
+        values = [cell.text for cell in covered]
+        if self.headers:
+            line = headed_row([own[0] if len(own) == 1 else across(own) for own in covered.values()], values)
         else:
-            text = row_line(
-                [" / ".join(filter(None, each)) for each in names.values()] if self.headers else (), values
-            )
-        return Block(text, labels=(*self.titles, *self.section), part_of=self.key)
+            line = keyed_row(*values) if len(values) == 2 else headed_row((), values)
+        return Block(line.text, labels=(*self.titles, *self.section), part_of=self.key, cells=line.cells)
 
 
 def sheet_blocks(rows: list[Row], numbers: Iterator[int]) -> Iterator[Block]:

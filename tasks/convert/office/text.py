@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from citewatch.tasks.convert.rows import Cell
+from citewatch.tasks.convert.rows import GridCell
 
 _POWER = re.compile(r"[-−]?\d")
 _FIGURE = re.compile(r"\W?(?!(?:19|20)\d\d\b)\d")
@@ -14,7 +14,7 @@ def join_runs(runs: Iterable[tuple[str, bool]]) -> str:
     return "".join(f"^{text}" if is_raised and _POWER.match(text) else text for text, is_raised in runs)
 
 
-def guess_header(rows: list[list[Cell]]) -> None:
+def guess_header(rows: list[list[GridCell]]) -> None:
     """Few authors mark the header row. A first row is one, unless it holds figures other than years."""
     # A title across the whole table comes before it, and a header over several columns has theirs below.
     headers = rows[1:3] if len(rows) > 2 and len(rows[0]) == 1 < len(rows[1]) else rows[:2]

@@ -6,7 +6,16 @@ from typing import Any
 
 from citewatch.models.parts import Block
 from citewatch.tasks.convert.page.app_data import app_data
-from citewatch.tasks.convert.page.embedded_values import TAG, Labels, listed, paragraphs, parsed, plain, under
+from citewatch.tasks.convert.page.embedded_values import (
+    TAG,
+    Labels,
+    listed,
+    offer_row,
+    paragraphs,
+    parsed,
+    plain,
+    under,
+)
 from citewatch.tasks.convert.page.lines import PRICE, length
 from citewatch.tasks.convert.page.names import words_of
 from citewatch.tasks.convert.page.parse import Element
@@ -76,7 +85,7 @@ class _Reader:
         blocks = []
         if title and (price := _price(record)):
             self.found_content = True
-            blocks.append(Block(f"Price: {price}{_availability(record)}", labels=labels))
+            blocks.append(offer_row(price, _availability(record))._replace(labels=labels))
         for name, value in record.items():
             is_title = name in _TITLE_KEYS and isinstance(value, str)
             if not is_title and not _SKIPPED_KEY.search(words := words_of(name)):
@@ -122,7 +131,7 @@ def _price(record: dict[str, Any]) -> str:
 
 def _availability(record: dict[str, Any]) -> str:
     stated = next((record[key] for key in _STOCK_KEYS if isinstance(record.get(key), bool)), None)
-    return "" if stated is None else f"; Availability: {'in stock' if stated else 'out of stock'}"
+    return "" if stated is None else "in stock" if stated else "out of stock"
 
 
 def _rich_text(node: Any, depth: int) -> str | None:

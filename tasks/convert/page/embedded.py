@@ -43,6 +43,7 @@ def embedded_blocks(root: Element, main: list[Line], everything: list[Line]) -> 
     known = {block.text for block in blocks}
     prose = [block for block in app_prose(root) if block.is_label or block.text not in known]
     if any(product.offers for product in products) or shown.prices:
+        # Whether we wrote it or the author did, such a price may be stale.
         prose = [block for block in prose if not block.text.startswith("Price: ")]
     found = shown.missing(prose)
     # Less than the page shows is no sign that the page is unfinished.

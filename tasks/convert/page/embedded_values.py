@@ -10,6 +10,7 @@ from citewatch.models.parts import Block
 from citewatch.tasks.convert.limits import MAX_TITLE
 from citewatch.tasks.convert.page.layout import Layout
 from citewatch.tasks.convert.page.parse import parse
+from citewatch.tasks.convert.rows import headed_row
 
 Labels = tuple[str, ...]
 
@@ -65,6 +66,10 @@ def paragraphs(value: Any, labels: Labels) -> Iterator[Block]:
             headings[block.level] = block.text
         inner = (*labels, *headings.values(), *(() if block.level else block.labels))
         yield block._replace(level=0, labels=inner, is_label=block.is_label or block.level > 0)
+
+
+def offer_row(price: str, availability: str) -> Block:
+    return headed_row([("Price",), ("Availability",)], [price, availability])
 
 
 def under(label: str, labels: Labels, blocks: list[Block]) -> list[Block]:

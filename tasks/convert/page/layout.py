@@ -13,7 +13,7 @@ from citewatch.tasks.convert.page.labels import label_lines
 from citewatch.tasks.convert.page.lines import PRICE, Box, Line
 from citewatch.tasks.convert.page.panels import names_panel
 from citewatch.tasks.convert.page.parse import Element, text_of
-from citewatch.tasks.convert.rows import table_lines
+from citewatch.tasks.convert.rows import table_rows
 
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _BLOCK_TAGS = {
@@ -267,10 +267,11 @@ class Layout:
             cells.append([tables.cell(*each, self._visibility) for each in zip(row, contents, strict=True)])
             linking.append([line for content in contents for line in content if line.links])
         tables.mark_headers(rows, cells)
-        for text, inner in zip(table_lines(cells), linking, strict=True):
-            if text:
+        for block, inner in zip(table_rows(cells), linking, strict=True):
+            if block.text:
                 links = [link for line in inner for link in line.links]
-                self.lines.append(Line(text, self._box, sum(line.linked for line in inner), links, True))
+                linked = sum(line.linked for line in inner)
+                self.lines.append(Line(block.text, self._box, linked, links, True, cells=block.cells))
 
     def _lay_out_cell(self, cell: Element) -> list[Line]:
         if len(cell):

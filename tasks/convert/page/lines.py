@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
-from citewatch.models.parts import Block, GroupKey, Link
+from citewatch.models.parts import Block, Cell, GroupKey, Link
 from citewatch.tasks.convert.page.parse import Element
 
 PRICE = re.compile(
@@ -43,6 +43,7 @@ class Line:
     labels: tuple[str, ...] = ()
     is_label: bool = False
     part_of: GroupKey | None = None
+    cells: tuple[Cell, ...] = ()
     prose: int = field(init=False)
     """The length of its text outside links, if that is long or is a sentence; else 0."""
 
@@ -65,7 +66,7 @@ class Line:
             and (self.labels[-1] == self.text or is_price(self.text))
         ):
             level = 0
-        return Block(self.text, level, None, self.labels, self.is_label, self.part_of)
+        return Block(self.text, level, None, self.labels, self.is_label, self.part_of, self.cells)
 
 
 class Entry(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from citewatch.models.parts import Block
-from citewatch.tasks.convert.page.embedded_values import listed, paragraphs, parsed, plain, under
+from citewatch.tasks.convert.page.embedded_values import listed, offer_row, paragraphs, parsed, plain, under
 from citewatch.tasks.convert.page.metadata import linked_data_sources
 from citewatch.tasks.convert.page.parse import Element
 
@@ -29,9 +29,8 @@ class Offer(NamedTuple):
     currency: str
     availability: str
 
-    def text(self) -> str:
-        price = self.price and f"Price: {self.price} {self.currency}".strip()
-        return "; ".join(filter(None, (price, self.availability and f"Availability: {self.availability}")))
+    def row(self) -> Block:
+        return offer_row(self.price and f"{self.price} {self.currency}".strip(), self.availability)
 
 
 class Product(NamedTuple):
@@ -42,10 +41,10 @@ class Product(NamedTuple):
     def blocks(self, *, described: bool) -> list[Block]:
         blocks = list(paragraphs(self.description, _LABELS)) if described else []
         offers = self.offers
-        if len(offers) > _FEW_VARIANTS and len(set(map(Offer.text, offers))) == 1:
+        if len(offers) > _FEW_VARIANTS and len(set(map(Offer.row, offers))) == 1:
             offers = [offers[0]._replace(variant="")]
         for offer in sorted(offers, key=lambda offer: bool(offer.variant)):
-            blocks += under(offer.variant, _LABELS, [Block(offer.text(), labels=_LABELS)])
+            blocks += under(offer.variant, _LABELS, [offer.row()._replace(labels=_LABELS)])
         return under(self.name, _LABELS, blocks)
 
 

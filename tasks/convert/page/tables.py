@@ -6,7 +6,7 @@ from citewatch.tasks.convert.page import icons
 from citewatch.tasks.convert.page.hidden import Visibility
 from citewatch.tasks.convert.page.lines import Line
 from citewatch.tasks.convert.page.parse import Element, text_of
-from citewatch.tasks.convert.rows import Cell
+from citewatch.tasks.convert.rows import GridCell
 
 _TAGS_BY_ROLE = {
     "rowgroup": "tbody",
@@ -55,7 +55,7 @@ def visible_cells(table: Element, visibility: Visibility) -> list[list[Element]]
     return [list(filter(shown, row.iterchildren("td", "th"))) for row in rows]
 
 
-def mark_headers(rows: list[list[Element]], table: list[list[Cell]]) -> None:
+def mark_headers(rows: list[list[Element]], table: list[list[GridCell]]) -> None:
     is_marked = any(cell.is_header for row in table for cell in row[1:])
     if len(table) > 1 and not is_marked and _looks_like_headers(rows[0], table[0], table[1]):
         for cell in table[0]:
@@ -67,7 +67,7 @@ def _rows(table: Element) -> list[Element]:
     return [row for part in parts for row in ([part] if part.tag == "tr" else part.iterchildren("tr"))]
 
 
-def cell(element: Element, content: list[Line], visibility: Visibility) -> Cell:
+def cell(element: Element, content: list[Line], visibility: Visibility) -> GridCell:
     lines = [line.text for line in content]
     in_head = next(element.iterancestors("thead", "table")).tag == "thead"
     is_header = in_head or element.tag == "th"
@@ -76,7 +76,9 @@ def cell(element: Element, content: list[Line], visibility: Visibility) -> Cell:
     text = "".join(
         line + (" " if is_header or line.endswith((*".,;:。、",)) else ", ") for line in lines[:-1]
     )
-    return Cell(text + "".join(lines[-1:]), is_header, _span(element, "colspan"), _span(element, "rowspan"))
+    return GridCell(
+        text + "".join(lines[-1:]), is_header, _span(element, "colspan"), _span(element, "rowspan")
+    )
 
 
 def _span(element: Element, name: str) -> int:
@@ -84,7 +86,7 @@ def _span(element: Element, name: str) -> int:
     return int(value) if value.isdecimal() and len(value) < 6 else 1
 
 
-def _looks_like_headers(elements: list[Element], first: list[Cell], second: list[Cell]) -> bool:
+def _looks_like_headers(elements: list[Element], first: list[GridCell], second: list[GridCell]) -> bool:
     """Many tables have no <th>: their first row is bold, or is words above numbers."""
     if len(first) < 2 or not all(cell.text for cell in first[1:]):
         return False

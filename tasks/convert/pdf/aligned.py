@@ -9,7 +9,7 @@ from citewatch.tasks.convert.pdf.geometry import Extent, Line, Rule, Rules, Word
 from citewatch.tasks.convert.pdf.headers import header_cells, header_size
 from citewatch.tasks.convert.pdf.table import CAPTION, LEADER, Row, Table, is_data, is_figure, spanned_columns
 from citewatch.tasks.convert.pdf.text import BULLET, ITEM_MARK, text_of
-from citewatch.tasks.convert.rows import Cell
+from citewatch.tasks.convert.rows import GridCell
 from citewatch.tasks.convert.unwrap import Joiner
 
 _PREFIX = re.compile(r"[$€£¥(<>≤≥±△▲−]+")
@@ -237,7 +237,7 @@ def _is_aligned(rows: list[Row], columns: list[Extent]) -> bool:
     return fitting >= max(2, 0.5 * len(rows)) and filled > 0.3
 
 
-def _body(rows: list[Row], columns: list[Extent], across: list[Rule], joiner: Joiner) -> list[list[Cell]]:
+def _body(rows: list[Row], columns: list[Extent], across: list[Rule], joiner: Joiner) -> list[list[GridCell]]:
     """Lines become rows: a cell's text may be wrapped over several."""
     long = [rule.at for rule in across if rule.end - rule.start > 0.6 * (columns[-1][1] - columns[0][0])]
     ruled = [any(above[0].base < at < row[0].base for at in long) for above, row in pairwise(rows)]
@@ -263,7 +263,7 @@ def _body(rows: list[Row], columns: list[Extent], across: list[Rule], joiner: Jo
         else:
             merged.append(texts)
     return [
-        [Cell(text) for text in texts] if any(texts[1:]) else [Cell(texts[0], columns=len(texts))]
+        [GridCell(text) for text in texts] if any(texts[1:]) else [GridCell(texts[0], columns=len(texts))]
         for texts in merged
     ]
 

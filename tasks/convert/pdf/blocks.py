@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from citewatch.models.parts import Block, GroupKey, GroupKind
+from citewatch.models.parts import Block, Cell, GroupKey, GroupKind
 from citewatch.tasks.convert.pdf.breaks import continues
 from citewatch.tasks.convert.pdf.layout import Part
 from citewatch.tasks.convert.pdf.paragraphs import Paragraph
 from citewatch.tasks.convert.pdf.table import CAPTION, Table
 from citewatch.tasks.convert.pdf.text import BULLET
-from citewatch.tasks.convert.rows import table_lines
+from citewatch.tasks.convert.rows import table_rows
 
 _LONGEST_SUBTITLE = 40
 
@@ -32,7 +32,7 @@ def blocks_of(parts: Sequence[Part]) -> Iterator[Block]:
             ):
                 key = GroupKey("table", next(numbers), caption)
             earlier, is_after_text = part, False
-            yield from (Block(line, page=part.page, part_of=key) for line in _rows(part))
+            yield from (row._replace(page=part.page, part_of=key) for row in _rows(part))
         elif part.is_aside:
             yield Block(part.text, page=part.page)
         else:
@@ -45,7 +45,8 @@ def blocks_of(parts: Sequence[Part]) -> Iterator[Block]:
                 else None
             )
             is_after_text = True
-            yield Block(_text(part), part.level, part.page, part_of=key)
+            text = _text(part)
+            yield Block(text, part.level, part.page, part_of=key, cells=tuple(_filled_in(part, text)))
 
 
 def _kind(paragraph: Paragraph) -> GroupKind | None:
@@ -64,11 +65,21 @@ def _text(paragraph: Paragraph) -> str:
     )
 
 
-def _rows(table: Table) -> Iterator[str]:
+def _filled_in(paragraph: Paragraph, text: str) -> Iterator[Cell]:
+    """Where the values of a form's fields have come to stand, each after its label."""
+    end = 0
+    for label, value in paragraph.entries:
+        at = text.find(label, end)
+        if at >= 0 and (start := text.find(value, at + len(label))) >= 0:
+            end = start + len(value)
+            yield Cell(start, end, (label,))
+
+
+def _rows(table: Table) -> Iterator[Block]:
     for index, row in enumerate(table.rows):
         for cell in row:
             cell.is_header = index < table.header_rows
-    return table_lines(table.rows)
+    return table_rows(table.rows)
 
 
 def _captions(parts: Sequence[Part]) -> dict[Table, str]:

@@ -6,7 +6,7 @@ from citewatch.tasks.convert.pdf.geometry import overlap
 from citewatch.tasks.convert.pdf.layout import Part
 from citewatch.tasks.convert.pdf.paragraphs import Paragraph
 from citewatch.tasks.convert.pdf.table import CAPTION, Table
-from citewatch.tasks.convert.rows import Cell
+from citewatch.tasks.convert.rows import GridCell
 from citewatch.tasks.convert.unwrap import Joiner
 from citewatch.text.sentences import sentence_spans
 
@@ -90,5 +90,5 @@ def continues(table: Table, earlier: Table) -> bool:
     return True
 
 
-def _words(rows: list[list[Cell]]) -> list[str]:
+def _words(rows: list[list[GridCell]]) -> list[str]:
     return [cell.text for row in rows for cell in row]

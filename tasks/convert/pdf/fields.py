@@ -12,6 +12,7 @@ from citewatch.tasks.convert.pdf.geometry import (
     split_at_gaps,
     usual_size,
 )
+from citewatch.tasks.convert.pdf.text import text_of
 from citewatch.tasks.convert.rows import labelled
 
 Box = tuple[float, float, float, float]
@@ -48,7 +49,9 @@ def with_values(words: list[Word], fields: Sequence[Field], frame: Frame) -> lis
             # One of a row of values, which may be a table's.
             value.base = min(level, key=lambda label: abs(label.left - left)).base if level else value.base
             value.right = min(right - size, left + 0.5 * size * len(value.text))
-            value.text = value.text if level else labelled(field.description, value.text)
+            if not level and field.description:
+                value.entry = field.description, value.text
+                value.text = labelled(*value.entry)
         values.append(value)
     return words + values
 
@@ -99,6 +102,7 @@ def _is_nearer(before: Line, above: Line, box: Box) -> bool:
 
 def _append(value: Word, label: Line) -> None:
     """The value takes no room, so that it disturbs no column."""
+    value.entry = text_of(label), value.text
     last = label.words[-1]
     if last.text[-1].isalnum() or last.text[-1] == ")":
         last.text += ":"

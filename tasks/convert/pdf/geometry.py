@@ -26,6 +26,8 @@ class Word:
     """It was filled into a form."""
     is_mirrored: bool = False
     """Its page is read from the right."""
+    entry: tuple[str, str] | None = None
+    """The label and the value of the form's field that it fills."""
 
 
 class Line:

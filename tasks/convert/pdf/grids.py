@@ -8,7 +8,7 @@ from citewatch.tasks.convert.pdf.aligned import aligned_table, cells_of
 from citewatch.tasks.convert.pdf.geometry import Line, Page, Rule, Rules, Word, lines_of, words_of
 from citewatch.tasks.convert.pdf.table import Table, is_amount, is_data
 from citewatch.tasks.convert.pdf.text import text_of
-from citewatch.tasks.convert.rows import Cell
+from citewatch.tasks.convert.rows import GridCell
 from citewatch.tasks.convert.unwrap import Joiner
 
 Place = tuple[int, int]
@@ -90,7 +90,9 @@ def _table(words: list[Word], xs: list[float], ys: list[float], rules: Rules, jo
         _MOST_LINES_IN_CELL, 6 * len(rows)
     ):
         return None
-    cells = {place: Cell(joiner.joined(map(text_of, lines.get(place, ())))) for place in set(owners.values())}
+    cells = {
+        place: GridCell(joiner.joined(map(text_of, lines.get(place, ())))) for place in set(owners.values())
+    }
     grid = [[cells[owners[row, column]] for column in columns] for row in rows]
     bold = {cells[place] for place, each in lines.items() if all(line.is_bold for line in each)}
     count, is_marked = _header_rows(grid, bold)
@@ -142,14 +144,14 @@ def _lacks_rules(lines: dict[Place, list[Line]], rules: Rules) -> bool:
     return crowded > max(3, alone)
 
 
-def _header_rows(grid: list[list[Cell]], bold: set[Cell]) -> tuple[int, bool]:
+def _header_rows(grid: list[list[GridCell]], bold: set[GridCell]) -> tuple[int, bool]:
     """Titles across the whole table count among them."""
     first = next((index for index, row in enumerate(grid) if len(set(row)) > 1), 0)
     row, below = grid[first], grid[first + 1 :]
     if not below:
         return 0, False
 
-    def is_bold(cells: list[Cell]) -> bool:
+    def is_bold(cells: list[GridCell]) -> bool:
         return all(cell in bold for cell in cells[1:] if cell.text) and any(cell.text for cell in cells[1:])
 
     is_marked = is_bold(row) and not all(map(is_bold, below))
@@ -164,7 +166,7 @@ def _header_rows(grid: list[list[Cell]], bold: set[Cell]) -> tuple[int, bool]:
     return count, is_marked or (has_data and not any(is_amount(cell.text) for cell in row))
 
 
-def _is_pairs(grid: list[list[Cell]], bold: set[Cell]) -> bool:
+def _is_pairs(grid: list[list[GridCell]], bold: set[GridCell]) -> bool:
     """Labels beside their values, as on a form or a fact sheet."""
     if any(":" in cell.text[:-1] or cell.text.endswith(":") for cell in grid[0][::2]):
         return True
@@ -173,7 +175,7 @@ def _is_pairs(grid: list[list[Cell]], bold: set[Cell]) -> bool:
     return grid[0][0] in bold or not all(is_amount(row[1].text) for row in grid[1:] if row[1].text)
 
 
-def _divides(upper: list[Cell], lower: list[Cell]) -> bool:
+def _divides(upper: list[GridCell], lower: list[GridCell]) -> bool:
     """The lower row is a header too if it names the parts of a cell above, or shares one with it."""
     splits = any(
         a is b and c is not d and d.text
@@ -186,15 +188,15 @@ def _divides(upper: list[Cell], lower: list[Cell]) -> bool:
     )
 
 
-def _spanned(grid: list[list[Cell]]) -> list[list[Cell]]:
+def _spanned(grid: list[list[GridCell]]) -> list[list[GridCell]]:
     """A cell that spans rows is repeated in each, so that a table can be cut and joined between any two."""
     rows = []
     for row in grid:
-        cells = [Cell(row[0].text)]
+        cells = [GridCell(row[0].text)]
         for before, cell in pairwise(row):
             if cell is before:
                 cells[-1].columns += 1
             else:
-                cells.append(Cell(cell.text))
+                cells.append(GridCell(cell.text))
         rows.append(cells)
     return rows

@@ -6,7 +6,7 @@ from math import inf
 from citewatch.tasks.convert.pdf.geometry import Extent, Line, Rule, Rules, cut, overlap
 from citewatch.tasks.convert.pdf.table import Row, is_amount, is_data, spanned_columns
 from citewatch.tasks.convert.pdf.text import text_of
-from citewatch.tasks.convert.rows import Cell
+from citewatch.tasks.convert.rows import GridCell
 from citewatch.tasks.convert.unwrap import Joiner
 
 _MOST_LINES = 9
@@ -80,7 +80,9 @@ def _is_plain(row: Row) -> bool:
     )
 
 
-def header_cells(rows: list[Row], columns: list[Extent], rules: Rules, joiner: Joiner) -> list[list[Cell]]:
+def header_cells(
+    rows: list[Row], columns: list[Extent], rules: Rules, joiner: Joiner
+) -> list[list[GridCell]]:
     """One row, with all the words that stand over each column."""
     if not rows:
         return []
@@ -92,7 +94,7 @@ def header_cells(rows: list[Row], columns: list[Extent], rules: Rules, joiner: J
         for cell, headed in zip(cells, _headed(cells, below, columns, rules), strict=True):
             for column in headed:
                 names[column].append(text_of(cell))
-    return [[Cell(joiner.joined(each)) for each in names]]
+    return [[GridCell(joiner.joined(each)) for each in names]]
 
 
 def _by_column(cell: Line, columns: list[Extent]) -> list[Line]:

@@ -34,6 +34,8 @@ class Paragraph:
     is_aside: bool = False
     """A footnote, or text in the margin: a sentence may go on past it."""
     level: int = 0
+    entries: tuple[tuple[str, str], ...] = ()
+    """The label and the value of each of a form's fields in it."""
 
     @property
     def is_ended(self) -> bool:
@@ -79,6 +81,7 @@ def paragraphs_of(lines: list[Line], page: int, joiner: Joiner, *, has_code: boo
             top=own[0].top,
             bottom=line.base,
             is_full=_is_full(line, edges[index], 4 * line.size) and not line.words[-1].is_value,
+            entries=tuple(word.entry for line in own for word in line.words if word.entry),
         )
         start = index + 1
 

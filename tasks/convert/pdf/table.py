@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from citewatch.tasks.convert.pdf.geometry import Extent, Line, overlap
 from citewatch.tasks.convert.pdf.text import without_raised
-from citewatch.tasks.convert.rows import Cell
+from citewatch.tasks.convert.rows import GridCell
 
 Row = list[Line]
 """A line of the page, cut into its cells."""
@@ -22,7 +22,7 @@ LEADER = re.compile(r"(?: ?[.·…]){4,}|…{2,}")
 
 @dataclass(slots=True, eq=False)
 class Table:
-    rows: list[list[Cell]]
+    rows: list[list[GridCell]]
     """As in HTML: a cell that spans is listed once."""
     columns: list[Extent]
     top: float

@@ -30,7 +30,7 @@ def test_passages_are_numbered_from_one_with_their_source(site):
 
 def test_the_innermost_labels_are_sent_however_long_the_outer_ones_are(site):
     page, outer = source("Narvik\nKemi"), "Ports " * 30
-    spans = [span._replace(heading=f"{outer} › Winter") for span in page.document.spans]
+    spans = [span._replace(labels=(outer, "Winter")) for span in page.document.spans]
     labelled = page.document.replace(spans=spans, groups=[Group("list", 0, 11, label="These are closed:")])
     send(site, evidence(page.replace(document=labelled)))
     assert passages_sent(site.requests[0])[1]["heading"].endswith(" › Winter › These are closed:")

@@ -105,7 +105,8 @@ def test_a_filled_field_stands_beside_its_label(box):
     }
     writer.add_annotation(0, DictionaryObject({NameObject(key): value for key, value in entries.items()}))
     writer.root_object[NameObject("/AcroForm")] = DictionaryObject()
-    assert lines(saved(writer)) == ["Acres farmed: 64"]
+    made = document(saved(writer))
+    assert (made.text, made.row_at(0)) == ("Acres farmed: 64", [(14, 16, ("Acres farmed",))])
 
 
 def test_headings_are_found_by_their_size():

@@ -59,7 +59,7 @@ def test_a_title_and_a_heading_say_what_a_passage_is_about(bm25):
     ]
     assert rank(QUESTION, pages, bm25).passages[0].text == "It is 1,280 m long."
     page = source("It is 410 m long.\nIt is 1,280 m long.")
-    spans = [Span(0, 17, heading="Birch Viaduct"), Span(18, 37, heading="Alder Bridge")]
+    spans = [Span(0, 17, labels=("Birch Viaduct",)), Span(18, 37, labels=("Alder Bridge",))]
     page = page.replace(document=page.document.replace(spans=spans))
     assert rank(QUESTION, [page], bm25).passages[0].text == "It is 1,280 m long."
 
