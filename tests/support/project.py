@@ -57,6 +57,8 @@ class Project:
     def start(self, *arguments, command=COMMAND, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"} | options
         env = os.environ | {"CITEWATCH_HOME": str(self.home)} | self.env
+        if "preexec_fn" in options:  # Under a limit on file size, Python would leave its caches cut short.
+            env["PYTHONDONTWRITEBYTECODE"] = "1"
         self._started.append(
             subprocess.Popen([command, *map(str, arguments)], cwd=self.folder, env=env, **options)
         )
