@@ -5,6 +5,7 @@ from citewatch.flows.runtime.context import open_run
 from citewatch.flows.runtime.ending import finish
 from citewatch.flows.steps.preflight import check_settings, settings_for
 from citewatch.flows.steps.review_wait import update_waiting_flow_run
+from citewatch.flows.steps.stored_files import file_path
 from citewatch.flows.steps.stored_run import store_report
 from citewatch.flows.steps.table.plan import plan_table
 from citewatch.flows.steps.table.stored import StoredTable
@@ -17,7 +18,7 @@ from citewatch.orchestration.flow import flow
 from citewatch.settings.load import current_settings
 from citewatch.storage.database import Store
 from citewatch.storage.runs import load_inquiry, load_report
-from citewatch.storage.tables import load_request
+from citewatch.storage.tables import load_request, table_retrievals
 
 
 @flow("resume table {run_id}")
@@ -26,7 +27,8 @@ def resume_table(run_id: str) -> Table:
     settings = current_settings()
     with Store(settings.home).reading() as db:
         request = load_request(db, run_id)
-    plan = plan_table(request, settings)
+        paths = [file_path(page.requested_url) for page in table_retrievals(db, run_id)]
+    plan = plan_table(request, settings, [path for path in paths if path])
     with open_run(plan.settings, run_id=run_id, questions=len(plan.questions)) as run:
         return fill(run, plan, StoredTable.reopen(run, plan))
 

@@ -10,6 +10,7 @@ from citewatch.flows.runtime.ending import finish_table
 from citewatch.flows.runtime.models import Models
 from citewatch.flows.runtime.privacy import keep_private
 from citewatch.flows.steps.crawl import crawl_sites
+from citewatch.flows.steps.stored_files import changed_files_gaps
 from citewatch.flows.steps.table.answer import answer_cells
 from citewatch.flows.steps.table.discover import discover_cells, follow_up_cells
 from citewatch.flows.steps.table.estimate import estimate
@@ -54,7 +55,7 @@ def fill_cells(run: RunContext, plan: TablePlan, stored: StoredTable) -> Table:
     models = Models(run, plan.sample)
     searches, pages = TableSearches(run, plan, stored.earlier), TablePages(run, stored.earlier)
     run.progress.note(estimate(run.store, plan, questions, searches.known).words)
-    for gap in plan.skipped:
+    for gap in [*plan.skipped, *changed_files_gaps(stored.changed_files)]:
         run.progress.note(gap.detail)
     for batch in batches(questions, run.settings):
         run.restart_clock()

@@ -98,15 +98,15 @@ def load_table(store: Store, db: Database, run_id: str) -> Table:
         rows=rows_with(request, cells, Gap(reason="not_asked", detail="It has not been asked yet.")),
         gaps=gaps,
         searches=sorted((Search.model_validate_json(each) for (each,) in searches), key=_in_order),
-        retrievals=[
-            Retrieval.model_validate_json(each)
-            for (each,) in db.rows(
-                "SELECT retrieval FROM table_retrievals WHERE run_id = ? ORDER BY rowid", run_id
-            )
-        ],
+        retrievals=table_retrievals(db, run_id),
         usage=Usage.model_validate_json(usage).replace(searches=paid_searches(db, run_id)),
         changes=next((Report.model_validate_json(text).changes for text in report_texts(db, [run_id])), None),
     )
+
+
+def table_retrievals(db: Database, run_id: str) -> list[Retrieval]:
+    rows = db.rows("SELECT retrieval FROM table_retrievals WHERE run_id = ? ORDER BY rowid", run_id)
+    return [Retrieval.model_validate_json(retrieval) for (retrieval,) in rows]
 
 
 def load_result(store: Store, db: Database, run_id: str) -> Report | CheckReport | Table:

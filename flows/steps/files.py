@@ -1,8 +1,10 @@
 """The user's own files: listing those of folders and globs, and reading each without converting it twice."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from citewatch.errors import InputError
 from citewatch.models.answer import Gap
 from citewatch.models.inquiry import Inquiry
 from citewatch.models.page_load import CacheCheck, CachedPage, PageLoad
@@ -22,6 +24,15 @@ def with_files_listed(inquiry: Inquiry) -> tuple[Inquiry, list[Gap]]:
     listing = list_files(inquiry.files)
     skipped = Gap(reason="files_skipped", detail=f"Files and folders skipped: {listing.left_out}.")
     return inquiry.replace(files=listing.paths), [skipped] if listing.left_out else []
+
+
+def with_files_resumed(inquiry: Inquiry, read_before: Sequence[Path]) -> Inquiry:
+    """The inquiry with the files that its run has read, on the disk or not, and then any that are new."""
+    paths = list(read_before)
+    for given in inquiry.files:
+        with suppress(InputError):  # It is gone, and what it held is among `read_before`.
+            paths += list_files([given]).paths
+    return inquiry.replace(files=list(dict.fromkeys(paths)))
 
 
 def read_files(store: Store, settings: Settings, paths: Sequence[Path]) -> CacheCheck:

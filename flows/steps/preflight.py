@@ -50,12 +50,17 @@ def settings_for(inquiry: Inquiry, settings: Settings) -> Settings:
 
 def check_inquiry(inquiry: Inquiry, settings: Settings) -> list[str]:
     """Returns the engines to search."""
+    list_files(inquiry.files)
+    return check_listed_inquiry(inquiry, settings)
+
+
+def check_listed_inquiry(inquiry: Inquiry, settings: Settings) -> list[str]:
+    """Returns the engines to search. Its files are not looked at."""
     settings = settings_for(inquiry, settings)
     if inquiry.queries and not inquiry.searches:
         raise InputError(
             "A query beside URLs, crawls, files or captures needs an engine to go to. Name one, or drop the query."
         )
-    list_files(inquiry.files)
     check_settings(settings)
     if inquiry.captures:
         from citewatch.tasks.search.capture import read_capture

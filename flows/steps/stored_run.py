@@ -6,11 +6,12 @@ from citewatch.flows.runtime.dashboard import this_flow_run_id
 from citewatch.flows.steps.candidate_queue import CandidateQueue
 from citewatch.flows.steps.question_state import QuestionState
 from citewatch.flows.steps.retrieved_pages import RetrievedPages
+from citewatch.flows.steps.stored_files import changed_files, changed_files_gaps
 from citewatch.models.inquiry import Inquiry
 from citewatch.models.report import Report
 from citewatch.storage.database import Store
 from citewatch.storage.pages import load_documents
-from citewatch.storage.runs import begin_run, list_runs, save_report
+from citewatch.storage.runs import begin_run, list_runs, pruned_retrievals, save_report
 from citewatch.storage.searches import searches_of
 
 
@@ -36,6 +37,9 @@ def restore_run(
             )
         discoveries = searches_of(db, report.run_id)
         documents = load_documents(db, [each.document_id for each in report.retrievals if each.document_id])
+        pruned = pruned_retrievals(db, report.run_id)
+    given = {lead.retrieval_id for lead in report.candidates if lead.found_via == "file"}
+    changed = changed_files((page for page in report.retrievals if page.retrieval_id in given), pruned)
     urls = {each.retrieval_id: each.requested_url for each in report.retrievals}
     queue = CandidateQueue(
         discoveries={each.search_id: discoveries[each.search_id] for each in report.searches},
@@ -48,6 +52,7 @@ def restore_run(
         inquiry=inquiry,
         as_of=report.as_of or report.started_at.date(),
         queue=queue,
+        gaps=changed_files_gaps(changed),
         rounds=report.usage.rounds,
         accepts_undecided=any(each.reviewed_at for each in report.candidates),
     )

@@ -1,5 +1,8 @@
+import shutil
+
 import citewatch
 from tests.support.drills import COLUMNS, drill, drill_page, texts
+from tests.support.engines import FakeEngine
 
 WEIGHT = {"Weight": COLUMNS["Weight"]}
 ROWS = [{"product": drill(200)}, {"product": drill(300)}]
@@ -29,3 +32,50 @@ def test_a_table_reads_a_folder(project):
     assert ("200 g" in done.stdout, "300 g" in done.stdout, "(.png)" in done.stderr) == (True, True, True)
     refused = project.run("table", "rows.txt", "--file", "docs", "--output", "docs/a.html", code=2)
     assert "would be lost" in refused.stderr
+
+
+def test_a_resumed_table_uses_its_stored_files_and_names_those_that_changed(project, site):
+    docs, numbers = project.folder / "my docs", (200, 300, 400, 500)
+    docs.mkdir()
+    for number in numbers:
+        (docs / f"{number}.html").write_text(drill_page(number))
+    project.use(FakeEngine(site, "serper", []))
+    project.configure(limits={"table_searches": 1})
+    rows = [{"product": drill(number)} for number in numbers]
+    table = citewatch.table(rows, WEIGHT, files=[docs], engines=["serper"])
+    assert texts(table, "Weight") == ["200 g", None, None, None]
+
+    project.configure(limits={"table_searches": 2})
+    (docs / "300.html").unlink()
+    (docs / "400.html").write_text(drill_page(400, weight=450))
+    done = project.run("resume", "last")
+    told = " ".join(done.stderr.split())
+    assert ("300.html is gone" in told, "400.html has changed" in told, "200.html" in told) == (
+        True,
+        True,
+        False,
+    )
+
+    shutil.rmtree(docs)
+    resumed = project.json("resume", "last")
+    assert texts(resumed, "Weight") == ["200 g", "300 g", "400 g", "500 g"]
+    gaps = [" ".join(gap["detail"] for gap in row["cells"]["Weight"]["gaps"]) for row in resumed["rows"]]
+    assert [[number for number in numbers if f"{number}.html" in gap] for gap in gaps] == [
+        [],
+        [300],
+        [400],
+        [500],
+    ]
+    project.run("verify", "last")
+
+
+def test_a_resumed_question_uses_its_stored_file_and_says_that_it_changed(project):
+    memo = project.folder / "memo.html"
+    memo.write_text(drill_page(200))
+    report = citewatch.research(WEIGHT["Weight"].format(product=drill(200)), files=[memo])
+    memo.write_text(drill_page(200, weight=250))
+    resumed = project.json("resume", report.run_id)
+    assert "200 g" in resumed["claims"][0]["text"]
+    assert [gap["reason"] for gap in resumed["gaps"] if f"{memo} has changed" in gap["detail"]] == [
+        "files_changed"
+    ]

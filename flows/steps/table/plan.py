@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from citewatch.errors import InputError
-from citewatch.flows.steps.files import with_files_listed
-from citewatch.flows.steps.preflight import check_inquiry, read_inquiry, settings_for
+from citewatch.flows.steps.files import with_files_listed, with_files_resumed
+from citewatch.flows.steps.preflight import check_listed_inquiry, read_inquiry, settings_for
 from citewatch.models.answer import Gap
 from citewatch.models.inquiry import Inquiry
 from citewatch.models.paths import expanded
@@ -64,12 +64,17 @@ def read_table_file(
     return read_table(read_rows(expanded(path), wanted), columns, name or path.name, options)
 
 
-def plan_table(request: TableRequest, settings: Settings) -> TablePlan:
-    shared, skipped = with_files_listed(read_inquiry({"question": _ANY_QUESTION, **request.options}))
+def plan_table(request: TableRequest, settings: Settings, read_before: Sequence[Path] = ()) -> TablePlan:
+    """`read_before` are the files that an earlier attempt read."""
+    shared, skipped = read_inquiry({"question": _ANY_QUESTION, **request.options}), list[Gap]()
+    if shared.files and read_before:
+        shared = with_files_resumed(shared, read_before)
+    else:
+        shared, skipped = with_files_listed(shared)
     questions = cell_questions(request, shared)
     # If every row gives its pages, no engine need be ready.
     typical = max((each.inquiry for each in questions), key=lambda inquiry: inquiry.searches)
-    engines = check_inquiry(typical, settings)
+    engines = check_listed_inquiry(typical, settings)
     settings = settings_for(shared, settings)
     # The fetchers outlive any one cell, so its time is laid on each fetch.
     fetch = settings.fetch.model_copy(update={"timeout": min(settings.fetch.timeout, settings.limits.time)})

@@ -9,6 +9,7 @@ from citewatch.flows.runtime.artifacts import SHOWN_ROWS, show_cells
 from citewatch.flows.runtime.context import RunContext
 from citewatch.flows.runtime.dashboard import this_flow_run_id
 from citewatch.flows.runtime.models import Models
+from citewatch.flows.steps.stored_files import changed_files, changed_files_gaps
 from citewatch.flows.steps.table.pages import TablePages
 from citewatch.flows.steps.table.plan import TablePlan
 from citewatch.models.answer import Gap
@@ -16,6 +17,7 @@ from citewatch.models.report import Usage
 from citewatch.models.table import Cell, Place, Table, rows_with
 from citewatch.models.urls import web_url
 from citewatch.storage.decisions import decided_questions
+from citewatch.storage.runs import pruned_retrievals
 from citewatch.storage.tables import (
     begin_table,
     end_table,
@@ -48,6 +50,10 @@ class StoredTable:
         )
         with run.store.reading() as db:
             self._decided = decided_questions(db)
+            pruned = pruned_retrievals(db, run.run_id)
+        self.changed_files = (
+            changed_files(earlier.retrievals, pruned) if earlier and plan.shared.files else []
+        )
 
     @classmethod
     def begin(cls, run: RunContext, plan: TablePlan) -> Self:
@@ -79,6 +85,10 @@ class StoredTable:
 
     def put(self, question: CellQuestion, cell: Cell, *, is_final: bool = True) -> None:
         """One that another round may better is held back until its batch ends."""
+        cited = {citation.retrieval_id for claim in cell.claims for citation in claim.citations}
+        # Any of the files may by now hold what an empty cell lacks.
+        changed = [file for file in self.changed_files if not cited or file.retrieval_id in cited]
+        cell = cell.replace(gaps=[*cell.gaps, *changed_files_gaps(changed)])
         for place in question.places:
             self._provisional.pop(place, None)
             (self._unsaved if is_final else self._provisional)[place] = cell
