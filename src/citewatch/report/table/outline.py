@@ -12,7 +12,14 @@ _LONGEST_QUOTE = 400
 def cells_section(table: Table) -> Section:
     """Cells that ask the same and say the same are listed once."""
     quotes = wording.Quotes(table)
-    cells = {(cell.question, cell.text, *wording.citations(cell)): cell for _, cell in table.placed_cells()}
+    cells = {
+        (
+            cell.question,
+            cell.text,
+            *(citation.model_dump_json() for citation in wording.citations(cell)),
+        ): cell
+        for _, cell in table.placed_cells()
+    }
     return Section("Evidence", [_item(cell, quotes) for cell in cells.values() if cell.status != "pending"])
 
 
