@@ -1,5 +1,6 @@
 """What a watch remembers between runs, and what it tells its owner."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
 
@@ -98,11 +99,15 @@ class Changes(Record):
         return [item for item in self.items if item.kind != "unreachable"]
 
 
+def distinct_changes(changes: Iterable[Change]) -> list[Change]:
+    """Each once, in order."""
+    return list({change.model_dump_json(): change for change in changes}.values())
+
+
 def changes_since(previous_run_id: str | None, items: list[Change]) -> Changes:
     """Each item once. A page that is merely unreachable is no change."""
     changed = any(item.kind != "unreachable" for item in items)
-    distinct = {item.model_dump_json(): item for item in items}
-    return Changes(previous_run_id=previous_run_id, changed=changed, items=list(distinct.values()))
+    return Changes(previous_run_id=previous_run_id, changed=changed, items=distinct_changes(items))
 
 
 class Baseline(Record):

@@ -6,7 +6,7 @@ from datetime import datetime, tzinfo
 from itertools import takewhile
 from typing import NamedTuple
 
-from citewatch.models.changes import Change
+from citewatch.models.changes import Change, distinct_changes
 from citewatch.models.report import Report
 from citewatch.report import wording
 from citewatch.report.changes import OUTAGE, causes, doubt_and_advice, from_and_to, label, short
@@ -99,7 +99,7 @@ class Period:
     @property
     def changes(self) -> list[Change]:
         every = (item for report in self.reports if report.changes for item in report.changes.news)
-        return list(dict.fromkeys(every))
+        return distinct_changes(every)
 
 
 def periods(reports: Sequence[Report]) -> list[Period]:
