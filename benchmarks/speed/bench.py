@@ -19,6 +19,7 @@ import psutil
 
 from benchmarks.answers_haystack import RECIPE
 from benchmarks.haystack_env import haystack_python
+from citewatch.server.serving import server_on
 from citewatch.tasks.rank.reranker import ENGLISH
 from tests.support.prefect_api import free_port
 
@@ -177,11 +178,13 @@ class Bench:
         try:
             assert serve.stdout.readline().startswith(b"Prefect UI")
             self.env["PREFECT_API_URL"] = f"http://127.0.0.1:{port}/api"
+            self.env["PREFECT_API_AUTH_STRING"] = server_on(port, self.home).password or ""
             self._server = next(filter(_is_server, serve.children()))
             yield serve
         finally:
             self._server = None
             self.env.pop("PREFECT_API_URL", None)
+            self.env.pop("PREFECT_API_AUTH_STRING", None)
             serve.terminate()
             serve.communicate()
 

@@ -94,7 +94,9 @@ def pickup(bench: Bench, site: Site, repeats: range) -> None:
     for _ in repeats:
         started = float(bench.measure(sys.executable, "-c", TRIGGER, QUESTION, site.url("/page"))[1])
         runs = httpx.post(
-            f"{bench.env['PREFECT_API_URL']}/flow_runs/filter", json={"sort": "START_TIME_DESC"}
+            f"{bench.env['PREFECT_API_URL']}/flow_runs/filter",
+            json={"sort": "START_TIME_DESC"},
+            auth=tuple(bench.env["PREFECT_API_AUTH_STRING"].split(":")),
         ).json()
         created = next(run["created"] for run in runs if run["deployment_id"])
         waits.append(started - datetime.fromisoformat(created).timestamp())

@@ -16,7 +16,6 @@ from prefect.client.schemas.actions import ArtifactCreate, ArtifactUpdate
 from prefect.context import FlowRunContext
 
 from citewatch.models.progress import Progress
-from citewatch.models.runs import EXPIRING_TAG
 from citewatch.orchestration.withholding import WITHHELD, is_withheld
 from citewatch.report.escape import inert
 
@@ -57,9 +56,6 @@ class Dashboard:
         self._has_explained = False
 
     def __enter__(self) -> Self:
-        flow_run = this_flow_run().flow_run
-        if flow_run and EXPIRING_TAG not in flow_run.tags:
-            self._update_run(tags=[*flow_run.tags, EXPIRING_TAG])
         return self
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:

@@ -135,6 +135,7 @@ def test_a_served_run_that_could_not_look_or_was_cancelled_says_so_in_a_line(pro
         return bridge_page()
 
     site["/slow"] = slow
+    project.configure(fetch={"timeout": "10m"})
     served = serve()
     api = served.api
     deployment = api.deployments()["research/default"]["id"]
@@ -153,6 +154,8 @@ def test_a_served_run_that_could_not_look_or_was_cancelled_says_so_in_a_line(pro
     cancelled = start("/slow")
     try:
         assert asked.wait(120)
+        steps = {"parent_flow_run_id": {"any_": [cancelled["id"]]}, "state": {"type": {"any_": ["RUNNING"]}}}
+        eventually(lambda: api.flow_runs(**steps))  # The subflow, not its parent, now meets the signal.
         api.post(f"/flow_runs/{cancelled['id']}/set_state", state={"type": "CANCELLING"})
         eventually(lambda: api.get(f"/flow_runs/{cancelled['id']}")["state_type"] == "CANCELLED")
         ended = {name: state for name, state, _ in endings(api, cancelled, 3)}

@@ -18,6 +18,7 @@ from citewatch.errors import InputError, StoreError
 from citewatch.flows.steps.stopped import recording_failure
 from citewatch.flows.watch import watch
 from citewatch.models.base import now
+from citewatch.models.runs import EXPIRING_TAG
 from citewatch.server.retention import expire_runs
 from citewatch.settings.last_good import hand_down
 from citewatch.settings.load import load_settings
@@ -212,6 +213,13 @@ def test_the_server_of_serve_lets_old_runs_expire(project, configure, serve):
     project.run("watch", "run", "varde")
     eventually(lambda: not served.api.flow_runs(start_time={"after_": began.isoformat()}))
     assert len(project.json("runs")) == 1
+
+
+def test_a_run_that_fails_before_its_start_is_marked_to_expire(configure, prefect_api):
+    with pytest.raises(InputError):
+        run_for_report(load_settings(), lambda: watch("unheard-of"))
+    failed = prefect_api.latest_run("watch unheard-of")
+    assert (failed["state_type"], failed["tags"]) == ("FAILED", [EXPIRING_TAG])
 
 
 @pytest.mark.heavy  # It deletes the runs of every test before it.

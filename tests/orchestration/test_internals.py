@@ -23,10 +23,10 @@ from citewatch.orchestration.flow import flow
 from citewatch.orchestration.internals import task_events
 from citewatch.orchestration.internals.client import (
     copy_flow_as,
-    is_flow_run_command,
     reset_events_worker,
     without_flow_parameters,
 )
+from citewatch.orchestration.internals.runner import flow_run_processes
 from citewatch.orchestration.internals.server import default_settings
 from citewatch.orchestration.task import opaque, task
 from tests.support.bridge import QUESTION, bridge_page
@@ -96,20 +96,43 @@ def test_a_busy_database_is_answered_with_503():
     assert asyncio.run(custom_internal_exception_handler(None, busy)).status_code == 503
 
 
-def test_a_served_run_is_known_by_its_command_line(project, site, serve):
+def test_a_served_run_is_known_by_its_process_and_ends_with_serve(project, site, serve):
     released = threading.Event()
     site["/slow"] = lambda _: released.wait() and bridge_page()
     project.configure(fetch={"timeout": "10m"})
     served = serve()
     try:
-        citewatch.trigger(QUESTION, urls=[site.url("/slow")], wait=False)
-        eventually(lambda: site.hits("/slow"), seconds=180)
-        children = psutil.Process(served.process.pid).children()
-        (run,) = [each for each in children if is_flow_run_command(each.cmdline())]
+        run_id = citewatch.trigger(QUESTION, urls=[site.url("/slow")], wait=False).flow_run_id
+        steps = {"parent_flow_run_id": {"any_": [str(run_id)]}, "state": {"type": {"any_": ["RUNNING"]}}}
+        eventually(lambda: site.hits("/slow") and served.api.flow_runs(**steps), seconds=180)
+        runs = flow_run_processes(psutil.Process(served.process.pid))
+        assert list(runs) == [run_id]
         served.stop()
-        eventually(lambda: not is_alive(run))
+        assert not is_alive(runs[run_id])
     finally:
         released.set()
+
+
+def test_cancelling_a_flows_tasks_does_not_wait_for_them_but_its_end_does(prefect_api):
+    from prefect.context import FlowRunContext
+
+    started, released, ended = threading.Event(), threading.Event(), []
+
+    @prefect.task
+    def slow():
+        started.set()
+        ended.append(released.wait(30))
+
+    @flow("cancelling its tasks")
+    def cancelling():
+        slow.submit()
+        started.wait(30)
+        FlowRunContext.get().task_runner.cancel_all()
+        released.set()
+
+    with prefect_api.named():
+        cancelling()
+    assert ended == [True]
 
 
 def test_a_task_of_ours_sends_its_end_and_is_running_only_if_it_takes_a_while(prefect_api, monkeypatch):

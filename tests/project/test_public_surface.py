@@ -26,6 +26,7 @@ FLAGS = {
     "review": "--reason --by --format",
     "resume": "--output --format --verbose -v",
     "serve": "--port --verbose -v",
+    "ui": "",
     "mcp": "--wait --verbose -v",
     "models": "--english",
     "engines": "--format",

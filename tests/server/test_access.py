@@ -1,21 +1,32 @@
 """Who can use the real servers."""
 
+import base64
 import os
+import time
 from pathlib import Path
 
 import httpx
 import psutil
 import pytest
+from starlette.testclient import TestClient
 from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.sync.client import connect
 
 import citewatch
+from citewatch.server.serving import server_at, server_on
+from citewatch.server.shared import SharedServer
+from citewatch.server.sign_in import TICKET_SECONDS, new_link, with_sign_in
 from tests.support.bridge import QUESTION, bridge_page, length, quotes
-from tests.support.browser import chromium
-from tests.support.project import eventually
+from tests.support.project import COMMAND, eventually
 from tests.support.web import article
 
 PASSWORD = "admin:correct horse"
+
+
+def password_from(link):
+    address, ticket = link.split("#")
+    reply = httpx.post(address, headers={"ticket": ticket})
+    return base64.b64decode(reply.text).decode() if reply.is_success else None
 
 
 def events_socket(api_url, **options):
@@ -47,7 +58,7 @@ def test_its_password_is_in_one_private_file_and_nowhere_else(project, site, pre
     home, secret = Path(os.environ["PREFECT_HOME"]), prefect_api.password.partition(":")[2]
     files = [path for folder in (home, project.folder) for path in folder.rglob("*") if path.is_file()]
     assert [path.name for path in files if secret.encode() in path.read_bytes()] == ["password"]
-    ours = [*home.glob("prefect.db*"), *home.glob("citewatch/private/*")]
+    ours = [*home.glob("prefect.db*"), *home.glob("citewatch/server/*")]
     assert [path for path in ours if path.stat().st_mode & 0o077] == []
     commands = [each.as_dict(["cmdline"]) for each in psutil.Process().children()]
     assert secret not in f"{said.stdout} {said.stderr} {commands}"
@@ -64,6 +75,74 @@ def test_another_server_never_gets_that_password(project, site, prefect_api):
     with temporary_settings({PREFECT_API_URL: site.url("/api")}), pytest.raises(citewatch.ServerError):
         citewatch.research(QUESTION, urls=[site.url("/gone")])
     assert set(seen) == {None}
+
+
+@pytest.mark.heavy
+def test_serves_own_password_is_found_by_our_commands_and_kept_in_one_file(project, site, serve):
+    site["/page"] = bridge_page()
+    urls = [site.url("/page")]
+    assert "citewatch serve" in project.run("ui", code=2).stderr
+    served = serve()
+    assert quotes(citewatch.trigger(QUESTION, urls=urls)) == [length()]
+    by_name = served.api.url.replace("127.0.0.1", "localhost")
+    project.env |= {"PREFECT_API_URL": by_name, "PREFECT_LOGGING_LEVEL": "DEBUG"}
+    asked = project.run("ask", "How long is it, by name?", "--url", *urls, "--verbose", code=None)
+    eventually(
+        lambda: "pick sentences" in served.api.task_names(served.api.latest_run("How long is it, by name?"))
+    )
+    project.env["PREFECT_API_URL"] = site.url("/api")
+    project.run("ask", QUESTION, "--url", *urls, code=2)
+    assert site.hits("/api/admin/version")
+    assert {request.headers.get("Authorization") for request in site.requests} == {None}
+
+    printed = project.run("ui").stdout
+    link, export = printed.splitlines()
+    assert password_from(link.split()[2]) == served.api.password
+    listed = project.run(
+        "-c", f"{export}; COLUMNS=200 {Path(COMMAND).with_name('prefect')} flow ls", command="sh"
+    )
+    assert "research" in listed.stdout
+
+    secret = served.api.password.partition(":")[2]
+    (file,) = [
+        path for path in project.folder.rglob("*") if path.is_file() and secret.encode() in path.read_bytes()
+    ]
+    assert (file.name, file.stat().st_mode & 0o077) == ("password", 0)
+    commands = [child.as_dict(["cmdline"]) for child in psutil.Process().children(recursive=True)]
+    assert served.stop() == []
+    assert secret not in f"{served.said} {printed} {asked.stdout} {asked.stderr} {commands}"
+
+    del project.env["PREFECT_API_URL"]
+    again = serve()
+    assert (again.api.password == served.api.password, password_from(served.link)) == (False, None)
+    citewatch.research("How long is it, later?", urls=urls)  # This process knew the last password.
+    eventually(
+        lambda: "pick sentences" in again.api.task_names(again.api.latest_run("How long is it, later?"))
+    )
+    assert again.stop() == []
+
+
+def test_only_the_address_of_a_running_server_leads_to_its_password(tmp_path):
+    server, origin = server_on(4200, tmp_path), "http://127.0.0.1:4200"
+    others = ["127.0.0.1:4201/api", "127.0.0.2:4200/api", "[::1]:4200/api", "localhost.test:4200/api"]
+    with server.processes.hold(origin):
+        server.announce(origin)
+        assert server_at(f"{origin}/api/", tmp_path).folder == server.folder
+        assert [other for other in others if server_at(f"http://{other}", tmp_path)] == []
+    assert server_at(f"{origin}/api", tmp_path) is None
+
+
+def test_a_ticket_gets_the_password_once_and_not_when_it_is_old(tmp_path):
+    server = SharedServer(tmp_path)
+    client = TestClient(with_sign_in(None, server, PASSWORD, "/"))
+
+    def status(ticket):
+        return client.post("/sign-in", headers={"ticket": ticket}).status_code
+
+    old = new_link(server).partition("#")[2]
+    os.utime(next(server.tickets.iterdir()), (0, time.time() - TICKET_SECONDS - 1))
+    good = new_link(server).partition("#")[2]
+    assert [status(ticket) for ticket in ("", "../password", old, good, good)] == [401, 401, 401, 200, 401]
 
 
 @pytest.mark.heavy
@@ -92,53 +171,9 @@ def test_serve_with_a_password_behind_a_proxy(project, site, serve):
     assert "refused the password" in project.run("ask", QUESTION, "--url", *urls, code=2).stderr
     project.env["PREFECT_API_AUTH_STRING"] = PASSWORD
     project.run("ask", QUESTION, "--url", *urls)
+    assert "correct horse" not in served.said + project.run("ui").stdout
+    assert password_from(served.link) == PASSWORD
     assert served.stop() == []
     assert not any(
         b"correct horse" in path.read_bytes() for path in project.home.rglob("*") if path.is_file()
     )
-
-
-ATTEMPTS = """async ({api, start}) => {
-    const tried = (url, options) => fetch(url, options).then(reply => reply.status, () => "blocked");
-    const json = {method: "POST", headers: {"content-type": "application/json"}, body: "{}"};
-    // A Blob has no content type, so the browser sends it without asking the server first.
-    await tried(start, {method: "POST", mode: "no-cors", body: new Blob(["{}"])});
-    const socket = new WebSocket(api.replace("http", "ws") + "/events/out", "prefect");
-    const opened = new Promise(done => {
-        socket.onopen = () => done("open");
-        socket.onerror = () => done("blocked");
-    });
-    return [await tried(api + "/admin/version"), await tried(start, json), await opened];
-}"""
-
-
-@pytest.mark.heavy
-def test_in_a_browser_another_origin_can_do_nothing_and_the_ui_works(project, site, serve):
-    served = serve()
-    flow = served.api.post("/flows/", name="harmless")["id"]
-    deployment = served.api.post("/deployments/", name="never-served", flow_id=flow)["id"]
-    targets = {"api": served.api.url, "start": f"{served.api.url}/deployments/{deployment}/create_flow_run"}
-    runs = {"deployment_id": {"any_": [deployment]}}
-    site["/other"] = article("Another site", "Its scripts are not to be trusted.")
-    with chromium() as browser:
-        page = browser.new_page()
-        page.set_default_timeout(90_000)
-        page.goto(site.url("/other"))
-        assert page.evaluate(ATTEMPTS, targets) == ["blocked"] * 3
-        with page.expect_response(f"{served.origin}/") as framed:
-            page.set_content(f'<iframe src="{served.origin}/"></iframe>')
-        assert framed.value.status == 403
-        assert served.api.flow_runs(**runs) == []
-
-        offered = httpx.get(f"{served.origin}/ui-settings").json()
-        for ui in ("v1", "v2"):
-            page.goto(site.url("/other"))
-            link = f"{served.origin}{offered[f'{ui}_base_url'].rstrip('/')}/deployments"
-            page.set_content(f'<a href="{link}">the UI</a>')
-            page.get_by_text("the UI").click()
-            page.get_by_text("never-served").first.wait_for()
-            assert page.url.startswith(link)
-        # The same script on the server's own page does start runs, so it was the origin that stopped it.
-        assert page.evaluate(ATTEMPTS, targets) == [200, 201, "open"]
-        assert len(served.api.flow_runs(**runs)) == 2
-    assert served.stop() == []

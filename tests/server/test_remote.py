@@ -20,6 +20,7 @@ from citewatch.settings import Settings
 from tests.support.web import Reply
 
 OWN, CLOUD = "http://prefect.test/api", "http://cloud.test/api/accounts/a/workspaces/w"
+FULL = "You have reached the maximum number of deployments for your workspace. Current limit: 5 deployments."
 
 
 @pytest.fixture
@@ -50,6 +51,29 @@ def test_a_refusal_names_the_credential(proxy, url, status, credentials, words):
     ):
         citewatch.trigger("How long is it?")
     assert (words in str(raised.value), "secret" in str(raised.value)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("detail", "words"),
+    [
+        (FULL, ["Current limit: 5", "`serve` needs 3", "unset PREFECT_API_URL"]),
+        ("Forbidden", ["Check the workspace and the key's role"]),
+    ],
+)
+def test_serve_says_why_cloud_refuses_a_deployment(site, offline_project, detail, words):
+    workspace = "/api/accounts/a/workspaces/w"
+    for path in ("flow_runs/filter", "deployments/filter"):
+        site[f"{workspace}/{path}"] = []
+    site[f"{workspace}/flows/"] = {"id": str(uuid4())}
+    site[f"{workspace}/deployments/"] = Reply({"detail": detail}, 403)
+    offline_project.configure(watch=[{"name": "w", "question": "Why?", "urls": [site.url("/page")]}])
+    offline_project.env = {
+        "PREFECT_API_URL": site.url(workspace),
+        "PREFECT_CLOUD_API_URL": site.url("/api"),
+        "PREFECT_API_KEY": "pnu_secret",
+    }
+    complaint = offline_project.run("serve", code=2).stderr.splitlines()[-1]
+    assert [word for word in words if word not in complaint] == [], complaint
 
 
 def test_only_a_server_on_this_machine_is_polled_fast_by_serve():

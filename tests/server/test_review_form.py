@@ -68,7 +68,7 @@ def test_a_review_survives_a_restart_and_keeps_what_was_decided_elsewhere(projec
 
     assert served.stop() == []
     project.run("review", review.run_id, "source-2", "relevant", "--by", "desk")
-    serve()
+    review.api = serve().api
     fields = review.fields()
     assert "Approved by desk" in fields["source_2_reason"]["description"]
     assert [fields[f"source_{number}"]["default"] for number in range(3)] == ["undecided"] * 3
@@ -109,7 +109,7 @@ def test_it_waits_on_through_an_empty_form_a_retry_and_a_stop_until_it_is_resume
     cut_off = {"type": "CANCELLED", "message": "Runner is shutting down."}
     served.api.post(f"{review.path}/set_state", state=cut_off, force=True)
     served.stop()
-    serve()
+    review.api = serve().api
     eventually(lambda: review.state["name"] == "AwaitingReview", 300)
     assert "Approved by ana" in review.fields()["source_0_reason"]["description"]
 

@@ -1,11 +1,14 @@
 import asyncio
 import signal
+import threading
 from datetime import UTC, datetime, timedelta
 
 import httpx
+import psutil
 import pytest
 
 import citewatch
+from citewatch.orchestration.internals.runner import flow_run_processes
 from tests.support.bridge import QUESTION, bridge_page, length, quotes
 from tests.support.project import eventually
 from tests.support.web import article
@@ -21,15 +24,17 @@ def test_it_runs_schedules_and_triggers_and_leaves_nothing_behind(project, site,
     project.configure(watch=[watch("often", site, schedule="10s")])
     citewatch.research(QUESTION, urls=[site.url("/gone")])  # This process has now known another server.
     served = serve()
-    assert "<title>Prefect" in httpx.get(served.said.split()[2]).text
+    assert httpx.post(f"{served.api.url}/flow_runs/filter").status_code == 401
+    assert "<title>Prefect" in httpx.get(served.origin).text
     eventually(
         lambda: served.api.flow_runs(
             name={"any_": ["watch often: baseline"]}, state={"type": {"any_": ["COMPLETED"]}}
         )
     )
     httpx.post(
-        f"{served.api.url}/deployments/{served.api.deployments()['watch/often']['id']}/pause_deployment"
-    )
+        f"{served.api.url}/deployments/{served.api.deployments()['watch/often']['id']}/pause_deployment",
+        auth=tuple(served.api.password.split(":")),
+    ).raise_for_status()
 
     urls = [site.url("/page")]
     direct = citewatch.research(QUESTION, urls=urls, max_age="1h")
@@ -105,6 +110,31 @@ def test_a_restart_matches_the_settings_and_catches_up_once(project, site, serve
     }
     eventually(lambda: [each["state_type"] for each in third.api.flow_runs(**past)] == ["COMPLETED"])
     assert (third.stop(), site.hits("/page")) == ([], 1)
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("is_stuck", [False, True])
+def test_a_run_that_one_serve_stops_does_not_hold_up_the_next_on_another(project, site, serve, is_stuck):
+    released = threading.Event()
+    site["/page"] = lambda _: released.wait() and bridge_page()
+    project.configure(watch=[watch("slow", site)], fetch={"timeout": "10m"})
+    first = serve()
+    api = first.api
+    start = f"/deployments/{api.deployments()['watch/slow']['id']}/create_flow_run"
+    try:
+        stopped = api.post(start)
+        eventually(lambda: site.hits("/page"), 180)
+        second = serve()
+        if is_stuck:
+            (run,) = flow_run_processes(psutil.Process(first.process.pid)).values()
+            run.suspend()
+        first.stop()
+    finally:
+        released.set()
+    assert api.get(f"/flow_runs/{stopped['id']}")["state_type"] == "CANCELLED"
+    following = f"/flow_runs/{api.post(start)['id']}"
+    eventually(lambda: api.get(following)["state_type"] in ("COMPLETED", "CANCELLED"), 180)
+    assert (api.get(following)["state_type"], second.stop()) == ("COMPLETED", [])
 
 
 def test_a_busy_port_and_a_bad_schedule_are_named(offline_project, site):

@@ -126,6 +126,6 @@ def test_a_prefect_server_that_dies_mid_run_is_named_and_spoils_nothing(project,
     assert (process.returncode, "stopped answering" in stderr, "Traceback" in stderr) == (3, True, False), (
         stderr
     )
-    assert SharedServer(project.folder / "prefect/citewatch/private").origin is None
+    assert SharedServer(project.folder / "prefect/citewatch/server").origin is None
     assert project.json("runs")[0]["status"] == "interrupted"
     earlier()

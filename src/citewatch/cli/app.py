@@ -24,6 +24,7 @@ _COMMANDS = {
     },
     "Services": {
         "serve": "Run the schedules, with Prefect's server and UI.",
+        "ui": "Print a link that signs in to serve's UI, and the line that Prefect's own commands need.",
         "mcp": "Serve agents over MCP on stdio.",
     },
     "Upkeep": {

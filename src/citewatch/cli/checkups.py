@@ -50,7 +50,7 @@ def prefect(settings: Settings) -> str:
     api_url = existing_api(settings)
     if api_url is None:
         return f"Version {__version__}. No server is named or serving, so a run starts a temporary one."
-    with at_api(api_url):
+    with at_api(api_url, settings.home):
         return f"Version {__version__}. The server at {without_password(api_url)} answers."
 
 

@@ -10,10 +10,13 @@ from typing import Any, ParamSpec, TypeVar
 
 import httpx
 from prefect import Flow
+from prefect.context import FlowRunContext
 from prefect.utilities.annotations import opaque
 from pydantic_core import to_jsonable_python
 
 from citewatch.errors import CitewatchError
+from citewatch.models.runs import EXPIRING_TAG
+from citewatch.orchestration.internals.cancelling import PromptTaskRunner
 from citewatch.orchestration.internals.client import LateSchemaFlow
 from citewatch.orchestration.internals.logs import shorten_failure_logs
 from citewatch.orchestration.withholding import WITHHELD, is_withheld, withholding_scope
@@ -58,8 +61,26 @@ def flow(run_name: str) -> Callable[[Callable[P, R]], Flow[P, R]]:
     """We check the parameters ourselves, for clearer messages, and the result is in our store."""
     shorten_failure_logs()
     return lambda function: PlainFlow(
-        _withholding(function), flow_run_name=run_name, validate_parameters=False, persist_result=False
+        _withholding(_expiring(function)),
+        flow_run_name=run_name,
+        task_runner=PromptTaskRunner(),
+        validate_parameters=False,
+        persist_result=False,
     )
+
+
+def _expiring(function: Callable[P, R]) -> Callable[P, R]:
+    """Its flow run is tagged before anything can fail. Prefect's `tags` would mark every task as well."""
+
+    @wraps(function)
+    def run(*args: P.args, **kwargs: P.kwargs) -> R:
+        context = FlowRunContext.get()
+        flow_run = context.flow_run if context else None
+        if context and flow_run and not flow_run.parent_task_run_id and EXPIRING_TAG not in flow_run.tags:
+            context.client.update_flow_run(flow_run.id, tags=[*flow_run.tags, EXPIRING_TAG])
+        return function(*args, **kwargs)
+
+    return run
 
 
 def _withholding(function: Callable[P, R]) -> Callable[P, R]:

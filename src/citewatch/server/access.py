@@ -1,9 +1,15 @@
-"""Naming the credential that a Prefect server wants."""
+"""Saying why a Prefect server refuses: the credential that it wants, or the limit of a plan."""
 
 import httpx
+from prefect.exceptions import ObjectLimitReached
 from prefect.settings import get_current_settings
 
 from citewatch.errors import ServerError
+from citewatch.http.proxies import is_loopback
+from citewatch.models.urls import hostname
+from citewatch.report.escape import clip
+
+_LONGEST_REASON = 300
 
 
 def check_access(api_url: str, error: BaseException | None) -> None:
@@ -28,7 +34,23 @@ def check_access(api_url: str, error: BaseException | None) -> None:
     else:
         fault = "refused the password" if api.auth_string else "wants a password"
         fault += ". Set PREFECT_API_AUTH_STRING to the server's PREFECT_SERVER_API_AUTH_STRING"
+        if is_loopback(hostname(api_url) or ""):
+            fault += ". If `citewatch serve` made one up, `citewatch ui` on its store shows how"
     raise ServerError(f"The Prefect server at {api_url} {fault}.") from None
+
+
+def deployment_refusal(api_url: str, error: Exception, watches: int) -> str:
+    """Returns what to tell the user, unless a credential is at fault: that is raised."""
+    cause = error.__cause__
+    if isinstance(cause, ObjectLimitReached) and isinstance(cause.http_exc, httpx.HTTPStatusError):
+        reason = clip(cause.http_exc.response.json().get("detail"), _LONGEST_REASON)
+        return (
+            f'Prefect Cloud says: "{reason}" `serve` needs {watches + 2}: one for each watch, and two for '
+            "questions and tables. Remove watches or other deployments, or move to a larger plan. Or unset "
+            "PREFECT_API_URL, in your Prefect profile too, and `serve` starts its own server."
+        )
+    check_access(api_url, error)
+    return f"The Prefect server at {api_url} refused a deployment: {clip(str(error), _LONGEST_REASON)}"
 
 
 def _status(error: BaseException | None) -> int | None:

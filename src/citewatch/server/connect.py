@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import httpx
 from prefect.context import FlowRunContext, SyncClientContext
@@ -19,14 +20,14 @@ from citewatch.orchestration.internals.client import reset_events_worker
 from citewatch.orchestration.internals.pending_logs import send_pending_logs
 from citewatch.server import temporary
 from citewatch.server.access import check_access
-from citewatch.server.serving import served_apis
+from citewatch.server.serving import served_apis, server_at
 from citewatch.server.shared import START_SECONDS, SharedServer
 from citewatch.server.watchdog import watching
 from citewatch.settings import Settings
 from citewatch.settings.load import using
 from citewatch.storage.database import Store
 
-_used: list[str] = []
+_used: list[tuple[str, str | None]] = []
 
 
 def existing_api(settings: Settings) -> str | None:
@@ -41,22 +42,33 @@ def connected(settings: Settings) -> Iterator[None]:
         if FlowRunContext.get():
             yield
         elif api_url := existing_api(settings):
-            with at_api(api_url):
+            with at_api(api_url, settings.home):
                 yield
         else:
             server = temporary_server()
             api_url = wait_until_ready(server, temporary.join(server, settings.prefect.keep_server))
-            with at_api(api_url, server.password):
+            with _using_api(api_url, server.password):
                 yield
 
 
 @contextmanager
-def at_api(api_url: str, password: str | None = None) -> Iterator[None]:
+def at_api(api_url: str, home: Path) -> Iterator[None]:
+    """Prefect's clients go there inside, with its password if it is the server of this store's `serve`."""
+    server = server_at(api_url, home)
+    if server and (origin := server.origin):
+        # By number: `localhost` may lead to ::1, where another user can listen on the same port.
+        api_url = f"{origin}/api"
+    with _using_api(api_url, server.password if server else None):
+        yield
+
+
+@contextmanager
+def _using_api(api_url: str, password: str | None) -> Iterator[None]:
     """`password` replaces the user's own inside. It stays out of the environment, so no other server gets it."""
     shown = without_password(api_url)
     if api_url.startswith("http://127.0.0.1:"):
         exempt_loopback()
-    _send_events_to(api_url)
+    _send_events_to(api_url, password)
     with ExitStack() as stack:
         if get_current_settings().api.url != api_url:
             stack.enter_context(temporary_settings({PREFECT_API_URL: api_url}))
@@ -79,10 +91,11 @@ def at_api(api_url: str, password: str | None = None) -> Iterator[None]:
             raise _server_lost(shown, _first_line(error)) from None
 
 
-def _send_events_to(api_url: str) -> None:
-    if _used and _used[-1] != api_url:
+def _send_events_to(api_url: str, password: str | None) -> None:
+    if _used and _used[-1] != (api_url, password):
         reset_events_worker()
-    _used[:] = [api_url]
+        send_pending_logs()
+    _used[:] = [(api_url, password)]
 
 
 def _server_lost(api_url: str, cause: str) -> ServerError:

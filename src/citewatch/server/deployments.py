@@ -2,7 +2,8 @@
 
 import hashlib
 import socket
-from collections.abc import Sequence
+from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
@@ -15,10 +16,12 @@ from prefect.client.schemas.objects import (
     FlowRun,
     StateType,
 )
+from prefect.client.schemas.responses import DeploymentResponse
 from prefect.client.schemas.sorting import FlowRunSort
 from prefect.deployments.runner import RunnerDeployment
+from prefect.exceptions import ObjectNotFound
 from prefect.schedules import Cron, Interval, Schedule
-from prefect.states import Crashed
+from prefect.states import Cancelled, Crashed
 from prefect.types.entrypoint import EntrypointType
 
 from citewatch.errors import InputError
@@ -27,12 +30,14 @@ from citewatch.flows.table import table
 from citewatch.flows.watch import watch
 from citewatch.models.base import now
 from citewatch.models.runs import EXPIRING_TAG
+from citewatch.orchestration.internals.runner import SHUTTING_DOWN
 from citewatch.report.escape import markdown_text
 from citewatch.server.schedule import ANCHOR
 from citewatch.settings import Settings
 from citewatch.settings.watch import WatchSettings
 
 _PAGE = 200
+_IN_PROGRESS = [StateType.PENDING, StateType.RUNNING, StateType.CANCELLING]
 
 
 def research_deployment() -> RunnerDeployment:
@@ -40,6 +45,7 @@ def research_deployment() -> RunnerDeployment:
         research,
         "default",
         description="Research a question, and answer only with what exact quotes support.",
+        tags=[EXPIRING_TAG],
         entrypoint_type=EntrypointType.MODULE_PATH,
     )
 
@@ -49,6 +55,7 @@ def table_deployment() -> RunnerDeployment:
         table,
         "default",
         description="Ask the same questions of many rows, with an exact quote for each cell.",
+        tags=[EXPIRING_TAG],
         entrypoint_type=EntrypointType.MODULE_PATH,
     )
 
@@ -69,14 +76,15 @@ def watch_deployment(standing: WatchSettings, settings: Settings) -> RunnerDeplo
     )
 
 
-async def remove_other_watches(client: PrefectClient, settings: Settings, wanted: Sequence[UUID]) -> None:
+async def remove_other_watches(client: PrefectClient, settings: Settings, wanted: Collection[str]) -> None:
     """Only this store's own: a team's server may hold the watches of others."""
     ours = filters.DeploymentFilter(tags=filters.DeploymentFilterTags(all_=[_owner_tag(settings)]))
-    found: list[UUID] = []
+    found: list[DeploymentResponse] = []
     while page := await client.read_deployments(deployment_filter=ours, limit=_PAGE, offset=len(found)):
-        found += [deployment.id for deployment in page]
-    for deployment_id in set(found) - set(wanted):
-        await client.delete_deployment(deployment_id)
+        found += page
+    for deployment in found:
+        if deployment.name not in wanted:
+            await client.delete_deployment(deployment.id)
 
 
 async def drop_missed_runs(client: PrefectClient, deployment_id: UUID) -> None:
@@ -91,12 +99,20 @@ async def drop_missed_runs(client: PrefectClient, deployment_id: UUID) -> None:
 
 async def clear_dead_runs(client: PrefectClient, deployment_id: UUID) -> None:
     """A run that was killed still holds its watch's one slot. Call this only if none can be alive."""
-    dead = await _runs(client, deployment_id, [StateType.PENDING, StateType.RUNNING, StateType.CANCELLING])
+    dead = await _runs(client, deployment_id, _IN_PROGRESS)
     for run in dead:
         await client.set_flow_run_state(run.id, Crashed(message="Its process was stopped."), force=True)
     limit = (await client.read_deployment(deployment_id)).global_concurrency_limit
     if limit and limit.active_slots:
         await client.update_global_concurrency_limit(limit.name, GlobalConcurrencyLimitUpdate(active_slots=0))
+
+
+async def cancel_killed_runs(client: PrefectClient, flow_run_ids: Collection[UUID]) -> None:
+    """Else each stays Running, and a watch's keeps its next runs from starting on another `serve`."""
+    for flow_run_id in flow_run_ids:
+        with suppress(ObjectNotFound):
+            if (await client.read_flow_run(flow_run_id)).state_type in _IN_PROGRESS:
+                await client.set_flow_run_state(flow_run_id, Cancelled(message=SHUTTING_DOWN), force=True)
 
 
 async def _runs(

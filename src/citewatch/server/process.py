@@ -10,6 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 
+from starlette.types import ASGIApp
+
 from citewatch.server.shared import SharedServer
 
 # Time to record the events that its last user sent.
@@ -24,9 +26,8 @@ def main() -> None:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     origin = f"http://127.0.0.1:{listener.getsockname()[1]}"
     with server.processes.hold(origin):
-        if port == 0:
-            os.environ["PREFECT_SERVER_API_AUTH_STRING"] = server.new_password()
-            os.environ["PREFECT_API_AUTH_STRING"] = server.password
+        if password := server.password:
+            os.environ["PREFECT_SERVER_API_AUTH_STRING"] = os.environ["PREFECT_API_AUTH_STRING"] = password
         server.announce(origin)
         os.environ["PREFECT_API_URL"] = f"{origin}/api"
         _serve(listener, server, allow_hosts, is_temporary=port == 0)
@@ -43,7 +44,10 @@ def _serve(
     from citewatch.server.guard import refusing_other_sites
     from citewatch.server.retention import expire_regularly
 
-    app = refusing_other_sites(create_server_app(is_temporary=is_temporary), allow_hosts)
+    app = create_server_app(is_temporary=is_temporary)
+    if not is_temporary:
+        app = _with_sign_in(app, server)
+    app = refusing_other_sites(app, allow_hosts)
     # Prefect's database will hold page text. Only now, as the UI's files belong to all who share the install.
     os.umask(0o077)
     gc.freeze()
@@ -53,6 +57,17 @@ def _serve(
     Thread(target=_end_when_unused, args=(server,), daemon=True).start()
     Thread(target=expire_regularly, daemon=True).start()
     uvicorn.Server(config).run([listener])
+
+
+def _with_sign_in(app: ASGIApp, server: SharedServer) -> ASGIApp:
+    from prefect.settings import get_current_settings
+
+    from citewatch.server.sign_in import with_sign_in
+
+    settings = get_current_settings().server
+    if not settings.api.auth_string:
+        sys.exit("it has no password")
+    return with_sign_in(app, server, settings.api.auth_string.get_secret_value(), settings.ui.serve_base)
 
 
 def _end_when_unused(server: SharedServer) -> None:

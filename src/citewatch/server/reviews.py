@@ -10,6 +10,7 @@ from prefect.states import Scheduled
 
 from citewatch.flows.runtime.review_pause import AWAITING_REVIEW, ReviewPause, is_waiting
 from citewatch.flows.steps.review_queue import ReviewQueue
+from citewatch.orchestration.internals.runner import SHUTTING_DOWN
 from citewatch.server.connect import at_api, existing_api
 from citewatch.server.serving import served_apis
 from citewatch.settings import Settings
@@ -17,7 +18,6 @@ from citewatch.storage.database import Store
 from citewatch.storage.runs import flow_run_of, flow_runs_awaiting_review, run_leases, run_of_flow_run
 
 _PAGE = 200
-_STOPPED_BY_RUNNER = "Runner is shutting down"
 
 
 def show_decisions(settings: Settings, queue: ReviewQueue) -> None:
@@ -25,7 +25,7 @@ def show_decisions(settings: Settings, queue: ReviewQueue) -> None:
     with Store(settings.home).reading() as db:
         flow_run_id = flow_run_of(db, queue.run_id)
     if flow_run_id and (api_url := existing_api(settings)):
-        with at_api(api_url), get_client(sync_client=True) as client:
+        with at_api(api_url, settings.home), get_client(sync_client=True) as client:
             ReviewPause(client, UUID(flow_run_id), settings).update(queue.report)
 
 
@@ -55,7 +55,7 @@ def _was_cut_off(flow_run: FlowRun, *, is_unattended: bool) -> bool:
     if state is None or state.is_scheduled() or is_waiting(flow_run):
         return False
     if state.is_cancelled() or state.is_cancelling():
-        return _STOPPED_BY_RUNNER in (state.message or "")
+        return SHUTTING_DOWN in (state.message or "")
     return state.is_crashed() or (is_unattended and not state.is_final())
 
 

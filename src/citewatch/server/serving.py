@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from citewatch.models.urls import parse_url
+from citewatch.server.shared import SharedServer
 from citewatch.storage.leases import Leases
 from citewatch.storage.private import FILE_MODE
 
@@ -32,6 +34,19 @@ def served_apis(home: Path) -> list[str]:
         except FileNotFoundError:
             continue
     return urls
+
+
+def server_on(port: int, home: Path) -> SharedServer:
+    return SharedServer(home / "server" / str(port))
+
+
+def server_at(api_url: str, home: Path) -> SharedServer | None:
+    """Returns the server that a `serve` of this store started, if it is running and this is its address."""
+    url = parse_url(api_url)
+    if url is None or url.protocol != "http:" or url.hostname not in ("127.0.0.1", "localhost"):
+        return None
+    server = server_on(int(url.port or 80), home)
+    return server if server.origin and url.pathname.rstrip("/") == "/api" else None
 
 
 def _folder(home: Path) -> Path:

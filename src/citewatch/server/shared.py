@@ -1,6 +1,7 @@
 """A folder through which processes share one Prefect server, and keep it alive while they need it."""
 
 import secrets
+import shutil
 import subprocess
 import sys
 import time
@@ -21,18 +22,18 @@ START_SECONDS = 180
 class SharedServer:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        # The files keep their names: processes of different releases may share a server.
         self.users = Leases(folder / "users")
-        self.processes = Leases(folder / "servers")
+        self.processes = Leases(folder / "processes")
         self.log = folder / "server.log"
+        self.password_file = folder / "password"
+        self.tickets = folder / "tickets"
         self._address = folder / "address"
-        self._idle_seconds = folder / "linger"
-        self._password = folder / "password"
+        self._idle_seconds = folder / "idle-seconds"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Held to join or to close, so that no one joins a server that has decided to end."""
-        with FileLock(self.folder / "door.lock", mode=FILE_MODE):
+        with FileLock(self.folder / "joining.lock", mode=FILE_MODE):
             yield
 
     @property
@@ -47,14 +48,11 @@ class SharedServer:
         _write(self._address, origin or "")
 
     @property
-    def password(self) -> str:
-        """Of a temporary server."""
-        return self._password.read_text()
-
-    def new_password(self) -> str:
-        """Each temporary server makes its own, before it announces itself."""
-        _write(self._password, f"citewatch:{secrets.token_urlsafe(32)}")
-        return self.password
+    def password(self) -> str | None:
+        """The one that was made up for it. None if it has the one in Prefect's settings."""
+        with suppress(FileNotFoundError):
+            return self.password_file.read_text()
+        return None
 
     @property
     def idle_seconds(self) -> float:
@@ -69,7 +67,13 @@ class SharedServer:
             _write(self._idle_seconds, str(idle_timeout.total_seconds()))
 
     def join(
-        self, held: ExitStack, port: int, idle_timeout: timedelta, allow_hosts: Sequence[str] = ()
+        self,
+        held: ExitStack,
+        port: int,
+        idle_timeout: timedelta,
+        allow_hosts: Sequence[str] = (),
+        *,
+        make_password: bool = True,
     ) -> str:
         """Use the server until `held` closes, starting it if need be. Port 0 gives a temporary one."""
         try:
@@ -78,7 +82,7 @@ class SharedServer:
                 self.users.sweep()
                 held.enter_context(self.users.hold(secrets.token_hex(8)))
                 self.set_idle_timeout(idle_timeout)
-                return self.origin or self._start(port, allow_hosts)
+                return self.origin or self._start(port, allow_hosts, make_password=make_password)
         except OSError as error:
             raise ServerError(
                 f"Cannot start Prefect in {self.folder} ({error.strerror}). "
@@ -92,8 +96,13 @@ class SharedServer:
             "If its database is at fault, set PREFECT_HOME to a new folder."
         )
 
-    def _start(self, port: int, allow_hosts: Sequence[str]) -> str:
+    def _start(self, port: int, allow_hosts: Sequence[str], *, make_password: bool) -> str:
         self.processes.sweep()
+        # New at each start: while the port was free, another user may have listened on it for the old ones.
+        shutil.rmtree(self.tickets, ignore_errors=True)
+        self.password_file.unlink(missing_ok=True)
+        if make_password:
+            _write(self.password_file, f"citewatch:{secrets.token_urlsafe(32)}")
         with create_file(self.log) as log:
             process = subprocess.Popen(
                 [

@@ -20,7 +20,7 @@ _lock = Lock()
 
 
 def server_in(prefect_home: Path) -> SharedServer:
-    return SharedServer(prefect_home / "citewatch" / "private")
+    return SharedServer(prefect_home / "citewatch" / "server")
 
 
 def join(server: SharedServer, idle_timeout: timedelta) -> str:
@@ -31,9 +31,6 @@ def join(server: SharedServer, idle_timeout: timedelta) -> str:
             Tracker().set(step="starting Prefect")
         if origin is None or origin != _joined.get(server.folder):
             _joined[server.folder] = server.join(_until_exit, 0, idle_timeout)
-            # The first release's server is in this folder and has no password. It ends with its last user.
-            with suppress(OSError):
-                SharedServer(server.folder.with_name("temporary")).set_idle_timeout(timedelta(0))
         return _joined[server.folder]
 
 

@@ -46,13 +46,13 @@ class TriggeredRun:
 
     def done(self) -> bool:
         """Whether `result()` would return or raise at once."""
-        with at_api(self._api_url), get_client(sync_client=True) as client:
+        with at_api(self._api_url, self._home), get_client(sync_client=True) as client:
             return _has_stopped(client.read_flow_run(self.flow_run_id))
 
     def result(self, timeout: float | None = None) -> Report:
         """Wait for the report. After `timeout` seconds this raises `TimeoutError`, and the run goes on."""
         until = time.monotonic() + (math.inf if timeout is None else timeout)
-        with at_api(self._api_url), get_client(sync_client=True) as client:
+        with at_api(self._api_url, self._home), get_client(sync_client=True) as client:
             while not _has_stopped(flow_run := client.read_flow_run(self.flow_run_id)):
                 if self._is_abandoned(client, flow_run):
                     client.set_flow_run_state(flow_run.id, Cancelled(message=_NOT_SERVED))
@@ -118,7 +118,7 @@ def trigger(question: str, *, wait: bool = True, **options: Any) -> Report | Tri
     api_url = existing_api(settings)
     if api_url is None:
         raise ServerError(_NOT_SERVED)
-    with at_api(api_url), get_client(sync_client=True) as client:
+    with at_api(api_url, settings.home), get_client(sync_client=True) as client:
         try:
             deployment = client.read_deployment_by_name(DEPLOYMENT)
         except ObjectNotFound:

@@ -49,7 +49,7 @@ def serve(
         )
         print_watches(settings)
         sys.stdout.flush()
-        tell("Ctrl-C stops it.")
+        tell("Ctrl-C stops it. To sign in again, or to use Prefect's own commands, run: citewatch ui")
 
     tell("Starting Prefect. The first time takes about 20 seconds.")
     with suppress(KeyboardInterrupt):

@@ -48,11 +48,6 @@ def without_flow_parameters(context: FlowRunContext) -> AbstractContextManager[F
     return context.model_copy(update={"parameters": {}})
 
 
-def is_flow_run_command(command: list[str]) -> bool:
-    """A runner does not list the processes that it has started, so we know them by their command line."""
-    return "prefect.engine" in command
-
-
 def forget_task_results(context: FlowRunContext) -> None:
     """To draw its graph, Prefect holds every task's result until the flow ends, and ours hold whole pages."""
     context.run_results.clear()
