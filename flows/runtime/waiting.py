@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from queue import Empty, SimpleQueue
 from typing import TypeVar
+from uuid import UUID
 
 from prefect.futures import PrefectFuture
 
@@ -17,12 +18,13 @@ GROUP_SECONDS = 1.0
 
 def as_they_finish(
     futures: Sequence[PrefectFuture[T]],
-    then: Callable[[T], PrefectFuture[T]] | None = None,
+    then: Callable[[T, UUID | None], PrefectFuture[T]] | None = None,
     ready: Sequence[T] = (),
 ) -> Iterator[list[T]]:
     """With `then`, each result, and each that is `ready`, goes through that task first.
 
-    It is submitted from here, since Prefect would not run a task whose input is a Failed one.
+    It is submitted from here, since Prefect would not run a task whose input is a Failed one. It also gets the id
+    of the task run that made the result.
     """
     finished: SimpleQueue[tuple[PrefectFuture[T], bool]] = SimpleQueue()
 
@@ -31,8 +33,9 @@ def as_they_finish(
 
     for future in futures:
         wait_for(future, is_last=then is None)
-    for future in map(then, ready) if then else ():
-        wait_for(future, is_last=True)
+    if then:
+        for result in ready:
+            wait_for(then(result, None), is_last=True)
     left, until = len(futures) + len(ready), 0.0
     group: list[T] = []
     while left:
@@ -43,7 +46,7 @@ def as_they_finish(
             group = []
             continue
         if then and not is_last:
-            wait_for(then(result_of(future)), is_last=True)
+            wait_for(then(result_of(future), future.task_run_id), is_last=True)
             continue
         until = until if group else time.monotonic() + GROUP_SECONDS
         group.append(result_of(future))

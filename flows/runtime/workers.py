@@ -1,11 +1,13 @@
 """Where a run's pages are fetched and converted: on threads of this process, or on Dask."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import cached_property, partial
 from typing import Any, TypeVar
+from uuid import UUID
 
 from prefect import Task
+from prefect.client.schemas.objects import RunInput, TaskRunResult
 from prefect.futures import PrefectFuture
 from prefect.task_runners import TaskRunner
 
@@ -46,9 +48,18 @@ class Workers:
         if not self._dask:
             self.converters.get().processes.start(pages)
 
-    def submit(self, task: Task[..., R], **parameters: Any) -> PrefectFuture[R]:
+    def submit(
+        self, task: Task[..., R], made_by: Mapping[str, UUID] | None = None, **parameters: Any
+    ) -> PrefectFuture[R]:
+        """`made_by` has, by parameter, the task run whose result it is. That one may have failed."""
+        # Not a future in `allow_failure`: Dask turns that into a plain tuple, and the task would never run.
+        upstream: dict[str, set[RunInput]] = {
+            name: {TaskRunResult(id=task_run_id)} for name, task_run_id in (made_by or {}).items()
+        }
         with without_flow_parameters(this_flow_run()):
-            future: PrefectFuture[R] = self._runner.submit(as_allowed(task), parameters)
+            future: PrefectFuture[R] = self._runner.submit(
+                as_allowed(task), parameters, dependencies=upstream
+            )
         return future
 
     @cached_property

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from math import ceil
 from pathlib import Path
+from uuid import UUID
 
 from prefect.futures import PrefectFuture
 
@@ -70,10 +71,11 @@ def convert_and_write(
                 load.body.release()
         run.progress.add(pages_done=len(finished), cache_hits=sum(load.cache == "hit" for load in finished))
 
-    def start_converting(batch: PageBatch) -> PrefectFuture[PageBatch]:
+    def start_converting(batch: PageBatch, fetch_id: UUID | None) -> PrefectFuture[PageBatch]:
         renderers = run.workers.fetchers if run.settings.fetch.render else None
+        made_by = {"batch": fetch_id} if fetch_id else None
         return run.workers.submit(
-            convert, batch=batch, converters=run.workers.converters, renderers=renderers
+            convert, made_by, batch=batch, converters=run.workers.converters, renderers=renderers
         )
 
     done([load for load in cache.found if not load.body])

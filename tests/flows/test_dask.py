@@ -120,3 +120,31 @@ def test_a_table_reads_its_pages_on_dask(project, site):
     project.configure(prefect={"dask": "local"})
     table = project.json("table", "drills.csv", *FLAGS[2:], "--limit", 2)
     assert (texts(table, "Weight"), site.hits("/200")) == ([f"{number} g" for number in numbers], 1)
+
+
+@pytest.mark.parametrize("workers", [{}, {"dask": "local"}], ids=["threads", "dask"])
+def test_a_failed_fetch_still_leads_to_the_conversion_of_its_batch(project, site, prefect_api, workers):
+    project.configure(prefect=workers)
+    site["/page"] = bridge_page()
+    # More than ten pages, so that the one that is there shares its task with one that is not.
+    urls = [site.url("/page"), *(site.url(f"/gone/{number}") for number in range(11))]
+    report = project.json("ask", QUESTION, *(word for url in urls for word in ("--url", url)))
+    assert report["claims"][0]["text"] == length()
+    ids = [prefect_api.latest_run(name)["id"] for name in (QUESTION, f"evidence: {QUESTION}")]
+
+    def ended(kind):
+        tasks = prefect_api.post("/task_runs/filter", flow_runs={"id": {"any_": ids}})
+        found = [task for task in tasks if task["name"].startswith(kind) and task["end_time"]]
+        return len(found) == 6 and found
+
+    fetches, conversions = eventually(lambda: ended("fetch")), eventually(lambda: ended("convert"))
+    assert {(task["state_type"], "HTTP 404" in task["state"]["message"]) for task in fetches} == {
+        ("FAILED", True)
+    }
+    assert {task["state_type"] for task in conversions} == {"COMPLETED"}
+    upstream = [source["id"] for task in conversions for source in task["task_inputs"]["batch"]]
+    assert sorted(upstream) == sorted(task["id"] for task in fetches)
+    for flow_run_id in ids:
+        nodes = dict(prefect_api.get(f"/flow_runs/{flow_run_id}/graph-v2")["nodes"])
+        assert nodes
+        assert all(edge["id"] in nodes for node in nodes.values() for edge in node["parents"])
