@@ -126,3 +126,14 @@ def test_a_script_that_never_ends_is_stopped_with_its_browser(fetcher, site):
         assert "Stopped" in rendering.result().detail
     assert started
     assert psutil.wait_procs(started, timeout=60)[1] == []
+
+
+@pytest.mark.heavy
+def test_a_script_cannot_ask_the_proxy_for_a_name_that_cannot_be_public(new_fetcher, site, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", site.origin)
+    site["/"] = shell("") + "".join(
+        f"<script src=http://{host}.test/{host}.js></script>" for host in ("wiki", "cdn")
+    )
+    site["/wiki.js"] = site["/cdn.js"] = script("app.textContent += 'ran'")
+    fetched = new_fetcher(timeout="120s", allow_names=["cdn.test"]).render(site.url("/"))
+    assert (fetched.outcome, site.hits("/cdn.js"), site.hits("/wiki.js")) == ("ok", 1, 0)
