@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -133,6 +134,21 @@ def test_cancelling_a_flows_tasks_does_not_wait_for_them_but_its_end_does(prefec
     with prefect_api.named():
         cancelling()
     assert ended == [True]
+
+
+SIGNAL_IN_A_FINALIZER = """
+import signal, time, weakref
+import citewatch.flows.research
+from prefect.utilities.engine import capture_sigterm
+
+with capture_sigterm():
+    weakref.finalize(set(), signal.raise_signal, signal.SIGTERM)
+    time.sleep(30)
+"""
+
+
+def test_a_sigterm_that_meets_a_finalizer_still_stops_the_run(offline_project):
+    offline_project.run("-c", SIGNAL_IN_A_FINALIZER, command=sys.executable, code=-signal.SIGTERM)
 
 
 def test_a_task_of_ours_sends_its_end_and_is_running_only_if_it_takes_a_while(prefect_api, monkeypatch):

@@ -16,7 +16,7 @@ from pydantic_core import to_jsonable_python
 
 from citewatch.errors import CitewatchError
 from citewatch.models.runs import EXPIRING_TAG
-from citewatch.orchestration.internals.cancelling import PromptTaskRunner
+from citewatch.orchestration.internals.cancelling import PromptTaskRunner, repeat_lost_signals
 from citewatch.orchestration.internals.client import LateSchemaFlow
 from citewatch.orchestration.internals.logs import shorten_failure_logs
 from citewatch.orchestration.withholding import WITHHELD, is_withheld, withholding_scope
@@ -60,6 +60,7 @@ class PlainFlow(LateSchemaFlow[P, R]):
 def flow(run_name: str) -> Callable[[Callable[P, R]], Flow[P, R]]:
     """We check the parameters ourselves, for clearer messages, and the result is in our store."""
     shorten_failure_logs()
+    repeat_lost_signals()
     return lambda function: PlainFlow(
         _withholding(_expiring(function)),
         flow_run_name=run_name,
