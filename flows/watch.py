@@ -11,7 +11,6 @@ from citewatch.flows.runtime.artifacts import show_changes
 from citewatch.flows.runtime.context import RunContext, open_run
 from citewatch.flows.runtime.ending import finish, finish_table
 from citewatch.flows.runtime.models import Models
-from citewatch.flows.steps.preflight import check_watch
 from citewatch.flows.steps.report import build_report
 from citewatch.flows.steps.retrieved_pages import RetrievedPages
 from citewatch.flows.steps.stopped import Attempt, failed_report, recording_failure
@@ -24,6 +23,7 @@ from citewatch.flows.steps.watch import (
     store_and_notify,
     watch_settings,
 )
+from citewatch.flows.steps.watch_preflight import check_watch
 from citewatch.flows.steps.watched_table import begin_table_run, compare_table
 from citewatch.flows.table import fill_cells
 from citewatch.models.document import Source

@@ -4,17 +4,18 @@ from pathlib import Path
 
 from citewatch.errors import InputError
 from citewatch.flows.steps.preflight import check_readable
+from citewatch.models.draft import Draft
 from citewatch.models.urls import web_url
 from citewatch.settings import Settings
 from citewatch.settings.load import current_settings
 from citewatch.tasks.check.document import read_address, read_file
 
 
-def read_text(given: str | Path) -> tuple[str, str]:
-    """The Markdown of a file, of the page that a lone address names, or of `given` itself; and its name."""
+def read_text(given: str | Path | Draft) -> tuple[str | Draft, str]:
+    """The text of a file, of the page that a lone address names, or of `given` itself; and its name."""
     if isinstance(given, Path):
         check_readable(given)
-        return read_file(given), given.name
+        return read_file(given, current_settings()), given.name
     if isinstance(given, str) and len(given.split()) == 1 and web_url(given):
         return read_address(given.strip(), current_settings()), given.strip()
     return given, "a text"

@@ -8,6 +8,7 @@ from typing import Any
 
 from citewatch.errors import InputError
 from citewatch.models.check import Sentence
+from citewatch.models.draft import Draft
 from citewatch.models.inquiry import MOST_URLS, Inquiry
 from citewatch.models.paths import expanded
 from citewatch.models.validation import validated
@@ -74,28 +75,12 @@ def check_listed_inquiry(inquiry: Inquiry, settings: Settings) -> list[str]:
     return choose_engines(inquiry.engines, settings)
 
 
-def check_watch(watch: WatchSettings, settings: Settings) -> list[str]:
-    """Returns the engines to search."""
-    if watch.notify:
-        from citewatch.tasks.notify.targets import check_targets
-
-        check_targets(watch)
-    try:
-        if watch.rows:
-            from citewatch.flows.steps.table.plan import plan_watched_table
-
-            return plan_watched_table(watch, settings).engines
-        return check_inquiry(watch, settings)
-    except InputError as error:
-        raise InputError(f"The watch {watch.name} cannot run. {error}") from None
-
-
-def read_statements(text: str, settings: Settings) -> list[Sentence]:
+def read_statements(text: str | Draft, settings: Settings) -> list[Sentence]:
     """The sentences of a text to audit."""
     from citewatch.judge.support.verifier import check_verifier_settings
     from citewatch.tasks.check.markdown import read_sentences
 
-    if not isinstance(text, str):
+    if not isinstance(text, str | Draft):
         raise InputError(f"The text to check is a {type(text).__name__}. Read the file, and pass its text.")
     sentences = read_sentences(text)
     if not any(sentence.urls or sentence.unresolved for sentence in sentences):

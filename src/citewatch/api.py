@@ -11,6 +11,7 @@ from citewatch.flows import research as researching
 from citewatch.flows.runtime.ending import CouldNotLookError
 from citewatch.flows.steps.preflight import check_inquiry, read_inquiry, read_statements
 from citewatch.models.check import CheckReport
+from citewatch.models.draft import Draft
 from citewatch.models.report import Report
 from citewatch.models.table import Table
 from citewatch.orchestration.flow import PlainFlow
@@ -72,11 +73,11 @@ def table(
     from citewatch.flows import table as filling
     from citewatch.flows.steps.table.plan import plan_table, read_table, read_table_file
 
+    settings = current_settings()
     if isinstance(rows, str | Path):
-        request = read_table_file(Path(rows), columns, name, options)
+        request = read_table_file(Path(rows), columns, name, options, settings)
     else:
         request = read_table(rows, columns, name or "a table", options)
-    settings = current_settings()
     plan_table(request, settings)
     asked = {column.name: column.question for column in request.columns}
 
@@ -86,7 +87,7 @@ def table(
     return run_for_report(settings, call)
 
 
-def check(text: str | Path, *, name: str = "a text", llm: str | bool | None = None) -> CheckReport:
+def check(text: str | Path | Draft, *, name: str = "a text", llm: str | bool | None = None) -> CheckReport:
     """Audit a text: judge each cited sentence against the sources that it cites.
 
     Args:
@@ -98,7 +99,7 @@ def check(text: str | Path, *, name: str = "a text", llm: str | bool | None = No
     from citewatch.flows.steps.check import read_text, with_second_opinion
 
     settings = with_second_opinion(current_settings(), llm)
-    markdown, own_name = read_text(text)
-    sentences = read_statements(markdown, settings)
+    content, own_name = read_text(text)
+    sentences = read_statements(content, settings)
     with connected(settings):
         return checking.check(own_name if name == "a text" else name, opaque(sentences))

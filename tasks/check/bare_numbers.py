@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from citewatch.models.check import BlockKind
+from citewatch.models.draft import BlockKind
 from citewatch.text.grammar import PREPOSITIONS, is_verb
 from citewatch.text.names import OPENERS
 

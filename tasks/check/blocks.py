@@ -1,13 +1,13 @@
 """A Markdown text as a flat list of its paragraphs, headings, list items and table rows. Code is left out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from textwrap import dedent
 
 from markdown_it.tree import SyntaxTreeNode
 
-from citewatch.models.check import BlockKind
+from citewatch.models.draft import BlockKind
 from citewatch.tasks.check.inline import InlineSpans, flatten, is_web
 from citewatch.tasks.check.labels import only_cites, silenced
 from citewatch.tasks.check.marks import MARK
@@ -65,9 +65,7 @@ def _blocks(
         if node.type == "heading":
             yield MarkdownBlock("heading", _text(node, parsed.spans), level=int(node.tag[1]))
         elif node.type == "paragraph":
-            first, *bulleted = _TYPED_BULLET.split(_TASK_BOX.sub("", _text(node, parsed.spans)))
-            yield from [MarkdownBlock(kind, first, number=number)] if first else []
-            yield from (MarkdownBlock("item", text, number=number) for text in bulleted)
+            yield from paragraph_blocks(_text(node, parsed.spans), kind, number)
         elif node.type == "table":
             yield from _rows(node, parsed.spans)
         elif node.type == "ordered_list":
@@ -80,6 +78,14 @@ def _blocks(
             parsed.note_labels[key] = f"^{node.meta['label'] or node.meta['id'] + 1}"
         else:
             yield from _blocks(node, parsed, "item" if node.type == "bullet_list" else kind, number)
+
+
+def paragraph_blocks(text: str, kind: BlockKind, number: int | None) -> Iterator[MarkdownBlock]:
+    """The paragraph, and an item for each bullet that is typed in it."""
+    first, *bulleted = _TYPED_BULLET.split(_TASK_BOX.sub("", text))
+    if first:
+        yield MarkdownBlock(kind, first, number=number)
+    yield from (MarkdownBlock("item", text, number=number) for text in bulleted)
 
 
 def _text(node: SyntaxTreeNode, spans: InlineSpans) -> str:
@@ -96,13 +102,17 @@ def _numbers(ordered_list: SyntaxTreeNode) -> list[int]:
 def _rows(table: SyntaxTreeNode, spans: InlineSpans) -> Iterator[MarkdownBlock]:
     lines = [row for part in table.children for row in part.children]
     header, *rows = [[_text(cell, spans) for cell in row.children] for row in lines]
-    for row in rows:
-        cells, cited = [], []
-        for column, (name, cell) in enumerate(zip(header, row, strict=True)):
-            if column and only_cites(cell, spans):
-                cited.append(silenced(cell, spans))
-            elif column and MARK.match(cell) and not MARK.sub("", cell).strip(" ,;、"):
-                cited.append(f" {cell}")
-            elif cell:
-                cells.append(f"{name}: {cell}" if name else cell)
-        yield MarkdownBlock("row", " | ".join(cells).replace("\r", " ") + "".join(cited))
+    return (row_block(zip(header, row, strict=True), spans) for row in rows)
+
+
+def row_block(row: Iterable[tuple[str, str]], spans: InlineSpans) -> MarkdownBlock:
+    """One sentence, from each column's name and value."""
+    cells, cited = [], []
+    for column, (name, cell) in enumerate(row):
+        if column and only_cites(cell, spans):
+            cited.append(silenced(cell, spans))
+        elif column and MARK.match(cell) and not MARK.sub("", cell).strip(" ,;、"):
+            cited.append(f" {cell}")
+        elif cell:
+            cells.append(f"{name}: {cell}" if name else cell)
+    return MarkdownBlock("row", " | ".join(cells).replace("\r", " ") + "".join(cited))

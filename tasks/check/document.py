@@ -1,28 +1,29 @@
-"""A file's or a page's bytes as Markdown."""
+"""A file's or a page's bytes as a text to check: Markdown, or the draft that a converter makes of them."""
 
-from importlib import import_module
+from functools import partial
 from pathlib import Path
 
-from w3lib.encoding import html_to_unicode
-
 from citewatch.errors import InputError
+from citewatch.models.draft import Draft
 from citewatch.models.parts import Body
 from citewatch.settings import Settings
 from citewatch.tasks.convert import route
 from citewatch.tasks.convert.content import Refusal
+from citewatch.tasks.convert.decode import exact_text
+from citewatch.tasks.convert.pool import in_worker
+from citewatch.tasks.convert.reading import read_draft
 
 MOST_BYTES = 50_000_000
-_REPLACEMENT = "\ufffd"
-_READERS = {route.HTML: "html", "application/xhtml+xml": "html", route.DOCX: "docx", route.PDF: "pdf"}
+_CONVERTED = (route.HTML, "application/xhtml+xml", route.DOCX, route.PDF)
 _OTHER_OFFICE = (route.OLD_OFFICE, route.XLSX, route.PPTX)
 
 
-def read_file(path: Path) -> str:
+def read_file(path: Path, settings: Settings) -> str | Draft:
     with path.open("rb") as file:
-        return to_markdown(Body(data=file.read(MOST_BYTES + 1), url=path.absolute().as_uri()))
+        return read_body(Body(data=file.read(MOST_BYTES + 1), url=path.absolute().as_uri()), settings)
 
 
-def read_address(url: str, settings: Settings) -> str:
+def read_address(url: str, settings: Settings) -> str | Draft:
     """Under the same policy as any source."""
     from citewatch.tasks.fetch.fetcher import Fetcher
 
@@ -33,12 +34,12 @@ def read_address(url: str, settings: Settings) -> str:
         raise InputError(
             f"The page to check cannot be read: {cause}. Save it from a browser, and check the file."
         )
-    return to_markdown(
-        Body(data=fetched.body, content_type=fetched.content_type, url=fetched.final_url or url)
+    return read_body(
+        Body(data=fetched.body, content_type=fetched.content_type, url=fetched.final_url or url), settings
     )
 
 
-def to_markdown(body: Body) -> str:
+def read_body(body: Body, settings: Settings) -> str | Draft:
     if len(body.data) > MOST_BYTES:
         raise InputError(f"The file is over {MOST_BYTES // 10**6} MB. Check it in parts.")
     kind = route.media_type(body)
@@ -46,17 +47,14 @@ def to_markdown(body: Body) -> str:
         raise InputError("This is no DOCX file, or it has a password. Save it as DOCX or PDF, without one.")
     # Markdown may open with a tag, as the logo of an export does.
     is_markdown = kind == route.HTML and not _is_page(body)
-    if kind not in _READERS or is_markdown:
+    if kind not in _CONVERTED or is_markdown:
         return decode(body.data)
-    reader = import_module(f"citewatch.tasks.check.formats.{_READERS[kind]}")
     try:
-        return str(reader.to_markdown(body))
+        return in_worker(partial(read_draft, body, kind), settings.convert)
     except Refusal as refusal:
-        raise InputError(f"The file cannot be checked: {refusal}.") from None
-    except Exception as error:  # The parsers' errors have no narrower base.
-        raise InputError(
-            f"The file is damaged, or is no {_READERS[kind].upper()} file ({type(error).__name__}). Save it again."
-        ) from None
+        is_too_much = refusal.outcome in ("too_large", "timeout")
+        cure = "Check it in parts" if is_too_much else "Save it again, with text that can be selected"
+        raise InputError(f"The file cannot be checked: {refusal}. {cure}.") from None
 
 
 def _is_page(body: Body) -> bool:
@@ -65,9 +63,7 @@ def _is_page(body: Body) -> bool:
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, or what a byte order mark names. A guess could alter the words that are being checked."""
-    text = html_to_unicode("text/plain; charset=utf-8", data)[1]
-    if "\x00" in text or text.count(_REPLACEMENT) > data.count(_REPLACEMENT.encode()):
+    if (text := exact_text(data)) is None:
         raise InputError(
             "The file is not UTF-8 or UTF-16 text. Save it as Markdown or plain text with the encoding UTF-8."
         )

@@ -1,4 +1,4 @@
-"""The sentences of a Markdown text, each with the addresses that it cites."""
+"""The sentences of a Markdown text or a draft, each with the addresses that it cites."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -7,29 +7,30 @@ from dataclasses import dataclass, replace
 
 from citewatch.errors import InputError
 from citewatch.models.check import Sentence
+from citewatch.models.draft import LONGEST_DRAFT, Draft
 from citewatch.tasks.check.author_year import AuthorYear
 from citewatch.tasks.check.bare_numbers import bracketed
 from citewatch.tasks.check.blocks import MarkdownBlock, Parsed, parse
 from citewatch.tasks.check.claim import with_subjects, without_attribution
+from citewatch.tasks.check.draft import parse_draft
 from citewatch.tasks.check.inline import PLACEHOLDER, InlineSpan, InlineSpans
 from citewatch.tasks.check.labels import names_its_source, only_cites, without_labels
 from citewatch.tasks.check.marks import MARK, is_notation, labels
 from citewatch.tasks.check.references import Entry, split_references
 from citewatch.text.sentences import sentence_spans
 
-LONGEST_TEXT = 1_000_000
 _BREAK_WITHIN_CJK = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])")
 _BREAK_AFTER_SPAN = re.compile(rf"({PLACEHOLDER})\n(?=[A-Z\u30a1-\u9fff])")
 _STOP_THEN_LOWER_CASE = re.compile(r"(?:\.|(?<=\.)) +([a-z])")
 _BETWEEN_MARKS = re.compile(r"[ ,，、;]{0,3}")
 
 
-def read_sentences(text: str) -> list[Sentence]:
-    if len(text) > LONGEST_TEXT:
+def read_sentences(text: str | Draft) -> list[Sentence]:
+    if isinstance(text, str) and len(text) > LONGEST_DRAFT:
         raise InputError(
-            f"The text has {len(text):,} characters; the limit is {LONGEST_TEXT:,}. Check it in parts."
+            f"The text has {len(text):,} characters; the limit is {LONGEST_DRAFT:,}. Check it in parts."
         )
-    parsed = parse(text)
+    parsed = parse(text) if isinstance(text, str) else parse_draft(text)
     blocks, entries = split_references(parsed)
     references = _References(parsed, entries, blocks)
     sentences: list[Sentence] = []

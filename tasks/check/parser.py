@@ -40,16 +40,20 @@ def _bare_url(state: StateInline, silent: bool) -> bool:
     if silent or state.linkLevel or not state.src.startswith("://", state.pos):
         return False
     scheme = _SCHEME.search(state.pending[-5:])
-    rest = scheme and _REST_OF_URL.match(state.src, state.pos, state.posMax)
-    if not scheme or not rest:
-        return False
-    written = (_PARTICLE.match(rest[0]) or rest)[0].rstrip(".,;:!?'*_~\\")
-    if written == "://":
+    found = scheme and bare_address(state.src, state.pos, state.posMax)
+    if not scheme or not found:
         return False
     state.pending = state.pending[: -len(scheme[0])]
-    url = scheme[0] + written.replace("\\", "").replace("&amp;", "&")
+    url = scheme[0] + found.replace("\\", "").replace("&amp;", "&")
     state.push("link_open", "a", 1).attrs = {"href": url}
     state.push("text", "", 0).content = url
     state.push("link_close", "a", -1)
-    state.pos += len(written)
+    state.pos += len(found)
     return True
+
+
+def bare_address(text: str, start: int, end: int) -> str | None:
+    """The rest of the address whose `://` is at `start`, as it is written."""
+    rest = _REST_OF_URL.match(text, start, end)
+    written = rest and (_PARTICLE.match(rest[0]) or rest)[0].rstrip(".,;:!?'*_~\\")
+    return None if written == "://" else written

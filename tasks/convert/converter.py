@@ -8,6 +8,7 @@ from citewatch.models.parts import Body
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert import route
 from citewatch.tasks.convert.clean import clean
+from citewatch.tasks.convert.limits import MAX_DETAIL
 from citewatch.tasks.convert.reading import Converted, Failure, read
 from citewatch.tasks.convert.recipe import document_id, recipe
 
@@ -21,7 +22,7 @@ def convert(body: Body, settings: ConvertSettings, reader: Reader = read) -> Con
     if isinstance(result, Failure):
         return Conversion(
             outcome=result.outcome,
-            detail=clean(result.detail[:300]),
+            detail=clean(result.detail[:MAX_DETAIL]),
             media_type=clean(media_type),
             needs_browser=result.needs_browser,
         )

@@ -6,8 +6,12 @@ MAX_UNPACKED_BYTES = 150_000_000
 MAX_CHARACTERS = 10_000_000
 MAX_TAGS = 1_000_000
 MAX_TABLE_COLUMNS = 1000
+MAX_MERGED_CELLS = 5_000_000
+"""The places on one sheet that its merged cells cover, in the rows and columns that are in use."""
 MAX_LINKS = 1000
 MAX_TITLE = 300
+MAX_DETAIL = 300
+"""Of the reason why a file was not read, which may quote the file."""
 WORKER_MEMORY = 750_000_000
 WORKER_KEPT_MEMORY = 150_000_000
 """A worker that has grown past this is replaced after its job, which gives the memory back."""

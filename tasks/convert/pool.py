@@ -5,18 +5,24 @@ import pickle
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from threading import Condition, Event, Timer
-from typing import IO, Self, cast
+from typing import IO, Self, TypeVar, cast
 
 from citewatch.models.document import Conversion
 from citewatch.models.parts import Body
 from citewatch.models.units import format_duration
 from citewatch.settings.convert import ConvertSettings
+from citewatch.tasks.convert.clean import clean
+from citewatch.tasks.convert.content import Refusal
 from citewatch.tasks.convert.converter import convert
-from citewatch.tasks.convert.reading import Converted, Failure
+from citewatch.tasks.convert.limits import MAX_DETAIL
+from citewatch.tasks.convert.reading import Converted, Failure, read
+
+T = TypeVar("T")
 
 _MOST_DEFAULT_WORKERS = 4
 # A process takes as long to start as to convert twenty pages. So the others start only after this many
@@ -24,6 +30,22 @@ _MOST_DEFAULT_WORKERS = 4
 FEW_BODIES = 12
 _PATIENCE_SECONDS = 1.0
 _BROKEN_PIPE = (OSError, EOFError, ValueError, pickle.UnpicklingError)
+
+
+def in_worker(job: Callable[[], T], settings: ConvertSettings) -> T:
+    """Returns what `job` does in a converter of its own, under the usual limits. Raises `Refusal`."""
+    try:
+        worker = _Worker("--one-job")
+    except OSError as error:
+        raise Refusal("unreadable", f"no converter could be started: {error}") from None
+    try:
+        result = worker.run(job, settings.timeout)
+    finally:
+        worker.kill()
+        worker.release()
+    if isinstance(result, Failure):
+        raise Refusal(result.outcome, clean(result.detail[:MAX_DETAIL]))
+    return result
 
 
 class ConverterPool:
@@ -71,7 +93,7 @@ class ConverterPool:
         except OSError as error:
             return Failure("unreadable", f"no converter could be started: {error}")
         try:
-            return worker.read(timeout, body, media_type, passage_size)
+            return worker.run(partial(read, body, media_type, passage_size), timeout)
         finally:
             self._give_back(worker)
 
@@ -109,10 +131,10 @@ class ConverterPool:
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, *flags: str) -> None:
         # -P and the working directory keep the user's own files, such as a csv.py, from being imported.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "citewatch.tasks.convert.worker"],
+            [sys.executable, "-P", "-m", "citewatch.tasks.convert.worker", *flags],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -123,7 +145,7 @@ class _Worker:
         self._replies = cast(IO[bytes], self._process.stdout)
         self._is_warm = False
 
-    def read(self, timeout: timedelta, body: Body, media_type: str, passage_size: int) -> Converted | Failure:
+    def run(self, job: Callable[[], T], timeout: timedelta) -> T | Failure:
         late = Event()
         deadline = Timer(timeout.total_seconds(), self._give_up, [late])
         deadline.daemon = True
@@ -132,10 +154,10 @@ class _Worker:
             if not self._is_warm:
                 self._is_warm = pickle.load(self._replies) == "ready"
             deadline.start()
-            pickle.dump((body, media_type, passage_size, timeout.total_seconds()), self._jobs)
+            pickle.dump((job, timeout.total_seconds()), self._jobs)
             self._jobs.flush()
             result, is_spent = pickle.load(self._replies)
-            return cast(Converted | Failure, result)
+            return cast(T | Failure, result)
         except _BROKEN_PIPE:
             if late.is_set():
                 limit = format_duration(timeout)

@@ -1,10 +1,11 @@
 """One body to its text and passages, or to the reason why it has none. This is what a worker runs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from citewatch.models.cells import CellPacker, PackedCells
+from citewatch.models.draft import Draft
 from citewatch.models.parts import Block, Body, Cell, Group, GroupKey, Headers, Link, Span
 from citewatch.tasks.convert import route
 from citewatch.tasks.convert.clean import clean
@@ -15,6 +16,8 @@ from citewatch.tasks.split import find_groups, join, split
 
 if TYPE_CHECKING:
     from citewatch.models.retrieval import Outcome
+
+T = TypeVar("T")
 
 
 class Converted(NamedTuple):
@@ -35,8 +38,18 @@ class Failure(NamedTuple):
 
 
 def read(body: Body, media_type: str, passage_size: int) -> Converted | Failure:
+    return attempt(lambda: _converted(_reader("formats", body, media_type)(body), passage_size))
+
+
+def read_draft(body: Body, media_type: str) -> Draft:
+    """Of an HTML, DOCX or PDF file. Raises `Refusal`."""
+    draft: Draft = _reader("drafts", body, media_type)(body)
+    return draft
+
+
+def attempt(job: Callable[[], T]) -> T | Failure:
     try:
-        return _converted(_content(body, media_type), passage_size)
+        return job()
     except Refusal as refusal:
         return Failure(refusal.outcome, str(refusal), refusal.needs_browser)
     except MemoryError:
@@ -63,7 +76,7 @@ def _converted(content: Content, passage_size: int) -> Converted:
     )
 
 
-def _content(body: Body, media_type: str) -> Content:
+def _reader(folder: str, body: Body, media_type: str) -> Any:
     if media_type == route.OLD_OFFICE:
         if "EncryptedPackage".encode("utf-16-le") in body.data:
             raise Refusal("unreadable", "it needs a password to open; save a copy without one")
@@ -79,9 +92,7 @@ def _content(body: Body, media_type: str) -> Content:
     if len(body.data) > MAX_TEXT_BYTES and media_type not in route.BINARY:
         raise Refusal("too_large", f"it is over {MAX_TEXT_BYTES // 10**6} MB, the limit for {media_type}")
     # Imported here, so that a run pays only for the formats that it meets.
-    reader = import_module(f"citewatch.tasks.convert.formats.{route.FORMATS[media_type].module}")
-    content: Content = reader.read(body)
-    return content
+    return import_module(f"citewatch.tasks.convert.{folder}.{route.FORMATS[media_type].module}").read
 
 
 def _clean_blocks(blocks: Iterable[Block]) -> tuple[list[Block], PackedCells]:

@@ -5,20 +5,21 @@ import os
 import pickle
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
 
 from citewatch.models.parts import Body
 from citewatch.tasks.convert.limits import WORKER_KEPT_MEMORY, WORKER_MEMORY
-from citewatch.tasks.convert.reading import read
+from citewatch.tasks.convert.reading import attempt, read
 from citewatch.tasks.convert.route import HTML
 
 if sys.platform != "win32":
     import resource
 
-Job = tuple[Body, str, int, float]
-"""The arguments of `read`, and the seconds allowed."""
+Job = tuple[Callable[[], object], float]
+"""What to call, and the seconds allowed."""
 
 _GRACE_SECONDS = 2
 # A page makes thousands of objects and hardly a cycle, so the usual 700 has the collector run in vain.
@@ -32,16 +33,17 @@ def main() -> None:
     os.dup2(2, 1)  # Whatever a library prints must not get among the replies.
     jobs: SimpleQueue[Job] = SimpleQueue()
     Thread(target=_receive, args=(jobs,), daemon=True).start()
-    read(Body(data=b"<p>An article loads what most jobs need.</p>" * 20, url=""), HTML, 600)
+    if "--one-job" not in sys.argv:
+        read(Body(data=b"<p>An article loads what most jobs need.</p>" * 20, url=""), HTML, 600)
     gc.freeze()
     _limit_memory()
     reply: object = "ready"
     while True:
         pickle.dump(reply, replies)
         replies.flush()
-        body, media_type, passage_size, seconds = jobs.get()
+        job, seconds = jobs.get()
         _stop_after(seconds + _GRACE_SECONDS)
-        reply = (read(body, media_type, passage_size), _has_grown())
+        reply = (attempt(job), _has_grown())
         _stop_after(0)
 
 

@@ -6,7 +6,8 @@ from itertools import islice
 
 from citewatch.errors import InputError
 from citewatch.models.inquiry import LONGEST_QUESTION
-from citewatch.models.table import LIST_HEADER, MOST_CELLS, Column, header_key, placeholders
+from citewatch.models.rows import LIST_HEADER, MOST_CELLS, header_key
+from citewatch.models.table import Column, placeholders
 
 _EXAMPLE = '"Price=How much does the {product} cost?"'
 

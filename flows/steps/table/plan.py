@@ -58,10 +58,12 @@ def read_table(rows: object, columns: object, name: str, options: Mapping[str, A
 
 
 def read_table_file(
-    path: Path, columns: object, name: str | None, options: Mapping[str, Any]
+    path: Path, columns: object, name: str | None, options: Mapping[str, Any], settings: Settings
 ) -> TableRequest:
     wanted = [header for column in checked_columns(columns) for header in placeholders(column.question)]
-    return read_table(read_rows(expanded(path), wanted), columns, name or path.name, options)
+    return read_table(
+        read_rows(expanded(path), wanted, settings.convert), columns, name or path.name, options
+    )
 
 
 def plan_table(request: TableRequest, settings: Settings, read_before: Sequence[Path] = ()) -> TablePlan:
@@ -90,7 +92,7 @@ def plan_watched_table(watch: WatchSettings, settings: Settings) -> TablePlan:
     )
     columns = watch.columns or parse_columns(())
     if isinstance(watch.rows, Path):
-        return plan_table(read_table_file(watch.rows, columns, watch.question, options), settings)
+        return plan_table(read_table_file(watch.rows, columns, watch.question, options, settings), settings)
     return plan_table(read_table(watch.rows, columns, watch.question, options), settings)
 
 

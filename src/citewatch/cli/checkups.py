@@ -7,7 +7,8 @@ from rich.filesize import decimal
 from citewatch.cli.model_names import readers, rerankers, verifiers
 from citewatch.cli.watch_health import check_health
 from citewatch.errors import InputError
-from citewatch.flows.steps.preflight import check_reading, check_watch
+from citewatch.flows.steps.preflight import check_reading
+from citewatch.flows.steps.watch_preflight import check_watch
 from citewatch.inference.classifier import is_at_hand, require_runtime
 from citewatch.inference.errors import ModelError
 from citewatch.inference.folder import local_folder

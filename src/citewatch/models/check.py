@@ -7,10 +7,10 @@ from pydantic import computed_field
 
 from citewatch.models.answer import Gap
 from citewatch.models.base import Record
+from citewatch.models.draft import BlockKind
 from citewatch.models.retrieval import Retrieval
 
 CheckVerdict = Literal["supported", "contradicted", "not_found", "inaccessible"]
-BlockKind = Literal["paragraph", "heading", "item", "row"]
 
 
 class Sentence(Record):

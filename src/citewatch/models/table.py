@@ -1,7 +1,6 @@
 """A table: what is asked of each row, and the cited answer in each cell."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime
 from typing import Any, Literal
@@ -11,24 +10,17 @@ from citewatch.models.base import Record
 from citewatch.models.changes import Changes
 from citewatch.models.report import Usage
 from citewatch.models.retrieval import Retrieval
+from citewatch.models.rows import header_key
 from citewatch.models.runs import RunStatus
 from citewatch.models.search import Search
 
-MOST_CELLS = 10_000
 URL_HEADER = "url"
-LIST_HEADER = "subject"
-"""What a plain list's one column is called."""
 
 CellStatus = Literal["answered", "conflicting", "no_evidence", "failed", "pending"]
 Place = tuple[int, str]
 """A row's number, from 0, and a column's name."""
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
-
-
-def header_key(header: str) -> str:
-    """Headers match whatever their letter case, width and spacing."""
-    return " ".join(unicodedata.normalize("NFKC", header).casefold().split())
 
 
 def placeholders(template: str) -> list[str]:

@@ -3,60 +3,87 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from io import StringIO
 from itertools import chain, islice
+from operator import itemgetter
+from typing import NamedTuple
 
 from citewatch.models.parts import Block, Body, GroupKey
 from citewatch.tasks.convert.content import Content, Refusal
 from citewatch.tasks.convert.decode import decode
-from citewatch.tasks.convert.limits import MAX_CHARACTERS
+from citewatch.tasks.convert.limits import MAX_TEXT_BYTES
 from citewatch.tasks.convert.rows import headed_row
 
 # In a tie the rarer mark wins: commas are also in numbers and in prose.
 _DELIMITERS = "\t;|,"
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n')
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[^\w\r\n]*(?=[\r\n])')
 _NUMBER = re.compile(r"[-+$€£¥]?\d[\d.,]*%?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _SAMPLE_ROWS = 50
 _END = "\uffff"
 
-csv.field_size_limit(MAX_CHARACTERS)
+Fit = Callable[[Iterator[list[str]]], tuple[int, ...]]
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_BYTES))
+
+
+class Line(NamedTuple):
+    number: int
+    cells: list[str]
 
 
 def read(body: Body) -> Content:
     text = decode(body)
-    if hint := _EXCEL_HINT.match(text):
-        text, delimiter = text[hint.end() :], hint[1]
-    else:
-        delimiter = max(_DELIMITERS, key=lambda each: _regularity(text[:100_000], each))
-    return Content(_blocks(_rows(text, delimiter)))
+    delimiter = stated_delimiter(text) or best_delimiter(text, _regularity)[0]
+    return Content(_blocks(_trimmed(line.cells) for line in split_lines(text, delimiter)))
 
 
-def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
+def stated_delimiter(text: str) -> str | None:
+    hint = _EXCEL_HINT.match(text)
+    return hint and hint[1]
+
+
+def best_delimiter(text: str, fit: Fit) -> tuple[str, tuple[int, ...]]:
+    """The one whose rows `fit` scores highest, and that score."""
+
+    def score(delimiter: str) -> tuple[int, ...]:
+        rows = csv.reader(StringIO(text[:100_000], newline=""), delimiter=delimiter, skipinitialspace=True)
+        return fit(rows)
+
+    return max(((delimiter, score(delimiter)) for delimiter in _DELIMITERS), key=itemgetter(1))
+
+
+def split_lines(text: str, delimiter: str) -> Iterator[Line]:
+    """Those that hold anything."""
+    hint = _EXCEL_HINT.match(text)
+    text = text[hint.end() :] if hint else text
     # Tab-separated files seldom quote, so there a quotation mark may just open a value.
     is_bare = delimiter == "\t" and re.search(r'(?:^|\t)"[^"\t\n]*"[^"\t\r\n]', text, re.MULTILINE)
-    quote = None if is_bare else '"'
     # The reader swallows this last line only if a quotation mark was left open.
     lines = chain(StringIO(text, newline=""), [_END])
-    for row in csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True):
+    reader = csv.reader(lines, delimiter=delimiter, quotechar=None if is_bare else '"', skipinitialspace=True)
+    line = 1
+    for row in reader:
         if row == [_END]:
             return
         if row and row[-1].endswith(_END):
-            raise Refusal("unreadable", f"the quotation mark before {row[-1][:40]!r} is never closed")
-        cells = [cell.strip() for cell in row]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield cells
+            where = f"before {row[-1].removesuffix(_END)[:40]!r} in line {line}"
+            raise Refusal("unreadable", f"the quotation mark {where} is never closed. Close it, or remove it")
+        if any(cells := [cell.strip() for cell in row]):
+            yield Line(line, cells)
+        line = reader.line_num + 1
 
 
-def _regularity(sample: str, delimiter: str) -> int:
-    """How many rows this delimiter cuts into the same number of cells."""
-    rows = islice(
-        csv.reader(StringIO(sample, newline=""), delimiter=delimiter, skipinitialspace=True), _SAMPLE_ROWS
-    )
-    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+def _trimmed(cells: list[str]) -> list[str]:
+    while not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _regularity(rows: Iterator[list[str]]) -> tuple[int]:
+    """How many of the first have the same number of cells."""
+    return (max(Counter(len(row) for row in islice(rows, _SAMPLE_ROWS) if len(row) > 1).values(), default=0),)
 
 
 def _blocks(rows: Iterator[list[str]]) -> Iterator[Block]:

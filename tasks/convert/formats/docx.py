@@ -17,23 +17,23 @@ from citewatch.tasks.convert.office.text import guess_header, join_runs
 from citewatch.tasks.convert.rows import GridCell, table_rows
 
 
-def _query(path: str) -> Any:
+def query(path: str) -> Any:
     return etree.XPath(path, namespaces=nsmap)
 
 
 _ON = "[not(@w:val='0' or @w:val='false')]"
-_RUNS = _query(".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:rt)]")
-_IS_RAISED = _query("boolean(w:rPr/w:vertAlign[@w:val='superscript'])")
-_STYLE = _query("string(w:pPr/w:pStyle/@w:val | w:rPr/w:rStyle/@w:val | w:basedOn/@w:val)")
-_LIST = _query("string(w:pPr/w:numPr/w:numId/@w:val)")
-_LEVEL = _query("number(w:pPr/w:numPr/w:ilvl/@w:val)")
-_ROWS = _query("w:tr[not(w:trPr/w:del)]")
-_IS_MARKED_HEADER = _query(f"boolean(w:trPr/w:tblHeader{_ON})")
-_UNSEEN = _query("w:rPr/w:vanish | w:rPr/w:strike | w:rPr/w:dstrike")
+_RUNS = query(".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:rt)]")
+IS_RAISED = query("boolean(w:rPr/w:vertAlign[@w:val='superscript'])")
+_STYLE = query("string(w:pPr/w:pStyle/@w:val | w:rPr/w:rStyle/@w:val | w:basedOn/@w:val)")
+_LIST = query("string(w:pPr/w:numPr/w:numId/@w:val)")
+_LEVEL = query("number(w:pPr/w:numPr/w:ilvl/@w:val)")
+_ROWS = query("w:tr[not(w:trPr/w:del)]")
+_IS_MARKED_HEADER = query(f"boolean(w:trPr/w:tblHeader{_ON})")
+_UNSEEN = query("w:rPr/w:vanish | w:rPr/w:strike | w:rPr/w:dstrike")
 _HEADING_STYLE = re.compile(r"heading ([1-9])", re.IGNORECASE)
 
 
-class _Styles:
+class Styles:
     def __init__(self, document: Any) -> None:
         self._styles = {style.style_id: style for style in document.styles}
         self._lineage = cache(self._find_lineage)
@@ -46,6 +46,10 @@ class _Styles:
     def list_of(self, paragraph: Any) -> str | None:
         found = next(filter(None, map(_LIST, [paragraph, *self._lineage(_STYLE(paragraph))])), None)
         return None if found == "0" else found
+
+    def list_depth(self, paragraph: Any) -> int:
+        """From 0."""
+        return int(depth) if (depth := _LEVEL(paragraph)) > 0 else 0
 
     def is_shown(self, run: Any, paragraph: Any) -> bool:
         """Neither hidden nor struck. The run's own setting comes first, then its style's, then its paragraph's."""
@@ -65,28 +69,32 @@ class _Styles:
 def read(body: Body) -> Content:
     package = open_package(body)
     document = docx.Document(BytesIO(body.data))
-    styles, page = _Styles(document), document.element.body
-    titles = (_text(each, styles) for each in page.iterchildren(qn("w:p")) if styles.name(each) == "Title")
+    styles, page = Styles(document), document.element.body
+    titles = (
+        paragraph_text(each, styles) for each in page.iterchildren(qn("w:p")) if styles.name(each) == "Title"
+    )
     stated = document.core_properties.title if has_properties(package) else None
-    return Content(_blocks(page, styles), title=stated or next(titles, None))
+    return Content((block for _, block in placed_blocks(page, styles)), title=stated or next(titles, None))
 
 
-def _blocks(page: Any, styles: _Styles) -> Iterator[Block]:
+def placed_blocks(page: Any, styles: Styles, between_paragraphs: str = ", ") -> Iterator[tuple[Any, Block]]:
+    """Each block with its paragraph or table. `between_paragraphs` joins those of one cell."""
     key, last_list, caption = None, None, None
     for number, element in enumerate(_paragraphs_and_tables(page)):
         if element.tag == qn("w:tbl"):
             table = GroupKey("table", number, caption)
-            yield from (row._replace(part_of=table) for row in table_rows(_cells(element, styles)))
+            rows = table_rows(_cells(element, styles, between_paragraphs))
+            yield from ((element, row._replace(part_of=table)) for row in rows)
             key, caption = None, None
-        elif (text := _text(element, styles)).strip():
+        elif (text := paragraph_text(element, styles)).strip():
             name, own_list = styles.name(element), styles.list_of(element)
             heading = _HEADING_STYLE.fullmatch(name)
             if heading or not own_list:
                 key = None
-            elif not (key and (own_list == last_list or _LEVEL(element) > 0 or name[-1:].isdigit())):
+            elif not (key and (own_list == last_list or styles.list_depth(element) or name[-1:].isdigit())):
                 key, last_list = GroupKey("list", number), own_list
             caption = text if name.lower() == "caption" and not _follows_its_subject(element) else None
-            yield Block(text, level=int(heading[1]) if heading else 0, part_of=key)
+            yield element, Block(text, level=int(heading[1]) if heading else 0, part_of=key)
 
 
 def _paragraphs_and_tables(parent: Any) -> Iterator[Any]:
@@ -105,13 +113,13 @@ def _follows_its_subject(caption: Any) -> bool:
     )
 
 
-def _text(paragraph: Any, styles: _Styles) -> str:
+def paragraph_text(paragraph: Any, styles: Styles) -> str:
     return join_runs(
-        (run.text, _IS_RAISED(run)) for run in _RUNS(paragraph) if styles.is_shown(run, paragraph)
+        (run.text, IS_RAISED(run)) for run in _RUNS(paragraph) if styles.is_shown(run, paragraph)
     )
 
 
-def _cells(table: Any, styles: _Styles) -> list[list[GridCell]]:
+def _cells(table: Any, styles: Styles, joint: str) -> list[list[GridCell]]:
     rows: list[list[GridCell]] = []
     above: dict[int, GridCell] = {}
     for row in _ROWS(table):
@@ -121,7 +129,9 @@ def _cells(table: Any, styles: _Styles) -> list[list[GridCell]]:
             if cell.vMerge == "continue" and column in above:
                 above[column].rows += 1
             else:
-                text = ", ".join(filter(None, (_text(each, styles) for each in cell.iter(qn("w:p")))))
+                text = joint.join(
+                    filter(None, (paragraph_text(each, styles) for each in cell.iter(qn("w:p"))))
+                )
                 cells.append(GridCell(text, _IS_MARKED_HEADER(row), cell.grid_span))
                 above[column] = cells[-1]
             column += cell.grid_span

@@ -1,17 +1,19 @@
 """PDF: each page is laid out from where its words stand, and then the pages are joined."""
 
+from collections.abc import Callable
 from contextlib import closing
 
 from pypdfium2 import PdfDocument, PdfiumError
 from pypdfium2.raw import FPDF_ERR_PASSWORD
 
-from citewatch.models.parts import Body
+from citewatch.models.parts import Block, Body
 from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.convert.content import Content, Refusal
 from citewatch.tasks.convert.limits import MAX_CHARACTERS
 from citewatch.tasks.convert.pdf.blocks import blocks_of
 from citewatch.tasks.convert.pdf.breaks import across_breaks
 from citewatch.tasks.convert.pdf.catalog import Catalog
+from citewatch.tasks.convert.pdf.geometry import Page
 from citewatch.tasks.convert.pdf.headings import mark_headings
 from citewatch.tasks.convert.pdf.layout import Layout, Part
 from citewatch.tasks.convert.pdf.margins import without_margins
@@ -19,24 +21,31 @@ from citewatch.tasks.convert.pdf.pages import Pages
 
 
 def read(body: Body) -> Content:
+    catalog = Catalog(body.data)
+    return Content(read_blocks(body, catalog), title=catalog.title())
+
+
+def read_blocks(
+    body: Body, catalog: Catalog, prepare: Callable[[Page], Page] = lambda page: page
+) -> list[Block]:
+    """`prepare` is given each page before it is laid out."""
     layout = Layout()
     parts: list[Part] = []
     length = 0
     with closing(_opened(body.data)) as document:
-        catalog = Catalog(body.data)
         pages = Pages(document, catalog, body.data)
         for page in without_margins(pages):
             length += sum(len(word.text) for line in page.lines for word in line.words)
             if length > MAX_CHARACTERS:
                 raise Refusal("too_large", f"its text is over {MAX_CHARACTERS:,} characters")
-            parts += layout.parts(page)
+            parts += layout.parts(prepare(page))
     mark_headings(parts, catalog.bookmarks())
     blocks = list(blocks_of(across_breaks(parts, layout.joiner)))
     if not any(clean(block.text) for block in blocks):
         unknown = pages.has_unknown_characters
         cause = "its fonts do not say which characters they draw" if unknown else "it may be a scan"
         raise Refusal("unreadable", f"the PDF has no text that can be read: {cause}, and needs OCR")
-    return Content(blocks, title=catalog.title())
+    return blocks
 
 
 def _opened(data: bytes) -> PdfDocument:

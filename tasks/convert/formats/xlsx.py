@@ -3,26 +3,36 @@
 from collections.abc import Iterator
 from io import BytesIO
 from itertools import count
+from typing import Any
 
 from openpyxl.reader.excel import load_workbook
-from openpyxl.workbook.workbook import Workbook
 
 from citewatch.models.parts import Block, Body
 from citewatch.tasks.convert.content import Content
 from citewatch.tasks.convert.office.package import open_package
-from citewatch.tasks.convert.office.sheet_cells import visible_rows
+from citewatch.tasks.convert.office.sheet_cells import Row, visible_rows
 from citewatch.tasks.convert.office.sheet_tables import sheet_blocks
 
 
 def read(body: Body) -> Content:
-    open_package(body)
-    book = load_workbook(BytesIO(body.data), read_only=True, data_only=True, keep_links=False, rich_text=True)
+    book = open_workbook(body)
     return Content(_blocks(book), title=book.properties.title)
 
 
-def _blocks(book: Workbook) -> Iterator[Block]:
-    numbers = count()
+def open_workbook(body: Body) -> Any:
+    open_package(body)
+    return load_workbook(BytesIO(body.data), read_only=True, data_only=True, keep_links=False, rich_text=True)
+
+
+def visible_sheets(book: Any) -> Iterator[tuple[str, list[Row]]]:
+    """The title and the rows of each that shows any."""
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible" and (rows := visible_rows(sheet)):
-            yield Block(sheet.title, level=1)
-            yield from sheet_blocks(rows, numbers)
+            yield sheet.title, rows
+
+
+def _blocks(book: Any) -> Iterator[Block]:
+    numbers = count()
+    for title, rows in visible_sheets(book):
+        yield Block(title, level=1)
+        yield from sheet_blocks(rows, numbers)

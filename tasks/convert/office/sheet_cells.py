@@ -14,6 +14,8 @@ from openpyxl.utils.datetime import to_excel
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import WorkSheetParser
 
+from citewatch.tasks.convert.content import Refusal
+from citewatch.tasks.convert.limits import MAX_MERGED_CELLS
 from citewatch.tasks.convert.office.number_formats import is_date_format, shown
 from citewatch.tasks.convert.office.text import join_runs
 
@@ -137,9 +139,15 @@ def _rich_text(runs: Any, is_struck: bool) -> str:
 def _spread(rows: dict[int, dict[int, SheetCell]], merged: Sequence[Any]) -> None:
     """Puts each merged cell in all of its positions, in the rows and columns that are in use."""
     numbers, columns = sorted(rows), sorted({column for cells in rows.values() for column in cells})
+    places = 0
     for area in merged:
         if cell := rows.get(area.min_row, {}).get(area.min_col):
             cell.is_merged = True
             covered = columns[bisect_left(columns, area.min_col) : bisect_right(columns, area.max_col)]
-            for number in numbers[bisect_left(numbers, area.min_row) : bisect_right(numbers, area.max_row)]:
+            spanned = numbers[bisect_left(numbers, area.min_row) : bisect_right(numbers, area.max_row)]
+            if (places := places + len(covered) * len(spanned)) > MAX_MERGED_CELLS:
+                raise Refusal(
+                    "too_large", f"its merged cells cover over {MAX_MERGED_CELLS:,} others. Unmerge them"
+                )
+            for number in spanned:
                 rows[number].update(dict.fromkeys(covered, cell))

@@ -36,6 +36,16 @@ class Catalog:
                 return title
         return None
 
+    def links(self, number: int) -> list[tuple[tuple[float, ...], str]]:
+        """The box and the address of each link on a page, counted from 1."""
+        found = []
+        for reference in self._reader.pages[number - 1].annotations or []:
+            annotation = reference.get_object()
+            url = annotation["/A"].get("/URI") if "/A" in annotation else None
+            if url and "/Rect" in annotation:
+                found.append((tuple(map(float, annotation["/Rect"])), str(url.get_object())))
+        return found
+
     def bookmarks(self) -> list[Bookmark]:
         found = []
 

@@ -1,7 +1,7 @@
 """Word documents, PDFs and web pages as the text to check."""
 
 from io import BytesIO
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import docx
 import pytest
@@ -16,13 +16,15 @@ from pypdf.annotations import Link
 from citewatch.errors import InputError
 from citewatch.models.parts import Body
 from citewatch.settings import Settings
-from citewatch.tasks.check.document import read_address, to_markdown
+from citewatch.tasks.check.document import read_address, read_body
 from tests.support import pdfs
 from tests.tasks.check.test_markdown import A, B, C, read
 
 
-def sentences(data, url="file:///report"):
-    return read(to_markdown(Body(data=data.encode() if isinstance(data, str) else data, url=url)))
+def sentences(data, url="file:///report", **settings):
+    return read(
+        read_body(Body(data=data.encode() if isinstance(data, str) else data, url=url), Settings(**settings))
+    )
 
 
 def test_a_page_is_read_without_its_frame():
@@ -131,6 +133,44 @@ def broken_docx():
 def test_a_file_that_cannot_be_read_says_why(data, words):
     with pytest.raises(InputError, match=words):
         sentences(data)
+
+
+def word_document(paragraphs):
+    docx.Document().save(empty := BytesIO())
+    with ZipFile(empty) as parts, ZipFile(file := BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name in parts.namelist():
+            archive.writestr(name, parts.read(name).replace(b"<w:body>", b"<w:body>" + paragraphs.encode()))
+    return file.getvalue()
+
+
+def test_a_small_file_of_empty_paragraphs_is_refused_or_stopped():
+    with pytest.raises(InputError, match=r"over 1,000,000 tags\. Check it in parts"):
+        sentences(word_document("<w:p/>" * 4_000_000))
+    with pytest.raises(InputError, match=r"\(convert\.timeout\)\. Check it in parts"):
+        sentences(word_document("<w:p/>" * 900_000), convert={"timeout": "0.1s"})
+
+
+def test_a_word_documents_boxes_fields_and_bookmarks_are_read_once():
+    def run(text):
+        return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+    box = f"<w:txbxContent><w:p>{run(f'It is old. {B}')}</w:p></w:txbxContent>"
+    twice = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+    field = f"""<w:fldSimple w:instr='HYPERLINK "{A}"'>{run("very ")}{run("tall")}</w:fldSimple>"""
+    cell = f'<w:p>{run("It is red.")}<w:hyperlink w:anchor="n">{run("7")}</w:hyperlink></w:p><w:p>{run("So.")}</w:p>'
+    assert sentences(
+        word_document(
+            f"<w:p>{run('It is ')}{field}{run('.')}<w:r><mc:AlternateContent>{twice}</mc:AlternateContent></w:r></w:p>"
+            f"<w:tbl><w:tr><w:tc>{cell}</w:tc></w:tr></w:tbl>"
+            f'<w:p><w:bookmarkStart w:name="n"/>{run(f"Roe, {C}")}</w:p>'
+        )
+    ) == [("It is very tall.", A), ("It is old.", B), ("It is red.", C), ("So.",)]
+
+
+def test_a_mark_keeps_its_place_among_spaces_and_line_breaks():
+    page = f"""<html><p>It is<a href="{A}"> </a>(very) tall – <a href="{B}">Courier</a><br>It is
+    <a href="{C}"> old </a>now.<sup>1</sup><sup>2</sup></p>"""
+    assert sentences(page) == [("It is (very) tall", A, B), ("It is old now.", C, "[1]", "[2]")]
 
 
 def test_an_address_is_read_under_the_fetch_policy(site):

@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from citewatch.errors import InputError
+from citewatch.models.draft import LONGEST_DRAFT
 from citewatch.tasks.check.document import decode
-from citewatch.tasks.check.markdown import LONGEST_TEXT, read_sentences
+from citewatch.tasks.check.markdown import read_sentences
 
 A, B, C = "https://a.example/1", "https://b.example/2", "https://c.example/3"
 LIST = f"\n\n[1] First. {A}\n[2] Second. {B}\n[3] Third. {C}\n"
@@ -274,7 +275,7 @@ def test_other_files_are_refused_with_the_cure(data):
 
 def test_too_long_a_text_is_refused():
     with pytest.raises(InputError, match="in parts"):
-        read_sentences("a" * (LONGEST_TEXT + 1))
+        read_sentences("a" * (LONGEST_DRAFT + 1))
 
 
 PIECES = [

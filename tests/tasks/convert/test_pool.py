@@ -17,7 +17,7 @@ PATIENT = ConvertSettings(timeout="10m")
 
 PARENT = """
 import sys
-from citewatch.models.document import Body
+from citewatch.models.parts import Body
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert.pool import ConverterPool
 

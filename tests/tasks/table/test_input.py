@@ -1,5 +1,6 @@
 import pytest
 from openpyxl import Workbook
+from openpyxl.worksheet.cell_range import CellRange
 
 from citewatch import InputError
 from citewatch.flows.steps.table.plan import plan_table, read_table, read_table_file
@@ -14,7 +15,7 @@ ROWS = [{"Product": "Café, large", "Code": "007"}, {"Product": "橋", "Code": "
 def rows_of(tmp_path):
     def rows_of(data, name="in.csv", columns=COLUMNS):
         (tmp_path / name).write_bytes(data if isinstance(data, bytes) else data.encode())
-        return read_table_file(tmp_path / name, columns, None, {}).rows
+        return read_table_file(tmp_path / name, columns, None, {}, Settings()).rows
 
     return rows_of
 
@@ -43,6 +44,23 @@ def test_a_workbook_gives_the_sheet_with_the_headers_as_it_is_shown(rows_of, tmp
     sheet["B4"].number_format = "000"
     book.save(tmp_path / "saved.xlsx")
     assert rows_of((tmp_path / "saved.xlsx").read_bytes(), "in.xlsx") == ROWS
+
+
+@pytest.mark.parametrize(
+    ("size", "words", "told"),
+    [(3000, "a", "merged cells cover over 5,000,000"), (200, "a" * 30_000, "over 20,000,000 characters")],
+    ids=["many", "long"],
+)
+def test_a_small_workbook_with_one_huge_merge_is_refused(rows_of, tmp_path, size, words, told):
+    book = Workbook()
+    book.active.append(["Product", *map(str, range(size))])
+    for _ in range(size):
+        book.active.append(["a"])
+    book.active["B2"] = words
+    book.active.merged_cells.add(CellRange("B2:XFD1048576"))
+    book.save(tmp_path / "saved.xlsx")
+    with pytest.raises(InputError, match=told):
+        rows_of((tmp_path / "saved.xlsx").read_bytes(), "in.xlsx")
 
 
 def test_commas_stay_in_a_list_and_in_a_lone_column(rows_of):

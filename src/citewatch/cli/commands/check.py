@@ -46,11 +46,13 @@ def check(
     verbose: options.Verbose = False,
 ) -> int:
     from citewatch.flows.steps.check import read_text
-    from citewatch.tasks.check.document import MOST_BYTES, to_markdown
+    from citewatch.settings.load import load_settings
+    from citewatch.tasks.check.document import MOST_BYTES, read_body
 
     to = destination(format, output, options.FormatWithoutProv, keep=[Path(file)])
     if file == "-":
-        text, name = to_markdown(Body(data=sys.stdin.buffer.read(MOST_BYTES + 1), url="")), "standard input"
+        body = Body(data=sys.stdin.buffer.read(MOST_BYTES + 1), url="")
+        text, name = read_body(body, load_settings()), "standard input"
     else:
         text, name = read_text(file if web_url(file) else expanded(file))
     with running(verbose=verbose):

@@ -14,7 +14,8 @@ from citewatch.cli.commands.watch import print_watches
 from citewatch.cli.output import tell
 from citewatch.cli.running import configure_prefect
 from citewatch.errors import InputError
-from citewatch.flows.steps.preflight import check_settings, check_watch
+from citewatch.flows.steps.preflight import check_settings
+from citewatch.flows.steps.watch_preflight import check_watch
 from citewatch.settings import Settings
 from citewatch.settings.last_good import hand_down
 from citewatch.settings.load import load_settings

@@ -46,7 +46,7 @@ def table(
 
     columns, settings = parse_columns(column or ()), load_settings()
     given = {_OPTIONS.get(flag, flag): value for flag, value in flags.items()}
-    request = read_table_file(rows, columns, None, given)
+    request = read_table_file(rows, columns, None, given, settings)
     plan = plan_table(request, settings)
     to = destination(format, output, options.TableFormat, keep=[rows, *plan.shared.files])
     if dry_run:

@@ -102,7 +102,7 @@ def watch_run(
     format: options.AnyFormat = "text",
     verbose: options.Verbose = False,
 ) -> int:
-    from citewatch.flows.steps.preflight import check_watch
+    from citewatch.flows.steps.watch_preflight import check_watch
 
     with recording_failure(name):
         settings = load_settings()

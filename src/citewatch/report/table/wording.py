@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from citewatch.models.answer import Citation, Gap
 from citewatch.models.retrieval import Retrieval
-from citewatch.models.table import URL_HEADER, Cell, Row, Table, header_key
+from citewatch.models.rows import header_key
+from citewatch.models.table import URL_HEADER, Cell, Row, Table
 from citewatch.report import wording
 from citewatch.report.escape import clip
 from citewatch.report.reasons.gaps import gap_reason

@@ -2,34 +2,22 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import replace
-from io import BytesIO
 from itertools import groupby, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
-from pypdf import PdfReader
-from pypdfium2 import PdfDocument
 from rich.cells import cell_len
 
+from citewatch.models.draft import Draft, DraftBlock
 from citewatch.models.parts import Block, Body
-from citewatch.tasks.check.formats.writing import escaped, linked
-from citewatch.tasks.check.inline import is_web
-from citewatch.tasks.convert.clean import clean
-from citewatch.tasks.convert.content import Refusal
-from citewatch.tasks.convert.pdf.blocks import blocks_of
-from citewatch.tasks.convert.pdf.breaks import across_breaks
+from citewatch.tasks.convert.drafts.marker import Marker
+from citewatch.tasks.convert.formats.pdf import read_blocks
 from citewatch.tasks.convert.pdf.catalog import Catalog
 from citewatch.tasks.convert.pdf.geometry import Frame, Line, Page, Word
-from citewatch.tasks.convert.pdf.headings import mark_headings
-from citewatch.tasks.convert.pdf.layout import Layout
-from citewatch.tasks.convert.pdf.margins import without_margins
-from citewatch.tasks.convert.pdf.pages import Pages
 from citewatch.text.terms import is_unspaced
 
-# These stand in a word's text while the page is laid out: ⟦linked words⟧0⟧ and ⟪raised⟫.
-_LINKED = re.compile(r"⟦([^⟦⟧]*)⟧(\d+)⟧")
+_WEB = ("http://", "https://")
 _NUMBERS = re.compile(r"[\[(]?\d{1,3}(?:[,–-] ?\d{1,3})*[\])]?,?")
 _CUT_ADDRESS = re.compile(r"https?://\S*[/_.?=&%-]$")
 _REST_OF_ADDRESS = re.compile(r"[a-z\d%_][!-~]*|[!-~]*[/_=][!-~]*")
@@ -40,23 +28,21 @@ class _Link(NamedTuple):
     url: str
 
 
-def to_markdown(body: Body) -> str:
-    reader = PdfReader(BytesIO(body.data))
-    if reader.is_encrypted and not reader.decrypt(""):
-        raise Refusal("unreadable", "the PDF is encrypted and needs a password")
-    layout, catalog, urls = Layout(), Catalog(body.data), list[str]()
-    with closing(PdfDocument(body.data)) as document:
-        pages = without_margins(Pages(document, catalog, body.data))
-        parts = [part for page in pages for part in layout.parts(_marked(page, reader, urls))]
-    mark_headings(parts, catalog.bookmarks())
-    blocks = [_markdown(block, urls) for block in blocks_of(across_breaks(parts, layout.joiner))]
-    if not any(blocks):
-        raise Refusal("unreadable", "the PDF has no text that can be read: it may be a scan, and needs OCR")
-    return "\n\n".join(blocks)
+def read(body: Body) -> Draft:
+    catalog, marker = Catalog(body.data), Marker()
+    blocks = read_blocks(body, catalog, lambda page: _marked(page, catalog, marker))
+    return Draft([_block(block, marker) for block in blocks], {})
 
 
-def _marked(page: Page, reader: PdfReader, urls: list[str]) -> Page:
-    links = list(_links(reader, page.number))
+def _block(block: Block, marker: Marker) -> DraftBlock:
+    """A row is read as sentences, since what is set in columns is often prose or a list of sources."""
+    is_item = bool(block.part_of and block.part_of.kind == "list") and not block.text.lstrip()[:1].isdigit()
+    return marker.block(block._replace(cells=()), is_item=is_item)
+
+
+def _marked(page: Page, catalog: Catalog, marker: Marker) -> Page:
+    stated = catalog.links(page.number)
+    links = [_Link(Frame(0).box(*box), url) for box, url in stated if url.lower().startswith(_WEB)]
     for line, below in pairwise(page.lines):
         _join_address(line, below, links)
     page.lines = [line for line in page.lines if line.words]
@@ -65,24 +51,17 @@ def _marked(page: Page, reader: PdfReader, urls: list[str]) -> Page:
             if word.is_raised and _NUMBERS.fullmatch(word.text):
                 number = word.text.strip("[](),")
                 word.is_raised = word is line.words[0]
-                word.text = f"[{number}]" if word.is_raised else f"⟪{number}⟫"
+                sign = marker.sign("raised")
+                word.text = f"[{number}]" if word.is_raised else sign + number + sign
         pieces = [piece for word in line.words for piece in _pieces(word, links)]
         for url, run in groupby(pieces, lambda piece: piece[1]):
             words = [word for word, _ in run]
             if url:
-                words[0].text = f"⟦{words[0].text}"
-                words[-1].text += f"⟧{len(urls)}⟧"
-                urls.append(url)
+                sign = marker.shared_sign("link", url)
+                words[0].text = sign + words[0].text
+                words[-1].text += sign
         line.words = [word for word, _ in pieces]
     return page
-
-
-def _links(reader: PdfReader, number: int) -> Iterator[_Link]:
-    for reference in reader.pages[number - 1].annotations or []:
-        annotation = reference.get_object()
-        url = annotation["/A"].get("/URI") if "/A" in annotation else None
-        if url and is_web(str(url.get_object())) and "/Rect" in annotation:
-            yield _Link(Frame(0).box(*map(float, annotation["/Rect"])), str(url.get_object()))
 
 
 def _pieces(word: Word, links: list[_Link]) -> Iterator[tuple[Word, str | None]]:
@@ -142,19 +121,3 @@ def _join_address(line: Line, below: Line, links: list[_Link]) -> None:
     goes_on = is_wrapped and _REST_OF_ADDRESS.fullmatch(rest.text) and not is_next_entry
     if goes_on and not _url_of(line.words[-1], links):
         line.words[-1].text += below.words.pop(0).text
-
-
-def _markdown(block: Block, urls: list[str]) -> str:
-    text = escaped(clean(block.text)).replace("⟪", "<sup>").replace("⟫", "</sup>")
-    # A link that runs over several lines is one link.
-    text = re.sub(
-        r"⟧(\d+)⟧( ?)⟦(?=[^⟦⟧]*⟧(\d+)⟧)",
-        lambda it: it[2] if urls[int(it[1])] == urls[int(it[3])] else it[0],
-        text,
-    )
-    text = _LINKED.sub(lambda match: linked(match[1], urls[int(match[2])]), text)
-    text = re.sub(r"⟧\d+⟧|⟦", "", text)
-    if block.level:
-        return f"{'#' * min(block.level, 6)} {text}"
-    is_bulleted = block.part_of and block.part_of.kind == "list" and not text[:1].isdigit()
-    return f"- {text}" if is_bulleted else text

@@ -1,1 +1,0 @@
-"""Each kind of file that `check` takes, as Markdown that keeps its citations."""
