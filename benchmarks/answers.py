@@ -1,20 +1,25 @@
-"""How often the first answer is right, on the held-out third of each set, beside Haystack."""
+"""How often the first answer is right, cross-validated, beside Haystack."""
 
 import argparse
+import json
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
+from unittest.mock import patch
 
 from benchmarks.answers_haystack import haystack_answers
+from benchmarks.fit_answers import FOLD_WEIGHTS
 from benchmarks.model_cache import cache_model_outputs
 from benchmarks.qa import print_table, share
-from benchmarks.qa_data import ANSWER_SETS, Question, pages_html, questions, site_questions
+from benchmarks.qa_data import ANSWER_SETS, Question, pages_html, questions, read_rows, site_questions
 from benchmarks.qa_gold import has_literal_answer, holds_answer, is_right, is_right_quote
 from benchmarks.runs import answer
+from citewatch.tasks.answer import pick
+from citewatch.tasks.answer.score import Weights
 
-MEAN_OF = ("news", "nq", "awsdocs", "jaquad", "xquad")
 BINS = (0.0, 0.4, 0.55, 0.7, 0.8, 0.9, 1.01)
 SURE = 0.8
 
@@ -34,8 +39,17 @@ class Result(NamedTuple):
         return self.quote is not None and is_right(self.question, self.quote, self.labels, self.short)
 
 
+@cache
+def _folds() -> dict[str, list[dict]]:
+    if not FOLD_WEIGHTS.exists():
+        raise SystemExit("Run `python -m benchmarks.fit_answers` first. It fits the weights of each fold.")
+    return json.loads(FOLD_WEIGHTS.read_bytes())
+
+
 def citewatch_result(question: Question, model: str) -> Result:
-    found = answer(question.text, question.sources, model, question.as_of)
+    """By the product's own round, with weights that never saw this question."""
+    with patch.object(pick, "fitted_weights", lambda signals: Weights(**_folds()[signals][question.fold])):
+        found = answer(question.text, question.sources, model, question.as_of)
     if not found.claims:
         return Result(question, None)
     first, claim = found.answers[0], found.claims[0]
@@ -59,7 +73,7 @@ def haystack_results(data: Path, name: str, asked: Sequence[Question]) -> dict[s
 
 
 def first_claims(results: Sequence[Result]) -> list[bool]:
-    """In the sets of `MEAN_OF`, only questions with an answer that a quote can hold count."""
+    """In a set that has any, only questions with an answer that a quote can hold count."""
     judged = [each for each in results if each.question.answerable]
     return [
         each.quote is not None and is_right_quote(each.question, each.quote, each.labels)
@@ -77,9 +91,8 @@ def print_system(system: str, sets: dict[str, list[Result]]) -> None:
         ]
         for name, results in sets.items()
     ]
-    rows.append(
-        ["mean of the first five", f"{mean(mean(first_claims(sets[name])) for name in MEAN_OF):.2f}", "", ""]
-    )
+    every = [right for name, results in sets.items() if name != "sites" for right in first_claims(results)]
+    rows.append(["all but sites, by questions", share(every), "", ""])
     print_table([system, "First claim is right", "Short answer holds it", "Withheld if unanswerable"], rows)
     public = [each for name, results in sets.items() if name != "sites" for each in results]
     sure = [each for each in public if each.quote and each.confidence >= SURE]
@@ -91,6 +104,29 @@ def print_system(system: str, sets: dict[str, list[Result]]) -> None:
 
 def _with_literal(results: Sequence[Result]) -> list[Result]:
     return [each for each in results if each.question.answerable and has_literal_answer(each.question)]
+
+
+def record(path: Path, sets: dict[str, list[Result]]) -> None:
+    """The sets are too small for their means to show a loss, so a change is judged question by question."""
+    before = {row["question"]: row for row in read_rows(path)} if path.exists() else {}
+    rows = [
+        {
+            "question": f"{name}: {each.question.text}",
+            "is_good": each.is_right if each.question.answerable else each.quote is None,
+            "answer": each.short or each.quote,
+        }
+        for name, results in sets.items()
+        for each in results
+    ]
+    for row in rows:
+        if (old := before.get(row["question"], row))["is_good"] != row["is_good"]:
+            print(
+                "won " if row["is_good"] else "lost",
+                row["question"],
+                f"{old['answer']!r:.80} -> {row['answer']!r:.80}",
+            )
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), encoding="utf-8")
 
 
 def calibration(results: Sequence[Result]) -> list[tuple[float, float, int]]:
@@ -141,16 +177,21 @@ def main() -> None:
         default=["default", "bm25", "haystack"],
     )
     parser.add_argument("--plot", type=Path, help="draw the default models' calibration in this SVG file")
+    parser.add_argument(
+        "--record", type=Path, help="keep each result in this folder, and print those that changed"
+    )
     options = parser.parse_args()
     cache_model_outputs()
-    sets = {
-        name: [each for each in questions(options.data, name) if each.is_held_out] for name in ANSWER_SETS
-    }
+    sets = {name: list(questions(options.data, name)) for name in ANSWER_SETS}
     for system, model in (("default", "auto"), ("bm25", "none")):
         if system in options.systems:
-            asked = sets | {"sites": list(site_questions("held out"))}
+            asked = sets | {"sites": [*site_questions("tuned"), *site_questions("held out")]}
             results = {name: [citewatch_result(each, model) for each in own] for name, own in asked.items()}
             print_system(system, results)
+            sample = {name: [each for each in results[name] if each.question.is_in_sample] for name in sets}
+            print_system(f"{system}, on Haystack's sample", sample)
+            if options.record:
+                record(options.record / f"{system}.jsonl", results)
             points = calibration([each for name in sets for each in results[name]])
             print_table(
                 ["Confidence", "Right", "Answers"], [[f"{a:.2f}", f"{b:.2f}", str(n)] for a, b, n in points]
@@ -158,7 +199,10 @@ def main() -> None:
             if options.plot and system == "default":
                 options.plot.write_text(calibration_chart(points), encoding="utf-8")
     if "haystack" in options.systems:
-        peers = {name: haystack_results(options.data, name, asked) for name, asked in sets.items()}
+        peers = {
+            name: haystack_results(options.data, name, [each for each in asked if each.is_in_sample])
+            for name, asked in sets.items()
+        }
         for system in peers["news"]:
             print_system(system, {name: each[system] for name, each in peers.items()})
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.model_cache import cache_model_outputs
 from benchmarks.qa import print_table
-from benchmarks.runs import load_models, reviewed_evidence
+from benchmarks.runs import load_models, one_round
 from citewatch.models.base import now
 from citewatch.models.changes import Changes
 from citewatch.models.document import Source
@@ -20,10 +20,9 @@ from citewatch.models.report import Report
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.search import Candidate
 from citewatch.settings.convert import ConvertSettings
-from citewatch.tasks.answer.pick import pick_answer
 from citewatch.tasks.compare.compare import compare
 from citewatch.tasks.convert.converter import convert
-from citewatch.tasks.rank.ranker import rank
+from citewatch.text.questions import read_question
 
 CASES = Path(__file__).parent / "cases" / "histories.toml"
 
@@ -72,13 +71,12 @@ def research(question: str, version: Version, model: str) -> Report:
     """What a run with this one URL reports on the day of the commit."""
     source, day = version
     ranker, reader = load_models(question, model, reads=model != "none")
-    evidence = reviewed_evidence(question, [source], ranker, day)
-    answer = pick_answer(question, evidence, ranker, reader, day)
+    reviewed, answer = one_round(read_question(question, day), [source], ranker, reader)
     given = Candidate.model_construct(
         candidate_id=source.candidate_id,
         retrieval_id=source.retrieval.retrieval_id,
         found_via="url",
-        review_state="relevant" if evidence.sources else "irrelevant",
+        review_state="relevant" if reviewed.evidence.sources else "irrelevant",
     )
     return Report(
         run_id=source.document.document_id,
@@ -89,7 +87,7 @@ def research(question: str, version: Version, model: str) -> Report:
         as_of=day,
         candidates=[given],
         retrievals=[source.retrieval],
-        passages=evidence.passages or rank(question, [source], ranker).passages,
+        passages=reviewed.passages,
         **dict(answer),
     )
 

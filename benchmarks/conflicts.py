@@ -11,7 +11,7 @@ from benchmarks.model_cache import cache_model_outputs
 from benchmarks.qa_data import SETS, Question, questions
 from benchmarks.runs import answer, short_page
 from citewatch.models.answer import Answer
-from citewatch.text.parts import question_parts
+from citewatch.text.questions import read_question
 
 CASES = Path(__file__).parent / "cases"
 RIVAL = "https://rival.example/"
@@ -89,7 +89,7 @@ def trials(data: Path, model: str, sample: int | None) -> Iterator[Trial]:
         chosen = list(islice(questions(data, name), sample))
         answerable = [question for question in chosen if question.answerable]
         for first, second in islice(zip(answerable, reversed(answerable), strict=True), JOINED_PER_SET):
-            if second.gold_page not in first.pages and len(question_parts(second.text)) == 1:
+            if second.gold_page not in first.pages and len(read_question(second.text).parts) == 1:
                 yield from two_parts(first, second, model)
         for question in chosen:
             yield from untouched(name, question, model)

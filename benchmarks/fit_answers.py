@@ -1,12 +1,9 @@
-"""Fits the weights that choose an answer and give its confidence, and prints cross-validated figures.
-
-It never reads the held-out third of any set.
-"""
+"""Fits the weights that choose an answer and give its confidence, and prints cross-validated figures."""
 
 import argparse
-import hashlib
 import json
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -15,18 +12,19 @@ import numpy as np
 
 from benchmarks.fitting import chance, matrix, minimum
 from benchmarks.model_cache import cache_model_outputs
-from benchmarks.qa_data import ANSWER_SETS, Question, questions, site_questions
+from benchmarks.qa_data import ANSWER_SETS, FOLDS, Question, manual_cells, questions, site_questions
 from benchmarks.qa_gold import holds_answer, is_right, is_right_quote, on_evidence
-from benchmarks.runs import load_models, reviewed_evidence
+from benchmarks.runs import load_models, reviewed_pages
 from citewatch.tasks.answer import score
-from citewatch.tasks.answer.candidates import AnswerModels, Part, gather_candidates, read_part
+from citewatch.tasks.answer.candidates import AnswerModels, gather_candidates
 from citewatch.tasks.answer.features import Features, features_of
 from citewatch.tasks.answer.pick import answerable
 from citewatch.tasks.answer.score import Scored, by_score, confidence_features, in_fullest_form
-from citewatch.tasks.answer.standalone import standalone_parts
+from citewatch.text import questions as parsing
 
 WEIGHTS = Path(score.__file__).with_name("weights.json")
-FOLDS = 5
+# For each fold, the weights that were fitted without it. `benchmarks.answers` scores with these.
+FOLD_WEIGHTS = Path(__file__).parent.parent / "build" / "answer-folds.json"
 CHOICE_PENALTY = 1.0
 CONFIDENCE_PENALTY = 2.0
 # Each set's questions count this much, so that the small sets are not drowned.
@@ -41,8 +39,26 @@ PRIORS = {
     "stops_at_colon": -1.5,
     "outdated": -3.0,
     "unasked_price": -2.0,
+    "labelled": 2.0,
+    "not_content": -8.0,
+    "other_row": -5.0,
+    "row_missing": -5.0,
+    "under_other_term": -5.0,
+    "namesake": -2.0,
+    "absent": -2.0,
+    "time_unsaid": -3.0,
 }
-CONFIDENCE_PRIORS = {"lacks_value": -2.5, "brief_and_doubted": -2.5, "unasked_price": -3.0}
+CONFIDENCE_PRIORS = {
+    "lacks_value": -2.5,
+    "brief_and_doubted": -2.5,
+    "unasked_price": -3.0,
+    "not_content": -8.0,
+    "row_missing": -5.0,
+    "under_other_term": -5.0,
+}
+SIGNALS = ["reranker+reader", "reranker", "words"]
+# A reader with no reranker is rare, so its weights are fitted on the same candidates without these.
+OF_THE_RERANKER = ("passage", "in_context", "alone")
 # The least confidence of an answer, by the models at hand. `--floors` prints what each choice gives.
 FLOORS = {"reranker+reader": 0.22, "reranker": 0.15, "words+reader": 0.22, "words": 0.2}
 
@@ -50,7 +66,7 @@ FLOORS = {"reranker+reader": 0.22, "reranker": 0.15, "words+reader": 0.22, "word
 class Example(NamedTuple):
     set_name: str
     question: Question
-    part: Part
+    part: parsing.Question
     scored: list[Scored]
     """With their features, and not yet ordered."""
     credit: list[float]
@@ -62,7 +78,7 @@ class Example(NamedTuple):
 
     @property
     def fold(self) -> int:
-        return hashlib.sha256(self.question.text.encode()).digest()[1] % FOLDS
+        return self.question.fold
 
 
 class Pick(NamedTuple):
@@ -81,20 +97,23 @@ class Pick(NamedTuple):
 
 
 def examples(data: Path, signals: str) -> Iterator[Example]:
-    tuning = [(name, each) for name in ANSWER_SETS for each in questions(data, name) if not each.is_held_out]
-    for name, question in [*tuning, *(("sites", each) for each in site_questions("tuned"))]:
+    sets = {name: questions(data, name) for name in ANSWER_SETS}
+    sets |= {"sites": chain(site_questions("tuned"), site_questions("held out")), "cells": manual_cells(data)}
+    for name, question in ((name, each) for name, own in sets.items() for each in own):
+        part = question.parsed
         ranker, reader = load_models(
-            question.text, "auto" if "reranker" in signals else "none", reads="reader" in signals
+            part.text, "auto" if "reranker" in signals else "none", reads="reader" in signals
         )
-        if ("reader" in signals and not reader) or len(standalone_parts(question.text)) > 1:
+        if ("reader" in signals and not reader) or len(part.parts) > 1:
             continue
-        evidence = reviewed_evidence(question.text, question.sources, ranker, question.as_of)
-        part = read_part(question.text, question.as_of)
-        found = gather_candidates(
-            part, evidence.sources, evidence.passages, AnswerModels(ranker.model, reader)
-        )
-        scored = answerable(part, by_score(found, features_of(part, found), {}))
-        yield Example(name, question, part, scored, [_credit(question, each) for each in scored])
+        reviewed = reviewed_pages(part, question.sources, ranker)
+        if reviewed.needs_models or signals == "words":
+            evidence = reviewed.evidence
+            found = gather_candidates(
+                part, evidence.sources, evidence.passages, AnswerModels(ranker.model, reader)
+            )
+            scored = answerable(part, by_score(found, features_of(part, found), {}))
+            yield Example(name, question, part, scored, [_credit(question, each) for each in scored])
 
 
 def _credit(question: Question, scored: Scored) -> float:
@@ -198,10 +217,20 @@ def print_ablation(training: Sequence[Example]) -> None:
         )
 
 
+def fitted(training: Sequence[Example], signals: str, without: Collection[str] = ()) -> dict[str, object]:
+    confidence = fit_confidence(cross_validated_picks(training, without), without)
+    return score.Weights(fit_choice(training, without), confidence, FLOORS[signals])._asdict()
+
+
+def save(path: Path, weights: dict[str, object]) -> None:
+    known = json.loads(path.read_bytes()) if path.exists() else {}
+    path.write_text(json.dumps(known | weights, indent=1) + "\n", encoding="utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--signals", nargs="+", choices=list(FLOORS), default=list(FLOORS))
+    parser.add_argument("--signals", nargs="+", choices=SIGNALS, default=SIGNALS)
     parser.add_argument("--floors", nargs="+", type=float, default=[], help="also print the figures at these")
     parser.add_argument("--ablate", action="store_true", help="also fit without each feature in turn")
     options = parser.parse_args()
@@ -214,9 +243,11 @@ def main() -> None:
             print_figures(picks, cross_validated_confidence(picks), floor)
         if options.ablate:
             print_ablation(training)
-        weights = score.Weights(fit_choice(training), fit_confidence(picks), FLOORS[signals])
-        fitted = json.loads(WEIGHTS.read_bytes()) | {signals: weights._asdict()}
-        WEIGHTS.write_text(json.dumps(fitted, indent=1) + "\n", encoding="utf-8")
+        folds = [fitted([each for each in training if each.fold != fold], signals) for fold in range(FOLDS)]
+        save(FOLD_WEIGHTS, {signals: folds})
+        save(WEIGHTS, {signals: fitted(training, signals)})
+        if signals == "reranker+reader":
+            save(WEIGHTS, {"words+reader": fitted(training, "words+reader", OF_THE_RERANKER)})
 
 
 if __name__ == "__main__":

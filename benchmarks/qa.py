@@ -16,6 +16,7 @@ from benchmarks.qa_gold import holds_evidence
 from citewatch.settings.rank import RankSettings
 from citewatch.settings.root import Settings
 from citewatch.tasks.rank.ranker import load_ranker, rank
+from citewatch.text.questions import read_question
 
 WINDOWS = (1000, 4000)
 MODELS = {"bm25": "none", "reranked": "auto"}
@@ -28,7 +29,8 @@ class Result(NamedTuple):
 
 def run(question: Question, model: str) -> Result:
     ranker = load_ranker(Settings(rank=RankSettings(model=model)), question.text)
-    ranking = rank(question.text, question.sources, ranker)
+    ranker.suit(question.sources)
+    ranking = rank(read_question(question.text), question.sources, ranker)
     if ranker.notice:
         raise SystemExit(ranker.notice)
     return Result(question, "\n".join(each.text for each in ranking.passages))

@@ -11,16 +11,23 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import manuals
+from benchmarks.table_truth import MANUALS, sampled_rows
 from citewatch.models.base import now
 from citewatch.models.document import Source
+from citewatch.models.inquiry import Inquiry
 from citewatch.models.parts import Body
 from citewatch.models.retrieval import Retrieval
+from citewatch.models.table import Column, TableRequest
 from citewatch.settings.convert import ConvertSettings
-from citewatch.tasks.answer.recency import today
 from citewatch.tasks.convert.converter import convert
+from citewatch.tasks.table.questions import cell_questions
+from citewatch.text import questions as parsing
+from citewatch.text.subject import Subject
+from citewatch.text.timing import today
 
 SETS = ("nq", "awsdocs", "clapnq", "jaquad", "xquad")
 ANSWER_SETS = ("news", "nq", "awsdocs", "jaquad", "xquad", "clapnq", "manuals")
+FOLDS = 5
 SITES = Path(__file__).parent / "cases" / "sites.toml"
 
 
@@ -39,14 +46,25 @@ class Question:
     under: str | None = None
     """A label that a right quote must stand under, or hold."""
     kind: str = ""
+    subject: Subject | None = None
+    """What a table's row gives, if it is a cell."""
+
+    @property
+    def parsed(self) -> parsing.Question:
+        return parsing.read_question(self.text, self.as_of, self.subject)
 
     @property
     def as_of(self) -> date:
         return self.asked_on or today()
 
     @property
-    def is_held_out(self) -> bool:
-        """A third of each public set, by the question's text."""
+    def fold(self) -> int:
+        """By the question's text. It is scored with weights that were fitted on the other folds."""
+        return hashlib.sha256(self.text.encode()).digest()[1] % FOLDS
+
+    @property
+    def is_in_sample(self) -> bool:
+        """The third of each set that Haystack is given too."""
         return hashlib.sha256(self.text.encode()).digest()[0] % 3 == 0
 
 
@@ -82,6 +100,27 @@ def site_questions(half: str) -> Iterator[Question]:
             pages = [source.candidate_id for source in sources]
             for text, answer in site["questions"].items():
                 yield Question(text, text, sources, pages, None, [answer] if answer else [], [], bool(answer))
+
+
+def manual_cells(data: Path) -> Iterator[Question]:
+    """The cells of a table over each manual that `benchmarks.tables` does not hold out."""
+    for manual in (each for each in MANUALS.values() if not each.held_out):
+        entries = sampled_rows(manual, manuals.DOCS, rows=50, seed=2)
+        columns = [Column(name=name, question=text) for name, text in manual.columns.items()]
+        request = TableRequest(name="", rows=[{"name": entry.name} for entry in entries], columns=columns)
+        for cell in cell_questions(request, Inquiry(question="any")):
+            (row, column), text = cell.places[0], cell.inquiry.question
+            page, right = entries[row].page, entries[row].facts.get(column)
+            if right is not None and all(any(map(str.isalnum, each)) for each in right):
+                source = _manual_page(data, page)
+                yield Question(
+                    text, text, [source], [page], page, right, [], bool(right), subject=cell.subject
+                )
+
+
+@cache
+def _manual_page(data: Path, page: str) -> Source | None:
+    return read_page(page, "text/html", manuals.page_bytes(data, page))
 
 
 def read_rows(path: Path) -> list[dict[str, Any]]:

@@ -10,10 +10,9 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.qa_data import questions, read_page
-from benchmarks.runs import load_models, reviewed_evidence
+from benchmarks.runs import load_models, one_round
 from citewatch.models.document import Source
-from citewatch.tasks.answer.pick import pick_answer
-from citewatch.tasks.answer.recency import today
+from citewatch.text.questions import read_question
 
 REPEATS = 5
 QUESTION = "How many people work at the company?"
@@ -32,7 +31,7 @@ def child() -> None:
     ranker, reader = load_models(
         question, "none" if model == "BM25" else "auto", reads=model == "with the reader"
     )
-    pick_answer(question, reviewed_evidence(question, sources, ranker, today()), ranker, reader, today())
+    one_round(read_question(question), sources, ranker, reader)
     print(time.perf_counter() - wall, time.process_time() - cpu)
 
 

@@ -1,4 +1,4 @@
-"""A research run without its network and store: from pages as bytes to an answer."""
+"""A round of the product's loop without its network and store: from pages as bytes to an answer."""
 
 from datetime import date
 from functools import lru_cache
@@ -7,18 +7,19 @@ from html import escape
 from citewatch.models.answer import Answer
 from citewatch.models.base import now
 from citewatch.models.document import Source
-from citewatch.models.evidence import Evidence
+from citewatch.models.evidence import ReviewedPages
 from citewatch.models.parts import Body
 from citewatch.models.retrieval import Retrieval
+from citewatch.orchestration.task import inline_tasks
 from citewatch.settings.convert import ConvertSettings
 from citewatch.settings.root import Settings
-from citewatch.tasks.answer.pick import pick_answer
 from citewatch.tasks.answer.reader import ENGLISH, Reader, load_reader
-from citewatch.tasks.answer.recency import is_from_the_future, today
 from citewatch.tasks.convert.converter import convert
-from citewatch.tasks.rank.ranker import Ranker, load_ranker, rank
-from citewatch.tasks.review import review
+from citewatch.tasks.evidence import picked, review_pages
+from citewatch.tasks.rank.ranker import Ranker, load_ranker
 from citewatch.text.languages import is_english
+from citewatch.text.questions import Question, read_question
+from citewatch.text.timing import is_from_the_future
 
 
 @lru_cache(maxsize=64)
@@ -51,18 +52,21 @@ def load_models(question: str, model: str, *, reads: bool = True) -> tuple[Ranke
     return ranker, load_reader(settings, question).reader
 
 
-def reviewed_evidence(question: str, sources: list[Source], ranker: Ranker, as_of: date) -> Evidence:
-    """What a run with automatic review answers from."""
-    sources = [each for each in sources if not is_from_the_future(each.document, as_of)]
-    ranking = rank(question, sources, ranker)
-    reviews = zip(sources, review(question, sources, ranking, ranker), strict=True)
-    relevant = {each.retrieval_id: source for source, each in reviews if each.state == "relevant"}
-    return Evidence(
-        sources=relevant, passages=[each for each in ranking.passages if each.retrieval_id in relevant]
-    )
+def reviewed_pages(question: Question, sources: list[Source], ranker: Ranker) -> ReviewedPages:
+    sources = [each for each in sources if not is_from_the_future(each.document, question.timing.as_of)]
+    ranker.suit(sources)
+    with inline_tasks():
+        return review_pages(question, sources, ranker)
+
+
+def one_round(
+    question: Question, sources: list[Source], ranker: Ranker, reader: Reader | None
+) -> tuple[ReviewedPages, Answer]:
+    reviewed = reviewed_pages(question, sources, ranker)
+    with inline_tasks():
+        return reviewed, picked(question, reviewed, ranker, reader)
 
 
 def answer(question: str, sources: list[Source], model: str = "none", as_of: date | None = None) -> Answer:
-    ranker, reader = load_models(question, model, reads=model != "none")
-    day = as_of or today()
-    return pick_answer(question, reviewed_evidence(question, sources, ranker, day), ranker, reader, day)
+    models = load_models(question, model, reads=model != "none")
+    return one_round(read_question(question, as_of), sources, *models)[1]

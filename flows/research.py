@@ -4,33 +4,27 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from pathlib import Path
 
-from citewatch.flows.evidence import evidence
+from citewatch.flows.investigate import investigate, run_rounds
 from citewatch.flows.runtime.context import RunContext, open_run
 from citewatch.flows.runtime.dashboard import is_deployed
 from citewatch.flows.runtime.ending import finish
 from citewatch.flows.runtime.models import Models
 from citewatch.flows.runtime.privacy import keep_report_private
-from citewatch.flows.steps.answer import answer
-from citewatch.flows.steps.candidate_queue import CandidateQueue
-from citewatch.flows.steps.crawl import crawl_sites
-from citewatch.flows.steps.fetch import check_cache, fetch_missing
 from citewatch.flows.steps.files import with_files_listed
-from citewatch.flows.steps.plan import linked_candidates, plan_first_searches, plan_follow_ups, stop_reasons
 from citewatch.flows.steps.preflight import check_inquiry, check_settings, read_inquiry, settings_for
 from citewatch.flows.steps.question_state import QuestionState
 from citewatch.flows.steps.report import build_report
 from citewatch.flows.steps.retrieved_pages import RetrievedPages
 from citewatch.flows.steps.review_wait import reviewed_run, wait_for_review
-from citewatch.flows.steps.search import collect_pending, read_captures, search
-from citewatch.flows.steps.select import given_candidates, select_pages
+from citewatch.flows.steps.search import Searches, collect_pending
+from citewatch.flows.steps.shared import Shared
 from citewatch.flows.steps.stored_run import restore_run, store_report, store_start
 from citewatch.models.inquiry import Inquiry, ReviewMode
 from citewatch.models.report import Report
 from citewatch.models.search import Since
 from citewatch.orchestration.flow import flow
-from citewatch.orchestration.task import opaque
 from citewatch.settings.load import current_settings
-from citewatch.tasks.answer.recency import today
+from citewatch.text.questions import read_question
 
 
 @flow("{question:.100}")
@@ -84,15 +78,27 @@ def research(
             return finish(run, store_report(run, report))
     engines = check_inquiry(inquiry, settings)
     with open_run(settings) as run:
-        pages, models = RetrievedPages(run.run_id), Models(run, inquiry.question)
         store_start(run, inquiry)
-        state = discover(run, models, inquiry, engines)
-        state = run_rounds(run, pages, models, state)
-        report = store_report(run, build_report(run, models, state, pages.retrievals))
+        state, report = ask(run, inquiry, engines)
+        report = store_report(run, report)
         ending = finish(run, report)
     if state.awaits_review and is_deployed():
         wait_for_review(settings, report)
     return ending
+
+
+def ask(
+    run: RunContext, inquiry: Inquiry, engines: list[str], standing_urls: Sequence[str] = ()
+) -> tuple[QuestionState, Report]:
+    """What the loop finds for one question, and the report of that."""
+    pages, models = RetrievedPages(run.run_id), Models(run, inquiry.question)
+    inquiry, skipped = with_files_listed(inquiry)
+    question = read_question(inquiry.question, inquiry.as_of)
+    first = QuestionState(
+        inquiry=inquiry, question=question, engines=engines, standing_urls=tuple(standing_urls), gaps=skipped
+    )
+    [state] = investigate(Shared(run, models, Searches(run, inquiry.captures), pages), [first])
+    return state, build_report(run, models, state, pages.retrievals)
 
 
 def continue_run(
@@ -106,65 +112,5 @@ def continue_run(
     if pending := [each for each in state.queue.discoveries.values() if each.search.state == "pending"]:
         queue = state.queue.with_discoveries(collect_pending(run, pending))
         state = state.replace(queue=queue, has_selected=False)
-    state = run_rounds(run, pages, models, state)
+    [state] = run_rounds(Shared(run, models, Searches(run, made=len(state.queue.searches)), pages), [state])
     return state, build_report(run, models, state, pages.retrievals, spent)
-
-
-def discover(
-    run: RunContext, models: Models, inquiry: Inquiry, engines: list[str], standing_urls: Sequence[str] = ()
-) -> QuestionState:
-    """plan queries ─► search ─► candidates"""
-    inquiry, skipped = with_files_listed(inquiry)
-    plan = plan_first_searches(inquiry, engines, models.chat, run.settings.limits.searches)
-    discoveries = search(run, plan.searches)
-    discoveries += read_captures(run, inquiry.captures, len(discoveries))
-    queue = CandidateQueue().with_discoveries(discoveries).with_new(given_candidates(inquiry, standing_urls))
-    state = QuestionState(inquiry=inquiry, as_of=inquiry.as_of or today(), engines=engines, queue=queue)
-    return state.with_gaps([*skipped, *plan.gaps])
-
-
-def run_rounds(run: RunContext, pages: RetrievedPages, models: Models, state: QuestionState) -> QuestionState:
-    """One round, and then more while they are allowed and add something."""
-    while True:
-        before, state = state, run_round(run, pages, models, state)
-        limits = stop_reasons(run, state, found_more=state.reviewed.adds_to(before.reviewed))
-        if limits is not None:
-            return state.with_gaps(limits)
-        state = follow_up(run, pages, models, state)
-        if not state.queue.unread:
-            return state
-
-
-def run_round(run: RunContext, pages: RetrievedPages, models: Models, state: QuestionState) -> QuestionState:
-    """crawl ─► select ─► check the cache ─► fetch ─► evidence ─► answer"""
-    state = crawl_sites(run, pages, models, state)
-    inquiry, queue, before = state.inquiry, state.queue, state.reviewed
-    if not state.has_selected:
-        queue = select_pages(inquiry.question, queue, run.settings.fetch, inquiry.depth - state.rounds)
-    cache = check_cache(run, pages.lacking(queue.chosen.values()), inquiry.files, queue.from_library)
-    fetches = fetch_missing(run, cache)
-    found = evidence(
-        inquiry.question,
-        inquiry.review,
-        state.as_of,
-        opaque(queue),
-        opaque(cache),
-        opaque(fetches),
-        run,
-        pages,
-        models,
-    )
-    state = state.replace(
-        queue=found.queue, reviewed=found.reviewed, rounds=state.rounds + 1, has_selected=False
-    )
-    if state.awaits_review or (before.evidence.sources and not found.reviewed.adds_to(before)):
-        return state
-    return state.replace(answer=answer(run, models, inquiry.question, found.reviewed, state.as_of))
-
-
-def follow_up(run: RunContext, pages: RetrievedPages, models: Models, state: QuestionState) -> QuestionState:
-    """New candidates for what the answer leaves open: from further searches, and from the pages' links."""
-    plan = plan_follow_ups(state, models.chat, run.settings.limits.searches)
-    queue = state.queue.with_discoveries(search(run, plan.searches, len(state.queue.searches)))
-    links = linked_candidates(state.inquiry.question, state.reviewed.evidence, queue, pages.retrievals)
-    return state.replace(queue=queue.with_new(links)).with_gaps(plan.gaps)

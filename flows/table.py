@@ -3,26 +3,30 @@
 from collections.abc import Sequence
 from typing import Any
 
+from citewatch.flows.investigate import investigate
 from citewatch.flows.research import research
 from citewatch.flows.runtime.context import RunContext, open_run
-from citewatch.flows.runtime.dashboard import is_deployed
+from citewatch.flows.runtime.dashboard import is_deployed, this_flow_run
 from citewatch.flows.runtime.ending import finish_table
 from citewatch.flows.runtime.models import Models
 from citewatch.flows.runtime.privacy import keep_private
-from citewatch.flows.steps.crawl import crawl_sites
+from citewatch.flows.steps.question_state import QuestionState
+from citewatch.flows.steps.report import build_report
+from citewatch.flows.steps.shared import Shared
 from citewatch.flows.steps.stored_files import changed_files_gaps
-from citewatch.flows.steps.table.answer import answer_cells
-from citewatch.flows.steps.table.discover import discover_cells, follow_up_cells
 from citewatch.flows.steps.table.estimate import estimate
-from citewatch.flows.steps.table.pages import TablePages, read_pages
+from citewatch.flows.steps.table.pages import TablePages
 from citewatch.flows.steps.table.plan import TablePlan, batches, plan_table, read_table
 from citewatch.flows.steps.table.searches import TableSearches
 from citewatch.flows.steps.table.stored import StoredTable
 from citewatch.models.signatures import with_options_of
 from citewatch.models.table import Table
 from citewatch.orchestration.flow import flow
+from citewatch.orchestration.internals.client import forget_task_results
 from citewatch.settings.load import current_settings
+from citewatch.tasks.table.cell import cell_from, unaskable
 from citewatch.tasks.table.questions import CellQuestion
+from citewatch.text.questions import read_question
 
 
 @flow("table {name:.100}")
@@ -57,26 +61,34 @@ def fill_cells(run: RunContext, plan: TablePlan, stored: StoredTable) -> Table:
     run.progress.note(estimate(run.store, plan, questions, searches.known).words)
     for gap in [*plan.skipped, *changed_files_gaps(stored.changed_files)]:
         run.progress.note(gap.detail)
-    for batch in batches(questions, run.settings):
+    shared = Shared(run, models, searches, pages)
+
+    def store(finding: QuestionState) -> None:
+        unread = [] if finding.reviewed.sources else pages.of(finding.queue)
+        stored.put(
+            questions[finding.number], cell_from(build_report(run, models, finding, unread), finding.question)
+        )
+        stored.save_if_due(pages, models)
+
+    for batch in batches(len(questions), run.settings):
         run.restart_clock()
-        research_cells(run, models, searches, pages, stored, batch)
+        for cell in (questions[number] for number in batch):
+            if cell.fault:
+                stored.put(cell, unaskable(cell.inquiry.question, cell.fault))
+        asked = [
+            _first_state(plan, stored, questions[number], number)
+            for number in batch
+            if not questions[number].fault
+        ]
+        investigate(shared, asked, store)
         stored.end_batch(pages, models)
         models.renew_chat()
+        forget_task_results(this_flow_run())
     return stored.end(searches.stopped_by)
 
 
-def research_cells(
-    run: RunContext,
-    models: Models,
-    searches: TableSearches,
-    pages: TablePages,
-    stored: StoredTable,
-    batch: Sequence[CellQuestion],
-) -> None:
-    """search ─► crawl ─► select ─► check the cache ─► fetch ─► convert ─► answer, and again for cells that go deeper"""
-    cells = discover_cells(models, searches, stored, batch)
-    cells = [cell._replace(state=crawl_sites(run, pages, models, cell.state)) for cell in cells]
-    while cells:
-        cells = read_pages(run, pages, cells)
-        unsettled = answer_cells(run, models, pages, stored, cells)
-        cells = follow_up_cells(run, models, searches, pages, unsettled)
+def _first_state(plan: TablePlan, stored: StoredTable, cell: CellQuestion, number: int) -> QuestionState:
+    question = read_question(cell.inquiry.question, stored.as_of, cell.subject)
+    return QuestionState(
+        inquiry=cell.inquiry, question=question, number=number, engines=plan.engines_of(cell)
+    )

@@ -6,13 +6,10 @@ from typing import cast
 from prefect.states import Cancelled
 
 from citewatch.errors import CitewatchError, StoreError
-from citewatch.flows.research import discover, run_rounds
+from citewatch.flows.research import ask
 from citewatch.flows.runtime.artifacts import show_changes
 from citewatch.flows.runtime.context import RunContext, open_run
 from citewatch.flows.runtime.ending import finish, finish_table
-from citewatch.flows.runtime.models import Models
-from citewatch.flows.steps.report import build_report
-from citewatch.flows.steps.retrieved_pages import RetrievedPages
 from citewatch.flows.steps.stopped import Attempt, failed_report, recording_failure
 from citewatch.flows.steps.table.plan import plan_watched_table
 from citewatch.flows.steps.watch import (
@@ -48,8 +45,8 @@ def watch(name: str) -> Report | Table:
                 Report, Cancelled(name="Skipped", message="Another run of the watch covers this one.")
             )
         with one_at_a_time(store, name):
-            ask = watch_table if standing.rows else watch_question
-            return ask(standing, watch_settings(standing, settings), attempt.run_id)
+            look = watch_table if standing.rows else watch_question
+            return look(standing, watch_settings(standing, settings), attempt.run_id)
 
 
 def watch_question(standing: WatchSettings, settings: Settings, run_id: str) -> Report:
@@ -58,15 +55,12 @@ def watch_question(standing: WatchSettings, settings: Settings, run_id: str) -> 
         baseline = begin_watch_run(run, standing)
         cited = [url for url in baseline.cited_urls if web_url(url)] if baseline else []
         try:
-            pages, models = RetrievedPages(run.run_id), Models(run, standing.question)
-            state = discover(run, models, standing, engines, cited)
-            state = run_rounds(run, pages, models, state)
+            state, report = ask(run, standing, engines, cited)
         except StoreError:
             raise
         except CitewatchError as error:
             report = failed_report(Attempt(run_id, run.started_at), standing.question, error)
             return finish(run, store_and_notify(run, standing, report, None))
-        report = build_report(run, models, state, pages.retrievals)
         return finish(run, compare_and_notify(run, standing, report, state.reviewed.sources))
 
 

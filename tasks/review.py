@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage, Ranking, Review, Verdict
 from citewatch.tasks.rank.bm25 import is_word_list
-from citewatch.tasks.rank.query import QueryTerms
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.tasks.rank.relevance import MODEL_SCORE, is_relevant, terms_found
-from citewatch.text.parts import question_parts
+from citewatch.text.query import QueryTerms
+from citewatch.text.questions import Question
 
 
-def review(question: str, sources: Sequence[Source], ranking: Ranking, ranker: Ranker) -> list[Review]:
+def review(question: Question, sources: Sequence[Source], ranking: Ranking, ranker: Ranker) -> list[Review]:
     """One for each source, in their order. A page is relevant if it bears on any part of the question."""
-    queries = [QueryTerms(part) for part in dict.fromkeys([question, *question_parts(question)])]
+    queries = [part.query for part in dict.fromkeys([question, *question.parts])]
     urls = {source.retrieval.retrieval_id: source.retrieval.url for source in sources}
     passages: dict[str, list[Passage]] = {}
     for passage in ranking.passages:
@@ -24,6 +24,8 @@ def review(question: str, sources: Sequence[Source], ranking: Ranking, ranker: R
         state: Verdict
         if id_ in ranking.copies:
             state, reason = "superseded", f"a copy of {urls[ranking.copies[id_]]}"
+        elif question.subject.is_given and id_ not in passages:
+            state, reason = "irrelevant", "it is about other subjects"
         else:
             state, reason = _judge(queries, source, passages.get(id_, []), by_model=bool(ranker.model))
         reviews.append(Review(retrieval_id=id_, state=state, reason=reason))

@@ -40,7 +40,7 @@ def crawl_sites(
     inquiry = state.inquiry
     if not inquiry.crawl or state.rounds or state.has_selected:
         return state
-    frontier = Frontier(inquiry.question, models.ranker.model)
+    frontier = Frontier(state.question, models.ranker.model)
     budget = _share(state.queue, run.settings.fetch)
     read = frontier.start_at([page_url(url) for url in inquiry.crawl], budget)
     _read(run, pages, frontier, read)

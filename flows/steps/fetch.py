@@ -12,6 +12,8 @@ from citewatch.flows.runtime.context import RunContext
 from citewatch.flows.runtime.privacy import keep_files_private
 from citewatch.flows.runtime.waiting import as_they_finish
 from citewatch.flows.steps.files import read_files
+from citewatch.flows.steps.question_state import QuestionState
+from citewatch.flows.steps.retrieved_pages import RetrievedPages
 from citewatch.flows.steps.same_text import as_stored
 from citewatch.models.page_load import CacheCheck, PageBatch, PageLoad
 from citewatch.models.urls import hostname
@@ -27,6 +29,18 @@ LARGEST_BATCH = 100
 
 
 Fetches = Sequence[PrefectFuture[PageBatch]]
+
+
+def start_reading(
+    run: RunContext, pages: RetrievedPages, states: Sequence[QuestionState]
+) -> tuple[CacheCheck, Fetches]:
+    """check the cache ─► fetch, for the chosen pages of all the questions together"""
+    queues = {id(state.queue): state.queue for state in states}.values()
+    urls = dict.fromkeys(url for queue in queues for url in queue.chosen.values())
+    live = {url for queue in queues for url in set(queue.chosen.values()) - queue.from_library}
+    pages.hold_only(urls)
+    cache = check_cache(run, pages.lacking(urls), states[0].inquiry.files, urls.keys() - live)
+    return cache, fetch_missing(run, cache)
 
 
 def check_cache(

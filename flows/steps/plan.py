@@ -16,7 +16,6 @@ from citewatch.models.units import format_duration
 from citewatch.models.urls import page_url
 from citewatch.orchestration.task import opaque
 from citewatch.tasks.follow import links_to_follow
-from citewatch.text.parts import question_parts
 
 if TYPE_CHECKING:
     from citewatch.llm.chat import Chat
@@ -34,12 +33,13 @@ class Plan(NamedTuple):
     """What kept it from being fuller."""
 
 
-def plan_first_searches(inquiry: Inquiry, engines: Sequence[str], chat: "Chat | None", limit: int) -> Plan:
+def plan_first_searches(state: QuestionState, chat: "Chat | None", limit: int) -> Plan:
     """Only a question with several parts is split, so that an easy one costs the same at any depth."""
+    inquiry, engines = state.inquiry, state.engines
     texts: Mapping[str, str | None] = {}
     gaps: list[Gap] = []
     is_open = engines and not inquiry.queries and inquiry.depth > 1
-    if is_open and chat and len(question_parts(inquiry.question)) > 1:
+    if is_open and chat and len(state.question.parts) > 1:
         from citewatch.tasks.answer.llm_task import split_question
 
         texts, gaps = _proposed(split_question(inquiry.question, chat))
@@ -75,7 +75,7 @@ def linked_candidates(
     ]
 
 
-def stop_reasons(run: RunContext, state: QuestionState, *, found_more: bool) -> list[Gap] | None:
+def stop_reasons(run: RunContext, state: QuestionState) -> list[Gap] | None:
     """None if another round is worth it. Else the limits that stopped the research, if any did."""
     settings, answer = run.settings, state.answer
     if state.awaits_review:
@@ -86,7 +86,7 @@ def stop_reasons(run: RunContext, state: QuestionState, *, found_more: bool) -> 
     # A model's failure is a gap too, but not one that more pages could close.
     open_gaps = [gap for gap in answer.gaps if not gap.reason.startswith(("llm_", "token_"))]
     is_settled = answer.claims and not answer.conflicts and not open_gaps
-    if is_settled or state.rounds >= state.inquiry.depth or (state.rounds > 1 and not found_more):
+    if is_settled or state.rounds >= state.inquiry.depth or (state.rounds > 1 and not state.found_more):
         return []
     if pages_left(state.queue, settings.fetch) <= 0:
         detail = f"No further round: {settings.fetch.max_pages} pages (fetch.max_pages) had been read."

@@ -1,44 +1,52 @@
 """How far the research of one question has come. Each round takes one state, and returns the next."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import Self
+from typing import Any, Self
 
 from citewatch.flows.steps.candidate_queue import CandidateQueue
 from citewatch.models.answer import Answer, Gap
-from citewatch.models.base import Record
-from citewatch.models.document import Source
-from citewatch.models.evidence import Evidence, Passage
+from citewatch.models.evidence import ReviewedPages
 from citewatch.models.inquiry import Inquiry
+from citewatch.text.questions import Question
 
 
-class ReviewedPages(Record):
-    """A question's pages, ranked and reviewed."""
-
-    sources: list[Source] = []
-    """All that were read, each once."""
-    passages: list[Passage] = []
-    """Best first, of relevant and irrelevant pages alike."""
-    evidence: Evidence = Evidence(sources={}, passages=[])
-
-    def adds_to(self, earlier: Self) -> bool:
-        return bool(self.evidence.sources.keys() - earlier.evidence.sources.keys())
-
-
-class QuestionState(Record):
+@dataclass(frozen=True, kw_only=True)
+class QuestionState:
     inquiry: Inquiry
-    as_of: date
-    engines: list[str] = []
-    queue: CandidateQueue
-    reviewed: ReviewedPages = ReviewedPages()
-    answer: Answer = Answer()
-    gaps: list[Gap] = []
+    question: Question
+    number: int = 0
+    """Its place among the questions of its run."""
+    engines: Sequence[str] = ()
+    standing_urls: tuple[str, ...] = ()
+    """The pages that a watch's standing claims cite."""
+    queue: CandidateQueue = field(default_factory=CandidateQueue)
+    reviewed: ReviewedPages = field(default_factory=ReviewedPages)
+    answer: Answer = field(default_factory=Answer)
+    gaps: Sequence[Gap] = ()
     """Of the research itself, one for each reason. The answer has its own."""
     rounds: int = 0
+    found_more: bool = False
+    """The last round added a relevant page."""
     has_selected: bool = False
     """The next round selected its pages before it stopped for review, and takes no more."""
     accepts_undecided: bool = False
     """Whether to answer from what was approved, though other pages still wait for a person."""
+
+    def replace(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+    @property
+    def as_of(self) -> date:
+        return self.question.timing.as_of
+
+    def with_round(self, queue: CandidateQueue, reviewed: ReviewedPages | None = None) -> Self:
+        reviewed = reviewed or ReviewedPages()
+        found_more = bool(reviewed.evidence.sources.keys() - self.reviewed.evidence.sources.keys())
+        return self.replace(
+            queue=queue, reviewed=reviewed, rounds=self.rounds + 1, found_more=found_more, has_selected=False
+        )
 
     @property
     def awaits_review(self) -> bool:

@@ -1,7 +1,8 @@
 """The pages of a run: a retrieval for each URL that it asked for, and the documents of those that were read."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
+from citewatch.flows.steps.candidate_queue import CandidateQueue
 from citewatch.models.document import Document
 from citewatch.models.page_load import PageLoad
 from citewatch.models.retrieval import Retrieval
@@ -33,6 +34,12 @@ class RetrievedPages:
 
     def document(self, retrieval: Retrieval) -> Document | None:
         return self._documents.get(retrieval.document_id or "")
+
+    def of(self, queue: CandidateQueue) -> list[Retrieval]:
+        return [self.retrieval(url) for url in dict.fromkeys(queue.chosen.values())]
+
+    def hold_only(self, urls: Collection[str]) -> None:
+        """Says which pages the next round needs. One question keeps all of its own in memory."""
 
     def lacking(self, urls: Iterable[str]) -> list[str]:
         return [url for url in dict.fromkeys(urls) if url not in self._retrievals]

@@ -5,20 +5,16 @@ from datetime import date
 
 from citewatch.flows.runtime.context import RunContext
 from citewatch.flows.steps.candidate_queue import CandidateQueue
-from citewatch.flows.steps.question_state import ReviewedPages
 from citewatch.flows.steps.reconvert import EarlierBody, reconvert
 from citewatch.flows.steps.retrieved_pages import RetrievedPages
 from citewatch.models.document import Document, Source
-from citewatch.models.evidence import Decision, Evidence, Ranking, Review
+from citewatch.models.evidence import Decision, Review, ReviewedPages
 from citewatch.models.search import Candidate
 from citewatch.models.urls import host_in, hostname
-from citewatch.orchestration.task import opaque
 from citewatch.storage.decisions import load_decisions
 from citewatch.storage.pages import documents_with_text, text_sha256
-from citewatch.tasks.answer.recency import is_from_the_future
 from citewatch.tasks.decide import decided, standing_decisions
-from citewatch.tasks.rank.ranker import Ranker
-from citewatch.tasks.rank.task import rank
+from citewatch.text.timing import is_from_the_future
 
 AUTOMATIC = "citewatch"
 
@@ -97,8 +93,7 @@ def without_later_pages(
 
 def record_reviews(
     queue: CandidateQueue,
-    sources: Sequence[Source],
-    reviews: Sequence[Review],
+    reviewed: ReviewedPages,
     decisions: Mapping[str, Decision],
     *,
     manual: bool,
@@ -115,25 +110,5 @@ def record_reviews(
 
     return queue.with_changed(
         judged(queue.by_id[source.candidate_id], review)
-        for source, review in zip(sources, reviews, strict=True)
+        for source, review in zip(reviewed.sources, reviewed.reviews, strict=True)
     )
-
-
-def keep_relevant(
-    question: str, queue: CandidateQueue, sources: list[Source], ranking: Ranking, ranker: Ranker
-) -> ReviewedPages:
-    rows = [queue.by_id[each.candidate_id] for each in sources]
-    relevant = {
-        source.retrieval.retrieval_id: source
-        for source, row in zip(sources, rows, strict=True)
-        if row.review_state == "relevant"
-    }
-    passages = ranking.passages
-    if relevant and any(row.reviewed_at for row in rows):
-        # Pages that a person turned down may have crowded out those that they approved.
-        approved = rank(question, opaque(list(relevant.values())), ranker).passages
-        passages = approved + [each for each in passages if each.retrieval_id not in relevant]
-    evidence = Evidence(
-        sources=relevant, passages=[each for each in passages if each.retrieval_id in relevant]
-    )
-    return ReviewedPages(sources=sources, passages=passages, evidence=evidence)

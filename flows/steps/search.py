@@ -1,6 +1,7 @@
 """Searching: a task for each engine and query, behind the search cache."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from prefect import unmapped
@@ -11,11 +12,31 @@ from citewatch.flows.runtime.privacy import keep_files_private
 from citewatch.flows.runtime.waiting import as_they_finish
 from citewatch.flows.steps.plan import PlannedSearch
 from citewatch.flows.steps.search_cache import keep_searches, reusable_searches
-from citewatch.models.search import Discovery
+from citewatch.models.answer import Gap
+from citewatch.models.search import Discovery, Query
 from citewatch.orchestration.task import opaque
 
 
-def search(run: RunContext, planned: Sequence[PlannedSearch], first_number: int = 0) -> list[Discovery]:
+class Searches:
+    """The searches of one run, numbered in the order in which they are made."""
+
+    def __init__(self, run: RunContext, captures: Sequence[Path] = (), made: int = 0) -> None:
+        self._run, self._capture_files, self._count = run, captures, made
+        self.stopped_by: Gap | None = None
+        """Why no more are made."""
+
+    @cached_property
+    def captures(self) -> list[Discovery]:
+        first, self._count = self._count, self._count + len(self._capture_files)
+        return _read_captures(self._run, self._capture_files, first)
+
+    def results(self, planned: Iterable[PlannedSearch]) -> dict[Query, Discovery]:
+        wanted = {each.query: each for each in planned}
+        first, self._count = self._count, self._count + len(wanted)
+        return dict(zip(wanted, _search(self._run, list(wanted.values()), first), strict=True))
+
+
+def _search(run: RunContext, planned: Sequence[PlannedSearch], first_number: int) -> list[Discovery]:
     """In the order of `planned`. What was paid for is stored as it comes, and waits for no slower engine."""
     asked = {f"search-{number}": each for number, each in enumerate(planned, first_number)}
     if not asked:
@@ -41,7 +62,7 @@ def search(run: RunContext, planned: Sequence[PlannedSearch], first_number: int 
     return [found[search_id] for search_id in asked]
 
 
-def read_captures(run: RunContext, paths: Sequence[Path], first_number: int) -> list[Discovery]:
+def _read_captures(run: RunContext, paths: Sequence[Path], first_number: int) -> list[Discovery]:
     if not paths:
         return []
     from citewatch.tasks.search.capture import discovery_from_capture, read_capture

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 
 from citewatch.flows.steps.candidate_queue import CandidateQueue, url_candidate
+from citewatch.flows.steps.question_state import QuestionState
 from citewatch.models.inquiry import Inquiry
 from citewatch.models.search import Candidate
 from citewatch.models.urls import page_url
@@ -24,7 +25,22 @@ def given_candidates(inquiry: Inquiry, standing_urls: Sequence[str]) -> list[Can
     ]
 
 
-def select_pages(
+def select_for_each(states: Sequence[QuestionState], settings: FetchSettings) -> list[QuestionState]:
+    """The user's own pages are taken in their order whatever is asked, so a queue of those is selected once."""
+    selected: dict[int, CandidateQueue] = {}
+
+    def with_selection(state: QuestionState) -> QuestionState:
+        queue, rounds_left = state.queue, state.inquiry.depth - state.rounds
+        if id(queue) not in selected or any(
+            each.found_via not in ("url", "file") for each in queue.by_id.values()
+        ):
+            selected[id(queue)] = _select_pages(state.question.text, queue, settings, rounds_left)
+        return state.replace(queue=selected[id(queue)])
+
+    return [state if state.has_selected else with_selection(state) for state in states]
+
+
+def _select_pages(
     question: str, queue: CandidateQueue, settings: FetchSettings, rounds_left: int
 ) -> CandidateQueue:
     """`max_pages` holds for the whole question, so each round leaves a share for those that may follow."""

@@ -13,6 +13,7 @@ from citewatch.storage.database import Store
 from citewatch.storage.pages import load_documents
 from citewatch.storage.runs import begin_run, list_runs, pruned_retrievals, save_report
 from citewatch.storage.searches import searches_of
+from citewatch.text.questions import read_question
 
 
 def store_start(run: RunContext, inquiry: Inquiry) -> None:
@@ -50,7 +51,7 @@ def restore_run(
     )
     state = QuestionState(
         inquiry=inquiry,
-        as_of=report.as_of or report.started_at.date(),
+        question=read_question(inquiry.question, report.as_of or report.started_at.date()),
         queue=queue,
         gaps=changed_files_gaps(changed),
         rounds=report.usage.rounds,

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from citewatch.models.answer import Answer, Claim, Conflict, Gap, NearestText, PartAnswer
 from citewatch.models.document import Source
-from citewatch.tasks.answer.candidates import Part
 from citewatch.tasks.answer.independent import count_sources
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.tasks.answer.repeats import says_all_of
 from citewatch.tasks.cite import cite
+from citewatch.text.questions import Question
 from citewatch.text.scope import scope_of
 
 # For each part of the question.
@@ -21,7 +21,7 @@ MOST_NEAREST = 3
 
 
 class PartResult(NamedTuple):
-    part: Part
+    part: Question
     quotes: Sequence[Quote] = ()
     """The best one, or all the rows or highlights that make up the answer. Empty if there is no answer."""
     short: str | None = None
@@ -42,7 +42,7 @@ def assemble(results: Sequence[PartResult]) -> Answer:
     answers, conflicts, gaps = [], [], []
     is_partial = any(result.quotes for result in results)
     for result in results:
-        question = result.part.asked.text
+        question = result.part.text
         if not result.quotes:
             gaps += _why_unanswered(result, is_partial=is_partial)
             continue
@@ -102,7 +102,7 @@ def _add_support(result: PartResult, numbers: list[int], claims: list[Claim]) ->
             continue
         pages.add(page)
         repeated = next(
-            (each for each in numbers if says_all_of(quote.text, claims[each].text, result.part.asked)), None
+            (each for each in numbers if says_all_of(quote.text, claims[each].text, result.part)), None
         )
         if repeated is not None:
             claims[repeated] = _also_cited(claims[repeated], quote)
@@ -163,5 +163,5 @@ def _why_unanswered(result: PartResult, *, is_partial: bool) -> list[Gap]:
         )
         for quote in result.too_old
     ]
-    detail = f"No source that was read answers: {result.part.asked.text}"
+    detail = f"No source that was read answers: {result.part.text}"
     return gaps + [Gap(reason="unanswered_part", detail=detail)] * is_partial

@@ -9,15 +9,14 @@ from citewatch.judge.support.verifier import Verifier
 from citewatch.models.answer import Answer, Claim, Conflict, Gap, PartAnswer, Rejected
 from citewatch.models.evidence import Evidence
 from citewatch.tasks.answer.assemble import nearest_texts
-from citewatch.tasks.answer.candidates import Part, read_part
 from citewatch.tasks.answer.gaps import parts_answered
 from citewatch.tasks.answer.generate import Draft, DraftAnswer, DraftCitation, DraftClaim
 from citewatch.tasks.answer.prompt import Prompt
 from citewatch.tasks.answer.short import MOST_WORDS
-from citewatch.tasks.answer.standalone import standalone_parts
 from citewatch.tasks.verify.claims import verify_claim
 from citewatch.text.facts import missing_facts, read_values
 from citewatch.text.marks import find_whole
+from citewatch.text.questions import Question
 from citewatch.text.reference_marks import without_marks
 
 MAX_CLAIMS = 30
@@ -30,10 +29,10 @@ _NO_GAP = re.compile(r"(?:none|null|n/?a|no gaps?|keine|なし|特になし|无)
 
 
 def build_answer(
-    question: str, draft: Draft, prompt: Prompt, evidence: Evidence, verifier: Verifier
+    question: Question, draft: Draft, prompt: Prompt, evidence: Evidence, verifier: Verifier
 ) -> Answer:
     """Its answers have yet to be given their confidence and sources, by `score_answers`."""
-    parts = [read_part(text, prompt.as_of) for text in standalone_parts(question)]
+    parts = question.parts
     drafts = [_drafted_for(index, len(parts), draft) for index in range(len(parts))]
     members: list[list[int]] = [[] for _ in parts]
     outdated: dict[int, Claim] = {}
@@ -50,37 +49,37 @@ def build_answer(
         if isinstance(outcome, Claim):
             own = [index for index, each in enumerate(drafts) if number in each.claims]
             if not own:
-                own = [index for index in parts_answered(question, outcome) if index < len(parts)]
+                own = parts_answered(question, outcome)
             judged = own or range(len(parts))
             stale = [index for index in judged if _is_outdated(outcome, parts[index], evidence)]
             outdated = dict.fromkeys(stale, outcome) | outdated
             own = [index for index in own if index not in stale]
             if len(stale) == len(judged):
-                outcome = Rejected(text=outcome.text, reason=_why_outdated(outcome, prompt, evidence))
+                outcome = Rejected(text=outcome.text, reason=_why_outdated(outcome, question, evidence))
         if isinstance(outcome, Claim):
             places[number] = _add(claims, outcome)
             for index in own:
                 members[index].append(places[number])
         elif outcome not in rejected:
             rejected.append(outcome)
-    known = "\n".join([question, *(f"{claim.text} {claim.scope or ''}" for claim in claims)])
+    known = "\n".join([question.text, *(f"{claim.text} {claim.scope or ''}" for claim in claims)])
     answers = []
     for part, stated, own in zip(parts, drafts, members, strict=True):
         named = [places[number] for number in stated.claims if places.get(number) in own]
         if own:
-            answers.append(_part_answer(part.asked.text, stated, named, own, claims))
+            answers.append(_part_answer(part.text, stated, named, own, claims))
     if claims and not answers:
         # Claims in another language than the question's match no part by their words.
-        answers = [PartAnswer(question=question, confidence=0.0, claims=list(range(len(claims))))]
+        answers = [PartAnswer(question=question.text, confidence=0.0, claims=list(range(len(claims))))]
     too_old = [claim for index, claim in outdated.items() if not members[index]]
     cited = (claim.citations[0] for claim in too_old)
-    details = dict.fromkeys(_why_outdated(claim, prompt, evidence) for claim in too_old)
+    details = dict.fromkeys(_why_outdated(claim, question, evidence) for claim in too_old)
     return Answer(
         answers=answers,
         nearest=nearest_texts((evidence.sources[each.retrieval_id], each.start, each.end) for each in cited),
         claims=claims,
         rejected=rejected,
-        conflicts=list(_conflicts(question, draft, places, known)),
+        conflicts=list(_conflicts(question.text, draft, places, known)),
         gaps=[*(Gap(reason="only_old_pages", detail=detail) for detail in details), *_gaps(draft, known)],
     )
 
@@ -110,7 +109,7 @@ def _short_answer(drafted: DraftAnswer, claim: Claim) -> str | None:
     return text if is_short and _has_words(text) and find_whole(text, claim.text) else None
 
 
-def _is_outdated(claim: Claim, part: Part, evidence: Evidence) -> bool:
+def _is_outdated(claim: Claim, part: Question, evidence: Evidence) -> bool:
     ages = (
         part.timing.age(evidence.sources[each.retrieval_id].document, tuple(read_values(each.quote)))
         for each in claim.citations
@@ -118,10 +117,10 @@ def _is_outdated(claim: Claim, part: Part, evidence: Evidence) -> bool:
     return all(map(part.timing.is_too_old, ages))
 
 
-def _why_outdated(claim: Claim, prompt: Prompt, evidence: Evidence) -> str:
+def _why_outdated(claim: Claim, question: Question, evidence: Evidence) -> str:
     newest = max(evidence.sources[each.retrieval_id].document.published_at or "" for each in claim.citations)
     return (
-        f"The question is about now ({prompt.as_of}), and only an older page answers it, of {newest}. "
+        f"The question is about now ({question.timing.as_of}), and only an older page answers it, of {newest}. "
         "To ask about that time, give it as --as-of."
     )
 

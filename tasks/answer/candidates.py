@@ -3,34 +3,32 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from datetime import date
 from typing import NamedTuple
 
+from citewatch.judge.subject import About, Signs
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage
-from citewatch.models.parts import LABEL_SEPARATOR
 from citewatch.tasks.answer.entries import (
+    MOST_ENTRY_PASSAGES,
     card_titles,
-    is_of_another_entry,
+    entry_passages,
     is_of_another_size,
-    named_entries,
     term_of,
     with_its_term,
 )
 from citewatch.tasks.answer.extent import completed
+from citewatch.tasks.answer.fields import labelled_fact
 from citewatch.tasks.answer.newest import NAMES_A_VERSION, version_in, with_newest
-from citewatch.tasks.answer.quotes import Quote, quotes_in
+from citewatch.tasks.answer.quotes import Quote, quote_at, quotes_in
 from citewatch.tasks.answer.reader import Mark, Reader
-from citewatch.tasks.answer.recency import FRESH_DAYS, Timing, timing_of
-from citewatch.tasks.answer.rows import without_other_rows, without_unnamed_rows
-from citewatch.tasks.answer.shape import Shape, shape_of
 from citewatch.tasks.answer.short import short_answer
 from citewatch.tasks.answer.word_features import WordFeatures, word_features
 from citewatch.tasks.rank.reranker import Reranker, context_of, in_context
 from citewatch.tasks.rank.scale import as_log_odds
 from citewatch.tasks.rank.surroundings import is_in_notes
 from citewatch.text.languages import is_english
-from citewatch.text.questions import ParsedQuestion, read_question
+from citewatch.text.questions import Question
+from citewatch.text.timing import FRESH_DAYS, Timing
 
 PASSAGES_READ = 12
 SOURCES_READ = 4
@@ -58,16 +56,6 @@ _PAGE_STAMP = re.compile(
 _ASKS_FOR_THE_STAMP = re.compile(r"\b(?:edit|updat|modif|review|revis)|更新", re.IGNORECASE)
 
 
-class Part(NamedTuple):
-    """One thing that a question asks."""
-
-    asked: ParsedQuestion
-    shape: Shape
-    timing: Timing
-    question: str
-    """All of it."""
-
-
 class AnswerModels(NamedTuple):
     reranker: Reranker | None = None
     reader: Reader | None = None
@@ -75,6 +63,8 @@ class AnswerModels(NamedTuple):
 
 class AnswerCandidate(NamedTuple):
     words: WordFeatures
+    signs: Signs
+    """Of being about the question's subject, and of being no part of the page's content."""
     age: int | None
     is_newest: bool
     mark: Mark | None
@@ -90,76 +80,82 @@ class AnswerCandidate(NamedTuple):
 
     @property
     def page(self) -> str:
-        return self.quote.passage.retrieval_id
-
-
-def read_part(text: str, as_of: date, question: str | None = None) -> Part:
-    asked = read_question(text)
-    shape = shape_of(asked)
-    return Part(
-        asked,
-        shape,
-        timing_of(asked, as_of, is_about_method=shape in ("steps", "explanation")),
-        question or text,
-    )
+        return self.quote.page
 
 
 def gather_candidates(
-    part: Part, sources: Mapping[str, Source], ranked: Sequence[Passage], models: AnswerModels
+    part: Question, sources: Mapping[str, Source], ranked: Sequence[Passage], models: AnswerModels
 ) -> list[AnswerCandidate]:
-    question = part.asked.text
-    passages = _worth_reading(part.timing, sources, ranked)
-    known = {each.passage_id for each in passages}
-    entries = named_entries(question, sources.values(), passages[-1].score if passages else 0.0)
-    quotes = [
-        quote
-        for passage in [*passages, *(each for each in entries if each.passage_id not in known)]
-        for quote in quotes_in(sources[passage.retrieval_id], passage)
-        if not _is_not_content(quote, question)
-        and not is_of_another_entry(question, quote)
-        and not is_of_another_size(part.asked, quote)
-    ]
-    quotes = [*without_other_rows(part.question, quotes), *card_titles(sources, passages)]
-    newest: list[Quote] = []
-    if part.timing.wants_latest or (part.timing.window and not part.timing.is_event):
-        quotes, newest = with_newest(part.asked, quotes, part.timing)
-    if part.shape == "fact":
-        quotes = without_unnamed_rows(question, quotes)
-    quotes = [*newest, *(completed(quote, part.shape) for quote in quotes)]
-    marks = _marks(question, quotes, models.reader) if models.reader else [None] * len(quotes)
-    candidates = [
-        AnswerCandidate(
-            words=words,
-            age=part.timing.age(words.quote.source.document, words.statement.values),
-            is_newest=index < len(newest),
-            mark=mark,
-            short=short_answer(words.quote, words.statement, mark)
-            if _takes_few_words(part, words.quote)
-            else None,
-            log_odds=None,
+    about = {page: About(part.subject, source) for page, source in sources.items()}
+    quotes, newest = _quotes(part, sources, about, _worth_reading(part.timing, sources, ranked))
+    marks = _marks(part.text, quotes, models.reader) if models.reader else [None] * len(quotes)
+    candidates = []
+    for index, (words, mark) in enumerate(zip(word_features(part, quotes), marks, strict=True)):
+        quote = words.quote
+        signs = about[quote.page].signs(quote.sentence_start, quote.sentence_start + len(quote.sentence))
+        short = short_answer(quote, words.statement, mark) if _takes_few_words(part, quote) else None
+        candidates.append(
+            AnswerCandidate(
+                words=words,
+                signs=signs | {"not_content": float(_is_not_content(quote, part.text))},
+                age=part.timing.age(quote.source.document, words.statement.values),
+                is_newest=index < newest,
+                mark=mark,
+                short=quote.labelled or short,
+                log_odds=None,
+            )
         )
-        for index, (words, mark) in enumerate(zip(word_features(part.asked, quotes), marks, strict=True))
-    ]
     shortlist = _shortlist(part.timing, candidates)
     if models.reranker:
-        shortlist = _with_log_odds(question, shortlist, models.reranker)
+        shortlist = _with_log_odds(part.text, shortlist, models.reranker)
     if models.reader:
         shortlist = _read_together(part, shortlist, models.reader)
     return [_with_term(part, each) for each in shortlist]
 
 
-def _with_term(part: Part, candidate: AnswerCandidate) -> AnswerCandidate:
+def _quotes(
+    part: Question, sources: Mapping[str, Source], about: Mapping[str, About], passages: list[Passage]
+) -> tuple[list[Quote], int]:
+    """All that may answer, and how many at their start are the newest of a series."""
+    scores = {passage.retrieval_id: passage.score for passage in reversed(passages)}
+    if any(name.is_code for name in part.subject.names[:1]) and not part.subject.is_given:
+        lowest = min(scores.values(), default=0.0)
+        entries = [
+            each for page in sources for each in entry_passages(sources[page], about[page].sections, lowest)
+        ]
+        known = {(passage.retrieval_id, passage.start) for passage in passages}
+        passages = passages + [
+            each for each in entries[:MOST_ENTRY_PASSAGES] if (each.retrieval_id, each.start) not in known
+        ]
+    quotes = [quote for passage in passages for quote in quotes_in(sources[passage.retrieval_id], passage)]
+    quotes = [quote for quote in quotes if not is_of_another_size(part, quote)]
+    quotes += card_titles(sources, passages)
+    newest: list[Quote] = []
+    if part.timing.wants_latest or (part.timing.window and not part.timing.is_event):
+        quotes, newest = with_newest(part, quotes)
+    labelled = [
+        quote_at(sources[page], fact.start, fact.end, score=scores.get(page, 0.0))._replace(
+            labelled=fact.field.value
+        )
+        for page in dict.fromkeys(passage.retrieval_id for passage in passages)
+        if (sections := about[page].sections)
+        and (fact := labelled_fact(part, sources[page].document, sections))
+    ]
+    return [*newest, *labelled, *(completed(quote, part.shape) for quote in quotes)], len(newest)
+
+
+def _with_term(part: Question, candidate: AnswerCandidate) -> AnswerCandidate:
     """The newest line's version, or an entry's term, is the answer though no sentence says so."""
-    if candidate.is_newest and NAMES_A_VERSION.search(part.asked.text) and "date" not in part.asked.kinds:
+    if candidate.is_newest and NAMES_A_VERSION.search(part.text) and "date" not in part.kinds:
         words = candidate.words._replace(value=1.0, predicate=1.0)
         return candidate._replace(words=words, short=version_in(candidate.quote.text) or candidate.short)
-    quote, term = with_its_term(part.asked.text, candidate.quote)
-    if term is None or part.shape != "fact" or part.asked.wants_figure:
+    quote, term = with_its_term(part.text, candidate.quote)
+    if term is None or candidate.quote.labelled or part.shape != "fact" or part.wants_figure:
         return candidate
     return candidate._replace(words=candidate.words._replace(quote=quote), short=term)
 
 
-def _takes_few_words(part: Part, quote: Quote) -> bool:
+def _takes_few_words(part: Question, quote: Quote) -> bool:
     """A list that one sentence gives, as in `Kroger and Albertsons`, is a short answer too."""
     return part.shape == "fact" or (part.shape == "list" and "\n" not in quote.text and not quote.is_row)
 
@@ -172,7 +168,10 @@ def _worth_reading(timing: Timing, sources: Mapping[str, Source], ranked: Sequen
             timing, timing.age(sources[passage.retrieval_id].document)
         )
 
-    ordered = sorted((each for each in ranked if not is_in_notes(each.heading)), key=promise, reverse=True)
+    def is_content(passage: Passage) -> bool:
+        return not is_in_notes(sources[passage.retrieval_id].document.span_at(passage.start).labels)
+
+    ordered = sorted(ranked, key=lambda passage: (is_content(passage), promise(passage)), reverse=True)
     leaders: dict[str, Passage] = {}
     for passage in ordered:
         leaders.setdefault(passage.retrieval_id, passage)
@@ -187,7 +186,9 @@ def _freshness(timing: Timing, age: int | None) -> float:
 
 
 def _is_not_content(quote: Quote, question: str) -> bool:
-    """An order to a language model, or the date of the page's last edit, unless the question is about it."""
+    """A reference, or else, unless it is asked about, an order to a language model or the date of the last edit."""
+    if is_in_notes(quote.labels):
+        return True
     if _ORDER_TO_A_MODEL.search(quote.text) and not _ORDER_TO_A_MODEL.search(question):
         return True
     return bool(_PAGE_STAMP.match(quote.sentence)) and not _ASKS_FOR_THE_STAMP.search(question)
@@ -195,9 +196,12 @@ def _is_not_content(quote: Quote, question: str) -> bool:
 
 def _marks(question: str, quotes: Sequence[Quote], reader: Reader) -> list[Mark | None]:
     """The reader's best span in each quote. It reads whole passages, so that it knows who `she` is."""
-    titles = {quote.passage: quote.source.document.title for quote in quotes}
-    passages = [each for each in titles if reader.reads_any_language or is_english(each.text)]
-    texts = [(context_of(titles[each], each.heading), each.text) for each in passages]
+    documents = {quote.passage: quote.source.document for quote in quotes}
+    passages = [each for each in documents if reader.reads_any_language or is_english(each.text)]
+    texts = [
+        (context_of(documents[each].title, documents[each].span_at(each.start).labels), each.text)
+        for each in passages
+    ]
     read = dict(zip(passages, reader.read(_as_written(question, passages), texts), strict=True))
     marks = []
     for quote in quotes:
@@ -208,12 +212,18 @@ def _marks(question: str, quotes: Sequence[Quote], reader: Reader) -> list[Mark 
 
 
 def _as_written(question: str, passages: Sequence[Passage]) -> str:
-    """The reader learned from questions with capitals and a question mark. The pages show which words take one."""
-    if question.islower():
-        spellings = Counter(word for each in passages for word in re.findall(r"(?<=[\w,] )\w+", each.text))
-        usual = {word.lower(): word for word, _ in reversed(spellings.most_common())}
-        question = re.sub(r"\w+", lambda word: usual.get(word[0], word[0]), question)
+    """The reader learned from questions with capitals and a question mark."""
+    question = with_capitals(question, passages)
     return question[0].upper() + question[1:] + "?" * ("?" not in question)
+
+
+def with_capitals(question: str, passages: Sequence[Passage]) -> str:
+    """A question that was typed in lower case, as the pages spell its words."""
+    if not question.islower():
+        return question
+    spellings = Counter(word for each in passages for word in re.findall(r"(?<=[\w,] )\w+", each.text))
+    usual = {word.lower(): word for word, _ in reversed(spellings.most_common())}
+    return re.sub(r"\w+", lambda word: usual.get(word[0], word[0]), question)
 
 
 def _shortlist(timing: Timing, candidates: list[AnswerCandidate]) -> list[AnswerCandidate]:
@@ -222,7 +232,14 @@ def _shortlist(timing: Timing, candidates: list[AnswerCandidate]) -> list[Answer
     def by_words(each: AnswerCandidate) -> float:
         words = each.words
         passage = as_log_odds(each.quote.passage.score) + _freshness(timing, each.age)
-        return 0.45 * passage + 2.5 * (words.words + words.near) + 2 * words.value + 100 * each.is_newest
+        is_picked_out = each.is_newest or bool(each.quote.labelled)
+        is_doubted = any(each.signs.get(sign) for sign in ("other_row", "under_other_term", "not_content"))
+        return (
+            0.45 * passage
+            + 2.5 * (words.words + words.near)
+            + 2 * words.value
+            + 100 * (is_picked_out - is_doubted)
+        )
 
     def by_reader(each: AnswerCandidate) -> float:
         return each.mark.margin + _freshness(timing, each.age) if each.mark else -1000
@@ -257,10 +274,12 @@ def _after_its_term(quote: Quote) -> str:
 def _in_its_context(quote: Quote) -> str:
     leans_back = len(quote.text) < _SELF_CONTAINED and quote.text == quote.sentence and not quote.is_row
     text = f"{quote.before} {quote.text}".lstrip() if leans_back else quote.text
-    return in_context(quote.source.document.title, LABEL_SEPARATOR.join(quote.labels), text[:_LONGEST_READ])
+    return in_context(quote.source.document.title, quote.labels, text[:_LONGEST_READ])
 
 
-def _read_together(part: Part, candidates: list[AnswerCandidate], reader: Reader) -> list[AnswerCandidate]:
+def _read_together(
+    part: Question, candidates: list[AnswerCandidate], reader: Reader
+) -> list[AnswerCandidate]:
     """Margins from different passages compare poorly. Given the best quotes side by side, the reader chooses."""
 
     def promise(index: int) -> float:
@@ -277,7 +296,7 @@ def _read_together(part: Part, candidates: list[AnswerCandidate], reader: Reader
             text += f"{own}\n"
     if not places:
         return candidates
-    question = _as_written(part.asked.text, [candidates[index].quote.passage for index in marked])
+    question = _as_written(part.text, [candidates[index].quote.passage for index in marked])
     [read] = reader.read(question, [("", text)])
     marks = {index: read.best_mark(*place) for index, place in places.items()}
     return [

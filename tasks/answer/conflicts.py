@@ -14,9 +14,8 @@ from citewatch.tasks.cite import cite
 from citewatch.text.concepts import key_terms
 from citewatch.text.facts import agree, read_values, without_values
 from citewatch.text.negation import is_negated
-from citewatch.text.parts import question_parts
 from citewatch.text.quantities import Quantity
-from citewatch.text.questions import ParsedQuestion, read_question
+from citewatch.text.questions import Question
 from citewatch.text.scope import differ_in_scope, scope_of
 from citewatch.text.statements import ParsedStatement, statement_at, whole_sentences
 
@@ -34,10 +33,10 @@ class _SourceSentence(NamedTuple):
     claim: int | None
 
 
-def find_conflicts(question: str, answer: Answer, evidence: Evidence) -> Answer:
+def find_conflicts(question: Question, answer: Answer, evidence: Evidence) -> Answer:
     """`answer` with each claim's scope, the sentences that dispute its claims, and only real conflicts."""
     claims = [claim.replace(scope=claim.scope or scope_of(claim.text)) for claim in answer.claims]
-    parts = [read_question(part) for part in question_parts(question)]
+    parts = question.parts
     conflicts = [conflict for conflict in answer.conflicts if _is_real(conflict, claims, parts)]
     for asked in parts:
         quoted = [
@@ -59,7 +58,7 @@ def find_conflicts(question: str, answer: Answer, evidence: Evidence) -> Answer:
 
 
 def _rival_answers(
-    conflict: Conflict, parts: list[ParsedQuestion], claims: list[Claim], evidence: Evidence
+    conflict: Conflict, parts: list[Question], claims: list[Claim], evidence: Evidence
 ) -> list[str]:
     """What each side's quote answers, for the first part on which they differ."""
     sides = [claims[number] for number in conflict.claims]
@@ -78,7 +77,7 @@ def _rival_answers(
     return []
 
 
-def _quoted(asked: ParsedQuestion, claims: list[Claim], evidence: Evidence) -> Iterator[_SourceSentence]:
+def _quoted(asked: Question, claims: list[Claim], evidence: Evidence) -> Iterator[_SourceSentence]:
     for number, claim in enumerate(claims):
         for citation in claim.citations:
             source = evidence.sources[citation.retrieval_id]
@@ -86,7 +85,7 @@ def _quoted(asked: ParsedQuestion, claims: list[Claim], evidence: Evidence) -> I
                 yield _SourceSentence(statement_at(asked, source.document, *span), source, span, number)
 
 
-def _unquoted(asked: ParsedQuestion, evidence: Evidence) -> Iterator[_SourceSentence]:
+def _unquoted(asked: Question, evidence: Evidence) -> Iterator[_SourceSentence]:
     leading = list(dict.fromkeys(passage.retrieval_id for passage in evidence.passages))[:MOST_SOURCES]
     for retrieval_id, source in evidence.sources.items():
         if retrieval_id not in leading:
@@ -146,7 +145,7 @@ def _joined(conflicts: list[Conflict], new: Conflict) -> list[Conflict]:
     return [*conflicts, new]
 
 
-def _is_real(conflict: Conflict, claims: list[Claim], parts: list[ParsedQuestion]) -> bool:
+def _is_real(conflict: Conflict, claims: list[Claim], parts: list[Question]) -> bool:
     """A language model sees disputes that rules cannot, so its word stands unless they explain it away."""
     pairs = combinations([claims[number] for number in conflict.claims], 2)
     return any(not _only_scopes_differ(*pair) and not _only_units_differ(*pair, parts) for pair in pairs)
@@ -167,7 +166,7 @@ def _only_scopes_differ(one: Claim, other: Claim) -> bool:
     )
 
 
-def _only_units_differ(one: Claim, other: Claim, parts: list[ParsedQuestion]) -> bool:
+def _only_units_differ(one: Claim, other: Claim, parts: list[Question]) -> bool:
     pairs = [(a, b) for a in read_values(one.text) for b in read_values(other.text) if a.kind == b.kind]
     agreed = [(a, b) for a, b in pairs if agree(a, b)]
     converted = any(isinstance(a, Quantity) and a.text != b.text for a, b in agreed)

@@ -15,7 +15,7 @@ from citewatch.text.markets import find_markets
 from citewatch.text.names import Mentions, Name
 from citewatch.text.patterns import Pattern
 from citewatch.text.quantities import Quantity
-from citewatch.text.questions import PEOPLE, ParsedQuestion
+from citewatch.text.questions import PEOPLE, Question
 from citewatch.text.scope import differ_in_scope, limits
 from citewatch.text.statements import ParsedStatement
 from citewatch.text.terms import is_unspaced
@@ -130,7 +130,7 @@ def _scopes_differ(one: ParsedStatement, other: ParsedStatement) -> bool:
     return _is_an_exception(one, other) or _is_an_exception(other, one)
 
 
-def _is_fixed(asked: ParsedQuestion) -> bool:
+def _is_fixed(asked: Question) -> bool:
     """Whether the answer is the same in every market."""
     return not asked.topic.isdisjoint(_FIXED)
 

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from citewatch.models.parts import Group
 from citewatch.tasks.answer.quotes import LONGEST, Quote, is_statement
-from citewatch.tasks.answer.shape import Shape
+from citewatch.text.question_form import Shape
 from citewatch.text.sentences import sentence_spans
 
 LONGEST_GROUP = 8000

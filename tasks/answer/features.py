@@ -3,18 +3,17 @@
 import math
 from collections.abc import Sequence
 
-from citewatch.tasks.answer.candidates import AnswerCandidate, Part
-from citewatch.tasks.answer.question_subject import is_said_of_another
-from citewatch.tasks.answer.recency import FRESH_DAYS
-from citewatch.tasks.answer.rows import cells_of
+from citewatch.tasks.answer.candidates import AnswerCandidate
+from citewatch.tasks.answer.fields import names_the_attribute
 from citewatch.tasks.answer.short import same_answer
 from citewatch.tasks.answer.time_and_version import outdated
 from citewatch.tasks.answer.word_features import WordFeatures
 from citewatch.tasks.rank.scale import as_log_odds
 from citewatch.text.facts import read_values
-from citewatch.text.identifiers import has_identifier, identifiers
 from citewatch.text.patterns import Pattern
+from citewatch.text.questions import Question
 from citewatch.text.terms import content_terms, fold, is_unspaced
+from citewatch.text.timing import FRESH_DAYS
 from citewatch.text.units import currencies
 
 Features = dict[str, float]
@@ -25,28 +24,24 @@ _ASKS_HOW_MUCH = Pattern(
 )
 
 
-def features_of(part: Part, candidates: Sequence[AnswerCandidate]) -> list[Features]:
-    asked = set(content_terms(part.asked.text))
-    rows = [_named_cells(asked, each) for each in candidates]
+def features_of(part: Question, candidates: Sequence[AnswerCandidate]) -> list[Features]:
     has_fresh = any(_is_fresh(each) for each in candidates)
-    named = _entry_identifiers(part, candidates)
     mentions = _mentions(candidates)
     best_compared = max((each.compared for each in candidates if each.compared is not None), default=None)
     return [
         {
+            **each.signs,
             **_models(each),
             **_compared(each, best_compared),
-            **_words(part, each, is_identified=_is_identified(part, each)),
+            **_words(part, each),
             "unasked_price": _unasked_price(part, each),
             **_form(part, each),
             **_time(part, each, has_fresh=has_fresh),
             **_agreement(each, candidates),
             **mentions.get(each.short or "", {}),
-            **_subject(part, each, named),
-            "row_named": row,
-            "label_named": _named_label(asked, each),
+            **_entry(part, each),
         }
-        for each, row in zip(candidates, rows, strict=True)
+        for each in candidates
     ]
 
 
@@ -77,81 +72,69 @@ def _compared(each: AnswerCandidate, best: float | None) -> Features:
     }
 
 
-def _is_identified(part: Part, each: AnswerCandidate) -> bool:
-    """`work_mem` settles which thing is meant, though the page never says PostgreSQL."""
-    wanted = [name for name in identifiers(part.asked.text) if not name.isalpha()]
-    own = each.quote.sentence if each.quote.is_row else " ".join(each.quote.labels[-1:])
-    return bool(wanted) and all(has_identifier(own, name) for name in wanted)
-
-
-def _unasked_price(part: Part, each: AnswerCandidate) -> float:
-    asked, values = part.asked, read_values(each.short or each.quote.sentence)
+def _unasked_price(part: Question, each: AnswerCandidate) -> float:
+    asked, values = part, read_values(each.short or each.quote.sentence)
     is_money = bool(values) and all(value.kind in currencies() for value in values)
     is_unasked = is_money and not asked.kinds and not _ASKS_HOW_MUCH.search(asked.text)
     # A card's price alone has nothing but its title in its favour.
     return is_unasked * (1.0 if each.words.statement.terms else 2.0)
 
 
-def _words(part: Part, each: AnswerCandidate, *, is_identified: bool) -> Features:
-    words = each.words
-    if is_identified and words.subject == "unnamed":
-        words = words._replace(subject="same")
-    elif is_said_of_another(words.statement):
-        words = words._replace(subject="other")
+def _words(part: Question, each: AnswerCandidate) -> Features:
+    words, signs = each.words, each.signs
+    is_of_another = words.time != "same" or any(
+        signs[sign] for sign in ("unnamed", "namesake", "other_topic")
+    )
     # In a question of a few words each one counts, where a long one is paraphrased.
     brevity = _brevity(part) * (not words.foreign)
     return {
         "words": words.words,
         "near": words.near,
         "predicate": words.predicate,
-        "brief_and_doubted": brevity * _is_doubted(part, words),
+        "brief_and_doubted": brevity * (is_of_another or _is_doubted(part, words)),
         "brief_and_no_predicate": brevity * (part.shape in ("fact", "yes_no") and not words.predicate),
         "brief_and_not_near": brevity * (1 - words.near),
         "brief_and_lacks_value": brevity * (1 - words.value),
-        "brief_and_other_subject": brevity * (words.subject != "same"),
-        "lacks_value": (1 - words.value) * part.asked.wants_figure,
-        "lacks_name": (1 - words.value) * (not part.asked.wants_figure),
-        "other_subject": float(words.subject == "other" and not words.foreign),
-        "subject_unnamed": float(words.subject == "unnamed"),
+        "brief_and_other_subject": brevity * is_of_another,
+        "lacks_value": (1 - words.value) * part.wants_figure,
+        "lacks_name": (1 - words.value) * (not part.wants_figure),
+        "time_unsaid": float(words.time == "unsaid"),
+        # In another language, a name is spelt otherwise.
+        "absent": signs["absent"] * (not words.foreign),
+        "namesake": signs["namesake"] * (not words.foreign),
         "foreign": float(words.foreign),
     }
 
 
-def _is_doubted(part: Part, words: WordFeatures) -> bool:
-    """It is about something else, or lacks the kind of value, or says nothing of what is asked."""
-    lacks_predicate = words.names_its_subject and part.shape in ("fact", "yes_no") and words.predicate <= 0.2
-    return words.subject != "same" or (part.asked.wants_figure and not words.value) or lacks_predicate
+def _is_doubted(part: Question, words: WordFeatures) -> bool:
+    """It lacks the kind of value, or says nothing of what is asked."""
+    lacks_predicate = bool(part.subject.terms) and part.shape in ("fact", "yes_no") and words.predicate <= 0.2
+    return (part.wants_figure and not words.value) or lacks_predicate
 
 
-def _brevity(part: Part) -> float:
+def _brevity(part: Question) -> float:
     """1 for a question of up to four terms, and 0 from nine. A script without spaces has about two to a word."""
-    count = len(part.asked.topic) / (2 if is_unspaced(part.asked.text) else 1)
+    count = len(part.topic) / (2 if is_unspaced(part.text) else 1)
     return min(1.0, max(0.0, (9 - count) / 5))
 
 
-def _subject(part: Part, each: AnswerCandidate, named: Sequence[str]) -> Features:
-    quote = each.quote
-    is_under = any(has_identifier(" ".join(quote.labels[-2:]), name) for name in named)
-    missing = [name for name in named if not has_identifier(f"{quote.title_and_heading}\n{quote.text}", name)]
+def _entry(part: Question, each: AnswerCandidate) -> Features:
+    """All of an entry is about its subject, so a model finds something there even where the fact is missing."""
+    signs, quote = each.signs, each.quote
+    is_its_own = signs["in_entry"] or part.subject.is_given
+    is_named = (
+        quote.labelled or not is_its_own or names_the_attribute(part, f"{quote.passage_label} {quote.text}")
+    )
+    opens_to_explain = part.shape == "explanation" and _opens_its_section(each)
     return {
-        "under_identifier": float(is_under),
-        "opens_entry_to_explain": max(is_under, _named_label(set(content_terms(part.asked.text)), each))
-        * (part.shape == "explanation" and _opens_its_section(each)),
-        "identifier_missing": len(missing) / max(1, len(named)),
+        "labelled": float(bool(quote.labelled)),
+        "labelled_in_its_own": float(bool(quote.labelled and is_its_own)),
+        "attribute_unnamed": float(part.shape == "fact" and not is_named),
+        "opens_entry_to_explain": max(signs["in_entry"], signs["label_named"]) * opens_to_explain,
     }
 
 
-def _entry_identifiers(part: Part, candidates: Sequence[AnswerCandidate]) -> list[str]:
-    """Those of the question, without names such as PostgreSQL, which no entry goes by."""
-    labels = {label for each in candidates for label in each.quote.labels[1:]}
-    return [
-        name
-        for name in identifiers(part.asked.text)
-        if not name.isalpha() or any(label.startswith(name) and len(label.split()) <= 2 for label in labels)
-    ]
-
-
-def _form(part: Part, each: AnswerCandidate) -> Features:
+def _form(part: Question, each: AnswerCandidate) -> Features:
     quote, shape = each.quote, part.shape
     group = quote.source.document.group_at(quote.end - 1)
     kind, is_several = group and group.kind, "\n" in quote.text
@@ -164,11 +147,11 @@ def _form(part: Part, each: AnswerCandidate) -> Features:
         "list_for_a_list": float(shape == "list" and is_several),
         "steps_for_steps": float(shape == "steps" and is_several),
         "has_short": float(bool(each.short)),
-        "short_of_asked_kind": float(part.asked.wants_figure and any(map(part.asked.takes, values))),
+        "short_of_asked_kind": float(part.wants_figure and any(map(part.takes, values))),
     }
 
 
-def _time(part: Part, each: AnswerCandidate, *, has_fresh: bool) -> Features:
+def _time(part: Question, each: AnswerCandidate, *, has_fresh: bool) -> Features:
     """An old page and an undated one are alike here, so a timeless question takes no penalty for age."""
     timing, is_fresh = part.timing, _is_fresh(each)
     return {
@@ -219,27 +202,6 @@ def _agreement(each: AnswerCandidate, candidates: Sequence[AnswerCandidate]) -> 
 
 def agrees(one: AnswerCandidate, other: AnswerCandidate) -> bool:
     return bool(one.short and other.short and same_answer(one.short, other.short))
-
-
-def _named_label(asked: set[str], each: AnswerCandidate) -> float:
-    """How far the question names the term, card or heading that the quote stands under."""
-    shares = [0.0]
-    for label in each.quote.labels[-2:]:
-        # An entry's term is followed by its type or arguments.
-        own = set(content_terms(label.partition("(")[0]))
-        if own and label != each.quote.source.document.title:
-            shares.append(len(own & asked) / len(own) * min(1.0, 0.5 + len(own & asked) / 4))
-    return max(shares)
-
-
-def _named_cells(asked: set[str], each: AnswerCandidate) -> float:
-    """How far the question names one of a row's cells."""
-    cells = (set(content_terms(cell)) for cell in cells_of(each.quote.sentence).values())
-    return (
-        max((len(cell & asked) / len(cell) for cell in cells if cell), default=0.0)
-        if each.quote.is_row
-        else 0.0
-    )
 
 
 def _opens_its_section(each: AnswerCandidate) -> bool:

@@ -1,18 +1,15 @@
 """The parts of a question that an answer leaves open."""
 
 from citewatch.models.answer import Answer, Claim, Gap
-from citewatch.tasks.answer.question_subject import subject_of
-from citewatch.text.parts import question_parts
-from citewatch.text.questions import ParsedQuestion, read_question
+from citewatch.text.questions import Question
 from citewatch.text.statements import ParsedStatement
 
 
-def find_gaps(question: str, answer: Answer) -> list[Gap]:
+def find_gaps(question: Question, answer: Answer) -> list[Gap]:
     """A gap for each part of a several-part question that no claim supports, unless `answer` has it."""
-    texts = question_parts(question)
-    if len(texts) < 2:
+    parts = question.parts
+    if len(parts) < 2:
         return []
-    parts = [read_question(text) for text in texts]
     # Claims that share no word with the question are in another language, and cannot be judged.
     if not any(ParsedStatement(part, claim.text).matched for part in parts for claim in answer.claims):
         return []
@@ -26,17 +23,17 @@ def find_gaps(question: str, answer: Answer) -> list[Gap]:
     ]
 
 
-def parts_answered(question: str, claim: Claim) -> list[int]:
+def parts_answered(question: Question, claim: Claim) -> list[int]:
     """The positions of the parts that `claim` speaks to, by its words."""
-    parts = [read_question(text) for text in question_parts(question)]
+    parts = question.parts
     return [index for index, part in enumerate(parts) if len(parts) == 1 or _supports(claim, part, parts)]
 
 
-def _elsewhere(part: ParsedQuestion, parts: list[ParsedQuestion]) -> frozenset[str]:
+def _elsewhere(part: Question, parts: list[Question]) -> frozenset[str]:
     return frozenset[str]().union(*(other.topic for other in parts if other is not part))
 
 
-def _supports(claim: Claim, part: ParsedQuestion, parts: list[ParsedQuestion]) -> bool:
+def _supports(claim: Claim, part: Question, parts: list[Question]) -> bool:
     statement, elsewhere = ParsedStatement(part, claim.text), _elsewhere(part, parts)
     own = part.topic - elsewhere
     # Of two things asked about, the claim names the other.
@@ -44,7 +41,7 @@ def _supports(claim: Claim, part: ParsedQuestion, parts: list[ParsedQuestion]) -
         other_names = parts[0].names - part.topic
         if other_names & statement.terms:
             return False
-    wanted = own - part.names - subject_of(part) or own
+    wanted = own - part.names - part.subject.terms or own
     speaks_of_it = 2 * len(statement.matched & wanted) >= len(wanted)
     if part.form == "value":
         # In other words than the question's, a date that no other part accounts for will do.
@@ -55,19 +52,19 @@ def _supports(claim: Claim, part: ParsedQuestion, parts: list[ParsedQuestion]) -
     return speaks_of_it if wanted else _has_the_form(statement, parts)
 
 
-def _is_spare(claim: Claim, parts: list[ParsedQuestion]) -> bool:
+def _is_spare(claim: Claim, parts: list[Question]) -> bool:
     """A model wrote it for this question, so it may answer a part in words that the part lacks."""
     is_picked = any(citation.quote == claim.text for citation in claim.citations)
     return not is_picked and not any(_supports(claim, part, parts) for part in parts)
 
 
-def _has_the_form(statement: ParsedStatement, parts: list[ParsedQuestion]) -> bool:
+def _has_the_form(statement: ParsedStatement, parts: list[Question]) -> bool:
     if statement.asked.form == "name":
         known = frozenset[str]().union(*(part.topic for part in parts))
         return any(name.sure and not statement.terms_of(name.text) <= known for name in statement.names)
     return statement.asked.form != "value" and not statement.asked.kinds
 
 
-def _names_it(gap: Gap, part: ParsedQuestion, parts: list[ParsedQuestion]) -> bool:
+def _names_it(gap: Gap, part: Question, parts: list[Question]) -> bool:
     own = part.topic - _elsewhere(part, parts)
     return bool(own) and own <= ParsedStatement(part, gap.detail).terms

@@ -6,12 +6,12 @@ from datetime import date
 from itertools import islice
 
 from citewatch.models.document import Source
-from citewatch.models.parts import LABEL_SEPARATOR, Group
+from citewatch.models.parts import Group
 from citewatch.tasks.answer.quotes import Quote, quote_at
-from citewatch.tasks.answer.recency import Timing, days_in
-from citewatch.tasks.answer.rows import best_named, cells_of
+from citewatch.tasks.answer.rows import best_named
 from citewatch.text.facts import read_values
-from citewatch.text.questions import ParsedQuestion
+from citewatch.text.questions import Question
+from citewatch.text.timing import days_in
 
 _NUMBER = re.compile(
     r"(?<![\w.])v?(\d{1,4}(?:\.\d{1,4}){1,3})(?![\w%]|\.\d|-(?:alpha|beta|rc|dev))", re.IGNORECASE
@@ -25,11 +25,9 @@ _MOST_LINES = 3000
 _Line = tuple[int, int]
 
 
-def with_newest(
-    asked: ParsedQuestion, quotes: list[Quote], timing: Timing
-) -> tuple[list[Quote], list[Quote]]:
+def with_newest(asked: Question, quotes: list[Quote]) -> tuple[list[Quote], list[Quote]]:
     """The quotes that nothing newer replaces, and the newest of each series that any of them is in."""
-    kept, newest = [], {}
+    kept, newest, timing = [], {}, asked.timing
     series: dict[tuple[str, Group | None], Quote | None] = {}
     for quote in quotes:
         source = quote.source
@@ -42,7 +40,11 @@ def with_newest(
             continue
         key = source.retrieval.retrieval_id, group
         if key not in series:
-            lines = list(islice(_lines_of(source, group) if group else _headings(source), _MOST_LINES))
+            lines = list(
+                islice(
+                    source.document.lines(group.start, group.end) if group else _headings(source), _MOST_LINES
+                )
+            )
             texts = {line: source.document.text[slice(*line)] for line in lines}
             is_table = bool(group and group.kind == "table")
             if is_table:
@@ -59,13 +61,10 @@ def with_newest(
 
 def _is_by_date(quote: Quote, group: Group | None) -> bool:
     """`The current rate` is in the newest row only where each row is a day or a period."""
-    first = next(iter(cells_of(quote.sentence).values()))
-    return bool(group and group.kind == "table" and _dates(first))
+    return bool(group and group.kind == "table" and quote.cells and _dates(quote.cells[0].value))
 
 
-def _newest_line(
-    asked: ParsedQuestion, texts: dict[_Line, str], as_of: date, *, is_table: bool
-) -> _Line | None:
+def _newest_line(asked: Question, texts: dict[_Line, str], as_of: date, *, is_table: bool) -> _Line | None:
     """By version if most have one, else by date. `the latest 3.9 release` keeps to 3.9."""
     series = _version(asked.text) or ()
     released = {line: text for line, text in texts.items() if min(_dates(text), default=as_of) <= as_of}
@@ -80,19 +79,13 @@ def _newest_line(
     return max(days, key=lambda line: (days[line], versions.get(line, ()))) if len(days) > 1 else None
 
 
-def _lines_of(source: Source, group: Group) -> Iterator[_Line]:
-    for line in re.compile(".+").finditer(source.document.text, group.start, group.end):
-        yield line.span()
-
-
 def _headings(source: Source) -> Iterator[_Line]:
     """The lines between passages."""
     document, end = source.document, 0
     for span in document.spans:
-        labels = (span.heading or "").split(LABEL_SEPARATOR)
-        for line in re.compile(".+").finditer(document.text, end, span.start):
-            if line[0] in labels and _version(line[0]):
-                yield line.span()
+        for first, last in document.lines(end, span.start):
+            if document.text[first:last] in span.labels and _version(document.text[first:last]):
+                yield first, last
         end = span.end
 
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage
-from citewatch.models.parts import LABEL_SEPARATOR, Span
+from citewatch.models.parts import Span
 from citewatch.tasks.answer.extent import through
 from citewatch.tasks.answer.quotes import Quote, is_statement, quote_at
 from citewatch.tasks.rank.surroundings import is_in_notes
@@ -30,9 +30,7 @@ def highlights(question: str, sources: dict[str, Source], ranked: Sequence[Passa
     for passage in {each.retrieval_id: each for each in ranked}.values():
         source = sources[passage.retrieval_id]
         spans = [span for span in source.document.spans if _is_about(subject, source, span)]
-        summary = [
-            span for span in spans if _SUMMING_UP.search((span.heading or "").rpartition(LABEL_SEPARATOR)[2])
-        ]
+        summary = [span for span in spans if _SUMMING_UP.search("".join(span.labels[-1:]))]
         sections = (list(section) for _, section in groupby(summary or spans, partial(_section, source)))
         if found := [quote for section in sections for quote in _of_section(source, section, passage.score)]:
             return found
@@ -41,13 +39,13 @@ def highlights(question: str, sources: dict[str, Source], ranked: Sequence[Passa
 
 def _is_about(subject: set[str], source: Source, span: Span) -> bool:
     labels = f"{source.document.title or ''}\n{span.heading or ''}"
-    return subject <= set(terms(labels)) and not is_in_notes(span.heading)
+    return subject <= set(terms(labels)) and not is_in_notes(span.labels)
 
 
-def _section(source: Source, span: Span) -> str:
-    """Its heading, without the label of a list that it lies in."""
+def _section(source: Source, span: Span) -> tuple[str, ...]:
+    """Its labels, without that of a list that it lies in."""
     group = source.document.group_at(span.start)
-    return (span.heading or "").removesuffix((group and group.label) or "\0").removesuffix(LABEL_SEPARATOR)
+    return span.labels[:-1] if group and span.labels[-1:] == (group.label,) else span.labels
 
 
 def _of_section(source: Source, spans: Sequence[Span], score: float) -> list[Quote]:

@@ -1,12 +1,12 @@
 """The answer without a language model: the quotes that answer best, each its own claim."""
 
 from collections.abc import Sequence
-from datetime import date
 
-from citewatch.models.answer import Answer
+from citewatch.judge.sections import sections_about
+from citewatch.models.answer import Answer, Gap
 from citewatch.models.evidence import Evidence
 from citewatch.tasks.answer.assemble import MOST_NEAREST, PartResult, assemble
-from citewatch.tasks.answer.candidates import AnswerModels, Part, gather_candidates, read_part
+from citewatch.tasks.answer.candidates import AnswerModels, gather_candidates, with_capitals
 from citewatch.tasks.answer.features import agrees
 from citewatch.tasks.answer.overview import highlights
 from citewatch.tasks.answer.quotes import Quote, quote_at
@@ -22,66 +22,89 @@ from citewatch.tasks.answer.score import (
     score_candidates,
     signals_of,
 )
-from citewatch.tasks.answer.shape import VERBS_OF_HAVING
-from citewatch.tasks.answer.standalone import compared, lacks_a_side, standalone_parts
 from citewatch.tasks.rank.ranker import Ranker, rank
+from citewatch.text.question_form import VERBS_OF_HAVING
+from citewatch.text.question_parts import lacks_a_side
+from citewatch.text.questions import Question
 from citewatch.text.terms import content_terms
 
+MOST_PARTS = 12
 # How far behind the best a quote may score, and still be given beside it or before it.
 NEAR_BEST = 1.0
 PREFERRED_NEAR_BEST = 3.0
 
 
-def pick_answer(
-    question: str, evidence: Evidence, ranker: Ranker, reader: Reader | None, as_of: date
-) -> Answer:
+def pick_answer(question: Question, evidence: Evidence, ranker: Ranker, reader: Reader | None) -> Answer:
     """It has no claims if nothing answers surely enough."""
 
-    def answered(text: str) -> PartResult:
-        part = read_part(text, as_of, question)
+    def answered(part: Question) -> PartResult:
+        if part.timing.window is not None:
+            part = part.spelt_as(with_capitals(part.text, evidence.passages))
         return _decide(part, evidence, *scored_candidates(part, question, evidence, ranker, reader))
 
     results = []
-    for text in standalone_parts(question):
-        whole = answered(text)
+    for part in question.parts[:MOST_PARTS]:
+        whole = answered(part)
         # `Pride and Prejudice` is no pair, so a sentence that has both names comes first.
-        sides = [] if whole.has_every_word else [answered(side) for side in compared(text)]
+        sides = [] if whole.has_every_word else [answered(side) for side in part.sides]
         if sides and all(side.quotes for side in sides):
             results += sides
-        elif sides and whole.quotes and lacks_a_side(text, whole.quotes[0].text):
+        elif sides and whole.quotes and lacks_a_side(part.text, whole.quotes[0].text):
             # One side's figure does not say which is greater.
             results.append(PartResult(whole.part, nearest=whole.quotes))
         else:
             results.append(whole)
-    return assemble(results)
+    found = assemble(results)
+    unasked = (
+        Gap(
+            reason="unanswered_part",
+            detail=f"Only {MOST_PARTS} parts are looked into. Ask this apart: {part.text}",
+        )
+        for part in question.parts[MOST_PARTS:]
+    )
+    return found.replace(gaps=[*found.gaps, *unasked])
 
 
 def scored_candidates(
-    part: Part, question: str, evidence: Evidence, ranker: Ranker, reader: Reader | None
+    part: Question, question: Question, evidence: Evidence, ranker: Ranker, reader: Reader | None
 ) -> tuple[list[Scored], Weights]:
     """Best first. `evidence` was ranked for the whole `question`, so a part of it is ranked again."""
     passages = evidence.passages
-    if part.asked.text != question.strip():
-        passages = rank(part.asked.text, list(evidence.sources.values()), ranker).passages
+    if part.text != question.text:
+        passages = rank(part, list(evidence.sources.values()), ranker).passages
     models = AnswerModels(ranker.model, reader)
     candidates = gather_candidates(part, evidence.sources, passages, models)
     weights = fitted_weights(signals_of(models, candidates))
     return score_candidates(part, candidates, weights), weights
 
 
-def answerable(part: Part, scored: Sequence[Scored]) -> list[Scored]:
+def answerable(part: Question, scored: Sequence[Scored]) -> list[Scored]:
     """Dates and versions are compared, not scored: an old page or another year's figure does not answer."""
     return [
         each
         for each in scored
-        if not part.timing.is_too_old(each.candidate.age) and each.candidate.words.subject != "other_time"
+        if not part.timing.is_too_old(each.candidate.age)
+        and each.candidate.words.time != "other"
+        and _is_inside(part, each.candidate.quote)
     ]
 
 
-def _decide(part: Part, evidence: Evidence, scored: list[Scored], weights: Weights) -> PartResult:
+def _is_inside(part: Question, quote: Quote) -> bool:
+    """Whether it lies in the sections about the subject that a table's row gave, if one did."""
+    if not part.subject.is_given:
+        return True
+    sections = sections_about(part.subject, quote.source)
+    return bool(sections and sections.touch(quote.start, quote.end))
+
+
+def _decide(part: Question, evidence: Evidence, scored: list[Scored], weights: Weights) -> PartResult:
     usable = answerable(part, scored)
     if part.shape == "overview" and (
-        found := highlights(part.asked.text, evidence.sources, evidence.passages)
+        found := [
+            each
+            for each in highlights(part.text, evidence.sources, evidence.passages)
+            if _is_inside(part, each)
+        ]
     ):
         confidence = confidence_in(usable[0], part, usable, weights) if usable else 0.0
         return PartResult(part, found, confidence=max(confidence, weights.floor))
@@ -93,7 +116,7 @@ def _decide(part: Part, evidence: Evidence, scored: list[Scored], weights: Weigh
     best = in_fullest_form(_leading(part, sure or usable[:1]), sure)
     rivals = find_rivals(part, best, sure)
     first, others = best.candidate, [each for each in sure if each is not best and each not in rivals]
-    rows = rows_like(first.quote, part.asked.text) if part.shape == "list" else []
+    rows = _rows_like(part, first.quote)
     beside = [
         each.candidate.quote
         for each in others
@@ -114,15 +137,20 @@ def _decide(part: Part, evidence: Evidence, scored: list[Scored], weights: Weigh
     )
 
 
-def _rows_with_every_word(part: Part, usable: Sequence[Scored]) -> list[Quote]:
+def _rows_like(part: Question, first: Quote) -> list[Quote]:
+    rows = rows_like(first, part.text) if part.shape == "list" and not first.labelled else []
+    return [row for row in rows if _is_inside(part, row)]
+
+
+def _rows_with_every_word(part: Question, usable: Sequence[Scored]) -> list[Quote]:
     """No one row answers `Which plans have backups?`, so each scores low though together they are the answer."""
     first = next((each.candidate.quote for each in usable if each.candidate.quote.is_row), None)
-    rows = rows_like(first, part.asked.text) if first and part.shape == "list" else []
+    rows = _rows_like(part, first) if first else []
     said = content_terms(f"{rows[0].title_and_heading}\n{rows[0].text}\n{VERBS_OF_HAVING}") if rows else []
-    return rows if set(content_terms(part.asked.text)).issubset(said) else []
+    return rows if set(content_terms(part.text)).issubset(said) else []
 
 
-def _leading(part: Part, sure: Sequence[Scored]) -> Scored:
+def _leading(part: Question, sure: Sequence[Scored]) -> Scored:
     """The best, unless a preferred source, the steps themselves or a later report of an event is near it."""
     top = sure[0]
     near = [each for each in sure if each.score >= top.score - PREFERRED_NEAR_BEST]
@@ -141,7 +169,7 @@ def _leading(part: Part, sure: Sequence[Scored]) -> Scored:
     return min(later, key=lambda each: (each.candidate.age or 0) // 30, default=top)
 
 
-def _unanswered(part: Part, evidence: Evidence, scored: Sequence[Scored], weights: Weights) -> PartResult:
+def _unanswered(part: Question, evidence: Evidence, scored: Sequence[Scored], weights: Weights) -> PartResult:
     old = [
         each.candidate.quote
         for each in scored

@@ -1,14 +1,12 @@
 """The prompt for an answer: the question, and as many of the best passages as the budget holds."""
 
-from datetime import date
-
 from citewatch.llm.messages import Messages, data_line, estimate_tokens
 from citewatch.models.base import Record
 from citewatch.models.evidence import Evidence, Passage
 from citewatch.models.parts import LABEL_SEPARATOR
 from citewatch.models.urls import hostname
 from citewatch.settings.answer import LlmSettings
-from citewatch.tasks.answer.standalone import standalone_parts
+from citewatch.text.questions import Question
 
 _LABEL_LENGTH = 150
 _MOST_LABELS = 5
@@ -45,11 +43,10 @@ class Prompt(Record):
     messages: Messages
     passages: list[Passage]
     """Those that were sent. The model knows the first as passage 1."""
-    as_of: date
 
 
-def build_prompt(question: str, evidence: Evidence, settings: LlmSettings, as_of: date) -> Prompt:
-    room = settings.max_input_tokens - _messages(question, [], as_of).tokens
+def build_prompt(question: Question, evidence: Evidence, settings: LlmSettings) -> Prompt:
+    room = settings.max_input_tokens - _messages(question, []).tokens
     sent: list[Passage] = []
     lines: list[str] = []
     for passage in evidence.passages:
@@ -59,24 +56,20 @@ def build_prompt(question: str, evidence: Evidence, settings: LlmSettings, as_of
             room -= cost
             sent.append(passage)
             lines.append(line)
-    return Prompt(messages=_messages(question, lines, as_of), passages=sent, as_of=as_of)
+    return Prompt(messages=_messages(question, lines), passages=sent)
 
 
-def _messages(question: str, lines: list[str], as_of: date) -> Messages:
-    parts = standalone_parts(question)
-    listed = [f"Part {number}: {part}" for number, part in enumerate(parts, 1) if len(parts) > 1]
+def _messages(question: Question, lines: list[str]) -> Messages:
+    parts, as_of = question.parts, question.timing.as_of
+    listed = [f"Part {number}: {part.text}" for number, part in enumerate(parts, 1) if len(parts) > 1]
     # The question comes last, where it survives a server that cuts the start of a long prompt.
-    asked = [f"Today: {as_of:%A} {as_of}", *listed, f"Question: {question}"]
+    asked = [f"Today: {as_of:%A} {as_of}", *listed, f"Question: {question.text}"]
     return Messages(_INSTRUCTIONS, "\n".join(["<passages>", *lines, "</passages>", *asked]))
 
 
 def _line(number: int, passage: Passage, evidence: Evidence) -> str:
     source = evidence.sources[passage.retrieval_id]
-    labels = passage.heading.split(LABEL_SEPARATOR) if passage.heading else []
-    group = source.document.group_at(passage.start)
-    # The rest of a list or table, whose opening line is in the passage before.
-    if group and group.label and group.label not in labels:
-        labels.append(group.label)
+    labels = source.document.context_at(passage.start)
     return data_line(
         passage=number,
         site=hostname(source.retrieval.url),

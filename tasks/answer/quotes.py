@@ -8,7 +8,7 @@ from citewatch.models.document import Document, Source
 from citewatch.models.evidence import Passage
 from citewatch.models.parts import LABEL_SEPARATOR
 from citewatch.text.sentences import sentence_spans
-from citewatch.text.statements import ROW
+from citewatch.text.statements import Field, cells_in
 from citewatch.text.terms import is_unspaced
 
 LONGEST = 900
@@ -38,15 +38,29 @@ class Quote(NamedTuple):
     sentence_start: int
     lines_cut: int = 0
     """How many lines of its list, table or code did not fit."""
+    labelled: str | None = None
+    """The value that it labels just as the question does."""
 
     @property
     def text(self) -> str:
         return self.source.document.text[self.start : self.end]
 
     @property
+    def page(self) -> str:
+        return self.passage.retrieval_id
+
+    @property
+    def cells(self) -> tuple[Field, ...]:
+        return cells_in(self.source.document, self.sentence_start, self.sentence_start + len(self.sentence))
+
+    @property
     def is_row(self) -> bool:
-        group = self.source.document.group_at(self.sentence_start)
-        return bool(ROW.match(self.sentence) or (group and group.kind == "table" and "; " in self.sentence))
+        return len(self.source.document.row_at(self.sentence_start)) > 1
+
+    @property
+    def passage_label(self) -> str:
+        """The innermost label that all of its passage stands under."""
+        return "".join(self.source.document.span_at(self.passage.start).labels[-1:])
 
     @property
     def labels(self) -> list[str]:
@@ -90,7 +104,7 @@ def _with_rows_whole(document: Document, sentences: list[tuple[int, int]]) -> li
 
 
 def _is_quotable(sentence: str, source: Source, passage: Passage) -> bool:
-    headings = [source.document.title, *(passage.heading or "").split(LABEL_SEPARATOR)]
+    headings = [source.document.title, *source.document.span_at(passage.start).labels]
     return len(sentence) <= LONGEST and sentence not in headings and not _QUESTION.search(sentence)
 
 

@@ -2,7 +2,7 @@
 
 from citewatch.text.facts import missing_facts, read_values
 from citewatch.text.negation import is_negated
-from citewatch.text.questions import ParsedQuestion
+from citewatch.text.questions import Question
 from citewatch.text.statements import ParsedStatement
 from citewatch.text.terms import content_terms, terms
 
@@ -10,7 +10,7 @@ from citewatch.text.terms import content_terms, terms
 _SHARED_BESIDE_A_VALUE = 0.5
 
 
-def says_all_of(text: str, other: str, asked: ParsedQuestion) -> bool:
+def says_all_of(text: str, other: str, asked: Question) -> bool:
     """Whether `text` says everything that `other` does. One figure, name or "not" apart, it does not."""
     if is_negated(text) != is_negated(other) or missing_facts(other, text):
         return False

@@ -10,9 +10,10 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from citewatch.tasks.answer.candidates import AnswerCandidate, AnswerModels, Part
+from citewatch.tasks.answer.candidates import AnswerCandidate, AnswerModels
 from citewatch.tasks.answer.features import Features, agrees, features_of
 from citewatch.tasks.answer.short import is_fuller_name
+from citewatch.text.questions import Question
 
 _FULLER_WITHIN = 3.0
 
@@ -45,7 +46,7 @@ def fitted_weights(signals: str) -> Weights:
     return Weights(**json.loads(files(__package__).joinpath("weights.json").read_bytes())[signals])
 
 
-def score_candidates(part: Part, candidates: Sequence[AnswerCandidate], weights: Weights) -> list[Scored]:
+def score_candidates(part: Question, candidates: Sequence[AnswerCandidate], weights: Weights) -> list[Scored]:
     """Best first."""
     return by_score(candidates, features_of(part, candidates), weights.choice)
 
@@ -66,11 +67,11 @@ def in_fullest_form(best: Scored, scored: Sequence[Scored]) -> Scored:
     return next((each for each in near if short and is_fuller_name(each.candidate.short or "", short)), best)
 
 
-def confidence_in(chosen: Scored, part: Part, scored: Sequence[Scored], weights: Weights) -> float:
+def confidence_in(chosen: Scored, part: Question, scored: Sequence[Scored], weights: Weights) -> float:
     return (1 + math.tanh(weighed(confidence_features(chosen, part, scored), weights.confidence) / 2)) / 2
 
 
-def confidence_features(chosen: Scored, part: Part, scored: Sequence[Scored]) -> Features:
+def confidence_features(chosen: Scored, part: Question, scored: Sequence[Scored]) -> Features:
     """Its own features, and its share of the score together with the candidates that give the same answer."""
     best = max(each.score for each in scored)
     odds = [math.exp(each.score - best) for each in scored]
@@ -82,7 +83,7 @@ def confidence_features(chosen: Scored, part: Part, scored: Sequence[Scored]) ->
     return chosen.features | {"constant": 1.0, "share": same / sum(odds), f"asks_{part.shape}": 1.0}
 
 
-def _are_listed(part: Part, *both: Scored) -> bool:
+def _are_listed(part: Question, *both: Scored) -> bool:
     """Where all the matching rows are the answer, one row is no rival of another."""
     pages = {each.candidate.page for each in both}
     return part.shape == "list" and len(pages) == 1 and all(each.candidate.quote.is_row for each in both)

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.tasks.answer.reader import Mark
 from citewatch.text.facts import Value, agree, read_values
-from citewatch.text.statements import ROW, ParsedStatement
+from citewatch.text.marks import find_whole
+from citewatch.text.questions import Question
+from citewatch.text.statements import Field, ParsedStatement
 from citewatch.text.terms import content_terms, fold, is_unspaced
 
 MOST_WORDS = 12
 _LONGEST = 100
 # The reader always marks something. Below this margin, a mark of several words is noise.
 _LEAST_MARGIN = -5.0
-_CELL = re.compile(r"(?:^|; )([^;:]{1,80}): ((?:(?!; [^;:]{1,80}: ).)+)")
-_CELL_BREAK = re.compile(r"; [^;:]{1,80}: ")
+_LABELLED = re.compile(r"(?:[-*•] )?([^:：()\[\]]{1,80})(?:: |：)(.{1,200})")
 _EDGES = re.compile(r"""[\s"“‘'«]*(.*?)(?:['’]s)?(?:\[\w{1,3}\]|[\s"”’'».,;:!?—–])*""", re.DOTALL)
 # `West Virginia` is not a fuller name of `Virginia`.
 _MAKES_ANOTHER_PLACE = re.compile(r"\b(?:New|(?:North|South|East|West)(?:ern)?|Upper|Lower) \Z")
@@ -49,27 +50,32 @@ def short_answer(quote: Quote, statement: ParsedStatement, mark: Mark | None) ->
 
 def asked_cell(statement: ParsedStatement) -> str | None:
     """In a row or after a label, the value whose header the question names best, unless it gives that value."""
-    cells = _CELL.findall(statement.text)
-    if not (ROW.match(statement.text) or (len(cells) == 1 and len(statement.text) <= _LONGEST)):
-        return None
+    is_brief = len(statement.text) <= _LONGEST
+    cells = statement.cells or ([Field("", statement.text)] if is_brief else [])
     asked = statement.asked
     given = set(content_terms(asked.text))
     fits = {
         value: (len(named) / len(header_terms), len(named))
-        for header, value in cells
+        for header, value in (cell if cell.label else written_field(cell.value) for cell in cells)
         if (named := (header_terms := statement.terms_of(header)) & asked.topic)
         and not given.issuperset(content_terms(value) or [value])
     }
     best = [value for value, fit in fits.items() if fit == max(fits.values())]
-    # A manual writes `Default: Timeout 60`.
-    return _without_opening(best[0], asked.text) if len(best) == 1 else None
+    return without_its_name(best[0], asked) if len(best) == 1 else None
 
 
-def _without_opening(value: str, question: str) -> str:
-    if value.endswith(")") and "(" not in value:
-        value = value[:-1]  # `limit (default: 200)`.
+def written_field(text: str) -> Field:
+    """The label and value of a line that its author wrote as `Default: 60`. Any other has no label."""
+    match = _LABELLED.fullmatch(text)
+    return Field(match[1], match[2]) if match and ": " not in match[2] else Field("", text)
+
+
+def without_its_name(value: str, question: Question) -> str:
+    """A manual writes `Default: Timeout 60`."""
     first, _, rest = value.partition(" ")
-    return rest if rest and first.isidentifier() and first in question else value.removesuffix(".")
+    if rest and first.isidentifier() and find_whole(first, question.text):
+        value = rest
+    return value if value.endswith(("..", "Inc.", "Ltd.")) else value.removesuffix(".") or value
 
 
 def same_answer(one: str, other: str) -> bool:
@@ -138,8 +144,5 @@ def _can_answer(text: str, statement: ParsedStatement) -> bool:
     own, asked = set(content_terms(text)), statement.asked
     is_choice = " or " in asked.text or is_unspaced(text)
     is_new = is_choice or not own <= set(content_terms(asked.text)) or not any(map(str.isalnum, text))
-    is_header = ROW.match(statement.text) and any(
-        text == header for header, _ in _CELL.findall(statement.text)
-    )
-    is_value = not (is_header or _CELL_BREAK.search(text))
+    is_value = not statement.is_row or any(text in cell.value for cell in statement.cells)
     return is_short and is_value and (is_new or text.lower() in ("on", "off", "no"))

@@ -1,7 +1,9 @@
 """Whether a sentence is about the version, year or numbered thing that a question fixes."""
 
 import re
+from typing import Literal
 
+from citewatch.judge.sections import PAGE_TOP
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.text.dates import Date
 from citewatch.text.facts import Value, read_values
@@ -11,8 +13,8 @@ from citewatch.text.patterns import Pattern
 from citewatch.text.statements import ParsedStatement
 from citewatch.text.terms import terms
 
-PAGE_TOP = 300
-"""A page names its subject within this many characters."""
+Time = Literal["same", "unsaid", "other"]
+
 # A narrative gives its year once, and goes on for some paragraphs.
 _YEAR_HOLDS = 1000
 _YEARS = Pattern(r"(?<!\d)(\d{4})年?(?: ?[-–—~〜/] ?| to | and | until |から)(\d{4}|\d\d)(?!\d)")
@@ -27,12 +29,14 @@ _ASKS_OF_THE_PRESENT = Pattern(r"\b(?:is|are|do|does|can|now|currently)\b|は", 
 _ASKS_OF_THE_PAST = Pattern(r"\b(?:first|origin\w*|history|former|last)\b|た(?![めちり])|初", re.IGNORECASE)
 
 
-def has_other_time_or_version(statement: ParsedStatement, quote: Quote) -> bool:
-    return (
-        not _has_version(statement, quote)
-        or _has_another_number(statement, quote)
-        or _is_of_another_time(statement, quote)
-    )
+def time_of(statement: ParsedStatement, quote: Quote) -> Time:
+    """Only a date or number of its own proves a sentence to be of another. Without one, it merely may be."""
+    is_amiss = _has_another_number(statement, quote) or _is_of_another_time(statement, quote)
+    if _has_version(statement, quote) and not is_amiss:
+        return "same"
+    near, asked = f"{quote.title_and_heading}\n{quote.text}", statement.asked
+    kinds = {value.kind for value in asked.given} & {value.kind for value in read_values(near)}
+    return "other" if kinds or numbered(asked.text).keys() & numbered(near).keys() else "unsaid"
 
 
 def outdated(statement: ParsedStatement) -> float:
@@ -70,7 +74,7 @@ def _has_another_number(statement: ParsedStatement, quote: Quote) -> bool:
     """The nearest text that numbers the series decides. A row may give the number bare."""
     document = quote.source.document
     for series, wanted in numbered(statement.asked.text).items():
-        headings = reversed((quote.passage.heading or "").split(" › "))
+        headings = reversed(document.span_at(quote.passage.start).labels)
         texts = (quote.text, *headings, document.title or "", statement.previous, quote.passage.text)
         given = next(filter(None, (numbered(text).get(series) for text in texts)), None)
         is_bare = numbered(f"{series.title()} {quote.text}").get(series, set()) & wanted

@@ -6,16 +6,15 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from citewatch.tasks.answer.question_subject import Subject, subject_in, subject_of
 from citewatch.tasks.answer.quotes import Quote
+from citewatch.tasks.answer.time_and_version import Time, time_of
 from citewatch.tasks.rank.bm25 import idf
-from citewatch.tasks.rank.query import QueryTerms
 from citewatch.text.concepts import FAMILY
 from citewatch.text.facts import Value
 from citewatch.text.languages import is_english, language_of
 from citewatch.text.quantities import Quantity
-from citewatch.text.questions import PEOPLE, ParsedQuestion
-from citewatch.text.statements import ROW, ParsedStatement
+from citewatch.text.questions import PEOPLE, Question
+from citewatch.text.statements import ParsedStatement
 from citewatch.text.terms import fold, is_unspaced
 from citewatch.text.units import currencies, unit_named
 
@@ -34,7 +33,7 @@ _ON_WHAT_CONDITION = re.compile(
 # Words that only go with the question word: an answer to `where is it located` just gives the place.
 _PROMPTS = "located situated called named mean meaning definition explain describe use 名前 教えて"
 # A row's `Date` is when its subject took place, in whichever verb that is asked.
-_DATE_CELL = re.compile(r"(?:^|; )(?:Date|日付|日程): ", re.IGNORECASE)
+_DATE_HEADERS = ("date", "日付", "日程")
 _TAKES_PLACE = " played held happen occur place 開催 行われ"
 
 
@@ -51,20 +50,16 @@ class WordFeatures(NamedTuple):
     """The share of the terms that do not merely name the subject."""
     value: float
     """0 if a figure, date or name is asked for and the sentence has none; a half if it may have one."""
-    subject: Subject
+    time: Time
     foreign: bool
     """It is in another language than the question, so that words tell nothing."""
 
-    @property
-    def names_its_subject(self) -> bool:
-        """Whether the question does, so that the rest of it is surely what is asked."""
-        return bool(subject_of(self.statement.asked))
 
-
-def word_features(asked: ParsedQuestion, quotes: list[Quote]) -> list[WordFeatures]:
-    query, language = QueryTerms(asked.text), _language(asked.text)
+def word_features(asked: Question, quotes: list[Quote]) -> list[WordFeatures]:
+    query, language = asked.query, _language(asked.text)
     statements = [
-        ParsedStatement(asked, quote.sentence, quote.title_and_heading, _before(quote)) for quote in quotes
+        ParsedStatement(asked, quote.sentence, quote.title_and_heading, _before(quote), quote.cells)
+        for quote in quotes
     ]
     near = [each.covered | (asked.topic & each.terms_of(each.title_and_heading)) for each in statements]
     words = [query.count(quote.sentence).keys() & query.content for quote in quotes]
@@ -77,7 +72,7 @@ def word_features(asked: ParsedQuestion, quotes: list[Quote]) -> list[WordFeatur
             near=(topic.share(found) + topic.share(_quoted(statement, quote))) / 2,
             predicate=_predicate_share(topic, statement, quote),
             value=_value(statement),
-            subject=subject_in(statement, quote),
+            time=time_of(statement, quote),
             foreign=language != _language(quote.passage.text),
         )
         for quote, statement, own, found in zip(quotes, statements, words, near, strict=True)
@@ -112,7 +107,7 @@ def _predicate_share(topic: _Weights, statement: ParsedStatement, quote: Quote) 
 
 def _before(quote: Quote) -> str:
     """One row of a table says nothing about the next."""
-    return "" if ROW.match(quote.before) else quote.before
+    return "" if quote.is_row else quote.before
 
 
 def _quoted(statement: ParsedStatement, quote: Quote) -> frozenset[str]:
@@ -123,14 +118,14 @@ def _quoted(statement: ParsedStatement, quote: Quote) -> frozenset[str]:
 def _terms_with_labels(statement: ParsedStatement) -> frozenset[str]:
     """The sentence's terms, with those of its heading and of a label or question that it follows."""
     label = "" if statement.previous.endswith((".", "。", "!", '"', "”")) else statement.previous
-    if _DATE_CELL.search(statement.text):
+    if any(cell.label.lower() in _DATE_HEADERS for cell in statement.cells):
         label += _TAKES_PLACE
     return statement.matched | statement.terms_of(statement.title_and_heading) | statement.terms_of(label)
 
 
 def _subject(statement: ParsedStatement, quote: Quote) -> frozenset[str]:
     title = statement.terms_of(quote.source.document.title or "")
-    return subject_of(statement.asked) | title | statement.terms_of(_PROMPTS)
+    return statement.asked.subject.terms | title | statement.terms_of(_PROMPTS)
 
 
 def _value(statement: ParsedStatement) -> float:

@@ -1,29 +1,30 @@
 """A language model's verified answers, scored as picked ones are, and put in the order of the report."""
 
 from collections.abc import Sequence
-from datetime import date
 
 from citewatch.models.answer import Answer, Citation, Claim, Conflict, PartAnswer
 from citewatch.models.evidence import Evidence
 from citewatch.tasks.answer.assemble import nearest_texts
-from citewatch.tasks.answer.candidates import AnswerCandidate, read_part
+from citewatch.tasks.answer.candidates import AnswerCandidate
 from citewatch.tasks.answer.independent import count_sources
 from citewatch.tasks.answer.pick import scored_candidates
 from citewatch.tasks.answer.reader import Reader
 from citewatch.tasks.answer.score import confidence_in
 from citewatch.tasks.answer.short import same_answer
-from citewatch.tasks.answer.standalone import standalone_parts
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.text.marks import find_whole
+from citewatch.text.questions import Question
 
 
 def score_answers(
-    question: str, written: Answer, evidence: Evidence, ranker: Ranker, reader: Reader | None, as_of: date
+    question: Question, written: Answer, evidence: Evidence, ranker: Ranker, reader: Reader | None
 ) -> Answer:
     """`written` with each answer's confidence and sources, and the text nearest to any part left open."""
 
+    parts = {part.text: part for part in question.parts}
+
     def scored(answer: PartAnswer) -> PartAnswer:
-        part, cited = read_part(answer.question, as_of), written.claims[answer.claims[0]].citations
+        part, cited = parts.get(answer.question, question), written.claims[answer.claims[0]].citations
         candidates, weights = scored_candidates(part, question, evidence, ranker, reader)
         # Each is judged alone: the model chose among them, so its rivals' scores say nothing against it.
         confidences = (
@@ -41,12 +42,12 @@ def score_answers(
 
     answered = {each.question for each in written.answers}
     open_parts = (
-        [] if question in answered else [each for each in standalone_parts(question) if each not in answered]
+        [] if question.text in answered else [part for part in question.parts if part.text not in answered]
     )
     near = (
         each.candidate.quote
-        for text in open_parts
-        for each in scored_candidates(read_part(text, as_of), question, evidence, ranker, reader)[0]
+        for part in open_parts
+        for each in scored_candidates(part, question, evidence, ranker, reader)[0]
     )
     return _best_first(
         written.replace(

@@ -16,7 +16,6 @@ from citewatch.models.changes import (
 )
 from citewatch.models.document import Document, Source
 from citewatch.models.report import Report
-from citewatch.tasks.answer.shape import shape_of
 from citewatch.tasks.compare.entries import MOST_TOLD, News, asks_for_news
 from citewatch.tasks.compare.lists import WatchedList, as_claim, compare_lists, items_of, list_of
 from citewatch.tasks.compare.news import corrections, is_background, is_covered, is_known, was_there
@@ -30,8 +29,7 @@ from citewatch.tasks.compare.short_answers import (
 )
 from citewatch.tasks.compare.standing import Outcome, TrackedClaim, judge, recall
 from citewatch.tasks.compare.versions import ReadBody, Versions
-from citewatch.text.parts import question_parts
-from citewatch.text.questions import ParsedQuestion, read_question
+from citewatch.text.questions import Question, read_question
 
 MOST_CLAIMS = 100
 MOST_PAGES = 300
@@ -54,7 +52,7 @@ def compare(
     entered a page's main text is no change. `reconverted` has the earlier bytes of pages as today's converter
     reads them, which are then compared in place of what an older one made.
     """
-    parts = [read_question(part) for part in question_parts(question)]
+    parts = read_question(question, report.as_of).parts
     versions = Versions(baseline, earlier, report, sources, read_body, reconverted or {})
     old = baseline or Baseline(run_id=report.run_id)
     picks = pick(report, versions, parts, {each.question for each in old.answers if each.is_likely})
@@ -90,7 +88,7 @@ def compare(
 
 
 def _recall(
-    baseline: Baseline, versions: Versions, parts: Sequence[ParsedQuestion]
+    baseline: Baseline, versions: Versions, parts: Sequence[Question]
 ) -> tuple[dict[StandingClaim, TrackedClaim], list[WatchedList]]:
     """The standing sentences and lists, as today's converter reads the pages and today's parser the question.
 
@@ -101,7 +99,7 @@ def _recall(
         tracked = recall(claim, versions, parts)
         if tracked is None or asks_for_news(tracked.statement.asked):
             continue
-        is_listed = claim.stands_for or shape_of(tracked.statement.asked) == "list"
+        is_listed = claim.stands_for or tracked.statement.asked.shape == "list"
         listed = list_of(tracked, versions.before[claim.url], claim.stands_for) if is_listed else None
         if listed:
             lists.append(listed)
@@ -134,7 +132,7 @@ def _compare_claims(
     picks: Picks,
     report: Report,
     versions: Versions,
-    parts: Sequence[ParsedQuestion],
+    parts: Sequence[Question],
 ) -> tuple[list[Change], list[StandingClaim], list[StandingAnswer], list[AnswerChange]]:
     before = list(recalled.values())
     giving = {each.claim for each in baseline.answers}
@@ -162,7 +160,7 @@ def _compare_claims(
 
 
 def _claim_changes(
-    outcomes: Sequence[Outcome], picks: Picks, versions: Versions, parts: Sequence[ParsedQuestion]
+    outcomes: Sequence[Outcome], picks: Picks, versions: Versions, parts: Sequence[Question]
 ) -> tuple[list[Change], list[TrackedClaim]]:
     """And the claims that stand now, which gain each fact that they lacked."""
     if not versions.has_baseline:

@@ -12,7 +12,7 @@ from citewatch.tasks.compare.noise import wording
 from citewatch.tasks.compare.page import PageSentence, PageVersion
 from citewatch.tasks.compare.rows import row_name_at
 from citewatch.text.answer_names import answer_name
-from citewatch.text.questions import ParsedQuestion
+from citewatch.text.questions import Question
 from citewatch.text.statements import ParsedStatement
 
 _SHORTLIST = 12
@@ -22,7 +22,7 @@ _ALIKE_IN_PLACE = 0.3
 
 
 def counterpart(
-    sentence: PageSentence, page: PageVersion, other: PageVersion, asked: ParsedQuestion
+    sentence: PageSentence, page: PageVersion, other: PageVersion, asked: Question
 ) -> PageSentence | None:
     """What `other` has for `sentence` of `page`: the same words if it can, else the most alike."""
     identical = other.wordings.get(sentence.wording, [])

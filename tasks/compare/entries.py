@@ -18,7 +18,7 @@ from citewatch.tasks.compare.rows import row_name_at
 from citewatch.tasks.compare.versions import Versions
 from citewatch.text.facts import read_values, without_values
 from citewatch.text.patterns import Pattern
-from citewatch.text.questions import ParsedQuestion
+from citewatch.text.questions import Question
 from citewatch.text.terms import content_terms, fold, terms
 
 MOST_TOLD = 2000
@@ -42,14 +42,14 @@ _SENTENCES_THAT_IDENTIFY = 12
 _SAME_STORY = 0.7
 
 
-def asks_for_news(asked: ParsedQuestion) -> bool:
+def asks_for_news(asked: Question) -> bool:
     return any(pattern.search(fold(asked.text).strip()) for pattern in (_WHAT_IS_NEW, _ANY_NEWS))
 
 
 class News:
     """What is new, to one part of a question, on the pages of a run."""
 
-    def __init__(self, asked: ParsedQuestion, report: Report, versions: Versions, told: list[str]) -> None:
+    def __init__(self, asked: Question, report: Report, versions: Versions, told: list[str]) -> None:
         """The fingerprint of each entry that it tells is added to `told`."""
         self._asked, self._versions, self._told = asked, versions, told
         question = fold(asked.text).strip()

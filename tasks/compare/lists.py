@@ -10,15 +10,15 @@ from rapidfuzz import fuzz, process
 from citewatch.models.changes import Change, StandingClaim
 from citewatch.models.parts import Group
 from citewatch.tasks.answer.quotes import quote_at
-from citewatch.tasks.answer.rows import cells_of, rows_like
+from citewatch.tasks.answer.rows import rows_like
 from citewatch.tasks.compare.meaning import is_respelled
 from citewatch.tasks.compare.noise import is_in_advert, without_noise, wording
 from citewatch.tasks.compare.page import PageSentence, PageVersion
-from citewatch.tasks.compare.rows import cell_values, row_name
+from citewatch.tasks.compare.rows import cell_values, cells_of, row_name
 from citewatch.tasks.compare.standing import TrackedClaim, track
 from citewatch.tasks.compare.versions import Versions
 from citewatch.text.concepts import key_terms
-from citewatch.text.questions import ParsedQuestion
+from citewatch.text.questions import Question
 
 _ALIKE = 75
 _MOST_PAIRS_COMPARED = 250_000
@@ -29,7 +29,7 @@ _ITEM_NAME = re.compile(r".+?(?=: |：|\. | [-–—] | \(|$)")
 class WatchedList(NamedTuple):
     url: str
     group: Group
-    asked: ParsedQuestion
+    asked: Question
     is_filtered: bool = False
     """Only the rows that the question singles out count."""
 
@@ -50,7 +50,7 @@ def items_of(watched: WatchedList, versions: Versions) -> Collection[PageSentenc
     return _singled_out(watched, page, watched.group, versions) or page.lines(watched.group)
 
 
-def lists_asked_for(asked: ParsedQuestion, url: str, page: PageVersion) -> list[WatchedList]:
+def lists_asked_for(asked: Question, url: str, page: PageVersion) -> list[WatchedList]:
     """Those whose headings, opening line and headers have most of the question's words.
 
     Words of the page's title or address are true of all its lists, so they choose none over another.
@@ -168,7 +168,7 @@ def _differences(
             yield versions.change("added", url, after=other, of="item")
 
 
-def _items(page: PageVersion, group: Group | None, asked: ParsedQuestion) -> dict[PageSentence, str]:
+def _items(page: PageVersion, group: Group | None, asked: Question) -> dict[PageSentence, str]:
     """Each line, to its text without noise."""
     lines = (
         line

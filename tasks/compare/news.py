@@ -17,14 +17,14 @@ from citewatch.tasks.compare.noise import is_in_advert
 from citewatch.tasks.compare.rows import row_name_at
 from citewatch.tasks.compare.standing import TrackedClaim, statements, track
 from citewatch.tasks.compare.versions import Versions
-from citewatch.text.questions import ParsedQuestion
+from citewatch.text.questions import Question
 from citewatch.text.statements import ParsedStatement
 
 _MOST_NEW_SENTENCES = 300
 
 
 def corrections(
-    standing: Sequence[TrackedClaim], versions: Versions, parts: Sequence[ParsedQuestion]
+    standing: Sequence[TrackedClaim], versions: Versions, parts: Sequence[Question]
 ) -> Iterator[TrackedClaim]:
     """New sentences on a cited page that dispute a claim which the page still has as well."""
     for url in dict.fromkeys(each.claim.url for each in standing):

@@ -7,7 +7,7 @@ from citewatch.text.dates import Date, Time
 from citewatch.text.facts import Value, read_values
 from citewatch.text.numerals import plain
 from citewatch.text.patterns import Pattern
-from citewatch.text.questions import ParsedQuestion
+from citewatch.text.questions import Question
 from citewatch.text.terms import fold
 
 _STAMP_BEFORE = Pattern(
@@ -56,7 +56,7 @@ _ADVERT = Pattern(
 _LONGEST_NOTICE = 400
 
 
-def without_noise(sentence: str, asked: ParsedQuestion) -> str:
+def without_noise(sentence: str, asked: Question) -> str:
     """`sentence` without its stamps and counters, unless the question asks for those."""
     text = plain(sentence)
     for start, end in reversed([] if "#update" in asked.topic and asked.kinds else _stamps(text, asked)):
@@ -87,11 +87,11 @@ def is_outage_notice(text: str, before: str) -> bool:
     )
 
 
-def _is_beside_the_point(verb: str, asked: ParsedQuestion, dates: int) -> bool:
+def _is_beside_the_point(verb: str, asked: Question, dates: int) -> bool:
     return not key_terms(verb, asked.language) & asked.topic and ("date" not in asked.kinds or dates > 1)
 
 
-def _stamps(text: str, asked: ParsedQuestion) -> list[tuple[int, int]]:
+def _stamps(text: str, asked: Question) -> list[tuple[int, int]]:
     runs: list[list[Value]] = []
     for value in read_values(text):
         if isinstance(value, Date | Time):

@@ -11,7 +11,7 @@ from citewatch.models.parts import LABEL_SEPARATOR, Group
 from citewatch.tasks.compare.noise import without_noise, wording
 from citewatch.tasks.compare.rows import row_name_at
 from citewatch.text.labels import beyond_title
-from citewatch.text.questions import ParsedQuestion
+from citewatch.text.questions import Question
 from citewatch.text.sentences import sentence_spans
 from citewatch.text.statements import ParsedStatement, statement_at
 
@@ -94,7 +94,7 @@ class PageVersion:
     def labels_at(self, offset: int) -> list[str]:
         return beyond_title(self.document.context_at(offset), self.document.title)
 
-    def statement(self, sentence: PageSentence, asked: ParsedQuestion) -> ParsedStatement:
+    def statement(self, sentence: PageSentence, asked: Question) -> ParsedStatement:
         """What the sentence says, without its noise."""
         statement = statement_at(asked, self.document, sentence.start, sentence.end)
         labels = f"{self.document.title or ''}\n{sentence.heading}"

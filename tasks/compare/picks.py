@@ -7,7 +7,6 @@ from typing import NamedTuple
 from citewatch.models.answer import Citation, PartAnswer
 from citewatch.models.changes import StandingAnswer
 from citewatch.models.report import Report
-from citewatch.tasks.answer.shape import shape_of
 from citewatch.tasks.compare.entries import asks_for_news
 from citewatch.tasks.compare.lists import WatchedList, lists_asked_for
 from citewatch.tasks.compare.meaning import answering
@@ -20,7 +19,7 @@ from citewatch.tasks.compare.versions import Versions
 from citewatch.text.concepts import key_terms
 from citewatch.text.facts import agree
 from citewatch.text.patterns import Pattern
-from citewatch.text.questions import ParsedQuestion
+from citewatch.text.questions import Question
 from citewatch.text.sentences import sentence_spans
 from citewatch.text.statements import whole_sentences
 from citewatch.text.terms import fold
@@ -41,9 +40,7 @@ class Picks(NamedTuple):
     lists: list[WatchedList]
 
 
-def pick(
-    report: Report, versions: Versions, parts: Sequence[ParsedQuestion], settled: Container[str]
-) -> Picks:
+def pick(report: Report, versions: Versions, parts: Sequence[Question], settled: Container[str]) -> Picks:
     """In whole sentences of the pages. The `settled` parts have an answer, and need nothing in its place."""
     picks = Picks([], {}, [])
     for answer in report.answers:
@@ -54,7 +51,7 @@ def pick(
     for asked in (each for each in parts if not asks_for_news(each)):
         lead = next((each for each in picks.leads.values() if each.tracked.statement.asked == asked), None)
         is_open = asked.text not in settled and not (lead and lead.answer.is_likely)
-        if shape_of(asked) == "list":
+        if asked.shape == "list":
             picks.lists.extend(_lists_nearby(asked, lead, report, versions))
         elif lists := _lists_of_several(asked, lead, report, versions, is_open=is_open):
             picks.lists.extend(lists)
@@ -69,7 +66,7 @@ def pick(
 
 
 def _take(
-    answer: PartAnswer, report: Report, versions: Versions, parts: Sequence[ParsedQuestion], picks: Picks
+    answer: PartAnswer, report: Report, versions: Versions, parts: Sequence[Question], picks: Picks
 ) -> None:
     """Claims that stand beside the answer and neither give it nor dispute it are not followed."""
     rivals = [
@@ -99,7 +96,7 @@ def _take(
 
 
 def _sentences(
-    citation: Citation, short: str | None, versions: Versions, parts: Sequence[ParsedQuestion]
+    citation: Citation, short: str | None, versions: Versions, parts: Sequence[Question]
 ) -> list[TrackedClaim]:
     url = versions.url_of_retrieval(citation.retrieval_id)
     if url is None:
@@ -161,16 +158,16 @@ def _list_in(
     if group is None or group.kind == "code":
         return None
     lines = citation.quote.count("\n") + 1
-    if shape_of(asked) == "list":
+    if asked.shape == "list":
         return WatchedList(url, group, asked, is_filtered=group.kind == "table" and lines == 1)
     is_the_answer = (
         lines >= _SHORTEST_LIST and not answer.text and asked.form != "yes_no" and not asked.wants_figure
     )
-    return WatchedList(url, group, asked) if is_the_answer and shape_of(asked) != "steps" else None
+    return WatchedList(url, group, asked) if is_the_answer and asked.shape != "steps" else None
 
 
 def _lists_nearby(
-    asked: ParsedQuestion, lead: Lead | None, report: Report, versions: Versions
+    asked: Question, lead: Lead | None, report: Report, versions: Versions
 ) -> list[WatchedList]:
     """An answer often quotes only the sentence that announces a list, or one list of several."""
     best = (versions.url_of_retrieval(passage.retrieval_id) for passage in report.passages[:1])
@@ -181,7 +178,7 @@ def _lists_nearby(
 
 
 def _lists_of_several(
-    asked: ParsedQuestion, lead: Lead | None, report: Report, versions: Versions, *, is_open: bool
+    asked: Question, lead: Lead | None, report: Report, versions: Versions, *, is_open: bool
 ) -> list[WatchedList]:
     """`What are the rate limits?` gets one figure for an answer, and is about the whole table."""
     if not _SEVERAL.search(fold(asked.text)):
@@ -197,7 +194,7 @@ def _lists_of_several(
     return _lists_nearby(asked, lead, report, versions) if is_open else []
 
 
-def _mentions(asked: ParsedQuestion, report: Report, versions: Versions) -> Iterator[TrackedClaim]:
+def _mentions(asked: Question, report: Report, versions: Versions) -> Iterator[TrackedClaim]:
     """Sentences with the question's words. `In stock` is too short for a model to be sure of."""
     for passage in report.passages[:_PASSAGES_SEARCHED]:
         url = versions.url_of_retrieval(passage.retrieval_id)

@@ -4,14 +4,14 @@ import math
 from collections import Counter
 
 from citewatch.tasks.compare.page import PageSentence, PageVersion
-from citewatch.text.questions import ParsedQuestion
+from citewatch.text.questions import Question
 
 # The share of the shorter one's words, weighed by rarity, that both must have.
 _SAME_WORDS = 0.75
 
 
 def relocate(
-    sentence: PageSentence, old: PageVersion, new: PageVersion, asked: ParsedQuestion
+    sentence: PageSentence, old: PageVersion, new: PageVersion, asked: Question
 ) -> PageSentence | None:
     """Labels are no guide, since they differ too. A row may have gained headers, or a run of rows been cut up."""
     place = sentence.start / len(old.document.text)

@@ -1,7 +1,6 @@
 """A table's row is known by its first cell, and changes only in its cells' values."""
 
 from citewatch.models.document import Document
-from citewatch.tasks.answer.rows import cells_of
 from citewatch.tasks.answer.short import asked_cell
 from citewatch.tasks.compare.noise import wording
 from citewatch.text.facts import read_values
@@ -54,3 +53,7 @@ def _is_same(before: str, after: str, *, wants_figure: bool) -> bool:
     lost = set(wording(before).split()) - set(wording(after).split()) - {"to"}
     is_undenied = len(negations(before)) == len(negations(after))
     return wants_figure and bool(figures[0]) and figures[0] == figures[1] and not lost and is_undenied
+
+
+def cells_of(row: str) -> dict[str, str]:
+    return dict(cell.partition(": ")[::2] for cell in row.split("; "))

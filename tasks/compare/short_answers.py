@@ -8,7 +8,6 @@ from citewatch.models.changes import AnswerChange, Change, StandingAnswer
 from citewatch.models.document import Source
 from citewatch.models.report import Report
 from citewatch.tasks.answer.quotes import quote_at
-from citewatch.tasks.answer.recency import timing_of, today
 from citewatch.tasks.answer.short import same_answer, short_answer
 from citewatch.tasks.compare.meaning import is_overturned, is_respelled, is_same_value
 from citewatch.tasks.compare.news import was_there
@@ -120,7 +119,7 @@ def newer_release(old: StandingAnswer, now: TrackedClaim, report: Report, versio
     In a long changelog the run itself may pick an older one, or none.
     """
     url, asked, held = now.claim.url, now.statement.asked, _NUMBER.search(old.text or "")
-    wants_latest = timing_of(asked, report.as_of or today()).wants_latest and "version" in asked.kinds
+    wants_latest = asked.timing.wants_latest and "version" in asked.kinds
     if not (held and wants_latest and url in versions.now and held[0] in now.claim.quote):
         return None
     # The question's own figures, as in `the latest 3.x`, and the words before the number must be the same.
@@ -173,7 +172,7 @@ def _replaces(lead: Lead, old: StandingAnswer, report: Report, versions: Version
     new, asked = lead.answer, lead.tracked.statement.asked
     if not (old.text and new.text) or new.claim.quote == old.claim.quote:
         return False
-    wants_latest = timing_of(asked, report.as_of or today()).wants_latest
+    wants_latest = asked.timing.wants_latest
     numbers = [_NUMBER.search(text) for text in (old.text, new.text)]
     if wants_latest and "version" in asked.kinds and numbers[0] and numbers[1]:
         return _parts(numbers[1][0]) > _parts(numbers[0][0])

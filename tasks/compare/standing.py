@@ -13,7 +13,7 @@ from citewatch.tasks.compare.page import PageSentence, PageVersion
 from citewatch.tasks.compare.relocate import relocate
 from citewatch.tasks.compare.rows import keeps_its_cells
 from citewatch.tasks.compare.versions import Versions
-from citewatch.text.questions import ParsedQuestion
+from citewatch.text.questions import Question
 from citewatch.text.statements import ParsedStatement
 
 
@@ -37,19 +37,19 @@ class Outcome(NamedTuple):
 
 
 def track(
-    url: str, source: Source, page: PageVersion, sentence: PageSentence, parts: Sequence[ParsedQuestion]
+    url: str, source: Source, page: PageVersion, sentence: PageSentence, parts: Sequence[Question]
 ) -> TrackedClaim:
     citation = cite(source, sentence.start, sentence.end)
     claim = StandingClaim(url=url, quote=citation.quote, start=sentence.start, link=citation.link)
     return parse_claim(claim, page, parts)
 
 
-def parse_claim(claim: StandingClaim, page: PageVersion, parts: Sequence[ParsedQuestion]) -> TrackedClaim:
+def parse_claim(claim: StandingClaim, page: PageVersion, parts: Sequence[Question]) -> TrackedClaim:
     statements = [page.statement(_sentence(claim, page), part) for part in parts]
     return TrackedClaim(claim, max(statements, key=lambda each: (bool(each.answers), each.coverage)))
 
 
-def recall(claim: StandingClaim, versions: Versions, parts: Sequence[ParsedQuestion]) -> TrackedClaim | None:
+def recall(claim: StandingClaim, versions: Versions, parts: Sequence[Question]) -> TrackedClaim | None:
     """A claim of the baseline, in the words that today's converter has for it. None if that leaves it out."""
     stored, page = versions.stored[claim.url], versions.before[claim.url]
     tracked = parse_claim(claim, stored, parts)
@@ -92,7 +92,7 @@ def judge(
     return Outcome(tracked, now, told("revised", found) if is_revised else None)
 
 
-def statements(standing: Sequence[TrackedClaim], asked: ParsedQuestion) -> list[ParsedStatement]:
+def statements(standing: Sequence[TrackedClaim], asked: Question) -> list[ParsedStatement]:
     """What each claim says to one part of the question."""
     return [
         replace(each.statement, asked=asked) if each.statement.asked != asked else each.statement

@@ -8,8 +8,8 @@ from urllib.parse import unquote
 from citewatch.tasks.crawl.leads import Lead, LeadReranker, rank_leads
 from citewatch.tasks.crawl.links import SiteLink
 from citewatch.tasks.crawl.scope import Place, folder_after_move, folder_of, is_asset, place_of
-from citewatch.tasks.rank.query import QueryTerms
 from citewatch.tasks.rank.reranker import Reranker
+from citewatch.text.questions import Question
 
 MOST_LEADS = 200_000
 # Fewer at a time would choose better, and more would finish sooner.
@@ -30,7 +30,7 @@ _WIDENING_TURNS = 2
 
 
 class Frontier:
-    def __init__(self, question: str, model: Reranker | None = None) -> None:
+    def __init__(self, question: Question, model: Reranker | None = None) -> None:
         self.folders: dict[str, str] = {}
         """For each address to start at, the folder that is crawled from it."""
         self._scopes: list[Place] = []
@@ -38,8 +38,8 @@ class Frontier:
         self._taken: set[Place] = set()
         self._counted: set[SiteLink] = set()
         self._turns = 0
-        self._reranker = LeadReranker(question, model) if model else None
-        self._query = query = QueryTerms(question)
+        self._reranker = LeadReranker(question.text, model) if model else None
+        self._query = query = question.query
         self._terms = lru_cache(maxsize=10_000)(lambda text: frozenset(query.count(text)))
         self._place = lru_cache(maxsize=10_000)(place_of)
 

@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from citewatch.models.document import Source
-from citewatch.tasks.rank.query import QueryTerms
+from citewatch.text.query import QueryTerms
 
 K1 = 0.7
 B = 0.3

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from citewatch.models.document import Document, Source
-from citewatch.tasks.rank.query import QueryTerms
+from citewatch.text.query import QueryTerms
 from citewatch.text.terms import fold
 
 SHARED = 0.8

@@ -5,18 +5,19 @@ from collections.abc import Iterable, Sequence
 from citewatch.inference.errors import ModelError
 from citewatch.inference.folder import local_folder
 from citewatch.inference.hub import OnDownload
+from citewatch.judge.sections import sections_by_page
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage, Ranking
 from citewatch.settings.root import Settings
 from citewatch.tasks.rank.bm25 import Hit, bm25, is_word_list
 from citewatch.tasks.rank.copies import find_copies
 from citewatch.tasks.rank.order import listing, shortlist, with_unmatched
-from citewatch.tasks.rank.query import QueryTerms
 from citewatch.tasks.rank.relevance import is_relevant
 from citewatch.tasks.rank.reranker import ENGLISH, MULTILINGUAL, Reranker, in_context, load_reranker
 from citewatch.tasks.rank.scale import as_score
 from citewatch.tasks.rank.surroundings import in_surroundings
 from citewatch.text.languages import is_english
+from citewatch.text.questions import Question
 
 RERANKED = 40
 # What a perfect BM25 score adds to the model's log odds, and the span of odds that it stands for alone.
@@ -37,6 +38,9 @@ class Ranker:
     @property
     def name(self) -> str:
         return f"bm25+{self.model.name}" if self.model else "bm25"
+
+    def without_model(self) -> "Ranker":
+        return Ranker(self._settings)
 
     def use(self, name: str) -> None:
         try:
@@ -69,12 +73,16 @@ def load_ranker(settings: Settings, question: str, *, on_download: OnDownload | 
     return ranker
 
 
-def rank(question: str, sources: Sequence[Source], ranker: Ranker) -> Ranking:
-    query = QueryTerms(question)
+def rank(question: Question, sources: Sequence[Source], ranker: Ranker) -> Ranking:
+    """Where a table's row gives the subject, only the sections about that have passages."""
+    query = question.query
+    if question.subject.is_given:
+        sources = _narrowed(question, sources)
     copies = find_copies(query, sources)
     sources = [source for source in sources if source.retrieval.retrieval_id not in copies]
-    ranker.suit(sources)
-    hits = _scored(question, with_unmatched(bm25(query, sources), sources, RERANKED), sources, ranker.model)
+    hits = _scored(
+        question.text, with_unmatched(bm25(query, sources), sources, RERANKED), sources, ranker.model
+    )
     listed = [(sources[hit.source], _passage(sources[hit.source], hit)) for hit in listing(hits)]
     first: dict[str, Passage] = {}
     for source, passage in listed:
@@ -82,6 +90,15 @@ def rank(question: str, sources: Sequence[Source], ranker: Ranker) -> Ranking:
             first.setdefault(passage.retrieval_id, passage)
     others = [passage for _, passage in listed if first.get(passage.retrieval_id) is not passage]
     return Ranking(passages=[*first.values(), *others], copies=copies)
+
+
+def _narrowed(question: Question, sources: Sequence[Source]) -> list[Source]:
+    sections = sections_by_page(question.subject, sources)
+    return [
+        source.replace(document=source.document.replace(spans=own.spans))
+        for source in sources
+        if (own := sections.get(source.retrieval.retrieval_id))
+    ]
 
 
 def _scored(question: str, hits: list[Hit], sources: Sequence[Source], model: Reranker | None) -> list[Hit]:
@@ -100,9 +117,9 @@ def _scored(question: str, hits: list[Hit], sources: Sequence[Source], model: Re
 def _judged(question: str, hits: list[Hit], sources: Sequence[Source], model: Reranker) -> list[Hit]:
     texts = {}
     for hit in hits:
-        passage = _passage(sources[hit.source], hit)
+        passage, document = _passage(sources[hit.source], hit), sources[hit.source].document
         if not is_word_list(passage.text):
-            texts[hit] = in_context(sources[hit.source].document.title, passage.heading, passage.text)
+            texts[hit] = in_context(document.title, document.spans[hit.span].labels, passage.text)
     return [
         hit._replace(score=log_odds + BM25_BESIDE_MODEL * (hit.score - 0.5))
         for hit, log_odds in zip(texts, model.log_odds(question, list(texts.values())), strict=True)

@@ -3,8 +3,8 @@
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage
 from citewatch.tasks.rank.bm25 import is_word_list
-from citewatch.tasks.rank.query import QueryTerms
 from citewatch.text.concepts import key_terms
+from citewatch.text.query import QueryTerms
 
 # Both are lenient: picking and verification judge each sentence again.
 MODEL_SCORE = 0.25

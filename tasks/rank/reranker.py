@@ -1,5 +1,6 @@
 """The cross-encoders that `auto` chooses between, and how a passage is put to one."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from citewatch.inference.classifier import PairClassifier, load_classifier
@@ -40,13 +41,13 @@ def load_reranker(name: str, settings: Settings, on_download: OnDownload | None)
     return Reranker(name, classifier)
 
 
-def in_context(title: str | None, heading: str | None, text: str) -> str:
+def in_context(title: str | None, labels: Sequence[str], text: str) -> str:
     """`text` after its page's title and its heading, which often name what it speaks of."""
-    return f"{context_of(title, heading)} {text}".lstrip()
+    return f"{context_of(title, labels)} {text}".lstrip()
 
 
-def context_of(title: str | None, heading: str | None) -> str:
+def context_of(title: str | None, labels: Sequence[str]) -> str:
     title = (title or "")[:_LONGEST_CONTEXT]
-    headings = [each for each in (heading or "").split(" › ") if each not in title]
+    headings = [each for each in labels if each not in title]
     context = ". ".join(filter(None, (title, ", ".join(headings[-2:])[-_LONGEST_CONTEXT:])))
     return context and f"{context}."

@@ -14,9 +14,9 @@ PARAGRAPH_PULL = 0.6
 PAGE_PULL = 1 / 3
 _UNSCORED_GAP = 10.0
 _NOTES = re.compile(
-    r"(?:^|› )(?:references|footnotes|citations|bibliography|further reading|external links|see also"
+    r"(?:references|footnotes|citations|bibliography|further reading|external links|see also"
     r"|related (?:articles|posts)|einzelnachweise|weblinks|referencias|références|脚注|出典|参考文献|関連項目"
-    r"|外部リンク)(?: ?[\[(]\w+[\])])?(?: ›|$)",
+    r"|外部リンク)(?: ?[\[(]\w+[\])])?",
     re.IGNORECASE,
 )
 
@@ -39,13 +39,13 @@ def in_surroundings(hits: Sequence[Hit], sources: Sequence[Source]) -> list[Hit]
     return sorted(raised, key=lambda hit: -hit.score)
 
 
-def is_in_notes(heading: str | None) -> bool:
+def is_in_notes(labels: Sequence[str]) -> bool:
     """Lists of references and links repeat a page's subject and say nothing of it."""
-    return bool(heading and _NOTES.search(heading))
+    return any(map(_NOTES.fullmatch, labels))
 
 
 def _place(document: Document, index: int) -> float:
-    return LEAD_BONUS / (1 + index / 3) - NOTES_PENALTY * is_in_notes(document.spans[index].heading)
+    return LEAD_BONUS / (1 + index / 3) - NOTES_PENALTY * is_in_notes(document.spans[index].labels)
 
 
 def _same_paragraph(document: Document, index: int) -> list[int]:

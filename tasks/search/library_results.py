@@ -10,11 +10,11 @@ from citewatch.models.retrieval import Retrieval
 from citewatch.models.search import LIBRARY, Capture, Discovery, Query, Search
 from citewatch.tasks.rank.bm25 import bm25
 from citewatch.tasks.rank.order import best_of_each
-from citewatch.tasks.rank.query import QueryTerms
 from citewatch.tasks.search.client import without_none
 from citewatch.tasks.search.engine import Account
 from citewatch.tasks.search.engines.library import Library
 from citewatch.tasks.search.rows import rows_from
+from citewatch.text.query import QueryTerms
 
 LONGEST_SNIPPET = 300
 # What the index's first page gains over its last, beside a best passage's score from 0 to 1.

@@ -9,7 +9,8 @@ from citewatch.models.answer import Gap
 from citewatch.models.inquiry import LONGEST_QUESTION, MOST_URLS, Inquiry
 from citewatch.models.table import URL_HEADER, Place, TableRequest, filled, placeholders, value_under
 from citewatch.models.urls import page_url, web_url
-from citewatch.tasks.table.names import KnownNames, Name
+from citewatch.text.subject import Subject
+from citewatch.text.subject_names import KnownNames, SubjectName
 
 # A longer value is a description or a question, which no page repeats word for word.
 _MOST_WORDS = 8
@@ -19,10 +20,8 @@ _WITHOUT_SCHEME = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?:/|$)", re.IGNORECASE)
 
 class CellQuestion(NamedTuple):
     inquiry: Inquiry
-    subject: tuple[Name, ...]
-    """What the row puts into the question, the most telling first. Empty if that is no name."""
-    own_urls: frozenset[str]
-    """The pages that its row gives, and no row about something else does."""
+    subject: Subject | None
+    """What the row puts into the question. None if that is no name."""
     places: list[Place]
     fault: Gap | None = None
     """Why it cannot be asked."""
@@ -47,10 +46,11 @@ def cell_questions(request: TableRequest, shared: Inquiry) -> list[CellQuestion]
             key = text, urls, tuple(queries), fault
             if key not in found:
                 inquiry = shared.replace(question=text, queries=queries)
+                names = tuple(SubjectName(value, others) for value, others in values if _is_a_name(value))
+                own_urls = frozenset(page for page in map(page_url, urls) if givers[page] == 1)
                 found[key] = CellQuestion(
                     inquiry.replace(urls=[*urls, *shared.urls]) if urls else inquiry,
-                    tuple(Name(value, others) for value, others in values if _is_a_name(value)),
-                    frozenset(page for page in map(page_url, urls) if givers[page] == 1),
+                    Subject(text, names, is_given=True, own_urls=own_urls) if names else None,
                     [],
                     fault,
                 )

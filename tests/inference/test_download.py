@@ -25,6 +25,7 @@ from citewatch.models.document import Source
 from citewatch.settings.root import Settings
 from citewatch.tasks.answer.pick import pick_answer
 from citewatch.tasks.rank.ranker import load_ranker, rank
+from citewatch.text.questions import read_question
 
 model, question, page = json.loads(sys.argv[1])
 progress = []
@@ -33,7 +34,9 @@ try:
 except InputError as error:
     result = {"error": str(error)}
 else:
-    rank(question, [Source.model_validate_json(page)], ranker)
+    sources = [Source.model_validate_json(page)]
+    ranker.suit(sources)
+    rank(read_question(question), sources, ranker)
     result = {"name": ranker.name, "notice": ranker.notice, "progress": progress}
 print(json.dumps(result | {"imported": sorted({"onnxruntime", "huggingface_hub", "scipy"} & set(sys.modules))}))
 """

@@ -18,7 +18,7 @@ from citewatch.settings.answer import LlmSettings
 from citewatch.tasks.answer.build import build_answer
 from citewatch.tasks.answer.generate import Draft, generate
 from citewatch.tasks.answer.prompt import build_prompt
-from citewatch.tasks.answer.recency import today
+from citewatch.text.questions import read_question
 from tests.support.sources import evidence, source
 
 BINARY, MODEL = os.environ.get("TEST_LLAMA_SERVER"), os.environ.get("TEST_LLAMA_GGUF")
@@ -56,7 +56,7 @@ def draft(base_url, found, **changes):
     settings = LlmSettings(
         **{"model": "local", "base_url": base_url, "api_key": KEY, "temperature": 0, **changes}
     )
-    prompt = build_prompt(QUESTION, found, settings, today())
+    prompt = build_prompt(read_question(QUESTION), found, settings)
     with Chat(settings) as chat:
         return generate(prompt, chat), prompt, chat
 
@@ -66,7 +66,7 @@ def test_the_reply_fits_the_schema_and_only_exact_quotes_are_kept(base_url):
     assert isinstance(reply, Draft), reply
     assert 0 < chat.input_tokens <= prompt.messages.tokens
     verifier = load_verifier(Settings(verify={"model": "none"}), QUESTION)
-    answer = build_answer(QUESTION, reply, prompt, evidence(PAGE), verifier)
+    answer = build_answer(read_question(QUESTION), reply, prompt, evidence(PAGE), verifier)
     assert bool(answer.claims or answer.rejected) == bool(reply.claims)
     print(reply, answer, chat.input_tokens, prompt.messages.tokens)
     for citation in (citation for claim in answer.claims for citation in claim.citations):

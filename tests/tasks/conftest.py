@@ -2,15 +2,13 @@ from functools import cache
 
 import pytest
 
-from citewatch.models.evidence import Evidence
+from benchmarks.runs import one_round
 from citewatch.models.parts import Body
 from citewatch.settings.convert import ConvertSettings
 from citewatch.settings.root import Settings
-from citewatch.tasks.answer.pick import pick_answer
-from citewatch.tasks.answer.recency import today
 from citewatch.tasks.convert.converter import convert
-from citewatch.tasks.rank.ranker import load_ranker, rank
-from citewatch.tasks.review import review
+from citewatch.tasks.rank.ranker import load_ranker
+from citewatch.text.questions import read_question
 from tests.support.sources import source
 from tests.support.tiny_model import save_model, weights_that_like
 
@@ -43,14 +41,9 @@ def read():
 def answered(bm25):
     """Ranks, reviews and picks, and checks that each quote is exact."""
 
-    def answered(question, *sources, ranker=bm25, reader=None, as_of=None):
-        ranking = rank(question, sources, ranker)
-        reviews = zip(sources, review(question, sources, ranking, ranker), strict=True)
-        kept = {each.retrieval_id: page for page, each in reviews if each.state == "relevant"}
-        passages = [passage for passage in ranking.passages if passage.retrieval_id in kept]
-        found = pick_answer(
-            question, Evidence(sources=kept, passages=passages), ranker, reader, as_of or today()
-        )
+    def answered(question, *sources, ranker=bm25, reader=None, as_of=None, subject=None):
+        reviewed, found = one_round(read_question(question, as_of, subject), list(sources), ranker, reader)
+        kept = {each.retrieval.retrieval_id: each for each in reviewed.sources}
         for each in found.answers:
             assert each.text is None or each.text in found.claims[each.claims[0]].text
         for each in found.nearest:

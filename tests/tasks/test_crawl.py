@@ -6,12 +6,13 @@ from citewatch.models.parts import Body
 from citewatch.tasks.crawl.frontier import Frontier
 from citewatch.tasks.crawl.links import SiteLink, links_of
 from citewatch.tasks.crawl.site_lists import list_text, read_list, usual_lists
+from citewatch.text.questions import read_question
 
 SITE = "https://example.org"
 
 
 def started(start, question="How long is the Varde Bridge?", moved_to=None, model=None):
-    frontier = Frontier(question, model)
+    frontier = Frontier(read_question(question), model)
     (lead,) = frontier.start_at([start], 30)
     frontier.arrived(lead, moved_to or start)
     return frontier

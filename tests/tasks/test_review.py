@@ -2,6 +2,7 @@ import pytest
 
 from citewatch.tasks.rank.ranker import rank
 from citewatch.tasks.review import review
+from citewatch.text.questions import read_question
 from tests.support.sources import source
 
 QUESTION = "How long is the Alder Bridge?"
@@ -10,7 +11,7 @@ FACT = "The Alder Bridge is 1,280 metres long."
 
 def reviewed(question, texts, ranker):
     sources = [source(text, number) for number, text in enumerate(texts)]
-    return review(question, sources, rank(question, sources, ranker), ranker)
+    return review(read_question(question), sources, rank(read_question(question), sources, ranker), ranker)
 
 
 def test_every_page_gets_a_state_and_a_reason(bm25):

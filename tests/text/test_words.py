@@ -2,7 +2,7 @@ import pytest
 
 from citewatch.text.facts import missing_facts, missing_names, read_names
 from citewatch.text.negation import is_negated
-from citewatch.text.parts import question_parts
+from citewatch.text.questions import read_question
 from citewatch.text.scope import differ_in_scope, scope_of
 
 
@@ -107,19 +107,47 @@ def test_scopes_differ_only_if_both_are_stated():
 
 
 @pytest.mark.parametrize(
-    "parts",
+    ("question", "parts"),
     [
-        ["How long is the bridge", ", and ", "when did it open?"],
-        ["How long is the bridge", " and ", "who designed it?"],
-        ["How long is the bridge?", " ", "Is it open?"],
-        ["What is Quillmark", ", ", "who makes it", " and ", "how much does it cost?"],
-        ["Wie lang ist die Brücke", " und ", "wann wurde sie eröffnet?"],
-        ["神田橋の長さは？", "また、", "いつ開通しましたか？"],
-        ["神田橋の長さは何メートル", "で、", "いつ開通しましたか。"],
+        (
+            "How long is the bridge, and when did it open?",
+            ["How long is the bridge", "when did the bridge open?"],
+        ),
+        (
+            "How long is the bridge and who designed it?",
+            ["How long is the bridge", "who designed the bridge?"],
+        ),
+        ("How long is the bridge? Is it open?", ["How long is the bridge?", "Is the bridge open?"]),
+        (
+            "What is Quillmark, who makes it and how much does it cost?",
+            ["What is Quillmark", "who makes Quillmark", "how much does Quillmark cost?"],
+        ),
+        ("When was it built and when was it renovated?", ["When was it built", "when was it renovated?"]),
+        (
+            "Wie lang ist die Brücke und wann wurde sie eröffnet?",
+            ["Wie lang ist die Brücke", "wann wurde sie eröffnet? Brücke"],
+        ),
+        ("神田橋の長さは？また、いつ開通しましたか？", ["神田橋の長さは？", "神田橋はいつ開通しましたか？"]),
+        (
+            "神田橋の長さは何メートルで、いつ開通しましたか。",
+            ["神田橋の長さは何メートル", "神田橋はいつ開通しましたか。"],
+        ),
+        (
+            "What is the quick ratio? If that is not useful, say so and explain why.",
+            ["What is the quick ratio?"],
+        ),
+        (
+            "Who built Alder Dam? Be brief. When did it open?",
+            ["Who built Alder Dam?", "When did Alder Dam open?"],
+        ),
+        (
+            "What is the default port? I use Lumen 3, which is old.",
+            ["What is the default port? I use Lumen 3, which is old."],
+        ),
     ],
 )
-def test_a_question_of_several_parts(parts):
-    assert question_parts("".join(parts)) == parts[::2]
+def test_the_parts_of_a_question_stand_alone(question, parts):
+    assert [part.text for part in read_question(question).parts] == parts
 
 
 @pytest.mark.parametrize(
@@ -134,4 +162,4 @@ def test_a_question_of_several_parts(parts):
     ],
 )
 def test_an_ordinary_question_is_one_part(question):
-    assert question_parts(question) == [question]
+    assert [part.text for part in read_question(question).parts] == [question]

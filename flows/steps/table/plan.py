@@ -96,7 +96,7 @@ def plan_watched_table(watch: WatchSettings, settings: Settings) -> TablePlan:
     return plan_table(read_table(watch.rows, columns, watch.question, options), settings)
 
 
-def batches(questions: Sequence[CellQuestion], settings: Settings) -> Iterator[Sequence[CellQuestion]]:
-    """With a language model a cell goes alone, so that the caps on tokens and time are its own."""
+def batches(questions: int, settings: Settings) -> Iterator[range]:
+    """Their numbers. With a language model a cell goes alone, so that the caps on tokens and time are its own."""
     size = 1 if settings.llm.model else CELLS_IN_A_BATCH
-    return (questions[start : start + size] for start in range(0, len(questions), size))
+    return (range(start, min(start + size, questions)) for start in range(0, questions, size))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from citewatch.flows.runtime.context import RunContext
 from citewatch.flows.steps.plan import PlannedSearch
-from citewatch.flows.steps.search import collect_pending, read_captures, search
+from citewatch.flows.steps.search import Searches, collect_pending
 from citewatch.flows.steps.table.plan import TablePlan
 from citewatch.models.answer import Gap
 from citewatch.models.search import Discovery, Query
@@ -17,18 +17,14 @@ _AT_ONCE = 10
 _FAILURES_IN_A_ROW = 6
 
 
-class TableSearches:
+class TableSearches(Searches):
     """It remembers only ids. The results stay in the store."""
 
     def __init__(self, run: RunContext, plan: TablePlan, earlier: Table | None) -> None:
-        self._run = run
-        self._count = len(earlier.searches) if earlier else 0
+        super().__init__(run, plan.shared.captures, len(earlier.searches) if earlier else 0)
         self._room = run.settings.limits.table_searches
         self._failures = 0
-        self.stopped_by: Gap | None = None
         self.known: dict[Query, str] = self._from_before() if earlier else {}
-        self.captures = read_captures(run, plan.shared.captures, self._count)
-        self._count += len(self.captures)
 
     def results(self, planned: Iterable[PlannedSearch]) -> dict[Query, Discovery]:
         """Those that were not made are missing, and `stopped_by` says why."""
@@ -47,10 +43,7 @@ class TableSearches:
         return found
 
     def _search(self, planned: Sequence[PlannedSearch]) -> dict[Query, Discovery]:
-        found = dict(
-            zip((each.query for each in planned), search(self._run, planned, self._count), strict=True)
-        )
-        self._count += len(planned)
+        found = super().results(planned)
         for query, discovery in found.items():
             ending = discovery.search
             self.known[query] = ending.search_id

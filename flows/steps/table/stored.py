@@ -16,7 +16,6 @@ from citewatch.models.answer import Gap
 from citewatch.models.report import Usage
 from citewatch.models.table import Cell, Place, Table, rows_with
 from citewatch.models.urls import web_url
-from citewatch.storage.decisions import decided_questions
 from citewatch.storage.runs import pruned_retrievals
 from citewatch.storage.tables import (
     begin_table,
@@ -26,8 +25,8 @@ from citewatch.storage.tables import (
     reopen_table,
     save_cells,
 )
-from citewatch.tasks.answer.recency import today
 from citewatch.tasks.table.questions import CellQuestion
+from citewatch.text.timing import today
 
 # A write costs as much as answering a cell, so those that finish this close together share one.
 SAVE_SECONDS = 2.0
@@ -42,14 +41,12 @@ class StoredTable:
         self._started = time.monotonic() - self._usage.seconds
         self._saved_at, self._shown_at = time.monotonic(), 0.0
         self._unsaved: dict[Place, Cell] = {}
-        self._provisional: dict[Place, Cell] = {}
         self._shown = (
             {place: cell for place, cell in earlier.placed_cells() if place[0] < SHOWN_ROWS}
             if earlier
             else {}
         )
         with run.store.reading() as db:
-            self._decided = decided_questions(db)
             pruned = pruned_retrievals(db, run.run_id)
         self.changed_files = (
             changed_files(earlier.retrievals, pruned) if earlier and plan.shared.files else []
@@ -79,28 +76,19 @@ class StoredTable:
         self._run.progress.set(cells=sum(len(each.places) for each in left), run_id=self._run.run_id)
         return left
 
-    def has_decisions(self, question: CellQuestion) -> bool:
-        """Whether a person has ever reviewed pages for it."""
-        return question.inquiry.question.lower() in self._decided
-
-    def put(self, question: CellQuestion, cell: Cell, *, is_final: bool = True) -> None:
-        """One that another round may better is held back until its batch ends."""
+    def put(self, question: CellQuestion, cell: Cell) -> None:
         cited = {citation.retrieval_id for claim in cell.claims for citation in claim.citations}
         # Any of the files may by now hold what an empty cell lacks.
         changed = [file for file in self.changed_files if not cited or file.retrieval_id in cited]
         cell = cell.replace(gaps=[*cell.gaps, *changed_files_gaps(changed)])
-        for place in question.places:
-            self._provisional.pop(place, None)
-            (self._unsaved if is_final else self._provisional)[place] = cell
-        self._run.progress.add(cells_done=len(question.places) * is_final)
+        self._unsaved |= dict.fromkeys(question.places, cell)
+        self._run.progress.add(cells_done=len(question.places))
 
     def save_if_due(self, pages: TablePages, models: Models) -> None:
         if time.monotonic() >= self._saved_at + SAVE_SECONDS:
             self._save(pages, models)
 
     def end_batch(self, pages: TablePages, models: Models) -> None:
-        self._run.progress.add(cells_done=len(self._provisional))
-        self._unsaved, self._provisional = self._unsaved | self._provisional, {}
         if chat := models.chat:
             self._count(
                 llm_calls=chat.calls, input_tokens=chat.input_tokens, output_tokens=chat.output_tokens

@@ -1,13 +1,16 @@
 """A page's bytes, and the text that is derived from them."""
 
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pydantic import Field, SkipValidation
 
 from citewatch.models.base import Record
 from citewatch.models.parts import Cell, Group, Link, Span
 from citewatch.models.retrieval import Outcome, Retrieval
+
+_LINE = re.compile(".+")
 
 
 class Document(Record):
@@ -50,6 +53,10 @@ class Document(Record):
         if end < 0:
             return self.cells[first:]
         return self.cells[first : bisect_left(self.cells, end, first, key=lambda cell: cell.start)]
+
+    def lines(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """The offsets of the lines between these, each cut to them."""
+        return (line.span() for line in _LINE.finditer(self.text, start, end))
 
     def group_at(self, offset: int) -> Group | None:
         index = bisect_right(self.groups, offset, key=lambda group: group.start) - 1

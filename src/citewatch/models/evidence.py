@@ -73,3 +73,17 @@ class Evidence(Record):
     sources: dict[str, Source]
     """By retrieval id."""
     passages: list[Passage]
+
+
+class ReviewedPages(Record):
+    """A question's pages, ranked and reviewed."""
+
+    sources: list[Source] = []
+    """All that were read, each once."""
+    reviews: list[Review] = []
+    """The automatic one of each."""
+    passages: list[Passage] = []
+    """Best first, of relevant and irrelevant pages alike."""
+    evidence: Evidence = Evidence(sources={}, passages=[])
+    needs_models: bool = True
+    """False where each page about the subject labels what is asked. They were then ranked by words alone."""

@@ -1,6 +1,8 @@
 """Declaring a Prefect task, and taking its result whether it completed or failed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import wraps
 from textwrap import shorten
 from typing import Any, ParamSpec, TypeVar, cast
@@ -19,13 +21,19 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _LONGEST_CAUSE = 400
+_is_inline = ContextVar("is_inline", default=False)
 
 
 class _Task(Task[P, R]):
+    plain: Callable[..., R]
     discreet: Task[P, R]
     """The same work, with none of its text in its run's name or state. A second task, so that it holds on Dask."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if _is_inline.get():
+            return self.plain(
+                *(each.unwrap() if isinstance(each, annotations.opaque) else each for each in args), **kwargs
+            )
         call: Any = Task.__call__
         return result_of(call(as_allowed(self), *args, return_state=True, **kwargs))
 
@@ -68,12 +76,23 @@ def task(
 
         options: dict[str, Any] = {"name": name, "cache_policy": NO_CACHE, "persist_result": False}
         declared = _Task(run, task_run_name=run_name or name, **options)
+        declared.plain = function
         declared.discreet = Task(run_discreetly, task_run_name=name, **options)
         skip_brief_states(declared)
         skip_brief_states(declared.discreet)
         return declared
 
     return declare
+
+
+@contextmanager
+def inline_tasks() -> Iterator[None]:
+    """A task that is called inside it is a plain function, of which Prefect sees nothing."""
+    token = _is_inline.set(True)
+    try:
+        yield
+    finally:
+        _is_inline.reset(token)
 
 
 def result_of(task_run: PrefectFuture[R] | State[R]) -> R:

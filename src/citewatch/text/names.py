@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from citewatch.text.languages import language_of
 from citewatch.text.patterns import Pattern
 from citewatch.text.terms import fold
 
@@ -53,6 +54,22 @@ def find_names(text: str) -> list[Name]:
         else:
             runs.append([match])
     return [name for run in runs if (name := _name(text, run)).words]
+
+
+def capitals_show_names(text: str) -> bool:
+    """They do not in German, or In A Title."""
+    is_title = all(word[0].isupper() for word in text.split() if word[0].isalpha())
+    return not is_title and language_of(text) != "german"
+
+
+def capitalised_runs(text: str) -> list[tuple[int, int]]:
+    """Where words have a capital that only a name can explain, whatever the words are."""
+    runs: list[tuple[int, int]] = []
+    for word in _WORD.finditer(text) if capitals_show_names(text) else ():
+        if word[0][0].isupper() and not _OPENS_SENTENCE.search(text[: word.start()].rstrip("\"'“‘")):
+            goes_on = runs and runs[-1][1] + 1 == word.start()
+            runs.append((runs.pop()[0] if goes_on else word.start(), word.end()))
+    return runs
 
 
 def _name(text: str, run: list[re.Match[str]]) -> Name:

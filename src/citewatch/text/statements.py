@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from citewatch.models.document import Document
 from citewatch.text.clauses import clause_spans
@@ -12,7 +13,7 @@ from citewatch.text.names import Name
 from citewatch.text.negation import is_negated
 from citewatch.text.patterns import Pattern
 from citewatch.text.quantities import Quantity
-from citewatch.text.questions import ParsedQuestion
+from citewatch.text.questions import Question
 from citewatch.text.sentences import sentence_spans
 
 _COUNTED = Pattern(r"(?:[ -](?!(?:in|on|at|as|for|to|by|per|and|or|with|from|since|when)\b)[^\W\d]+){1,3}")
@@ -36,14 +37,26 @@ LONGEST = 2000
 """Longer than this, a stretch without a full stop is a list or a dump, and is not read for its facts."""
 
 
+class Field(NamedTuple):
+    """A value with the words that label it: a cell and its headers, or `Default: 60`."""
+
+    label: str
+    value: str
+
+
 @dataclass(frozen=True)
 class ParsedStatement:
-    asked: ParsedQuestion
+    asked: Question
     text: str
     title_and_heading: str = ""
     """The page's title and the heading above."""
     previous: str = ""
     """The sentence before, in which `it` may have been named."""
+    cells: tuple[Field, ...] = ()
+
+    @property
+    def is_row(self) -> bool:
+        return len(self.cells) > 1
 
     def terms_of(self, text: str) -> frozenset[str]:
         return key_terms(text, self.asked.language)
@@ -97,10 +110,8 @@ class ParsedStatement:
     def terms_around(self, value: Value) -> frozenset[str]:
         """Those of its clause. In a table's row, also those of the cells without a value, which name it."""
         own = self.clause_of(value.start)
-        if not ROW.match(self.words):
-            return self.terms_of(self.words[slice(*own)])
-        cells = [self.words[start:end] for start, end in self.clauses if "\0" not in self.words[start:end]]
-        return self.terms_of(" ".join([self.words[slice(*own)], *cells]))
+        naming = (" ".join(cell) for cell in self.cells if self.is_row and not read_values(cell.value))
+        return self.terms_of(" ".join([self.words[slice(*own)], *naming]))
 
     def counted(self, value: Value) -> frozenset[str]:
         """What a number without a unit counts."""
@@ -172,7 +183,7 @@ class ParsedStatement:
         return is_negated(clause) != has_opposite(clause)
 
 
-def statement_at(asked: ParsedQuestion, document: Document, start: int, end: int) -> ParsedStatement:
+def statement_at(asked: Question, document: Document, start: int, end: int) -> ParsedStatement:
     line = document.text.rfind("\n", max(0, start - _REACH), start) + 1 or max(0, start - _REACH)
     before = sentence_spans(document.text, line, start)
     return ParsedStatement(
@@ -180,6 +191,16 @@ def statement_at(asked: ParsedQuestion, document: Document, start: int, end: int
         document.text[start:end],
         title_and_heading=f"{document.title or ''}\n{heading_at(document, start)}",
         previous=document.text[slice(*before[-1])] if before else "",
+        cells=cells_in(document, start, end),
+    )
+
+
+def cells_in(document: Document, start: int, end: int) -> tuple[Field, ...]:
+    """Those that this stretch of one line touches. Empty if the line is no row."""
+    return tuple(
+        Field(" ".join(cell.headers), document.text[cell.start : cell.end])
+        for cell in document.row_at(start)
+        if cell.start < end and start < cell.end
     )
 
 

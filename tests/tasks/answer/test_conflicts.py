@@ -5,6 +5,7 @@ from benchmarks.conflicts import pages as case_pages
 from citewatch.models.answer import Answer, Claim, Conflict
 from citewatch.tasks.answer.conflicts import find_conflicts
 from citewatch.tasks.cite import cite
+from citewatch.text.questions import read_question
 from tests.support.sources import evidence, source
 
 QUESTION = "How long is the Kanda Bridge?"
@@ -26,7 +27,7 @@ def claim(page, quote=None, **fields):
 
 def judged(sources, *claims, question=QUESTION, conflicts=()):
     answer = Answer(claims=claims or [claim(sources[0])], conflicts=conflicts)
-    return find_conflicts(question, answer, evidence(*sources))
+    return find_conflicts(read_question(question), answer, evidence(*sources))
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_each_answer_is_one_side_of_one_conflict():
     found = judged(sources, claim(sources[0]), claim(sources[1]))
     assert [conflict.claims for conflict in found.conflicts] == [[0, 1, 2]]
     assert found.claims[2].text == "The Kanda Bridge is 900 m long."
-    assert find_conflicts(QUESTION, found, evidence(*sources)) == found
+    assert find_conflicts(read_question(QUESTION), found, evidence(*sources)) == found
 
 
 def test_one_page_does_not_conflict_with_itself():
@@ -81,7 +82,7 @@ def test_the_title_may_give_the_scope():
 def test_the_topic_is_the_disputed_part_of_the_question():
     sources = pages(f"{SHORT} It opened in 1998.", "The Kanda Bridge is 1.2 km long. It opened in 2001.")
     found = judged(sources, question="How long is the Kanda Bridge, and when did it open?")
-    assert [conflict.topic for conflict in found.conflicts] == ["when did it open?"]
+    assert [conflict.topic for conflict in found.conflicts] == ["when did Kanda Bridge open?"]
     assert found.claims[1].text == "It opened in 2001."
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from citewatch.models.answer import Answer, Claim, Gap
 from citewatch.tasks.answer.gaps import find_gaps
+from citewatch.text.questions import read_question
 
 LENGTH = "The Kanda Bridge is 1,200 m long."
 BOTH = "How long is the Kanda Bridge, and when did it open?"
@@ -14,13 +15,13 @@ def answer(*texts):
 @pytest.mark.parametrize(
     ("question", "claims", "part"),
     [
-        (BOTH, [LENGTH], "when did it open?"),
-        (BOTH, [LENGTH, "The bridge is open to cyclists."], "when did it open?"),
-        (BOTH, [LENGTH, "Construction began in 1988."], "when did it open?"),
+        (BOTH, [LENGTH], "when did Kanda Bridge open?"),
+        (BOTH, [LENGTH, "The bridge is open to cyclists."], "when did Kanda Bridge open?"),
+        (BOTH, [LENGTH, "Construction began in 1988."], "when did Kanda Bridge open?"),
         (BOTH, ["The Kanda Bridge opened in 1998."], "How long is the Kanda Bridge"),
-        ("How long is the Kanda Bridge and who designed it?", [LENGTH], "who designed it?"),
-        ("How long is the bridge and how much did it cost?", [LENGTH], "how much did it cost?"),
-        ("How long is the bridge and what colour is it?", [LENGTH], "what colour is it?"),
+        ("How long is the Kanda Bridge and who designed it?", [LENGTH], "who designed Kanda Bridge?"),
+        ("How long is the bridge and how much did it cost?", [LENGTH], "how much did the bridge cost?"),
+        ("How long is the bridge and what colour is it?", [LENGTH], "what colour is the bridge?"),
         ("How long is the Kanda Bridge and how long is the Sumida Bridge?", [LENGTH], "Sumida Bridge?"),
         ("When was it built and when was it renovated?", ["It was built in 1998."], "when was it renovated?"),
         ("神田橋の長さは？また、設計者は誰ですか？", ["神田橋の全長は1200mである。"], "設計者は誰ですか？"),
@@ -29,7 +30,7 @@ def answer(*texts):
     ],
 )
 def test_a_part_that_no_claim_supports_is_a_gap(question, claims, part):
-    [gap] = find_gaps(question, answer(*claims))
+    [gap] = find_gaps(read_question(question), answer(*claims))
     assert gap.reason == "unanswered_part"
     assert gap.detail.endswith(part)
 
@@ -58,9 +59,9 @@ def test_a_part_that_no_claim_supports_is_a_gap(question, claims, part):
     ],
 )
 def test_no_gap(question, claims):
-    assert find_gaps(question, answer(*claims)) == []
+    assert find_gaps(read_question(question), answer(*claims)) == []
 
 
 def test_a_gap_that_the_model_named_is_not_named_again():
     named = answer(LENGTH).replace(gaps=[Gap(reason="model", detail="The opening date is not given.")])
-    assert find_gaps(BOTH, named) == []
+    assert find_gaps(read_question(BOTH), named) == []

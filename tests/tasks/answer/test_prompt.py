@@ -4,14 +4,14 @@ from citewatch.llm.chat import Chat
 from citewatch.models.parts import Group
 from citewatch.tasks.answer.generate import generate
 from citewatch.tasks.answer.prompt import build_prompt
-from citewatch.tasks.answer.recency import today
+from citewatch.text.questions import read_question
 from tests.support.chat import ChatServer, answer, passages_sent, prompt_text, schema_name
 from tests.support.sources import evidence, source
 
 
 def send(site, found, question="How long is it?", **settings):
     llm = ChatServer(site, answer()).settings(**settings)
-    prompt = build_prompt(question, found, llm, today())
+    prompt = build_prompt(read_question(question), found, llm)
     with Chat(llm) as chat:
         return prompt, generate(prompt, chat)
 

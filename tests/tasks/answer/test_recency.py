@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from citewatch.tasks.answer.recency import is_from_the_future, timing_of, today
 from citewatch.text.questions import read_question
+from citewatch.text.timing import is_from_the_future, today
 from tests.support.sources import source
 
 DAY = date(2024, 4, 17)
@@ -35,7 +35,7 @@ RELEASES = [
     ],
 )
 def test_a_question_about_now_has_a_window(question, window):
-    assert timing_of(read_question(question), DAY).window == window
+    assert read_question(question, DAY).timing.window == window
 
 
 @pytest.mark.parametrize(

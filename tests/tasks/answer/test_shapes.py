@@ -1,6 +1,5 @@
 import pytest
 
-from citewatch.tasks.answer.shape import shape_of
 from citewatch.text.questions import read_question
 
 INTRO = "<p>Lumen is a message queue for small teams, and it has been in use for many years.</p>"
@@ -25,7 +24,7 @@ def items(texts, tag="ul"):
     ],
 )
 def test_a_question_has_a_shape(question, shape):
-    assert shape_of(read_question(question)) == shape
+    assert read_question(question).shape == shape
 
 
 def test_a_list_is_quoted_whole(ask, page):

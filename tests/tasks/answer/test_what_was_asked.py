@@ -4,7 +4,6 @@ from datetime import date
 
 import pytest
 
-from citewatch.tasks.answer.recency import timing_of
 from citewatch.tasks.answer.short import same_answer
 from citewatch.text.questions import read_question
 from tests.support.sources import source
@@ -72,4 +71,43 @@ def test_a_longer_name_may_be_another_place(one, other):
 
 
 def test_a_day_with_a_name_is_not_this_week():
-    assert timing_of(read_question("How many people were killed on Bloody Sunday?"), DAY).window is None
+    assert read_question("How many people were killed on Bloody Sunday?", DAY).timing.window is None
+
+
+@pytest.mark.parametrize("question", ["Who directed Apocalypse Now?", "who directed apocalypse now"])
+def test_a_word_of_a_name_tells_no_time(ask, question):
+    page = source(
+        "The war film Apocalypse Now was directed by Francis Ford Coppola.", published_at="2019-08-15"
+    )
+    assert [claim.text for claim in ask(question, page, as_of=DAY).claims] == [page.document.text]
+
+
+def test_the_same_word_outside_a_name_does(ask):
+    page = source("The Harlow Theatre is directed by Ann Holt.", published_at="2019-08-15")
+    found = ask("Who directs the Harlow Theatre now?", page, as_of=DAY)
+    assert (found.claims, [gap.reason for gap in found.gaps]) == ([], ["only_old_pages"])
+
+
+@pytest.mark.parametrize(("asked", "answers"), [(6, 5), (14, 12)])
+def test_each_part_has_an_answer_or_a_gap(answered, asked, answers):
+    names = [
+        "Alder",
+        "Birch",
+        "Cedar",
+        "Dunlin",
+        "Egret",
+        "Finch",
+        "Gannet",
+        "Heron",
+        "Ibis",
+        "Jay",
+        "Kite",
+        "Lark",
+        "Merlin",
+        "Nene",
+    ][:asked]
+    known = [name for name in names if name != "Finch" or asked > 6]
+    page = source("\n".join(f"The {name} Bridge is {100 + n} metres long." for n, name in enumerate(known)))
+    found = answered(" ".join(f"How long is the {name} Bridge?" for name in names), page)
+    assert [answer.text for answer in found.answers] == [f"{100 + n} metres" for n in range(answers)]
+    assert [gap.detail.split()[-2] for gap in found.gaps] == names[answers:]

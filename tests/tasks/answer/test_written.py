@@ -14,6 +14,7 @@ from citewatch.tasks.answer.pick import pick_answer
 from citewatch.tasks.answer.prompt import build_prompt
 from citewatch.tasks.answer.score import fitted_weights
 from citewatch.tasks.answer.written import score_answers
+from citewatch.text.questions import read_question
 from tests.support.chat import answer as reply
 from tests.support.chat import claim, short
 from tests.support.sources import evidence, source
@@ -33,18 +34,26 @@ def written(bm25):
     rules = load_verifier(Settings(verify={"model": "none"}), "")
 
     def written(question, found, *claims, **rest):
-        prompt = build_prompt(question, found, LlmSettings(), DAY)
-        built = build_answer(question, Draft(**reply(*claims, **rest)), prompt, found, rules)
+        prompt = build_prompt(read_question(question, DAY), found, LlmSettings())
+        built = build_answer(
+            read_question(question, DAY), Draft(**reply(*claims, **rest)), prompt, found, rules
+        )
         if not built.claims:
             return built
-        return score_answers(question, find_conflicts(question, built, found), found, bm25, None, DAY)
+        return score_answers(
+            read_question(question, DAY),
+            find_conflicts(read_question(question, DAY), built, found),
+            found,
+            bm25,
+            None,
+        )
 
     return written
 
 
 def test_the_short_answer_has_the_confidence_of_its_quote(written, bm25):
     found = pages(LENGTH)
-    [picked] = pick_answer(QUESTION, found, bm25, None, DAY).answers
+    [picked] = pick_answer(read_question(QUESTION, DAY), found, bm25, None).answers
     [own] = written(
         QUESTION, found, claim("The Aster Bridge is 1.2 km long.", LENGTH), answers=[short("1.2 KM")]
     ).answers
@@ -112,6 +121,6 @@ def test_an_old_page_does_not_answer_a_question_about_now(written, question, pub
 
 
 def test_the_prompt_has_the_day_and_the_parts():
-    lines = build_prompt(BOTH, pages(LENGTH), LlmSettings(), DAY).messages.user.splitlines()
+    lines = build_prompt(read_question(BOTH, DAY), pages(LENGTH), LlmSettings()).messages.user.splitlines()
     assert lines[-4] == "Today: Monday 2026-03-02"
     assert [line.partition(":")[0] for line in lines[-3:]] == ["Part 1", "Part 2", "Question"]

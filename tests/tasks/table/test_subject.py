@@ -1,7 +1,8 @@
 import pytest
 
-from citewatch.tasks.table.names import KnownNames, Name
-from citewatch.tasks.table.subject import PageIndex, about
+from citewatch.judge.sections import sections_about
+from citewatch.text.subject import Subject
+from citewatch.text.subject_names import KnownNames, SubjectName
 from tests.support.web import article
 
 MANUAL = """<title>Memory</title><main><h1>Memory</h1><dl>
@@ -12,15 +13,19 @@ MANUAL = """<title>Memory</title><main><h1>Memory</h1><dl>
 
 
 def name(text, *others):
-    return Name(text, KnownNames([text, *others]))
+    return SubjectName(text, KnownNames([text, *others]))
 
 
 @pytest.fixture
 def kept(read):
     def kept(html, *subject, url="https://a.example/", is_own=False):
-        document = read(html, "text/html").document
+        page = read(html, "text/html")
+        document, page = (
+            page.document,
+            page.replace(retrieval=page.retrieval.replace(requested_url=url, final_url=url)),
+        )
         names = [name(each) if isinstance(each, str) else each for each in subject]
-        found = about(names, PageIndex(document), url, is_own=is_own)
+        found = sections_about(Subject("", tuple(names), True, frozenset([url] if is_own else [])), page)
         text = found and " ".join(document.text[span.start : span.end] for span in found.spans)
         return text and text.replace("\n", " ")
 
@@ -114,6 +119,26 @@ def test_two_headers_must_both_fit(kept):
     page = "<title>Acme plans</title><h1>Acme plans</h1><h2>Team</h2><p>It is $9.</p><h2>Solo</h2><p>It is $4.</p>"
     assert kept(page, name("Acme", "Bolt"), name("Solo", "Team")) == "It is $4."
     assert kept(page, name("Bolt", "Acme"), name("Solo", "Team")) is None
+
+
+GIT = """<title>git-config(1)</title><main><h1>git-config(1)</h1><dl>
+<dt>git log</dt><dd><p>Shows the history.</p></dd>
+<dt>gc.auto</dt><dd><p>Packs loose objects when there are more than this. The default value is 6700.</p></dd>
+</dl></main>"""
+
+
+def test_a_terms_entry_needs_only_its_program_on_the_page(kept):
+    setting, git = name("gc.auto", "work_mem"), name("Git", "PostgreSQL")
+    assert "6700" in kept(GIT, setting, git)
+    assert "6700" in kept(GIT, git, setting)
+    assert kept(GIT, setting, name("PostgreSQL", "Git")) is None
+
+
+def test_a_terms_entry_under_another_program_is_that_ones(kept):
+    entry = "<h3>max_size</h3><p>The default is {}.</p>"
+    page = f"<h1>Settings</h1><h2>Acme</h2>{entry.format(4)}<h2>Bolt</h2>{entry.format(9)}<h2>Cade</h2><p>None.</p>"
+    assert kept(page, name("max_size"), name("Bolt", "Acme", "Cade")) == "The default is 9."
+    assert kept(page, name("max_size"), name("Cade", "Acme", "Bolt")) is None
 
 
 def test_a_contrast_on_another_rows_page_is_about_that_row(kept):

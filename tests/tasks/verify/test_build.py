@@ -7,7 +7,7 @@ from citewatch.models.answer import Gap
 from citewatch.tasks.answer.build import MAX_CLAIMS, build_answer
 from citewatch.tasks.answer.generate import generate
 from citewatch.tasks.answer.prompt import build_prompt
-from citewatch.tasks.answer.recency import today
+from citewatch.text.questions import read_question
 from tests.support.chat import ChatServer, answer, claim
 from tests.support.sources import evidence, source
 
@@ -21,12 +21,12 @@ def build(site, rules):
     def run(reply, *texts, **settings):
         found = evidence(*(source(text, n) for n, text in enumerate(texts or [LENGTH, OPENED, OTHER_LENGTH])))
         llm = ChatServer(site, reply).settings(**settings)
-        prompt = build_prompt(QUESTION, found, llm, today())
+        prompt = build_prompt(read_question(QUESTION), found, llm)
         with Chat(llm) as chat:
             draft = generate(prompt, chat)
         if isinstance(draft, Gap):
             return draft
-        built = build_answer(QUESTION, draft, prompt, found, rules)
+        built = build_answer(read_question(QUESTION), draft, prompt, found, rules)
         for citation in (citation for each in built.claims for citation in each.citations):
             text = found.sources[citation.retrieval_id].document.text
             assert text[citation.start : citation.end] == citation.quote

@@ -7,8 +7,9 @@ from citewatch.models.base import now
 from citewatch.models.document import Document
 from citewatch.text.dates import Date
 from citewatch.text.facts import Value
+from citewatch.text.names import capitalised_runs
 from citewatch.text.patterns import Pattern
-from citewatch.text.questions import ParsedQuestion
+from citewatch.text.question_form import Shape
 from citewatch.text.terms import fold
 
 FRESH_DAYS = 21
@@ -32,11 +33,7 @@ _WINDOWS = [
         ),
     ),
 ]
-_ON_A_WEEKDAY = Pattern(
-    rf"(?<!every )(?<!each )(?<!black )(?<!cyber )"
-    rf"(?<!good )(?<!easter )\b{_WEEKDAY}\b|[月火水木金土日]曜"
-)
-_NAMED_DAY = Pattern(rf"\b(?:on|during|of|after|before|was|did) [A-Z][a-z]+ (?i:{_WEEKDAY})\b")
+_ON_A_WEEKDAY = Pattern(rf"(?<!every )(?<!each )\b{_WEEKDAY}\b|[月火水木金土日]曜")
 _HAPPENED = Pattern(
     r"\b(?:\w{2,}[^e]ed|was|were|did|won|said|took|made|became|ha[sd]|will|is \w+ing|are \w+ing)\b|た"
 )
@@ -67,21 +64,29 @@ class Timing(NamedTuple):
         return self.window is not None and age is not None and age > self.window
 
 
-def timing_of(asked: ParsedQuestion, as_of: date, *, is_about_method: bool = False) -> Timing:
+def timing_of(
+    question: str, as_of: date, shape: Shape, kinds: frozenset[str], given: tuple[Value, ...]
+) -> Timing:
     """`How do I get the current time?` asks for a method, and is timeless whatever its words."""
-    folded = fold(asked.text)
-    years = [
-        day.year for value in asked.given if isinstance(value, Date) for day in value.readings if day.year
-    ]
-    if is_about_method or (years and max(years) < as_of.year - 1):
+    years = [day.year for value in given if isinstance(value, Date) for day in value.readings if day.year]
+    if shape in ("steps", "explanation") or (years and max(years) < as_of.year - 1):
         return Timing(as_of, None, False, False)
     # `When did it open?` is answered as well by the report of that day as by any later one.
-    is_event = bool(_HAPPENED.search(folded)) and "date" not in asked.kinds
+    is_event = bool(_HAPPENED.search(fold(question))) and "date" not in kinds
+    folded = fold(_without_names(question))
     window = next((days for days, pattern in _WINDOWS if pattern.search(folded)), None)
-    # `Is it open on Monday?` is about every Monday, and `on Bloody Sunday` about one day in history.
-    if is_event and not years and _ON_A_WEEKDAY.search(folded) and not _NAMED_DAY.search(asked.text):
+    # `Is it open on Monday?` is about every Monday.
+    if is_event and not years and _ON_A_WEEKDAY.search(folded):
         window = FRESH_DAYS
     return Timing(as_of, window, is_event, bool(_LATEST.search(folded)))
+
+
+def _without_names(question: str) -> str:
+    """A name's words tell no time: `Apocalypse Now`, `Bloody Sunday`. A weekday has a capital of its own."""
+    for start, end in capitalised_runs(question):
+        if not _ON_A_WEEKDAY.fullmatch(question[start:end].lower()):
+            question = question[:start] + "_" * (end - start) + question[end:]
+    return question
 
 
 def speaks_of_its_day(text: str, document: Document) -> bool:

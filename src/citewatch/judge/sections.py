@@ -1,24 +1,26 @@
-"""The parts of a page that are about a row's subject. A cell is answered from these alone."""
+"""The parts of a page that are about a subject: its entry or row, its own page, or the sentences that name it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
+from weakref import WeakValueDictionary
 
-from citewatch.models.document import Document
+from citewatch.models.document import Document, Source
 from citewatch.models.parts import Span
-from citewatch.tasks.answer.rows import cells_of
-from citewatch.tasks.table.names import Name, matchable
 from citewatch.text.facts import read_names
 from citewatch.text.identifiers import identifiers
 from citewatch.text.sentences import sentence_spans
+from citewatch.text.statements import cells_in
+from citewatch.text.subject import Subject
+from citewatch.text.subject_names import SubjectName, matchable
 
-_LINE = re.compile(".+")
 _NUMBERING = re.compile(r"^(?:\d+\.)+\d*\s+")
 # An entry's term is followed by its type, arguments or default, which may name other terms.
 _AFTER_THE_TERM = re.compile(r"(?<=\S)(?: ?\(.*| \[.*|\[?=.*)")
-_PAGE_TOP = 300
+PAGE_TOP = 300
+"""A page names its subject within this many characters."""
 
 
 class PageIndex:
@@ -26,12 +28,16 @@ class PageIndex:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.words = matchable(f"{document.title or ''}\n{document.text}")
+        self.sections: dict[tuple[object, ...], Sections | None] = {}
+
+    @cached_property
+    def words(self) -> str:
+        return matchable(f"{self.document.title or ''}\n{self.document.text}")
 
     @cached_property
     def terms(self) -> dict[str, str]:
         """Each label of the page, and the words of it that name something."""
-        labels = (label for span in self.document.spans for label in _labels(span))
+        labels = (label for span in self.document.spans for label in span.labels)
         return {label: _AFTER_THE_TERM.sub("", _NUMBERING.sub("", label)) for label in dict.fromkeys(labels)}
 
     @cached_property
@@ -43,7 +49,7 @@ class PageIndex:
     def _terms(self) -> list[tuple[str, str]]:
         return [(label, matchable(term)) for label, term in self.terms.items()]
 
-    def may_have(self, name: Name) -> bool:
+    def may_have(self, name: SubjectName) -> bool:
         """A quick test, which most pages fail."""
         return all(piece in self.words for piece in name.pieces)
 
@@ -54,38 +60,79 @@ class PageIndex:
         return [label for label, term in self._terms if piece in term]
 
 
-class About(NamedTuple):
+_indexes: WeakValueDictionary[int, PageIndex] = WeakValueDictionary()
+
+
+def page_index(document: Document) -> PageIndex:
+    """The same one for as long as anything holds on to it."""
+    return _indexes.get(id(document)) or _indexes.setdefault(id(document), PageIndex(document))
+
+
+class Sections(NamedTuple):
     how: Literal["entry", "page", "mention"]
     """It has a heading, term or row of its own; or the page is its own; or sentences name it."""
     spans: list[Span]
     is_exact: bool = True
     """False for an entry that spells the name with other capitals."""
 
+    def touch(self, start: int, end: int) -> bool:
+        return any(span.start < end and start < span.end for span in self.spans)
 
-def about(subject: Sequence[Name], page: PageIndex, url: str, *, is_own: bool) -> About | None:
-    """None if nothing is. `is_own` says that the row gave this page, and no other row did."""
-    first = _about(subject[0], page, url, is_own=is_own)
-    if first is None or len(subject) == 1:
-        return first
-    found = [first, *(_about(name, page, url, is_own=is_own) for name in subject[1:])]
-    entries = [each.spans for each in found if each and each.how == "entry"]
-    # Beside an entry for `work_mem`, it is enough that the page has `PostgreSQL` anywhere.
-    missing = [name for name, each in zip(subject, found, strict=True) if not each]
-    if not all(entries and (is_own or page.may_have(name)) for name in missing):
+
+def sections_by_page(subject: Subject, sources: Iterable[Source]) -> dict[str, Sections]:
+    """By retrieval id, for the pages that have any."""
+    each_page = ((source.retrieval.retrieval_id, sections_about(subject, source)) for source in sources)
+    found = {page: sections for page, sections in each_page if sections}
+    if not (found and subject.names[0].is_term):
+        return found
+    # A term that a manual defines is mentioned all over it, mostly in saying something of other terms.
+    standing = {page: (sections.how != "mention", sections.is_exact) for page, sections in found.items()}
+    return {page: sections for page, sections in found.items() if standing[page] == max(standing.values())}
+
+
+def sections_about(subject: Subject, source: Source) -> Sections | None:
+    """None if nothing is about it."""
+    page, retrieval = page_index(source.document), source.retrieval
+    key = subject.names, retrieval.url, retrieval.requested_url in subject.own_urls
+    if key not in page.sections:
+        page.sections[key] = _sections_of_all(page, *key)
+    return page.sections[key]
+
+
+def _sections_of_all(
+    page: PageIndex, names: Sequence[SubjectName], url: str, is_own: bool
+) -> Sections | None:
+    """The most telling name has its sections, which the others narrow."""
+    found = {name: _sections_of(name, page, url, is_own=is_own) for name in names}
+    entries = [name for name, sections in found.items() if sections and sections.how == "entry"]
+    leader = next((name for name in entries if name.is_code), names[0] if names else None)
+    lead = found.pop(leader) if leader else None
+    if not (leader and lead):
         return None
-    mentions = [each.spans for each in found if each and each.how == "mention"]
-    pages = [each.spans for each in found if each and each.how == "page"]
-    spans, *others = [*(entries or mentions[:1]), *pages]
-    if entries and first.how == "mention":
-        spans, others = first.spans, [spans, *others]
-    for other in others:
-        spans = [
-            each for each in spans if any(each.start < one.end and one.start < each.end for one in other)
-        ]
-    return About("entry" if entries else "mention" if mentions else "page", spans) if spans else None
+    spans = lead.spans
+    for name, other in found.items():
+        within = [span for span in spans if other and other.how != "mention" and other.touch(*span[:2])]
+        if within or (other and other.how == "entry" and leader not in entries):
+            spans = within
+        elif other or (entries and (is_own or page.may_have(name))):
+            # Beside an entry for `work_mem`, it is enough that the page has `PostgreSQL`, and no rival is nearer.
+            spans = [span for span in spans if not _stands_under_a_rival(name, page, span)]
+        else:
+            return None
+    return lead._replace(how="entry" if entries else lead.how, spans=spans) if spans else None
 
 
-def _about(name: Name, page: PageIndex, url: str, *, is_own: bool) -> About | None:
+def _stands_under_a_rival(name: SubjectName, page: PageIndex, span: Span) -> bool:
+    """The nearest text that names either decides."""
+    document = page.document
+    row = document.text[span.start : span.end] if _row_key(document, span) else ""
+    for text in (row, *reversed(span.labels), document.title or ""):
+        if name.is_in(text) or name.has_another_row_in(text):
+            return not name.is_in(text)
+    return False
+
+
+def _sections_of(name: SubjectName, page: PageIndex, url: str, *, is_own: bool) -> Sections | None:
     is_addressed = (is_own and _is_in_address(name, url)) or _names_the_file(name, url)
     if not (is_addressed or page.may_have(name)):
         return None
@@ -97,34 +144,33 @@ def _about(name: Name, page: PageIndex, url: str, *, is_own: bool) -> About | No
     is_titled = name.is_in(title) and not name.has_rival_in(title)
     # A page's own top heading stands over all of it, and is no entry.
     is_top = all(
-        each.heading and _labels(each)[0] in labels
-        for each in document.spans[:: len(document.spans) // 3 + 1]
+        each.labels and each.labels[0] in labels for each in document.spans[:: len(document.spans) // 3 + 1]
     )
     if is_titled and (is_top or not name.is_code or not labels):
-        return About("page", list(_without_rivals(name, page, document.spans)))
+        return Sections("page", list(_without_rivals(name, page, document.spans)))
     if labels or rows:
         spans = sorted({*_under(name, page, labels), *rows}, key=lambda span: span.start)
         keys = [*labels, *(_row_key(document, row) for row in rows)]
-        return About("entry", spans, any(map(name.is_spelt_in, keys))) if spans else None
-    is_introduced = is_own and not name.is_code and name.is_in(document.text[:_PAGE_TOP])
+        return Sections("entry", spans, any(map(name.is_spelt_in, keys))) if spans else None
+    is_introduced = is_own and not name.is_code and name.is_in(document.text[:PAGE_TOP])
     if (is_addressed or is_introduced) and not name.has_rival_in(title):
-        return About("page", list(_without_rivals(name, page, document.spans)))
+        return Sections("page", list(_without_rivals(name, page, document.spans)))
     spans = [each for line in lines for each in _mentions(name, page, line)]
-    return About("mention", spans) if spans else None
+    return Sections("mention", spans) if spans else None
 
 
-def _is_in_address(name: Name, url: str) -> bool:
+def _is_in_address(name: SubjectName, url: str) -> bool:
     words = re.sub(r"[/.?=&]+", " ", unquote(url))
     return name.is_in(words) or name.is_in(words.replace("-", " "))
 
 
-def _names_the_file(name: Name, url: str) -> bool:
+def _names_the_file(name: SubjectName, url: str) -> bool:
     """In a folder that all rows share, `globex.md` is about Globex."""
     words = re.sub(r"[._-]+", " ", unquote(url).rpartition("/")[2].rpartition(".")[0])
     return url.startswith("file:") and not name.is_term and name.is_in(words) and not name.has_rival_in(words)
 
 
-def _own_labels(name: Name, page: PageIndex, piece: str) -> set[str]:
+def _own_labels(name: SubjectName, page: PageIndex, piece: str) -> set[str]:
     """Those that name it most exactly: `ssl (boolean)` goes before `SSL`, and that before `Using SSL`."""
     fits = {
         label: (name.opens(term) and name.is_spelt_in(term), name.is_all_of(term))
@@ -140,20 +186,20 @@ def _is_sentence(term: str) -> bool:
     return len(term.split()) > 8 and "," not in term
 
 
-def _is_alone_in(name: Name, term: str) -> bool:
+def _is_alone_in(name: SubjectName, term: str) -> bool:
     """One entry may define several terms. A section on two products is about neither alone."""
     return name.is_code or not name.has_rival_in(term)
 
 
-def _under(name: Name, page: PageIndex, labels: set[str]) -> Iterator[Span]:
+def _under(name: SubjectName, page: PageIndex, labels: set[str]) -> Iterator[Span]:
     document, seen = page.document, set()
     for index, span in enumerate(document.spans if labels else ()):
-        own = _labels(span)
+        own = span.labels
         if labels.isdisjoint(own):
             continue
         depth = max(at for at, label in enumerate(own) if label in labels)
         label, term = own[depth], page.terms[own[depth]]
-        if any(_is_of_another(name, page.terms[each]) for each in own[depth + 1 :]):
+        if any(opens_another_entry(name, page.terms[each]) for each in own[depth + 1 :]):
             continue
         # A label may hold the fact itself, as `size_limit (default: 50000)` does.
         start = document.text.rfind(label, document.spans[index - 1].end if index else 0, span.start)
@@ -163,7 +209,7 @@ def _under(name: Name, page: PageIndex, labels: set[str]) -> Iterator[Span]:
         yield from [span] if name.is_term else _without_rivals(name, page, [span], depth + 1)
 
 
-def _is_of_another(name: Name, term: str) -> bool:
+def opens_another_entry(name: SubjectName, term: str) -> bool:
     """Whether a label opens the entry of something else."""
     if name.is_in(term):
         return False
@@ -172,11 +218,13 @@ def _is_of_another(name: Name, term: str) -> bool:
     return is_term or (not _is_sentence(term) and name.has_rival_in(term))
 
 
-def _without_rivals(name: Name, page: PageIndex, spans: Sequence[Span], depth: int = 0) -> Iterator[Span]:
+def _without_rivals(
+    name: SubjectName, page: PageIndex, spans: Sequence[Span], depth: int = 0
+) -> Iterator[Span]:
     """Without the sections and sentences that are about something else of its kind."""
     text = page.document.text
     for span in spans:
-        if any(_is_of_another(name, page.terms[label]) for label in _labels(span)[depth:]):
+        if any(opens_another_entry(name, page.terms[label]) for label in span.labels[depth:]):
             continue
         if not name.has_rival_in(text[span.start : span.end]):
             yield span
@@ -192,21 +240,19 @@ def _without_rivals(name: Name, page: PageIndex, spans: Sequence[Span], depth: i
                     yield line._replace(start=start, end=end)
 
 
-def _is_its_row(name: Name, document: Document, line: Span) -> bool:
+def _is_its_row(name: SubjectName, document: Document, line: Span) -> bool:
     key = _row_key(document, line)
     return bool(key) and any(name.is_all_of(each) for each in _AFTER_THE_TERM.sub("", key).split(", "))
 
 
 def _row_key(document: Document, line: Span) -> str:
     """The first cell of a table's row that is no mere number. Empty for any other line."""
-    group, text = document.group_at(line.start), document.text[line.start : line.end]
-    if not (group and group.kind == "table" and "; " in text):
-        return ""
-    values = (value or header for header, value in cells_of(text).items())
+    cells = cells_in(document, line.start, line.end)
+    values = (cell.value for cell in cells if len(cells) > 1)
     return next((value for value in values if any(map(str.isalpha, value))), "")
 
 
-def _mentions(name: Name, page: PageIndex, line: Span) -> Iterator[Span]:
+def _mentions(name: SubjectName, page: PageIndex, line: Span) -> Iterator[Span]:
     """Each sentence that names it, with those after it that name nothing else."""
     document = page.document
     if not name.is_in(document.text[line.start : line.end]):
@@ -214,10 +260,10 @@ def _mentions(name: Name, page: PageIndex, line: Span) -> Iterator[Span]:
     key = _row_key(document, line)
     if key and not name.is_in(key):
         # Another's row may mention it. Only a column that it heads is about it.
-        headers = " ".join(re.findall(r"(?:^|; |: )([^;:]+)(?=: )", document.text[line.start : line.end]))
-        yield from [line] * name.is_in(headers)
+        if any(name.is_in(cell.label) for cell in cells_in(document, line.start, line.end)):
+            yield line
         return
-    is_under_another = any(_is_of_another(name, page.terms[label]) for label in _labels(line))
+    is_under_another = any(opens_another_entry(name, page.terms[label]) for label in line.labels)
     if is_under_another and name.is_term:
         return
     title = document.title or ""
@@ -231,7 +277,7 @@ def _mentions(name: Name, page: PageIndex, line: Span) -> Iterator[Span]:
             yield line._replace(start=start, end=end)
 
 
-def _names_something(name: Name, sentence: str) -> bool:
+def _names_something(name: SubjectName, sentence: str) -> bool:
     return name.has_rival_in(sentence) or any(each.sure and each.start < 12 for each in read_names(sentence))
 
 
@@ -243,9 +289,4 @@ def _statements(document: Document, line: Span) -> list[tuple[int, int]]:
 
 
 def _lines(document: Document, span: Span) -> Iterator[Span]:
-    for line in _LINE.finditer(document.text, span.start, span.end):
-        yield span._replace(start=line.start(), end=line.end())
-
-
-def _labels(span: Span) -> list[str]:
-    return list(span.labels)
+    return (span._replace(start=start, end=end) for start, end in document.lines(span.start, span.end))

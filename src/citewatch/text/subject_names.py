@@ -1,4 +1,4 @@
-"""Finding a row's subject in a text, and telling it from its look-alikes: `X200` is not `X200 Pro` or `X300`."""
+"""Finding a subject's name in a text, and telling it from its look-alikes: `X200` is not `X200 Pro` or `X300`."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -60,8 +60,8 @@ class KnownNames:
         return found
 
 
-class Name:
-    """One row's value under one header."""
+class SubjectName:
+    """A name in a question or claim, or one row's value under one header."""
 
     def __init__(self, text: str, others: KnownNames) -> None:
         self.text, self._others = text, others
@@ -105,6 +105,9 @@ class Name:
         mine = " ".join(self._words)
         # `Virginia` is found in every `West Virginia`.
         return any(not (own and " ".join(each) in mine) for each in self._others.found_in(text))
+
+    def has_another_row_in(self, text: str) -> bool:
+        return bool(self._others.found_in(text) - {self._words})
 
     def _mentions(self, text: str) -> Iterator[re.Match[str]]:
         folded = matchable(text)

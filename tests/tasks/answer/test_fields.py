@@ -1,27 +1,27 @@
-from datetime import date
-
 import pytest
 
-from citewatch.models.answer import Answer
+from citewatch.judge.sections import sections_about
 from citewatch.models.inquiry import Inquiry
 from citewatch.models.table import Column, TableRequest
-from citewatch.tasks.table.excerpts import excerpts_about
-from citewatch.tasks.table.fields import answer_from, fields_in
+from citewatch.tasks.answer.fields import labelled_fact
 from citewatch.tasks.table.questions import cell_questions
-from citewatch.tasks.table.subject import PageIndex
+from citewatch.text.questions import read_question
 
 DEFAULT, PRICE = "What is the default value of {x}?", "How much does the {x} cost?"
 
 
+def cell(template, subject):
+    request = TableRequest(name="", rows=[{"x": subject}], columns=[Column(name="A", question=template)])
+    (found,) = cell_questions(request, Inquiry(question="any"))
+    return read_question(found.inquiry.question, subject=found.subject)
+
+
 @pytest.fixture
 def fields(read):
-    def fields(template, subject, *pages):
-        request = TableRequest(name="", rows=[{"x": subject}], columns=[Column(name="A", question=template)])
-        (question,) = cell_questions(request, Inquiry(question="any"))
-        sources = [read(page, "text/html", number) for number, page in enumerate(pages)]
-        return fields_in(
-            question, excerpts_about(question, sources, PageIndex).sources, date(2030, 1, 1), PageIndex
-        )
+    def fields(template, subject, page):
+        question, source = cell(template, subject), read(page, "text/html")
+        fact = labelled_fact(question, source.document, sections_about(question.subject, source))
+        return [fact.field] if fact else []
 
     return fields
 
@@ -71,8 +71,25 @@ def test_a_comparison_gives_the_subjects_column(fields, corner):
     assert [each.value for each in fields(PRICE, "Team", page)] == ["$9"]
 
 
-def test_pages_that_label_other_values_are_in_dispute(fields):
-    pages = [entry("Acme X200", f"Weight: {weight}") for weight in ("2 kg", "2,000 g", "3 kg")]
-    found = answer_from("?", fields("How much does the {x} weigh?", "Acme X200", *pages), Answer(), {})
-    assert (found.answers[0].claims, found.conflicts[0].claims) == ([0, 1], [0, 2])
-    assert found.conflicts[0].answers == ["2 kg", "3 kg"]
+def test_pages_that_label_other_values_are_in_dispute(answered, read):
+    weights = enumerate(("2 kg", "2,000 g", "3 kg"))
+    pages = [read(entry("Acme X200", f"Weight: {weight}"), "text/html", number) for number, weight in weights]
+    question = cell("How much does the {x} weigh?", "Acme X200")
+    found = answered(question.text, *pages, subject=question.subject)
+    assert (found.answers[0].sources, found.conflicts[0].answers) == (2, ["2 kg", "3 kg"])
+
+
+@pytest.mark.parametrize("is_a_cell", [True, False])
+def test_a_cell_and_a_question_find_the_same(ask, read, is_a_cell):
+    page = read(entry("wait_time (default: 5s)", "How long to wait for a reply."), "text/html")
+    question = cell(DEFAULT, "wait_time")
+    (found,) = ask(question.text, page, subject=question.subject if is_a_cell else None).answers
+    assert (found.text, found.confidence >= 0.8) == ("5s", True)
+
+
+@pytest.mark.parametrize("is_a_cell", [True, False])
+def test_a_cell_of_a_sheet_is_given_whole(ask, read, is_a_cell):
+    sheet = read('Plan,Support,Price\nTeam,"email; phone: 24/7",$18\nSolo,forum,$4\n', "text/csv")
+    question = cell("What is the support of the {x} plan?", "Team")
+    found = ask(question.text, sheet, subject=question.subject if is_a_cell else None)
+    assert found.answers[0].text == "email; phone: 24/7"

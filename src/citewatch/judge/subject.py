@@ -1,0 +1,190 @@
+"""Is this text about the same subject? The signs for and against, which each fitted score weighs.
+
+None of them decides alone. A sign is 1 if it is there, or a share from 0 to 1.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+from citewatch.judge.sections import PAGE_TOP, Sections, page_index, sections_about
+from citewatch.models.document import Source
+from citewatch.text.concepts import key_terms
+from citewatch.text.facts import read_names
+from citewatch.text.identifiers import has_identifier, identifiers
+from citewatch.text.languages import language_of
+from citewatch.text.names import OPENERS, are_namesakes, capitals_show_names
+from citewatch.text.patterns import Pattern
+from citewatch.text.statements import cells_in
+from citewatch.text.subject import Subject
+from citewatch.text.terms import content_terms, fold, is_unspaced
+
+Signs = dict[str, float]
+
+_KIND_OF_THING = Pattern(r"\b(?=([A-Z]\w{1,30} [A-Za-z]{3,30})\b)")
+_BEFORE_A_SUBJECT = Pattern(r"(?:(?:The|Its|Their|A|An) (?:[a-z]+,? ){0,3})?")
+_VERB = Pattern(r",? (?:is|was|has|had|[a-z]+ed)\b")
+_LONGEST_SEARCHED = 500_000
+
+
+class About:
+    """One subject on one page."""
+
+    def __init__(self, subject: Subject, source: Source) -> None:
+        self._subject, self._source, self._document = subject, source, source.document
+        self._index = page_index(source.document)
+        self._language = language_of(subject.text)
+        self._words = set(content_terms(subject.text))
+        self._openings = {word[:3] for word in self._words}
+        self._terms_of_code = [
+            name.text for name in subject.names if name.is_code and not name.text.isalpha()
+        ]
+        self._rows: dict[int, list[frozenset[str]]] = {}
+
+    @cached_property
+    def sections(self) -> Sections | None:
+        return sections_about(self._subject, self._source)
+
+    def signs(self, start: int, end: int) -> Signs:
+        """For one sentence or row of the page."""
+        text, labels = self._document.text[start:end], self._document.context_at(start)
+        above = "\n".join([self._document.title or "", *labels])
+        is_inside = bool(self.sections and self.sections.touch(start, end))
+        has_entry = bool(self.sections and self.sections.how == "entry")
+        lacking = [term for term in self._terms_of_code if not has_identifier(f"{above}\n{text}", term)]
+        # `work_mem` settles which thing is meant, though the page never says PostgreSQL.
+        is_settled = (is_inside and self._subject.is_given) or (bool(self._terms_of_code) and not lacking)
+        unnamed = frozenset[str]() if is_settled else self._unnamed(start, end, above)
+        signs = {
+            "in_entry": has_entry and is_inside,
+            "outside_entry": has_entry and not is_inside,
+            "on_its_page": is_inside and not has_entry,
+            "term_missing": len(lacking) / max(1, len(self._terms_of_code)),
+            "under_other_term": self._is_under_another_term(labels, f"{above}\n{text}"),
+            "unnamed": bool(unnamed) and not self._is_spelt_otherwise(unnamed),
+            "absent": bool(unnamed) and unnamed == self._subject.terms and not self._is_on_page(any),
+            "namesake": self._names_a_namesake(unnamed, f"{above}\n{text}")
+            or self._names_a_sibling(start, end),
+            "other_topic": self._opens_with_another(text, above),
+            "label_named": max(map(self._share_of_label, labels[-2:]), default=0.0),
+            **self._row_signs(start, end, above),
+        }
+        return {name: float(value) for name, value in signs.items()}
+
+    def _terms(self, text: str) -> frozenset[str]:
+        return key_terms(text, self._language)
+
+    def _passage(self, start: int, end: int) -> str:
+        span = self._document.span_at(start)
+        return self._document.text[min(start, span.start) : max(end, span.end)]
+
+    def _unnamed(self, start: int, end: int, above: str) -> frozenset[str]:
+        """The terms of the subject's names that are nowhere near."""
+        around = (above, self._passage(start, end), self._document.text[:PAGE_TOP])
+        return self._subject.terms.difference(*map(self._terms, around))
+
+    def _is_spelt_otherwise(self, unnamed: frozenset[str]) -> bool:
+        """Most of the names are near, and the page has the opening of each: `Italian` for `Italy`."""
+        is_mostly_near = 2 * len(unnamed) < len(self._subject.terms) or is_unspaced(self._subject.text)
+        return is_mostly_near and self._is_on_page(all)
+
+    def _is_on_page(self, how_many: Callable[[Iterable[bool]], bool]) -> bool:
+        """By the opening of a word of the names. An acronym counts as there, since a page may spell it in full."""
+        return how_many(
+            name.text.isupper()
+            or any(
+                word[: 2 if is_unspaced(word) else 4] in self._index.words for word in fold(name.text).split()
+            )
+            for name in self._subject.names
+        )
+
+    def _names_a_namesake(self, unnamed: frozenset[str], near: str) -> bool:
+        """The Alder Bridge, for the Cedar Bridge."""
+        lacking = [name for name in self._subject.names if self._terms(name.text) & unnamed]
+        if any(is_unspaced(name.text) for name in lacking):
+            return not self._is_spelt_otherwise(unnamed)
+        others = [self._terms(name.text) for name in read_names(near) if name.sure] if lacking else []
+        asked = self._terms(self._subject.text)
+        return any(
+            are_namesakes(self._terms(name.text), other)
+            for name in lacking
+            for other in others
+            if other - asked
+        )
+
+    def _names_a_sibling(self, start: int, end: int) -> bool:
+        """`The Basic plan costs $5` says nothing of the Pro plan, though the page speaks of both."""
+        if self._language == "german":
+            return False
+        asked, text = self._subject.text, self._document.text[start:end]
+        words = content_terms(asked)
+        kinds = _kinds_of_thing(self._passage(start, end))
+        kinds |= _kinds_of_thing(asked) if capitals_show_names(asked) else set()
+        return any(
+            name not in content_terms(f"{self._document.title or ''}\n{text}")
+            for name, noun in kinds.intersection(pairwise(words))
+            for other, other_noun in _kinds_of_thing(text)
+            if noun == other_noun and other not in words
+        )
+
+    def _opens_with_another(self, text: str, above: str) -> bool:
+        """`Its rival Litware was founded in 1988` gives no date for the firm that the page is about."""
+        if not self._subject.terms or self._subject.terms & self._terms(text):
+            return False
+        first = next((name for name in read_names(text) if name.sure), None)
+        if not (first and _BEFORE_A_SUBJECT.fullmatch(text, 0, first.start) and _VERB.match(text, first.end)):
+            return False
+        return self._terms(first.text).isdisjoint(self._terms(above))
+
+    def _is_under_another_term(self, labels: list[str], near: str) -> bool:
+        """The subject is `max_connections`, and the text stands under `max_files` with no word of it."""
+        term = self._index.terms.get(labels[-1], "").partition(" ")[0] if labels else ""
+        if not self._terms_of_code or term.isalnum() or not any(map(term.startswith, identifiers(term))):
+            return False
+        return not any(has_identifier(near, name.rpartition(".")[2]) for name in self._terms_of_code)
+
+    def _share_of_label(self, label: str) -> float:
+        """How far the subject's words name a term, card or heading, whose type or arguments do not count."""
+        own = set(content_terms(label.partition("(")[0])) if label != self._document.title else set()
+        return len(own & self._words) / len(own) * min(1.0, 0.5 + len(own & self._words) / 4) if own else 0.0
+
+    def _row_signs(self, start: int, end: int, above: str) -> Signs:
+        cells, group = cells_in(self._document, start, end), self._document.group_at(start)
+        if len(cells) < 2:
+            return {}
+        terms = [own for cell in cells if (own := set(content_terms(cell.value)))]
+        named, rows = self._named_cells(start, end), self._named_in_rows(*(group[1:3] if group else (0, 0)))
+        has_no_word = self._words.isdisjoint(set(content_terms(above)).union(*terms))
+        return {
+            "row_named": max((len(own & self._words) / len(own) for own in terms), default=0.0),
+            "other_row": bool(named) and any(named < other for other in rows),
+            "row_unnamed": not named and any(rows),
+            "row_missing": has_no_word and len(rows) > 2 and self._lacks_a_word,
+        }
+
+    def _named_cells(self, start: int, end: int) -> frozenset[str]:
+        values = (cell.value for cell in cells_in(self._document, start, end))
+        likely = (value for value in values if any(map(fold(value).__contains__, self._openings)))
+        return frozenset(
+            value for value in likely if (own := content_terms(value)) and self._words >= set(own)
+        )
+
+    def _named_in_rows(self, start: int, end: int) -> list[frozenset[str]]:
+        """For each row of a table, its cells that the subject's words name."""
+        if start not in self._rows:
+            lines = self._document.lines(start, min(end, start + _LONGEST_SEARCHED))
+            self._rows[start] = [self._named_cells(*line) for line in lines]
+        return self._rows[start]
+
+    @cached_property
+    def _lacks_a_word(self) -> bool:
+        return any(word.rstrip("i") not in self._index.words for word in self._words)
+
+
+@lru_cache(maxsize=64)
+def _kinds_of_thing(text: str) -> frozenset[tuple[str, ...]]:
+    """The terms of each word with a capital and the word after it."""
+    pairs = (
+        match[1] for match in _KIND_OF_THING.finditer(text) if match[1].split()[0].lower() not in OPENERS
+    )
+    return frozenset(terms for pair in pairs if len(terms := tuple(content_terms(pair))) == 2)

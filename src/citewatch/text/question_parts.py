@@ -1,0 +1,155 @@
+"""The parts of a question that asks several things."""
+
+import re
+from itertools import pairwise
+
+from citewatch.text.concepts import FAMILY, key_terms
+from citewatch.text.facts import read_names, read_values
+from citewatch.text.languages import FUNCTION_WORDS, PRONOUN, language_of
+from citewatch.text.patterns import Pattern
+from citewatch.text.sentences import sentence_spans
+from citewatch.text.terms import is_unspaced
+
+_ASKS = (
+    r"what|when|where|who|whom|whose|which|why|how|wann|wo|wer|wie|warum|was|welche[mnrs]?|wofür"
+    r"|qué|cuándo|dónde|quién(?:es)?|cuál(?:es)?|cómo|cuánt[oa]s?|quand|où|combien|pourquoi|quel(?:le)?s?"
+)
+_PREPOSITION = r"(?:(?:in|on|at|by|for|to|from|since|until|with|en|por|de|seit) )?"
+_HELPING = r"is|are|was|were|does|do|did|can|will|has|have"
+_ASKING = Pattern(
+    rf"\b(?:{_ASKS})\b|^\W*(?:{_HELPING})\b|何|いつ|どこ|誰|だれ|どの|どれ|どう|どんな|なぜ|いくら|いくつ|[はか][?？]"
+    r"|什么|哪|谁|多少|几|吗",
+    re.IGNORECASE,
+)
+_ASKING_MARK = Pattern("[?？]|か。?$")
+_BREAK = Pattern(
+    r"(?<=[?？])\s*(?:(?:and|also),? |また、?|そして、?)?|[;；\n]\s*|(?<=か)[。、](?:また、?|そして、?)?"
+    rf"|(?:, (?:and |und |y |et )?| (?:and|und|y|et) )(?={_PREPOSITION}¿?(?:{_ASKS})\b)"
+    rf"|, and (?=(?:{_HELPING}) )| and (?=(?:{_HELPING}) (?:it|they|there)\b)"
+    r"|、(?:また|そして)、?|(?:(?<=いつ)|(?<=どこ)|(?<=誰)|(?<=いくら)|(?<=何[年人]))で、|(?<=メートル)で、",
+    re.IGNORECASE,
+)
+_RELATIVE = Pattern(
+    r", (?:\w+ )?(?:which|who|whom|whose|where|when)\b(?! (?:is|was|did|does) the\b| (?:\w+ ){1,2}(?:it|they|them)\b)"
+)
+
+
+# Two properties of one thing, and the question for either.
+_PAIRS = (
+    (
+        Pattern(
+            r"what (?:is|are|was|were) the (?P<one>\w+(?: \w+)?) and (?:the )?(?P<other>\w+(?: \w+)?)"
+            r"(?P<of> (?:of|for) .+)",
+            re.IGNORECASE,
+        ),
+        "What is the {}{of}",
+    ),
+    (
+        Pattern(
+            r"how (?P<one>\w+) and (?:how )?(?P<other>\w+)(?P<of> (?:is|are|was|were) .+)", re.IGNORECASE
+        ),
+        "How {}{of}",
+    ),
+    (
+        Pattern(
+            r"(?P<of>.{1,60}の)(?P<one>[^のと]{1,8})と、?(?P<other>[^のと]{1,8}?)"
+            r"(?:は[?？。]?|を教えて.{0,8})"
+        ),
+        "{of}{}は？",
+    ),
+)
+
+
+_BETWEEN_NAMES = re.compile(r",? (?:and|or|vs\.?|versus) (?:the )?")
+_COMPARING = re.compile(r"\b(?:(tall|long|high|deep|fast|old)er|compare)\b", re.IGNORECASE)
+_JAPANESE_TOPIC = re.compile(r"(.{2,30}?)[のはがを]")
+
+
+def split_question(question: str) -> list[str]:
+    """Each thing that `question` asks, worded to stand alone."""
+    clauses = _clauses(_without_instructions(question))
+    first, *later = (part for clause in clauses for part in _properties(clause))
+    return list(dict.fromkeys([first, *(_with_subject(part, first) for part in later)]))
+
+
+def compared_sides(question: str) -> list[str]:
+    """`Which is taller, A or B?` as one question about A and one about B. Empty if it has no such pair."""
+    for one, other in pairwise(name for name in read_names(question) if name.sure):
+        if _BETWEEN_NAMES.fullmatch(question, one.end, other.start):
+            before = _COMPARING.sub(lambda word: word[1] or "", question[: one.start])
+            return [f"{before}{name.text}{question[other.end :]}" for name in (one, other)]
+    return []
+
+
+def lacks_a_side(question: str, quote: str) -> bool:
+    """Whether `question` compares things by name, and `quote` leaves one of them out."""
+    names = (name.text for name in read_names(question) if name.sure)
+    return bool(_COMPARING.search(question)) and not all(name in quote for name in names)
+
+
+def _without_instructions(question: str) -> str:
+    """After a question mark, a sentence that asks nothing and names nothing only says how to answer."""
+    asked_by = min((question.index(mark) for mark in "?？" if mark in question), default=len(question))
+    for start, end in reversed(sentence_spans(question)):
+        sentence = question[start:end]
+        names_something = read_values(sentence) or any(name.sure for name in read_names(sentence))
+        if start > asked_by and not _asks(sentence) and not names_something:
+            question = question[:start] + question[end:].lstrip()
+    return question
+
+
+def _asks(text: str) -> bool:
+    return bool(_ASKING.match(text) or _ASKING_MARK.search(text))
+
+
+def _properties(question: str) -> list[str]:
+    """`the length and the cost` are two things, where `the pros and cons` are one."""
+    for pattern, template in _PAIRS if " and " in question or "と" in question else ():
+        match = pattern.fullmatch(question)
+        both = key_terms(f"{match['one']} {match['other']}") if match else frozenset()
+        if match and any(FAMILY.get(term) in ("measure", "event") for term in both):
+            return [template.format(match[each], of=match["of"]) for each in ("one", "other")]
+    return [question]
+
+
+def _clauses(question: str) -> list[str]:
+    parts, start = [], 0
+    for match in _BREAK.finditer(question):
+        piece = question[start : match.start()].strip()
+        # `When and where was it built?` breaks into nothing that could be looked for.
+        whole = len(piece.split()) > 2 or (len(piece) > 4 and not piece.isascii())
+        relative = "and" not in match[0] and _RELATIVE.match(question, match.start())
+        rest = question[match.end() :]
+        goes_on = _asks(rest) if piece.endswith(("?", "？")) else _ASKING.search(rest)
+        if whole and not relative and _ASKING.search(piece + match[0]) and goes_on:
+            parts.append(piece)
+            start = match.end()
+    return [*parts, question[start:].strip()]
+
+
+def _with_subject(part: str, first: str) -> str:
+    """`when did it open` becomes `when did Alder Bridge open`."""
+    if is_unspaced(part):
+        topic = _JAPANESE_TOPIC.match(first)
+        has_own = re.match(r".{2,30}?の.+は", part)
+        return f"{topic[1]}は{part}" if topic and not has_own and topic[1] not in part else part
+    if _names(part) and not PRONOUN.search(part):
+        return part
+    if not _names(first) and PRONOUN.search(first):
+        return part
+    subject = _names(first) or _last_words(first, with_article=bool(PRONOUN.search(part)))
+    pronoun = PRONOUN.search(part)
+    return part[: pronoun.start()] + subject + part[pronoun.end() :] if pronoun else f"{part} {subject}"
+
+
+def _names(text: str) -> str:
+    """The words after the first that have a capital or a digit."""
+    return " ".join(
+        word.strip("?,") for word in text.split()[1:] if word[0].isdigit() or word not in (word.lower(), "I")
+    )
+
+
+def _last_words(text: str, *, with_article: bool) -> str:
+    function_words, words = FUNCTION_WORDS[language_of(text)], text.strip("?, ").split()
+    last = max((index for index, word in enumerate(words[:-1]) if word.lower() in function_words), default=-1)
+    return " ".join(words[last if with_article and words[last] == "the" else last + 1 :])

@@ -1,0 +1,107 @@
+"""From the pages that were read to an answer with no language model. Every command and benchmark goes this way."""
+
+from collections.abc import Mapping, Sequence
+
+from citewatch.judge.sections import sections_by_page
+from citewatch.models.answer import Answer, Gap
+from citewatch.models.document import Source
+from citewatch.models.evidence import Decision, Evidence, Review, ReviewedPages
+from citewatch.orchestration.task import opaque
+from citewatch.tasks.answer.assemble import nearest_texts
+from citewatch.tasks.answer.fields import labelled_fact
+from citewatch.tasks.answer.reader import Reader
+from citewatch.tasks.answer.task import pick_answer
+from citewatch.tasks.rank.ranker import Ranker
+from citewatch.tasks.rank.task import rank, review
+from citewatch.text.questions import Question
+
+# A wrong cell is worse than an empty one, so a cell asks more of an answer than `ask` does.
+LEAST_FOR_A_CELL = 0.45
+_TOO_UNSURE = Gap(reason="too_unsure", detail="Some text came near, but none surely answers.")
+
+
+def review_pages(
+    question: Question,
+    sources: Sequence[Source],
+    ranker: Ranker,
+    decisions: Mapping[str, Decision] | None = None,
+    *,
+    is_manual: bool = False,
+    for_chat: bool = False,
+) -> ReviewedPages:
+    """rank ─► review. A person's decision, by candidate id, overrides the automatic one, or stands alone if manual."""
+    if not sources:
+        return ReviewedPages()
+    decisions = decisions or {}
+    labelling, about = _pages_that_label_it(question, sources)
+    needs_models = for_chat or not about or labelling != about
+    ranker = ranker if needs_models else ranker.without_model()
+    ranking = rank(opaque(question), opaque(sources), ranker)
+    reviews = [
+        Review(retrieval_id=each.retrieval_id, state="relevant", reason="it labels what is asked")
+        if each.state == "irrelevant" and each.retrieval_id in labelling
+        else each
+        for each in review(opaque(question), opaque(sources), opaque(ranking), ranker)
+    ]
+    relevant = {}
+    for source, automatic in zip(sources, reviews, strict=True):
+        judged = decisions.get(source.candidate_id) or (None if is_manual else automatic)
+        if judged and judged.state == "relevant":
+            relevant[automatic.retrieval_id] = source
+    passages = ranking.passages
+    if relevant and decisions:
+        # Pages that a person turned down may have crowded out those that they approved.
+        approved = rank(opaque(question), opaque(list(relevant.values())), ranker).passages
+        passages = approved + [passage for passage in passages if passage.retrieval_id not in relevant]
+    evidence = Evidence(
+        sources=relevant, passages=[each for each in passages if each.retrieval_id in relevant]
+    )
+    return ReviewedPages(
+        sources=list(sources),
+        reviews=reviews,
+        passages=passages,
+        evidence=evidence,
+        needs_models=needs_models,
+    )
+
+
+def _pages_that_label_it(question: Question, sources: Sequence[Source]) -> tuple[set[str], set[str]]:
+    """Of a cell's pages, those that label what is asked, and all those about its subject.
+
+    If they are the same, the words are enough, and a table of such cells takes seconds.
+    """
+    if not question.subject.is_given or len(question.parts) > 1:
+        return set(), set()
+    sections = sections_by_page(question.subject, sources)
+    documents = {source.retrieval.retrieval_id: source.document for source in sources}
+    return {page for page in sections if labelled_fact(question, documents[page], sections[page])}, set(
+        sections
+    )
+
+
+def picked(question: Question, reviewed: ReviewedPages, ranker: Ranker, reader: Reader | None) -> Answer:
+    """The answer in the pages' own sentences, or else the nearest text."""
+    if not reviewed.evidence.passages:
+        return concluded(question, reviewed, Answer())
+    if not reviewed.needs_models:
+        ranker, reader = ranker.without_model(), None
+    found = pick_answer(opaque(question), opaque(reviewed.evidence), ranker, opaque(reader))
+    return concluded(question, reviewed, found)
+
+
+def concluded(question: Question, reviewed: ReviewedPages, found: Answer) -> Answer:
+    """`found`, if it is sure enough. Without a claim, the best passages show what there was."""
+    sources, subject = {each.retrieval.retrieval_id: each for each in reviewed.sources}, question.subject
+    if subject.is_given and any(answer.confidence < LEAST_FOR_A_CELL for answer in found.answers):
+        best = found.claims[0].citations[0]
+        nearest = nearest_texts([(sources[best.retrieval_id], best.start, best.end)])
+        return Answer(nearest=nearest, gaps=[_TOO_UNSURE, *found.gaps])
+    if found.claims or found.nearest:
+        return found
+    if subject.is_given and sources and not reviewed.passages:
+        named = " and ".join(name.text for name in subject.names)
+        return Answer(
+            gaps=[Gap(reason="subject_not_found", detail=f"No page that was read says anything of {named}.")]
+        )
+    passages = ((sources[each.retrieval_id], each.start, each.end) for each in reviewed.passages)
+    return found.replace(nearest=nearest_texts(passages))
