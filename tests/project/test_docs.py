@@ -120,7 +120,8 @@ def test_every_table_is_described(offline_project):
 
 def test_the_python_examples_run(project, world, serve):
     served = serve()
-    project.env["PREFECT_API_URL"] = served.api.url
+    # What `citewatch ui` prints. The example's own flow needs it.
+    project.env |= {"PREFECT_API_URL": served.api.url, "PREFECT_API_AUTH_STRING": served.api.password}
     examples = world("\n".join(blocks("python.md", "python")))
     printed = project.run("-c", examples, command=sys.executable).stdout
     assert (FACT in printed, "['supported']" in printed, printed.count("answered")) == (True, True, 3)
