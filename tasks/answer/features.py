@@ -26,6 +26,7 @@ _ASKS_HOW_MUCH = Pattern(
 
 def features_of(part: Question, candidates: Sequence[AnswerCandidate]) -> list[Features]:
     has_fresh = any(_is_fresh(each) for each in candidates)
+    has_entry = any(each.signs["in_entry"] for each in candidates)
     mentions = _mentions(candidates)
     best_compared = max((each.compared for each in candidates if each.compared is not None), default=None)
     return [
@@ -40,6 +41,7 @@ def features_of(part: Question, candidates: Sequence[AnswerCandidate]) -> list[F
             **_agreement(each, candidates),
             **mentions.get(each.short or "", {}),
             **_entry(part, each),
+            "entry_elsewhere": float(has_entry and not each.signs["in_entry"]),
         }
         for each in candidates
     ]
@@ -83,7 +85,7 @@ def _unasked_price(part: Question, each: AnswerCandidate) -> float:
 def _words(part: Question, each: AnswerCandidate) -> Features:
     words, signs = each.words, each.signs
     is_of_another = words.time != "same" or any(
-        signs[sign] for sign in ("unnamed", "namesake", "other_topic")
+        signs[sign] for sign in ("unnamed", "namesake", "other_topic", "term_missing")
     )
     # In a question of a few words each one counts, where a long one is paraphrased.
     brevity = _brevity(part) * (not words.foreign)

@@ -35,7 +35,7 @@ def test_each_cell_is_about_its_own_row_and_all_share_the_work(project, site, pr
     flow_run = prefect_api.latest_run("table shared")
     assert "[300 g](" in prefect_api.artifacts(flow_run)["table"]
     assert "Acme" not in str(flow_run["parameters"])
-    eventually(lambda: "answer rows 1 to 3" in prefect_api.task_names(flow_run))
+    eventually(lambda: "answer questions 1 to 6" in prefect_api.task_names(flow_run))
     assert project.sql("SELECT count(*) FROM citations") == [(6,)]
 
 
