@@ -19,9 +19,7 @@ from prefect.settings import PREFECT_API_URL, Settings, temporary_settings
 from sqlalchemy.exc import OperationalError
 
 import citewatch
-from citewatch.flows.runtime.dashboard import this_flow_run_id
 from citewatch.orchestration.flow import flow
-from citewatch.orchestration.internals import task_events
 from citewatch.orchestration.internals.client import (
     copy_flow_as,
     reset_events_worker,
@@ -29,7 +27,7 @@ from citewatch.orchestration.internals.client import (
 )
 from citewatch.orchestration.internals.runner import flow_run_processes
 from citewatch.orchestration.internals.server import default_settings
-from citewatch.orchestration.task import opaque, task
+from citewatch.orchestration.task import opaque
 from tests.support.bridge import QUESTION, bridge_page
 from tests.support.project import eventually, is_alive
 
@@ -151,57 +149,6 @@ def test_a_sigterm_that_meets_a_finalizer_still_stops_the_run(offline_project):
     offline_project.run("-c", SIGNAL_IN_A_FINALIZER, command=sys.executable, code=-signal.SIGTERM)
 
 
-def test_a_task_of_ours_sends_its_end_and_is_running_only_if_it_takes_a_while(prefect_api, monkeypatch):
-    def states(flow_run_id, name):
-        (run,) = eventually(
-            lambda: prefect_api.post(
-                "/task_runs/filter",
-                flow_runs={"id": {"any_": [str(flow_run_id)]}},
-                task_runs={"name": {"like_": name}},
-            )
-        )
-        return [each["name"] for each in prefect_api.get(f"/task_run_states/?task_run_id={run['id']}")], run
-
-    @task("brief")
-    def brief():
-        pass
-
-    @task("slow")
-    def slow():
-        return states(this_flow_run_id(), "slow")[0]
-
-    @prefect.task
-    def users():
-        pass
-
-    @flow("with three tasks")
-    def three():
-        monkeypatch.setattr(task_events, "RUNNING_SHOWN_AFTER", 600)
-        brief(), users()
-        monkeypatch.setattr(task_events, "RUNNING_SHOWN_AFTER", 0.1)
-        assert slow() == ["Running"]
-        return this_flow_run_id()
-
-    with prefect_api.named():
-        reset_events_worker()
-        flow_run_id = three()
-    eventually(lambda: states(flow_run_id, "slow")[0] == ["Running", "Completed"])
-    assert states(flow_run_id, "users")[0] == ["Pending", "Running", "Completed"]
-    names, run = states(flow_run_id, "brief")
-    assert names == ["Completed"]
-    assert run["start_time"] < run["end_time"]
-
-
-def test_a_flow_makes_its_schema_when_it_is_asked_for():
-    def ask(question: str, depth: int = 1):
-        pass
-
-    ours = flow("late")(ask)
-    assert "parameters" not in vars(ours)
-    assert ours.parameters == Flow(ask).parameters
-    assert ours.with_options(retries=1).parameters == ours.parameters
-
-
 LOADED = """
 import logging, sys
 from citewatch.orchestration.internals.loading import DEFERRED, load_prefect
@@ -209,11 +156,6 @@ load_prefect()
 import citewatch.api, prefect
 assert not {*DEFERRED, "click", "pydantic.v1"} & {*sys.modules}
 assert logging.getLogger("prefect").level == logging.ERROR
-assert prefect.settings.get_current_settings().to_environment_variables()["PREFECT_LOGGING_LEVEL"] == "ERROR"
-for _ in range(3):
-    prefect.client.orchestration.SyncPrefectClient("http://127.0.0.1/api")
-assert prefect.client.orchestration.ssl.create_default_context.cache_info().hits >= 2
-assert prefect._internal.version_checking.ssl.create_default_context.cache_info().hits >= 2
 
 prefect._internal.schemas.validators.validate_values_conform_to_schema({"a": 1}, {"type": "object"})
 from prefect.blocks.system import Secret

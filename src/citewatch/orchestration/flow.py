@@ -17,7 +17,6 @@ from pydantic_core import to_jsonable_python
 from citewatch.errors import CitewatchError
 from citewatch.models.runs import EXPIRING_TAG
 from citewatch.orchestration.internals.cancelling import PromptTaskRunner, repeat_lost_signals
-from citewatch.orchestration.internals.client import LateSchemaFlow
 from citewatch.orchestration.internals.logs import shorten_failure_logs
 from citewatch.orchestration.withholding import WITHHELD, is_withheld, withholding_scope
 
@@ -52,7 +51,7 @@ def _storable(value: object) -> Any:
     return to_jsonable_python(value) if isinstance(value, _OPTION_TYPES) else f"<{type(value).__name__}>"
 
 
-class PlainFlow(LateSchemaFlow[P, R]):
+class PlainFlow(Flow[P, R]):
     def serialize_parameters(self, parameters: dict[str, Any]) -> dict[str, Any]:
         return storable_parameters(parameters)
 

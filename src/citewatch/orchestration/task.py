@@ -14,7 +14,6 @@ from prefect.states import Failed
 from prefect.utilities import annotations
 
 from citewatch.orchestration.internals.logs import shorten_failure_logs
-from citewatch.orchestration.internals.task_events import skip_brief_states
 from citewatch.orchestration.withholding import WITHHELD, is_withheld
 
 P = ParamSpec("P")
@@ -78,8 +77,6 @@ def task(
         declared = _Task(run, task_run_name=run_name or name, **options)
         declared.plain = function
         declared.discreet = Task(run_discreetly, task_run_name=name, **options)
-        skip_brief_states(declared)
-        skip_brief_states(declared.discreet)
         return declared
 
     return declare

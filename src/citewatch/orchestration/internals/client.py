@@ -1,33 +1,14 @@
 """Prefect's internals in the processes that run flows."""
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from functools import cached_property
-from typing import Any, ParamSpec, TypeVar
-from unittest.mock import patch
+from typing import Any, TypeVar
 
 from prefect import Flow
 from prefect.context import FlowRunContext
 from prefect.events.worker import EventsWorker
-from prefect.utilities.callables import ParameterSchema, parameter_schema
 
 F = TypeVar("F", bound=Flow[..., Any])
-P = ParamSpec("P")
-R = TypeVar("R")
-
-
-class LateSchemaFlow(Flow[P, R]):
-    """Only a deployment needs the schema of a flow's parameters, which takes a tenth of a second to make."""
-
-    def __init__(self, fn: Callable[P, R], **options: Any) -> None:
-        with patch("prefect.flows.parameter_schema", lambda each: each is fn or parameter_schema(each)):
-            super().__init__(fn, **options)
-        del self.parameters
-
-    @cached_property
-    def parameters(self) -> ParameterSchema:  # type: ignore[override]
-        return parameter_schema(self.fn)
 
 
 def copy_flow_as(subclass: type[F], flow: Flow[..., Any]) -> F:

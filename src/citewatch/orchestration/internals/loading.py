@@ -1,13 +1,11 @@
 """Loading Prefect with less than it asks for. Only for a process that is all ours, such as a command's."""
 
-import ssl
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache, partial
+from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
-from threading import Thread
-from types import ModuleType, SimpleNamespace
+from types import ModuleType
 from typing import Any
 
 # Prefect imports these at once, and our flows never touch them. With each, the classes that it names as it loads.
@@ -30,25 +28,8 @@ def load_prefect() -> None:
         return
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]  # Its optional command line.
     with _deferring():
-        _share_tls_context()
-        with _looking_up_settings():
-            import_module("prefect.main")
+        import_module("prefect.main")
         import_module("prefect.utilities.visualization")  # Every call of a flow does.
-
-
-def _share_tls_context() -> None:
-    """Each of a run's five clients would read every root certificate. Now one thread does, while we load."""
-    from prefect.settings import get_current_settings
-
-    clients, create = vars(import_module("prefect.client.orchestration")), cache(ssl.create_default_context)
-    for module in (clients, vars(import_module("prefect._internal.version_checking"))):
-        module["ssl"] = SimpleNamespace(**vars(ssl) | {"create_default_context": create})
-
-    def read_certificates() -> None:
-        with suppress(OSError):  # The first client meets it again, and says so.
-            create(cafile=get_current_settings().api.ssl_cert_file or clients["certifi"].where())
-
-    Thread(target=read_certificates, daemon=True).start()
 
 
 class _DeferredClass:
@@ -93,18 +74,3 @@ def _deferring() -> Iterator[None]:
     finally:
         for module in deferred.values():
             module.withdraw()
-
-
-@contextmanager
-def _looking_up_settings() -> Iterator[None]:
-    """Prefect writes out all of its settings, to fill three of them into its logging configuration."""
-    from unittest.mock import patch
-
-    from prefect import settings
-
-    class ByName(dict[str, Any]):
-        def __missing__(self, name: str) -> Any:
-            return getattr(settings, name).value()
-
-    with patch.object(settings.Settings, "to_environment_variables", lambda *_, **__: ByName()):
-        yield
