@@ -38,7 +38,7 @@ def check(name: str, sentences: list[Sentence]) -> CheckReport:
         verifier = load_verifier(run.settings, text, on_download=run.progress.downloading)
         chat = _chat(run)
         verdicts = judge_statements(opaque(sentences), opaque(_by_url(pages)), verifier, opaque(chat))
-        no_model = [Gap(reason="no_entailment_model", detail=verifier.notice)] if verifier.notice else []
+        no_model = [Gap.of("no_entailment_model", notice=verifier.notice)] if verifier.notice else []
         second_judge = f", with a second opinion of {chat.settings.model}" if chat and chat.calls else ""
         report = CheckReport(
             run_id=run.run_id,

@@ -80,7 +80,7 @@ def load_table(store: Store, db: Database, run_id: str) -> Table:
         status = "interrupted"
     gaps = [Gap.model_validate_json(stopped_by)] if stopped_by else []
     if status == "interrupted":
-        gaps = [Gap(reason="interrupted", detail="The run was interrupted.")]
+        gaps = [Gap.of("interrupted")]
     request = load_request(db, run_id)
     cells = {
         (number, name): Cell.model_validate_json(cell)
@@ -95,7 +95,7 @@ def load_table(store: Store, db: Database, run_id: str) -> Table:
         finished_at=finished_at and utc(finished_at),
         as_of=as_of,
         columns=request.columns,
-        rows=rows_with(request, cells, Gap(reason="not_asked", detail="It has not been asked yet.")),
+        rows=rows_with(request, cells, Gap.of("not_asked")),
         gaps=gaps,
         searches=sorted((Search.model_validate_json(each) for (each,) in searches), key=_in_order),
         retrievals=table_retrievals(db, run_id),

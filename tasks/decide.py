@@ -34,6 +34,7 @@ def decided(candidate: Candidate, decision: Decision) -> Candidate:
     return candidate.replace(
         review_state=decision.state,
         review_reason=decision.reason,
+        cause=None,
         reviewed_by=decision.reviewed_by,
         reviewed_at=decision.reviewed_at,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from citewatch.causes import Cause
 from citewatch.judge.sections import sections_by_page
 from citewatch.models.answer import Answer, Gap
 from citewatch.models.document import Source
@@ -17,7 +18,6 @@ from citewatch.text.questions import Question
 
 # A wrong cell is worse than an empty one, so a cell asks more of an answer than `ask` does.
 LEAST_FOR_A_CELL = 0.45
-_TOO_UNSURE = Gap(reason="too_unsure", detail="Some text came near, but none surely answers.")
 
 
 def review_pages(
@@ -38,7 +38,7 @@ def review_pages(
     ranker = ranker if needs_models else ranker.without_model()
     ranking = rank(opaque(question), opaque(sources), ranker)
     reviews = [
-        Review(retrieval_id=each.retrieval_id, state="relevant", reason="it labels what is asked")
+        Review(retrieval_id=each.retrieval_id, state="relevant", cause=Cause.of("labels_it"))
         if each.state == "irrelevant" and each.retrieval_id in labelling
         else each
         for each in review(opaque(question), opaque(sources), opaque(ranking), ranker)
@@ -95,13 +95,11 @@ def concluded(question: Question, reviewed: ReviewedPages, found: Answer) -> Ans
     if subject.is_given and any(answer.confidence < LEAST_FOR_A_CELL for answer in found.answers):
         best = found.claims[0].citations[0]
         nearest = nearest_texts([(sources[best.retrieval_id], best.start, best.end)])
-        return Answer(nearest=nearest, gaps=[_TOO_UNSURE, *found.gaps])
+        return Answer(nearest=nearest, gaps=[Gap.of("too_unsure"), *found.gaps])
     if found.claims or found.nearest:
         return found
     if subject.is_given and sources and not reviewed.passages:
         named = " and ".join(name.text for name in subject.names)
-        return Answer(
-            gaps=[Gap(reason="subject_not_found", detail=f"No page that was read says anything of {named}.")]
-        )
+        return Answer(gaps=[Gap.of("subject_not_found", subject=named)])
     passages = ((sources[each.retrieval_id], each.start, each.end) for each in reviewed.passages)
     return found.replace(nearest=nearest_texts(passages))

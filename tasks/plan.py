@@ -51,7 +51,7 @@ def split_question(question: str, chat: Chat) -> list[PlannedQuery] | Gap:
     if isinstance(queries, Gap):
         return queries
     if not queries:
-        return Gap(reason="llm_invalid_reply", detail="The language model proposed no usable search query.")
+        return Gap.of("llm_no_query")
     return [
         PlannedQuery(query=query, led_by=f"part {number} of the question")
         for number, query in enumerate(queries, 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from citewatch.causes import Cause
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage, Ranking, Review, Verdict
 from citewatch.tasks.rank.bm25 import is_word_list
@@ -23,31 +24,35 @@ def review(question: Question, sources: Sequence[Source], ranking: Ranking, rank
         id_ = source.retrieval.retrieval_id
         state: Verdict
         if id_ in ranking.copies:
-            state, reason = "superseded", f"a copy of {urls[ranking.copies[id_]]}"
+            state, cause = "superseded", Cause.of("copy", url=urls[ranking.copies[id_]])
         elif question.subject.is_given and id_ not in passages:
-            state, reason = "irrelevant", "it is about other subjects"
+            state, cause = "irrelevant", Cause.of("other_subjects")
         else:
-            state, reason = _judge(queries, source, passages.get(id_, []), by_model=bool(ranker.model))
-        reviews.append(Review(retrieval_id=id_, state=state, reason=reason))
+            state, cause = _judge(queries, source, passages.get(id_, []), by_model=bool(ranker.model))
+        reviews.append(Review(retrieval_id=id_, state=state, cause=cause))
     return reviews
 
 
 def _judge(
     queries: list[QueryTerms], source: Source, passages: list[Passage], *, by_model: bool
-) -> tuple[Verdict, str]:
+) -> tuple[Verdict, Cause]:
     if not passages:
-        return "irrelevant", "it has no text to quote"
+        return "irrelevant", Cause.of("nothing_to_quote")
     # Words overrule the model only for a part of the question, or on a page that it did not read.
     is_refused = by_model and len(queries) == 1 and 0 < max(each.score for each in passages) < MODEL_SCORE
     for passage in [] if is_refused else passages:
         if any(is_relevant(query, source, passage, by_model=by_model) for query in queries):
-            return "relevant", f"a passage {_match(queries[0], source, passage, by_model=by_model)}"
+            return "relevant", Cause.of(
+                "passage_fits", _match(queries[0], source, passage, by_model=by_model)
+            )
     if is_word_list(passages[0].text):
-        return "irrelevant", "it lists words and states nothing"
+        return "irrelevant", Cause.of("word_list")
     best = _match(queries[0], source, passages[0], by_model=by_model)
-    return "irrelevant", f"no passage bears on the question; the best {best}"
+    return "irrelevant", Cause.of("no_passage_fits", best)
 
 
-def _match(query: QueryTerms, source: Source, passage: Passage, *, by_model: bool) -> str:
-    words = f"has {terms_found(query, source, passage)} of the question's {len(query.content)} key terms"
-    return f"{words} and scores {passage.score:.2f} out of 1" if by_model else words
+def _match(query: QueryTerms, source: Source, passage: Passage, *, by_model: bool) -> Cause:
+    found, terms = terms_found(query, source, passage), len(query.content)
+    if by_model:
+        return Cause.of("key_terms_and_score", found=found, terms=terms, score=f"{passage.score:.2f}")
+    return Cause.of("key_terms", found=found, terms=terms)

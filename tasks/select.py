@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from math import ceil, log
 
+from citewatch.causes import Cause
 from citewatch.models.search import Candidate, Selection
 from citewatch.models.urls import host_in, hostname, page_url
 from citewatch.settings.fetch import FetchSettings
@@ -22,12 +23,6 @@ _OWN = {
     "url": "a URL that you gave",
     "standing_claim": "cited by a standing claim",
 }
-_EXCLUSIONS = {
-    "invalid_web_url": "not an http or https URL with a host and no credentials",
-    "duplicate_exact_url": "the same URL came earlier in this search",
-    "deny_hosts": "its host is in deny_hosts",
-    "allow_hosts": "its host is not in allow_hosts",
-}
 
 
 @dataclass
@@ -42,6 +37,7 @@ class _CandidateGroup:
     score: float = 0.0
     chosen: bool = False
     reason: str = ""
+    cause: Cause | None = None
 
     @property
     def own(self) -> str | None:
@@ -63,35 +59,28 @@ def select(
     _score(question, pages)
     # The sort is stable, so the user's own stay in the order given.
     pages.sort(key=lambda page: (0, 0.0) if page.own else (1 if page.preferred else 2, -page.score))
-    cap = f"max_pages ({fetch.max_pages})"
-    why = f"left for a later round, as this one had its share of {cap}" if is_share else f"{cap} was reached"
-    pages = _spend(pages, budget, set(already), f"not read: {why}")
-    reasons = {row.candidate_id: _reason(row, page) for page in pages for row in page.rows}
+    unread = Cause.of("later_round" if is_share else "outranked", limit=fetch.max_pages)
+    pages = _spend(pages, budget, set(already), unread)
+    decided = {row.candidate_id: _with_reason(row, page) for page in pages for row in page.rows}
     return Selection(
-        candidates=[
-            row.replace(selection_reason=reasons[row.candidate_id]) if row.candidate_id in reasons else row
-            for row in rows
-        ],
+        candidates=[decided.get(row.candidate_id, row) for row in rows],
         chosen={row.candidate_id: page.url for page in pages if page.chosen for row in page.rows},
     )
 
 
 def _screen(row: Candidate, fetch: FetchSettings) -> Candidate:
     if row.review_state == "excluded":
-        why = _EXCLUSIONS.get(row.exclusion_reason or "", row.exclusion_reason or "excluded earlier")
-        return row.replace(selection_reason=row.selection_reason or why)
+        return row if row.selection_reason else row.excluded(Cause.of(str(row.exclusion_reason)))
     if row.found_via == "file" or (row.found_via == "library" and row.url.startswith("file:")):
         return row
     host = hostname(row.resolved_url or row.url)
     if not host:
-        reason = "invalid_web_url"
-    elif host_in(host, fetch.deny_hosts):
-        reason = "deny_hosts"
-    elif fetch.allow_hosts and not host_in(host, fetch.allow_hosts):
-        reason = "allow_hosts"
-    else:
-        return row
-    return row.replace(review_state="excluded", exclusion_reason=reason, selection_reason=_EXCLUSIONS[reason])
+        return row.excluded(Cause.of("invalid_web_url"))
+    if host_in(host, fetch.deny_hosts):
+        return row.excluded(Cause.of("deny_hosts"))
+    if fetch.allow_hosts and not host_in(host, fetch.allow_hosts):
+        return row.excluded(Cause.of("allow_hosts"))
+    return row
 
 
 def _pages(rows: list[Candidate], fetch: FetchSettings) -> list[_CandidateGroup]:
@@ -135,7 +124,7 @@ def _fused_rank(page: _CandidateGroup) -> float:
 
 
 def _spend(
-    pages: list[_CandidateGroup], budget: int, already: set[str], unread: str
+    pages: list[_CandidateGroup], budget: int, already: set[str], unread: Cause
 ) -> list[_CandidateGroup]:
     """Decide on each page, and return them all in the order of reading."""
     share = ceil(budget * HOST_SHARE)
@@ -158,7 +147,8 @@ def _spend(
         merits = page.own or _merits(page)
         if place > len(within_share):
             merits += f"; waited behind other hosts, as {page.host} had its share"
-        verdict = "chosen" if page.chosen else unread
+        page.cause = None if page.chosen else unread
+        verdict = "chosen" if page.chosen else unread.detail
         page.reason = f"{verdict}; ranked {place} of {len(queue)}: {merits}"
     return free + queue
 
@@ -173,6 +163,10 @@ def _merits(page: _CandidateGroup) -> str:
     return ", ".join(filter(None, merits))
 
 
-def _reason(row: Candidate, page: _CandidateGroup) -> str:
-    first = page.rows[0]
-    return page.reason if row is first else f"the same page as {first.candidate_id}; {page.reason}"
+def _with_reason(row: Candidate, page: _CandidateGroup) -> Candidate:
+    cause, reason = page.cause, page.reason
+    if row is not page.rows[0]:
+        cause = Cause.of("same_page", candidate=page.rows[0].candidate_id)
+        reason = f"{cause.detail}; {reason}"
+    # One that was read in an earlier round keeps the cause of its review.
+    return row.replace(selection_reason=reason, cause=row.cause if row.retrieval_id else cause)

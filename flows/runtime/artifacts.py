@@ -12,12 +12,12 @@ from citewatch.models.retrieval import CacheState, Retrieval
 from citewatch.models.search import Search
 from citewatch.models.table import Row, Table
 from citewatch.report.addresses import readable
+from citewatch.report.candidates import CandidateWords
 from citewatch.report.changes import outcome
 from citewatch.report.escape import clip, markdown_text
 from citewatch.report.first_changes import first_changes
 from citewatch.report.formats import render
 from citewatch.report.markdown import changes_markdown
-from citewatch.report.reasons.candidates import CandidateWords
 from citewatch.report.table.markdown import grid
 from citewatch.report.waiting import waiting_pages
 from citewatch.report.wording import count

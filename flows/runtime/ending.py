@@ -11,7 +11,7 @@ from citewatch.models.report import Report
 from citewatch.models.table import Table
 from citewatch.orchestration.withholding import WITHHELD, is_withheld
 from citewatch.report.escape import clip
-from citewatch.report.reasons.gaps import gap_reason
+from citewatch.report.reasons import gap_reason
 
 R = TypeVar("R", Report, Table)
 

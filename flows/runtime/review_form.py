@@ -7,8 +7,8 @@ from citewatch.models.evidence import Verdict
 from citewatch.models.report import Report
 from citewatch.orchestration.withholding import WITHHELD
 from citewatch.report.addresses import readable
+from citewatch.report.candidates import NO_REASON
 from citewatch.report.escape import inert, markdown_link, markdown_text, plain
-from citewatch.report.reasons.candidates import NO_REASON
 from citewatch.report.waiting import WaitingPage, pages_to_review
 from citewatch.report.wording import count
 

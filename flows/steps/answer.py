@@ -41,8 +41,8 @@ def _written(
 
     def picked_instead(written: Answer, fault: Gap) -> Answer:
         own = picked(question, reviewed, models.ranker, models.reader)
-        detail = f"{fault.detail} Sentences picked from the sources stand in." if own.claims else fault.detail
-        return own.replace(rejected=written.rejected, gaps=[fault.replace(detail=detail), *own.gaps])
+        gap = Gap.of("picked_instead", fault.cause) if own.claims else fault
+        return own.replace(rejected=written.rejected, gaps=[gap, *own.gaps])
 
     prompt = build_prompt(asked, opaque(evidence), opaque(run.settings.llm))
     draft = generate(opaque(prompt), chat)
@@ -52,8 +52,7 @@ def _written(
     run.progress.note(models.verifier.notice)
     # A model that claims nothing has abstained. One whose every claim fails has talked nonsense.
     if draft.claims and not written.claims:
-        fault = Gap(reason="llm_unsupported", detail="The evidence bore none of the language model's claims.")
-        own = picked_instead(written, fault)
+        own = picked_instead(written, Gap.of("llm_unsupported"))
         is_outdated = any(gap.reason == "only_old_pages" for gap in written.gaps)
         return written if is_outdated and not own.claims else own
     if not written.claims:

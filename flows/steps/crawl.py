@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
+from citewatch.causes import Cause
 from citewatch.flows.runtime.context import RunContext
 from citewatch.flows.runtime.models import Models
 from citewatch.flows.steps.candidate_queue import CandidateQueue, url_candidate
@@ -17,7 +18,6 @@ from citewatch.models.parts import Body
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.search import Candidate
 from citewatch.models.urls import page_url
-from citewatch.report.wording import count
 from citewatch.settings.fetch import FetchSettings
 from citewatch.storage.bodies import Bodies
 from citewatch.storage.pages import load_pages
@@ -97,10 +97,9 @@ def _links(bodies: Path, sha256: str, content_type: str | None, url: str) -> lis
 
 
 def _unread_gap(run: RunContext, unread: int) -> Gap:
-    went = f"{count(unread, 'more page')} of the crawled site went unread"
     if run.seconds_left <= 0:
-        return Gap(reason="time_limit", detail=f"{went}: the run's time (limits.time) ran out.")
-    return Gap(reason="page_limit", detail=f"{went}: fetch.max_pages is {run.settings.fetch.max_pages}.")
+        return Gap.of("crawl_overdue", count=unread)
+    return Gap.of("crawl_cut", count=unread, limit=run.settings.fetch.max_pages)
 
 
 def _with_leads(
@@ -122,10 +121,8 @@ def _candidate(
 ) -> Candidate:
     candidate = url_candidate(lead.url, "crawl", place, title=lead.label or None, led_by=led_by)
     if page and page.content_sha256 and not frontier.covers(page.url):
-        why = f"it redirects to {page.url}, which is not under the address to crawl"
-        return candidate.replace(
-            review_state="excluded", exclusion_reason="outside_site", selection_reason=why
-        )
+        return candidate.excluded(Cause.of("outside_crawl", url=page.url))
     listed = f"listed in {lead.origin}; " if lead.origin and not led_by else ""
-    verdict = "chosen" if page else "not read: the crawl had reached its limit"
-    return candidate.replace(selection_reason=f"{verdict}; {listed}{lead.merits}")
+    cause = None if page else Cause.of("outranked_in_crawl")
+    verdict = cause.detail if cause else "chosen"
+    return candidate.replace(selection_reason=f"{verdict}; {listed}{lead.merits}", cause=cause)

@@ -22,7 +22,7 @@ _READ_AT_ONCE = 64
 def with_files_listed(inquiry: Inquiry) -> tuple[Inquiry, list[Gap]]:
     """The inquiry with the files of each folder and glob in its place, and a gap that counts the rest."""
     listing = list_files(inquiry.files)
-    skipped = Gap(reason="files_skipped", detail=f"Files and folders skipped: {listing.left_out}.")
+    skipped = Gap.of("files_skipped", files=listing.left_out)
     return inquiry.replace(files=listing.paths), [skipped] if listing.left_out else []
 
 

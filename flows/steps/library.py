@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from urllib.parse import unquote
 
+from citewatch.causes import Cause
 from citewatch.models.base import now
 from citewatch.models.document import Document
 from citewatch.models.page_load import CacheCheck, CachedPage, PageLoad
-from citewatch.models.retrieval import Fetched, Outcome
+from citewatch.models.retrieval import Fetched
 from citewatch.models.search import Query
 from citewatch.models.urls import host_in, hostname
 from citewatch.settings import Settings
@@ -65,10 +66,10 @@ class LibrarySearch:
 def read_stored(store: Store, settings: Settings, urls: Sequence[str]) -> CacheCheck:
     """All are found, so that none is fetched."""
     pages, documents = _load(store, urls)
-    loads = {url: _unread(url, "unreadable", "It is no longer in the store") for url in urls}
+    loads = {url: _unread(url, Cause.of("not_stored")) for url in urls}
     for page in pages:
         if refusal := _refusal(page, settings):
-            loads[page.url] = _unread(page.url, "blocked", refusal)
+            loads[page.url] = _unread(page.url, refusal)
         else:
             loads[page.url] = PageLoad(url=page.url, cached=page, fetched=page.fetched, cache="hit")
     return CacheCheck(urls=list(urls), found=list(loads.values()), documents=documents)
@@ -81,14 +82,14 @@ def _load(store: Store, urls: Sequence[str]) -> tuple[list[CachedPage], dict[str
     return [pages[url] for url in urls if url in pages and pages[url].document_id in documents], documents
 
 
-def _refusal(page: CachedPage, settings: Settings) -> str | None:
+def _refusal(page: CachedPage, settings: Settings) -> Cause | None:
     if page.url.startswith("file:"):
-        return None if settings.library.files else "It is a local file, and library.files is false"
+        return None if settings.library.files else Cause.of("local_file")
     return Policy(settings.fetch).copy_refusal([page.url], page.fetched.addresses)
 
 
-def _unread(url: str, outcome: Outcome, detail: str) -> PageLoad:
-    fetched = Fetched(requested_url=url, retrieved_at=now(), outcome=outcome, detail=detail)
+def _unread(url: str, cause: Cause) -> PageLoad:
+    fetched = Fetched(requested_url=url, retrieved_at=now(), outcome=cause.outcome, cause=cause)
     return PageLoad(url=url, fetched=fetched, cache="hit")
 
 

@@ -81,22 +81,20 @@ def stop_reasons(run: RunContext, state: QuestionState) -> list[Gap] | None:
     if state.awaits_review:
         return []
     if run.seconds_left <= 0:
-        limit = format_duration(settings.limits.time)
-        return [Gap(reason="time_limit", detail=f"The run's time of {limit} (limits.time) ran out.")]
+        return [Gap.of("time_limit", limit=format_duration(settings.limits.time))]
     # A model's failure is a gap too, but not one that more pages could close.
     open_gaps = [gap for gap in answer.gaps if not gap.reason.startswith(("llm_", "token_"))]
     is_settled = answer.claims and not answer.conflicts and not open_gaps
     if is_settled or state.rounds >= state.inquiry.depth or (state.rounds > 1 and not state.found_more):
         return []
     if pages_left(state.queue, settings.fetch) <= 0:
-        detail = f"No further round: {settings.fetch.max_pages} pages (fetch.max_pages) had been read."
-        return [Gap(reason="page_limit", detail=detail)]
+        return [Gap.of("no_further_round", limit=settings.fetch.max_pages)]
     return None
 
 
 def _proposed(reply: "list[PlannedQuery] | Gap") -> tuple[dict[str, str | None], list[Gap]]:
     if isinstance(reply, Gap):
-        return {}, [reply.replace(detail=f"No queries were planned. {reply.detail}")]
+        return {}, [Gap.of("no_queries", reply.cause)]
     return {each.query: each.led_by for each in reply}, []
 
 
@@ -116,5 +114,4 @@ def _within_limit(
     if len(searches) <= room:
         return Plan(searches, gaps)
     left_out = "; ".join(f"{query.engine}: {query.text}" for query, _ in searches[room:][:5])
-    detail = f"The cap of {limit} searches (limits.searches) was reached. Not asked: {left_out}"
-    return Plan(searches[:room], [*gaps, Gap(reason="search_limit", detail=detail)])
+    return Plan(searches[:room], [*gaps, Gap.of("search_limit", limit=limit, queries=left_out)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from citewatch.causes import Cause
 from citewatch.flows.runtime.context import RunContext
 from citewatch.flows.runtime.models import Models
 from citewatch.flows.steps.question_state import QuestionState
@@ -12,8 +13,7 @@ from citewatch.models.evidence import Passage, passage_id
 from citewatch.models.report import Report, Status, Usage
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.urls import web_url
-from citewatch.report.problems import search_ending, why_unread
-from citewatch.report.wording import count
+from citewatch.report.problems import search_ending
 
 MOST_PASSAGES = 40
 _NAMED_FAILURES = 10
@@ -77,44 +77,34 @@ def _research_gaps(run: RunContext, state: QuestionState) -> Iterator[Gap]:
     for search in queue.searches:
         if search.state == "pending":
             cure = f"`citewatch resume {run.run_id}` collects it without paying again."
-            yield Gap(
-                reason="search_pending",
-                detail=f"{search.engine}: {search_ending(search).rstrip('.')}. {cure}",
-            )
+            detail = f"{search.engine}: {search_ending(search).rstrip('.')}. {cure}"
+            yield Gap(reason="search_pending", detail=detail, cause=search.cause)
         elif search.has_failed:
-            yield Gap(reason="search_failed", detail=f"{search.engine}: {search_ending(search)}")
+            detail = f"{search.engine}: {search_ending(search)}"
+            yield Gap(reason="search_failed", detail=detail, cause=search.cause)
     if queue.undecided:
-        detail = f"No one has reviewed {len(queue.undecided)} of the pages read, so they support nothing."
-        yield Gap(reason="not_reviewed", detail=detail)
+        yield Gap.of("not_reviewed", count=len(queue.undecided))
     if queue.unread and pages_left(queue, run.settings.fetch) <= 0:
-        unread, limit = count(len(queue.unread), "more candidate"), run.settings.fetch.max_pages
-        limits.append(Gap(reason="page_limit", detail=f"{unread} went unread: fetch.max_pages is {limit}."))
+        limits.append(
+            Gap.of("candidates_unread", count=len(queue.unread), limit=run.settings.fetch.max_pages)
+        )
     yield from state.with_gaps(limits).gaps
 
 
 def _why_no_answer(state: QuestionState, retrievals: Sequence[Retrieval]) -> Iterator[Gap]:
     if state.reviewed.evidence.sources:
-        yield Gap(
-            reason="no_answer",
-            detail="Pages on the subject were read, but no sentence in them answers the question.",
-        )
+        yield Gap.of("no_answer")
     elif _has_read_a_page(state):
-        yield Gap(
-            reason="nothing_relevant",
-            detail="None of the pages that were read was judged to bear on the question.",
-        )
+        yield Gap.of("nothing_relevant")
     elif retrievals:
-        reasons = "; ".join(
-            f"{each.requested_url}: {why_unread(each)}" for each in retrievals[:_NAMED_FAILURES]
-        )
-        yield Gap(reason="fetch_failed", detail=f"Fetching failed for every page. {reasons}")
+        causes = [
+            Cause.of("at_url", page.failure, url=page.requested_url) for page in retrievals[:_NAMED_FAILURES]
+        ]
+        yield Gap.of("pages_unread" if len(causes) > 1 else "page_unread", *causes)
     elif state.queue.candidates:
-        yield Gap(
-            reason="all_excluded",
-            detail="Every candidate was excluded, by its URL or by allow_hosts or deny_hosts.",
-        )
+        yield Gap.of("all_excluded")
     elif any(search.state == "empty" for search in state.queue.searches):
-        yield Gap(reason="no_results", detail="The search found nothing. Try other words, or another engine.")
+        yield Gap.of("no_results")
 
 
 def _passages(state: QuestionState) -> list[Passage]:

@@ -73,6 +73,7 @@ def _retrieval(retrieval_id: str, load: PageLoad, document: Document | None) -> 
         published_at=document.published_at if document else None,
         outcome=ending.outcome,
         detail=ending.detail,
+        cause=ending.cause,
         cache=load.cache,
         document_id=load.document_id,
     )

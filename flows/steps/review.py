@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 
+from citewatch.causes import Cause
 from citewatch.flows.runtime.context import RunContext
 from citewatch.flows.steps.candidate_queue import CandidateQueue
 from citewatch.flows.steps.reconvert import EarlierBody, reconvert
@@ -35,12 +36,11 @@ def match_retrievals(
             evidence_state="retrieved" if document else "discovery_only",
         )
         if document is None:
-            was_read = retrieval.outcome == "ok"
-            why = "its text was pruned" if was_read else f"{retrieval.outcome}: {retrieval.detail}"
-            candidate = candidate.replace(review_state="inaccessible", review_reason=why)
+            candidate = candidate.reviewed("inaccessible", retrieval.failure)
+            if retrieval.outcome != "ok":
+                candidate = candidate.replace(review_reason=f"{retrieval.outcome}: {retrieval.detail}")
         elif first := sources.get(retrieval.url):
-            why = f"the same page as {first.candidate_id}"
-            candidate = candidate.replace(review_state="superseded", review_reason=why)
+            candidate = candidate.reviewed("superseded", Cause.of("same_page", candidate=first.candidate_id))
         else:
             preferred = host_in(hostname(retrieval.url) or "", prefer_hosts)
             sources[retrieval.url] = Source(
@@ -83,9 +83,7 @@ def without_later_pages(
         if is_from_the_future(each.document, as_of)
     }
     left_out = (
-        queue.by_id[key].replace(
-            review_state="irrelevant", review_reason=f"published {day}, after as_of {as_of}"
-        )
+        queue.by_id[key].reviewed("irrelevant", Cause.of("published_later", day=str(day), as_of=str(as_of)))
         for key, day in later.items()
     )
     return queue.with_changed(left_out), [each for each in sources if each.candidate_id not in later]
@@ -104,9 +102,11 @@ def record_reviews(
         if decision := decisions.get(candidate.candidate_id):
             return decided(candidate, decision)
         if manual and review.state != "superseded":
-            advice = f"looks {review.state}: {review.reason}"
-            return candidate.replace(review_state="needs_review", review_reason=advice, reviewed_by=None)
-        return candidate.replace(review_state=review.state, review_reason=review.reason)
+            advice = Cause.of(
+                "looks_relevant" if review.state == "relevant" else "looks_irrelevant", review.cause
+            )
+            return candidate.reviewed("needs_review", advice).replace(reviewed_by=None)
+        return candidate.reviewed(review.state, review.cause)
 
     return queue.with_changed(
         judged(queue.by_id[source.candidate_id], review)

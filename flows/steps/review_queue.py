@@ -8,7 +8,7 @@ from citewatch.models.document import Source
 from citewatch.models.evidence import Decision, Verdict
 from citewatch.models.report import Report
 from citewatch.models.search import Candidate
-from citewatch.report.reasons.candidates import CandidateWords
+from citewatch.report.candidates import CandidateWords
 from citewatch.storage.database import Store
 from citewatch.storage.decisions import load_decisions, save_decisions
 from citewatch.storage.pages import load_documents

@@ -38,8 +38,7 @@ def read_site_lists(run: RunContext, frontier: Frontier, starts: Sequence[Retrie
             listed = read_list(text, url)
             frontier.add(listed.pages, url, steps=1)
             waiting += listed.sitemaps
-    detail = f"The crawl went without some of the site's lists of pages: {'; '.join(faults)}."
-    return [Gap(reason="site_list_unread", detail=detail)] if faults else []
+    return [Gap.of("site_list_unread", lists="; ".join(faults))] if faults else []
 
 
 def _usual_places(run: RunContext, frontier: Frontier, starts: Sequence[Retrieval]) -> list[str]:

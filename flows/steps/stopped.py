@@ -55,8 +55,12 @@ def _last_good(name: str) -> KnownWatch | None:
 
 def failed_report(attempt: Attempt, question: str, error: Exception) -> Report:
     # Only our own messages are sure to hold no secret.
-    unknown = f"An unexpected {type(error).__name__} stopped the run. Its log has the details."
-    gap = Gap(reason="setup", detail=str(error) if isinstance(error, CitewatchError) else unknown)
+    is_ours = isinstance(error, CitewatchError)
+    gap = (
+        Gap.of("setup", error=str(error))
+        if is_ours
+        else Gap.of("unexpected_error", error=type(error).__name__)
+    )
     return Report(question=question, finished_at=now(), status="failed", gaps=[gap], **attempt._asdict())
 
 

@@ -45,11 +45,7 @@ def changed_files_gaps(changed: Collection[ChangedFile]) -> list[Gap]:
     named = [file.description for file in changed][:_MOST_NAMED]
     if len(changed) > _MOST_NAMED:
         named.append(f"{len(changed) - _MOST_NAMED:,} more files have changed or gone")
-    detail = (
-        f"Since this run read them: {'; '.join(named)}. "
-        "A resumed run uses its stored copies, and a new run reads the files as they are now."
-    )
-    return [Gap(reason="files_changed", detail=detail)] if changed else []
+    return [Gap.of("files_changed", files="; ".join(named))] if changed else []
 
 
 def _fate(path: Path, sha256: str | None) -> str | None:

@@ -112,9 +112,7 @@ def compare_with_baseline(
 def with_doubt_explained(report: Report) -> Report:
     if not (report.changes and report.changes.doubt) or report.status == "failed":
         return report
-    return report.replace(
-        gaps=[*report.gaps, Gap(reason="doubtful_baseline", detail=doubt_and_advice(report))]
-    )
+    return report.replace(gaps=[*report.gaps, Gap.of("doubtful_baseline", doubt=doubt_and_advice(report))])
 
 
 def _read_otherwise(

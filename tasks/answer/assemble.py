@@ -150,18 +150,13 @@ def _what_was_cut(result: PartResult, listed: Sequence[Quote]) -> list[Gap]:
     left_out = " and ".join(
         f"{count} more {name if count > 1 else name[:-1]}" for name, count in counts.items() if count
     )
-    detail = f"The answer is cut: the page has {left_out}. See {listed[0].source.retrieval.url}"
-    return [Gap(reason="answer_cut", detail=detail)] if left_out else []
+    return [Gap.of("answer_cut", rest=left_out, url=listed[0].source.retrieval.url)] if left_out else []
 
 
 def _why_unanswered(result: PartResult, *, is_partial: bool) -> list[Gap]:
-    gaps = [
-        Gap(
-            reason="only_old_pages",
-            detail=f"The question is about now ({result.part.timing.as_of}), and only an older page answers it, "
-            f"of {quote.source.document.published_at}. To ask about that time, give it as --as-of.",
-        )
-        for quote in result.too_old
-    ]
-    detail = f"No source that was read answers: {result.part.text}"
-    return gaps + [Gap(reason="unanswered_part", detail=detail)] * is_partial
+    as_of, days = (
+        str(result.part.timing.as_of),
+        (quote.source.document.published_at for quote in result.too_old),
+    )
+    gaps = [Gap.of("only_old_pages", as_of=as_of, day=str(day)) for day in days]
+    return [*gaps, Gap.of("unanswered_part", part=result.part.text)] if is_partial else gaps

@@ -73,14 +73,14 @@ def build_answer(
         answers = [PartAnswer(question=question.text, confidence=0.0, claims=list(range(len(claims))))]
     too_old = [claim for index, claim in outdated.items() if not members[index]]
     cited = (claim.citations[0] for claim in too_old)
-    details = dict.fromkeys(_why_outdated(claim, question, evidence) for claim in too_old)
+    outdated_gaps = dict.fromkeys(_why_outdated(claim, question, evidence) for claim in too_old)
     return Answer(
         answers=answers,
         nearest=nearest_texts((evidence.sources[each.retrieval_id], each.start, each.end) for each in cited),
         claims=claims,
         rejected=rejected,
         conflicts=list(_conflicts(question.text, draft, places, known)),
-        gaps=[*(Gap(reason="only_old_pages", detail=detail) for detail in details), *_gaps(draft, known)],
+        gaps=[*outdated_gaps, *_gaps(draft, known)],
     )
 
 
@@ -117,12 +117,9 @@ def _is_outdated(claim: Claim, part: Question, evidence: Evidence) -> bool:
     return all(map(part.timing.is_too_old, ages))
 
 
-def _why_outdated(claim: Claim, question: Question, evidence: Evidence) -> str:
+def _why_outdated(claim: Claim, question: Question, evidence: Evidence) -> Gap:
     newest = max(evidence.sources[each.retrieval_id].document.published_at or "" for each in claim.citations)
-    return (
-        f"The question is about now ({question.timing.as_of}), and only an older page answers it, of {newest}. "
-        "To ask about that time, give it as --as-of."
-    )
+    return Gap.of("only_old_pages", as_of=str(question.timing.as_of), day=newest)
 
 
 def _checked(drafted: DraftClaim, prompt: Prompt, evidence: Evidence, verifier: Verifier) -> Claim | Rejected:
@@ -171,8 +168,7 @@ def _conflicts(question: str, draft: Draft, places: dict[int, int], known: str) 
 def _gaps(draft: Draft, known: str) -> list[Gap]:
     stated = [gap for gap in draft.gaps[:_MAX_GAPS] if _has_words(gap) and not _NO_GAP.fullmatch(gap.strip())]
     notes = [_note(gap, known) or "a part of the question." for gap in stated]
-    details = dict.fromkeys(f"The language model found no answer for: {note}" for note in notes)
-    return [Gap(reason="unanswered_part", detail=detail) for detail in details]
+    return [Gap.of("unanswered_by_model", part=note) for note in dict.fromkeys(notes)]
 
 
 def _note(text: str, known: str) -> str | None:

@@ -15,7 +15,7 @@ def find_gaps(question: Question, answer: Answer) -> list[Gap]:
         return []
     spare = [claim for claim in answer.claims if _is_spare(claim, parts)]
     return [
-        Gap(reason="unanswered_part", detail=f"No source that was read answers: {part.text}")
+        Gap.of("unanswered_part", part=part.text)
         for part in parts
         if not any(_supports(claim, part, parts) for claim in answer.claims)
         and not any(_has_the_form(ParsedStatement(part, claim.text), parts) for claim in spare)
@@ -67,4 +67,5 @@ def _has_the_form(statement: ParsedStatement, parts: list[Question]) -> bool:
 
 def _names_it(gap: Gap, part: Question, parts: list[Question]) -> bool:
     own = part.topic - _elsewhere(part, parts)
-    return bool(own) and own <= ParsedStatement(part, gap.detail).terms
+    named = str(gap.cause.args.get("part", "")) if gap.cause else ""
+    return bool(own) and own <= ParsedStatement(part, named).terms

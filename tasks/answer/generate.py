@@ -50,8 +50,7 @@ class Draft(Record):
 
 def generate(prompt: Prompt, chat: Chat) -> Draft | Gap:
     if not prompt.passages:
-        detail = "No passage fits the prompt beside the question. Raise llm.max_input_tokens."
-        return Gap(reason="token_limit", detail=detail)
+        return Gap.of("prompt_too_small")
     try:
         return chat.ask(prompt.messages, "answer", SCHEMA, Draft)
     except ChatError as error:

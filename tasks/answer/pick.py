@@ -56,11 +56,7 @@ def pick_answer(question: Question, evidence: Evidence, ranker: Ranker, reader: 
             results.append(whole)
     found = assemble(results)
     unasked = (
-        Gap(
-            reason="unanswered_part",
-            detail=f"Only {MOST_PARTS} parts are looked into. Ask this apart: {part.text}",
-        )
-        for part in question.parts[MOST_PARTS:]
+        Gap.of("too_many_parts", limit=MOST_PARTS, part=part.text) for part in question.parts[MOST_PARTS:]
     )
     return found.replace(gaps=[*found.gaps, *unasked])
 

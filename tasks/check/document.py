@@ -52,7 +52,7 @@ def read_body(body: Body, settings: Settings) -> str | Draft:
     try:
         return in_worker(partial(read_draft, body, kind), settings.convert)
     except Refusal as refusal:
-        is_too_much = refusal.outcome in ("too_large", "timeout")
+        is_too_much = refusal.cause.outcome in ("too_large", "timeout")
         cure = "Check it in parts" if is_too_much else "Save it again, with text that can be selected"
         raise InputError(f"The file cannot be checked: {refusal}. {cure}.") from None
 

@@ -66,10 +66,7 @@ def second_opinions(
         except ChatError as error:
             faults.append(error.gap)
     return revised, [
-        gap.replace(
-            detail=f"{gap.detail} Doubtful citations left without a second opinion: {faults.count(gap)}."
-        )
-        for gap in dict.fromkeys(faults)
+        Gap.of("no_second_opinion", gap.cause, count=faults.count(gap)) for gap in dict.fromkeys(faults)
     ]
 
 

@@ -1,12 +1,10 @@
 """What a format's reader gives back, or raises."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from citewatch.causes import Cause
 from citewatch.models.parts import Block, Link
-
-if TYPE_CHECKING:
-    from citewatch.models.retrieval import Outcome
 
 
 class Content(NamedTuple):
@@ -21,9 +19,8 @@ class Content(NamedTuple):
 
 
 class Refusal(Exception):
-    """The body gives no document, for a reason that a user can read."""
+    """The body gives no document. The arguments are those of a `Cause`."""
 
-    def __init__(self, outcome: "Outcome", detail: str, *, needs_browser: bool = False) -> None:
-        super().__init__(detail)
-        self.outcome = outcome
-        self.needs_browser = needs_browser
+    def __init__(self, code: str, /, **args: int | str) -> None:
+        self.cause = Cause(code, args)
+        super().__init__(self.cause.detail)

@@ -3,29 +3,24 @@
 import hashlib
 from collections.abc import Callable
 
+from citewatch.causes import Cause
 from citewatch.models.document import Conversion, Document
 from citewatch.models.parts import Body
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert import route
 from citewatch.tasks.convert.clean import clean
-from citewatch.tasks.convert.limits import MAX_DETAIL
-from citewatch.tasks.convert.reading import Converted, Failure, read
+from citewatch.tasks.convert.reading import Converted, read
 from citewatch.tasks.convert.recipe import document_id, recipe
 
-Reader = Callable[[Body, str, int], Converted | Failure]
+Reader = Callable[[Body, str, int], Converted | Cause]
 
 
 def convert(body: Body, settings: ConvertSettings, reader: Reader = read) -> Conversion:
     """Never raises. It has no deadline either: `ConverterPool` adds that, with a reader of its own."""
     media_type = route.media_type(body)
     result = reader(body, media_type, settings.passage_size)
-    if isinstance(result, Failure):
-        return Conversion(
-            outcome=result.outcome,
-            detail=clean(result.detail[:MAX_DETAIL]),
-            media_type=clean(media_type),
-            needs_browser=result.needs_browser,
-        )
+    if isinstance(result, Cause):
+        return Conversion(outcome=result.outcome, cause=result, media_type=clean(media_type))
     digest = hashlib.sha256(body.data).hexdigest()
     document = Document(
         document_id=document_id(digest, body.content_type, body.url, recipe(settings)),

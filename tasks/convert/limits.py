@@ -10,8 +10,8 @@ MAX_MERGED_CELLS = 5_000_000
 """The places on one sheet that its merged cells cover, in the rows and columns that are in use."""
 MAX_LINKS = 1000
 MAX_TITLE = 300
-MAX_DETAIL = 300
-"""Of the reason why a file was not read, which may quote the file."""
+MAX_QUOTED = 300
+"""Of what the cause of a refusal quotes from the file or its parser."""
 WORKER_MEMORY = 750_000_000
 WORKER_KEPT_MEMORY = 150_000_000
 """A worker that has grown past this is replaced after its job, which gives the memory back."""

@@ -12,15 +12,14 @@ from functools import partial
 from threading import Condition, Event, Timer
 from typing import IO, Self, TypeVar, cast
 
+from citewatch.causes import Cause
 from citewatch.models.document import Conversion
 from citewatch.models.parts import Body
 from citewatch.models.units import format_duration
 from citewatch.settings.convert import ConvertSettings
-from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.convert.content import Refusal
 from citewatch.tasks.convert.converter import convert
-from citewatch.tasks.convert.limits import MAX_DETAIL
-from citewatch.tasks.convert.reading import Converted, Failure, read
+from citewatch.tasks.convert.reading import Converted, read
 
 T = TypeVar("T")
 
@@ -37,14 +36,14 @@ def in_worker(job: Callable[[], T], settings: ConvertSettings) -> T:
     try:
         worker = _Worker("--one-job")
     except OSError as error:
-        raise Refusal("unreadable", f"no converter could be started: {error}") from None
+        raise Refusal("no_converter", error=str(error)) from None
     try:
         result = worker.run(job, settings.timeout)
     finally:
         worker.kill()
         worker.release()
-    if isinstance(result, Failure):
-        raise Refusal(result.outcome, clean(result.detail[:MAX_DETAIL]))
+    if isinstance(result, Cause):
+        raise Refusal(result.code, **result.args)
     return result
 
 
@@ -85,13 +84,11 @@ class ConverterPool:
             self._idle.clear()
             self._changed.notify_all()
 
-    def _read(
-        self, timeout: timedelta, body: Body, media_type: str, passage_size: int
-    ) -> Converted | Failure:
+    def _read(self, timeout: timedelta, body: Body, media_type: str, passage_size: int) -> Converted | Cause:
         try:
             worker = self._take()
         except OSError as error:
-            return Failure("unreadable", f"no converter could be started: {error}")
+            return Cause.of("no_converter", error=str(error))
         try:
             return worker.run(partial(read, body, media_type, passage_size), timeout)
         finally:
@@ -145,7 +142,7 @@ class _Worker:
         self._replies = cast(IO[bytes], self._process.stdout)
         self._is_warm = False
 
-    def run(self, job: Callable[[], T], timeout: timedelta) -> T | Failure:
+    def run(self, job: Callable[[], T], timeout: timedelta) -> T | Cause:
         late = Event()
         deadline = Timer(timeout.total_seconds(), self._give_up, [late])
         deadline.daemon = True
@@ -157,12 +154,11 @@ class _Worker:
             pickle.dump((job, timeout.total_seconds()), self._jobs)
             self._jobs.flush()
             result, is_spent = pickle.load(self._replies)
-            return cast(T | Failure, result)
+            return cast(T | Cause, result)
         except _BROKEN_PIPE:
             if late.is_set():
-                limit = format_duration(timeout)
-                return Failure("timeout", f"converting it took over {limit} (convert.timeout)")
-            return Failure("unreadable", "the converter stopped before it had read the file")
+                return Cause.of("convert_timeout", limit=format_duration(timeout))
+            return Cause.of("converter_stopped")
         finally:
             deadline.cancel()
             if is_spent or late.is_set():

@@ -2,20 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+from citewatch.causes import Cause
 from citewatch.models.cells import CellPacker, PackedCells
 from citewatch.models.draft import Draft
 from citewatch.models.parts import Block, Body, Cell, Group, GroupKey, Headers, Link, Span
 from citewatch.tasks.convert import route
 from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.convert.content import Content, Refusal
-from citewatch.tasks.convert.limits import MAX_CHARACTERS, MAX_LINKS, MAX_TEXT_BYTES, MAX_TITLE
+from citewatch.tasks.convert.limits import MAX_CHARACTERS, MAX_LINKS, MAX_QUOTED, MAX_TEXT_BYTES, MAX_TITLE
 from citewatch.tasks.convert.rows import AFTER_LABEL
 from citewatch.tasks.split import find_groups, join, split
-
-if TYPE_CHECKING:
-    from citewatch.models.retrieval import Outcome
 
 T = TypeVar("T")
 
@@ -31,13 +29,7 @@ class Converted(NamedTuple):
     cells: PackedCells
 
 
-class Failure(NamedTuple):
-    outcome: "Outcome"
-    detail: str
-    needs_browser: bool = False
-
-
-def read(body: Body, media_type: str, passage_size: int) -> Converted | Failure:
+def read(body: Body, media_type: str, passage_size: int) -> Converted | Cause:
     return attempt(lambda: _converted(_reader("formats", body, media_type)(body), passage_size))
 
 
@@ -47,21 +39,25 @@ def read_draft(body: Body, media_type: str) -> Draft:
     return draft
 
 
-def attempt(job: Callable[[], T]) -> T | Failure:
+def attempt(job: Callable[[], T]) -> T | Cause:
     try:
         return job()
     except Refusal as refusal:
-        return Failure(refusal.outcome, str(refusal), refusal.needs_browser)
+        return refusal.cause.cleaned(_quotable)
     except MemoryError:
-        return Failure("too_large", "reading it needs more memory than a converter may use")
+        return Cause.of("out_of_memory")
     except Exception as error:  # Parsers raise every kind of error on a damaged file.
-        return Failure("unreadable", f"the file seems damaged ({type(error).__name__}: {error})")
+        return Cause.of("damaged", error=_quotable(f"{type(error).__name__}: {error}"))
+
+
+def _quotable(text: str) -> str:
+    return clean(text[:MAX_QUOTED])
 
 
 def _converted(content: Content, passage_size: int) -> Converted:
     blocks, cells = _clean_blocks(content.blocks)
     if not blocks:
-        raise Refusal("unreadable", "it has no text")
+        raise Refusal("no_text")
     links = dict.fromkeys(Link(clean(link.href), clean(link.text)) for link in content.links)
     groups = find_groups(blocks)
     return Converted(
@@ -78,19 +74,14 @@ def _converted(content: Content, passage_size: int) -> Converted:
 
 def _reader(folder: str, body: Body, media_type: str) -> Any:
     if media_type == route.OLD_OFFICE:
-        if "EncryptedPackage".encode("utf-16-le") in body.data:
-            raise Refusal("unreadable", "it needs a password to open; save a copy without one")
-        cure = "save it as DOCX, XLSX or PPTX"
-        raise Refusal(
-            "unsupported_type", f"it is in an old Office format, such as .doc, .xls or .ppt; {cure}"
-        )
+        raise Refusal("locked" if "EncryptedPackage".encode("utf-16-le") in body.data else "old_office")
     if media_type not in route.FORMATS:
-        readable = "HTML, PDF, JSON, text, Markdown, CSV, TSV, RSS, Atom, DOCX, XLSX and PPTX"
-        raise Refusal("unsupported_type", f"{media_type} cannot be read; these can: {readable}")
+        is_media = media_type.startswith(("image/", "audio/", "video/"))
+        raise Refusal("media" if is_media else "other_type", media_type=media_type)
     if not body.data:
-        raise Refusal("unreadable", "it is empty")
+        raise Refusal("empty")
     if len(body.data) > MAX_TEXT_BYTES and media_type not in route.BINARY:
-        raise Refusal("too_large", f"it is over {MAX_TEXT_BYTES // 10**6} MB, the limit for {media_type}")
+        raise Refusal("over_type_limit", megabytes=MAX_TEXT_BYTES // 10**6, media_type=media_type)
     # Imported here, so that a run pays only for the formats that it meets.
     return import_module(f"citewatch.tasks.convert.{folder}.{route.FORMATS[media_type].module}").read
 
@@ -109,7 +100,7 @@ def _clean_blocks(blocks: Iterable[Block]) -> tuple[list[Block], PackedCells]:
                 cells.add(block.cells if text == block.text else _moved_cells(block, text), length)
             length += len(text) + 1
             if length > MAX_CHARACTERS:
-                raise Refusal("too_large", f"its text is over {MAX_CHARACTERS:,} characters")
+                raise Refusal("too_much_text", limit=MAX_CHARACTERS)
     return kept, cells.pack(map(_clean_headers, cells.headers))
 
 

@@ -7,6 +7,7 @@ from functools import partial
 import httpx
 from ada_url import URL
 
+from citewatch.causes import Cause
 from citewatch.http.deadline import Deadline
 from citewatch.http.errors import TransferError
 from citewatch.models.retrieval import RobotsFile, Validators
@@ -77,7 +78,7 @@ class Client:
 
     def _admit(self, request: PageRequest, chain: RedirectChain) -> PageRequest:
         if refusal := self._policy.url_refusal(request.url):
-            raise TransferError("blocked", f"Redirect refused: {refusal}" if chain.urls else refusal)
+            raise TransferError(Cause.of("redirect_refused", refusal) if chain.urls else refusal)
         url = without_fragment(URL(request.url).href)
         chain.visit(request.method, url)
         return replace(request, url=url)

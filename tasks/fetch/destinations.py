@@ -4,6 +4,7 @@ import socket
 from collections.abc import Callable
 from itertools import zip_longest
 
+from citewatch.causes import Cause
 from citewatch.http.deadline import Deadline
 from citewatch.http.errors import TransferError, excerpt
 from citewatch.tasks.fetch.policy import Policy, literal_address
@@ -28,8 +29,7 @@ class Destinations:
             found = deadline.call(lambda: self._resolver(host))
         except (OSError, UnicodeError) as error:
             transient = isinstance(error, socket.gaierror) and error.errno == socket.EAI_AGAIN
-            detail = f"The name {excerpt(host)} could not be resolved"
-            raise TransferError("transport_error", detail, transient=transient) from error
+            raise TransferError(Cause.of("unknown_host", host=excerpt(host)), transient=transient) from error
         return _alternate_families(list(dict.fromkeys(found)))
 
     def permitted(self, host: str, deadline: Deadline) -> list[str]:
@@ -52,9 +52,9 @@ class Destinations:
         return addresses
 
 
-def _block(host: str, refusal: str | None) -> None:
+def _block(host: str, refusal: Cause | None) -> None:
     if refusal:
-        raise TransferError("blocked", f"{excerpt(host)}: {refusal}")
+        raise TransferError(Cause.of("at_host", refusal, host=excerpt(host)))
 
 
 def _alternate_families(addresses: list[str]) -> list[str]:

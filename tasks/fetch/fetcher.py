@@ -7,6 +7,7 @@ from typing import Self
 
 import httpx
 
+from citewatch.causes import Cause
 from citewatch.errors import InputError
 from citewatch.http.body import read_body
 from citewatch.http.deadline import Deadline
@@ -15,10 +16,9 @@ from citewatch.models.retrieval import Fetched, RobotsFile, Validators
 from citewatch.settings import Settings
 from citewatch.tasks.fetch.browser import require_renderer
 from citewatch.tasks.fetch.client import Client
-from citewatch.tasks.fetch.cures import with_contact_cure, with_cure
 from citewatch.tasks.fetch.destinations import Resolver, system_resolver
 from citewatch.tasks.fetch.gate import HostGate, ThreadGate
-from citewatch.tasks.fetch.outcome import PAGE_STATUSES, record_outcome, record_response
+from citewatch.tasks.fetch.outcome import PAGE_STATUSES, record_outcome, record_response, with_contact_cure
 from citewatch.tasks.fetch.redirects import RedirectChain
 
 _UTF8_HTML = "text/html; charset=utf-8"
@@ -99,10 +99,11 @@ class Fetcher:
         try:
             return with_contact_cure(retrieve(chain), self._settings)
         except TransferError as error:
-            return record_outcome(url, chain, error.outcome, with_cure(error))
+            return record_outcome(url, chain, error.cause)
         except InputError as error:
-            return record_outcome(url, chain, "unreadable", str(error))
+            return record_outcome(url, chain, Cause.of("no_browser", error=str(error)))
         except Exception as error:
             # Whatever a server makes a library raise costs that page alone.
             _log.debug("A fetch failed in an unforeseen way", exc_info=True)
-            return record_outcome(url, chain, "transport_error", f"{type(error).__name__}: {excerpt(error)}")
+            cause = Cause.of("fetch_error", error=f"{type(error).__name__}: {excerpt(error)}")
+            return record_outcome(url, chain, cause)

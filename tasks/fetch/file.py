@@ -3,11 +3,11 @@
 import mimetypes
 from pathlib import Path
 
+from citewatch.causes import Cause
 from citewatch.http.errors import TooLargeError, TransferError
 from citewatch.models.base import now
 from citewatch.models.retrieval import Fetched
 from citewatch.settings import Settings
-from citewatch.tasks.fetch.cures import with_cure
 
 # Python's own table, not the machine's, so that a file is read the same way everywhere.
 _TYPES = mimetypes.MimeTypes().types_map[True] | {
@@ -27,7 +27,7 @@ def read_file(path: Path, settings: Settings) -> Fetched:
     try:
         body = _read(path, settings.fetch.max_bytes)
     except TransferError as error:
-        return fetched.replace(outcome=error.outcome, detail=with_cure(error))
+        return fetched.failed(error.cause)
     return fetched.replace(body=body, content_type=_TYPES.get(path.suffix.lower()))
 
 
@@ -39,7 +39,7 @@ def _read(path: Path, limit: int) -> bytes:
             while piece := file.read(1 << 20):
                 body += piece
                 if len(body) > limit:
-                    raise TooLargeError(limit, "The file")
+                    raise TooLargeError(limit, "file")
     except OSError as error:
-        raise TransferError("unreadable", f"The file cannot be read: {error.strerror}") from error
+        raise TransferError(Cause.of("file_unread", error=str(error.strerror))) from error
     return bytes(body)

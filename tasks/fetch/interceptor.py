@@ -13,6 +13,7 @@ from playwright.async_api import Error as BrowserError
 from playwright.async_api import Request as BrowserRequest
 from playwright.async_api import Route
 
+from citewatch.causes import Cause
 from citewatch.http.body import read_body
 from citewatch.http.deadline import Deadline
 from citewatch.http.errors import TransferError
@@ -88,20 +89,20 @@ class Interceptor:
     async def _load(self, route: Route) -> None:
         kind = route.request.resource_type
         if kind not in _WANTED or route.request.is_navigation_request():
-            raise TransferError("blocked", "Adds no text to the page")
+            raise TransferError(Cause.of("adds_no_text"))
         reply, hops = await self._fetch(route.request)
         # The browser never sees the redirect, so its own check of origins would miss this.
         moved = URL(hops[0]).origin != URL(hops[-1]).origin
         if moved and kind in ("xhr", "fetch") and reply.headers.get(_ALLOW_ORIGIN) != "*":
-            raise TransferError("blocked", "Redirected to an origin that does not share its replies")
+            raise TransferError(Cause.of("unshared_origin"))
         await _fulfill(route, reply)
 
     async def _fetch(self, asked: BrowserRequest) -> tuple[Response, list[str]]:
         self._requests_left -= 1
         if self._requests_left < 0 or self._stopped.is_set():
-            raise TransferError("too_large", f"The page made more than {MAX_REQUESTS} requests")
+            raise TransferError(Cause.of("too_many_requests", limit=MAX_REQUESTS))
         if asked.method not in ("GET", "POST"):
-            raise TransferError("blocked", "A page may only GET and POST")
+            raise TransferError(Cause.of("other_method"))
         headers = {name: value for name, value in asked.headers.items() if not name.startswith(_OUR_HEADERS)}
         request = PageRequest(asked.url, asked.method, headers, asked.post_data_buffer)
         chain = RedirectChain(Deadline(self._timeout, self._stopped), self._chain.cookies)
@@ -110,7 +111,7 @@ class Interceptor:
                 self._threads.submit(self._client.resource, request, chain, self._read)
             )
         except (httpx.InvalidURL, ValueError, OSError) as error:
-            raise TransferError("transport_error", "The page made a request that cannot be sent") from error
+            raise TransferError(Cause.of("invalid_request")) from error
         self._chain.connected_to(chain.addresses)
         self._bytes_left -= len(reply.body or b"")
         return reply, chain.urls

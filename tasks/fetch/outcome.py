@@ -1,10 +1,12 @@
 """From the end of a chain to its record."""
 
-from http.client import responses
-
+from citewatch.causes import Cause, status_cause
 from citewatch.http.retry import retry_after
+from citewatch.http.wikimedia import is_wikimedia
 from citewatch.models.base import now
-from citewatch.models.retrieval import Fetched, Outcome
+from citewatch.models.retrieval import Fetched
+from citewatch.models.urls import hostname
+from citewatch.settings import Settings
 from citewatch.tasks.fetch.redirects import RedirectChain
 from citewatch.tasks.fetch.sender import Response
 
@@ -14,8 +16,8 @@ PAGE_STATUSES = {200, 203}
 
 def record_response(url: str, chain: RedirectChain, reply: Response) -> Fetched:
     if reply.status not in PAGE_STATUSES and not (reply.status == 304 and reply.conditional):
-        return record_outcome(url, chain, "http_error", _describe(reply))
-    return record_outcome(url, chain, "ok").replace(
+        return record_outcome(url, chain, _refusal(reply))
+    return record_outcome(url, chain).replace(
         content_type=reply.headers.get("Content-Type"),
         etag=reply.headers.get("ETag"),
         last_modified=reply.headers.get("Last-Modified"),
@@ -23,24 +25,28 @@ def record_response(url: str, chain: RedirectChain, reply: Response) -> Fetched:
     )
 
 
-def record_outcome(url: str, chain: RedirectChain, outcome: Outcome, detail: str | None = None) -> Fetched:
+def record_outcome(url: str, chain: RedirectChain, cause: Cause | None = None) -> Fetched:
     return Fetched(
         requested_url=url,
         final_url=chain.urls[-1] if chain.urls else None,
         redirects=chain.urls[:-1],
         retrieved_at=now(),
-        outcome=outcome,
-        detail=detail,
+        outcome=cause.outcome if cause else "ok",
+        cause=cause,
         http_status=chain.status,
         addresses=chain.addresses,
     )
 
 
-def _describe(reply: Response) -> str:
-    # The standard phrase, since the server's own could say anything.
-    status = f"HTTP {reply.status} {responses.get(reply.status, '')}".strip()
-    if seconds := retry_after(reply.headers):
-        return f"{status}: the site asks for a wait of {seconds:.0f}s"
-    if 300 <= reply.status < 400:
-        return f"{status}, with no page and no redirect to follow"
-    return status
+def with_contact_cure(fetched: Fetched, settings: Settings) -> Fetched:
+    if settings.contact or fetched.outcome != "http_error" or fetched.http_status not in (403, 429):
+        return fetched
+    host, wikipedia = hostname(fetched.final_url) or "", settings.engine.get("wikipedia")
+    if is_wikimedia(host) or (wikipedia and host == hostname(wikipedia.base_url)):
+        return fetched.failed(Cause.of("contact_wanted", fetched.cause))
+    return fetched
+
+
+def _refusal(reply: Response) -> Cause:
+    cause, seconds = status_cause(reply.status), retry_after(reply.headers)
+    return Cause.of("asked_to_wait", cause, seconds=f"{seconds:.0f}") if seconds else cause

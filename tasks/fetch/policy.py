@@ -7,6 +7,7 @@ from itertools import chain
 
 from ada_url import idna_to_unicode
 
+from citewatch.causes import Cause
 from citewatch.http.errors import excerpt
 from citewatch.models.urls import host_in, hostname, parse_url
 from citewatch.settings.fetch import FetchSettings
@@ -48,18 +49,18 @@ class Policy:
     def __init__(self, fetch: FetchSettings) -> None:
         self._fetch = fetch
 
-    def refusal(self, urls: Iterable[str], addresses: Iterable[str]) -> str | None:
+    def refusal(self, urls: Iterable[str], addresses: Iterable[str]) -> Cause | None:
         """Why a fetch through these URLs and addresses is not allowed, or None if it is."""
         reasons = chain(map(self.url_refusal, urls), map(self.address_refusal, addresses))
         return next(filter(None, reasons), None)
 
-    def copy_refusal(self, urls: Sequence[str], addresses: Sequence[str]) -> str | None:
+    def copy_refusal(self, urls: Sequence[str], addresses: Sequence[str]) -> Cause | None:
         """Why a stored copy may not be used, or None if it may. One with no address came through a proxy."""
         hosts = [] if addresses else [hostname(url) or "" for url in urls]
         reasons = chain([self.refusal(urls, addresses)], (self.proxied_refusal(host, []) for host in hosts))
         return next(filter(None, reasons), None)
 
-    def proxied_refusal(self, host: str, addresses: Sequence[str]) -> str | None:
+    def proxied_refusal(self, host: str, addresses: Sequence[str]) -> Cause | None:
         """Why a proxy may not be asked for `host`, or None if it may. `addresses` are those it has here, if any."""
         if refusal := self.refusal([], addresses):
             return refusal
@@ -69,41 +70,35 @@ class Policy:
         )
         if is_allowed or literal_address(host) or _can_be_public(host):
             return None
-        return (
-            "The name cannot be a public one, and the proxy may find it on a private network. "
-            f'To allow it, add "{excerpt(host.rstrip("."))}" to fetch.allow_names'
-        )
+        return Cause.of("private_name", host=excerpt(host.rstrip(".")))
 
-    def url_refusal(self, url: str) -> str | None:
+    def url_refusal(self, url: str) -> Cause | None:
         parsed = parse_url(url)
         if parsed is None:
-            return "Not a valid URL. Write it in full, as https://example.org/page"
+            return Cause.of("invalid_url")
         if parsed.protocol not in ("http:", "https:"):
-            return f"Only http and https are fetched, not {excerpt(parsed.protocol)}"
+            return Cause.of("other_scheme", scheme=excerpt(parsed.protocol))
         if parsed.username or parsed.password:
-            return "A URL with a user name or password in it is not fetched"
+            return Cause.of("login_in_url")
         if len(parsed.href) > MAX_URL_LENGTH:
-            return f"The URL is longer than {MAX_URL_LENGTH:,} characters"
+            return Cause.of("url_too_long", limit=MAX_URL_LENGTH)
         return self._host_refusal(parsed.hostname)
 
-    def address_refusal(self, address: str) -> str | None:
+    def address_refusal(self, address: str) -> Cause | None:
         ip = literal_address(address)
         if ip is None:
-            return f"{excerpt(address)} is not an IP address"
+            return Cause.of("invalid_address", address=excerpt(address))
         if _is_public(ip) or any(ip in network for network in self._fetch.allow_networks):
             return None
         if ip in _FAKE_IPS:
-            return (
-                f"{ip} is not a public address. A VPN or proxy app in fake-IP mode gives every name an address in "
-                f'{_FAKE_IPS}. If you use one, turn that mode off, or add "{_FAKE_IPS}" to fetch.allow_networks'
-            )
-        return f'{ip} is not a public address. To allow it, add "{ip}" to fetch.allow_networks'
+            return Cause.of("fake_address", address=str(ip), network=str(_FAKE_IPS))
+        return Cause.of("private_address", address=str(ip))
 
-    def _host_refusal(self, host: str) -> str | None:
+    def _host_refusal(self, host: str) -> Cause | None:
         if host_in(host, self._fetch.deny_hosts):
-            return f"{excerpt(host)} is in fetch.deny_hosts"
+            return Cause.of("host_denied", host=excerpt(host))
         if self._fetch.allow_hosts and not host_in(host, self._fetch.allow_hosts):
-            return f"{excerpt(host)} is not in fetch.allow_hosts"
+            return Cause.of("host_not_allowed", host=excerpt(host))
         return self.address_refusal(host) if literal_address(host) else None
 
 

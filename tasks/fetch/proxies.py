@@ -5,16 +5,11 @@ from urllib.parse import unquote
 import httpcore
 from ada_url import URL
 
+from citewatch.causes import Cause
 from citewatch.http.errors import TransferError
 from citewatch.http.proxies import proxy_for
 from citewatch.http.tls import tls_context
 from citewatch.models.urls import parse_url
-
-# The value may hold a password, so it is not shown.
-_UNUSABLE = (
-    "Pages need an http or https proxy. "
-    "Write the one in ALL_PROXY, HTTPS_PROXY, HTTP_PROXY or the system's settings as http://host:port"
-)
 
 
 def page_proxy(url: URL) -> httpcore.Proxy | None:
@@ -22,7 +17,7 @@ def page_proxy(url: URL) -> httpcore.Proxy | None:
         return None
     proxy = parse_url(address)
     if proxy is None or proxy.protocol not in ("http:", "https:"):
-        raise TransferError("transport_error", _UNUSABLE)
+        raise TransferError(Cause.of("proxy_not_http"))
     login = (unquote(proxy.username).encode(), unquote(proxy.password).encode())
     return httpcore.Proxy(
         proxy.origin,

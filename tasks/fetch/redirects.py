@@ -7,6 +7,7 @@ import httpx
 from w3lib.encoding import html_to_unicode
 from w3lib.html import get_meta_refresh
 
+from citewatch.causes import Cause
 from citewatch.http.deadline import Deadline
 from citewatch.http.errors import TransferError, excerpt
 from citewatch.models.urls import parse_url, without_fragment
@@ -35,9 +36,9 @@ class RedirectChain:
         # Coming back with a new cookie is how many sites let a visitor in, and no loop.
         visit = (method, url, *sorted(str(cookie) for cookie in self.cookies.jar))
         if visit in self._visits:
-            raise TransferError("http_error", f"Redirect loop: it leads back to {excerpt(url)}")
+            raise TransferError(Cause.of("redirect_loop", url=excerpt(url)))
         if len(self.urls) > MAX_REDIRECTS:
-            raise TransferError("http_error", f"Too many redirects: more than {MAX_REDIRECTS}")
+            raise TransferError(Cause.of("too_many_redirects", limit=MAX_REDIRECTS))
         self._visits.add(visit)
         self.urls.append(url)
         self.status = None
@@ -51,7 +52,7 @@ def redirect_target(reply: Response, url: str) -> str | None:
         return None
     target = parse_url(reply.location, url)
     if target is None:
-        raise TransferError("http_error", f"HTTP {reply.status} redirects to something that is not a URL")
+        raise TransferError(Cause.of("invalid_redirect", status=reply.status))
     return target.href
 
 

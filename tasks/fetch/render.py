@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 from playwright.async_api import Browser, Page, Route, async_playwright
 from playwright.async_api import Error as BrowserError
 
+from citewatch.causes import Cause
 from citewatch.http.deadline import Deadline
 from citewatch.http.errors import TooLargeError, TransferError, excerpt
 from citewatch.settings import Settings
@@ -46,7 +47,7 @@ def render(
         raise interceptor.failure
     body = text.encode()
     if len(body) > settings.fetch.max_bytes:
-        raise TooLargeError(settings.fetch.max_bytes, "The rendered page")
+        raise TooLargeError(settings.fetch.max_bytes, "rendered page")
     return interceptor.document, body
 
 
@@ -101,7 +102,5 @@ async def _settle(page: Page, interceptor: Interceptor, deadline: Deadline) -> N
 
 def _explain(error: BrowserError) -> TransferError:
     if "sandbox" in error.message.lower().replace("--no-sandbox", ""):
-        cure = "Allow it user namespaces, or inside a container set fetch.browser_sandbox = false"
-        return TransferError("unreadable", f"Chromium could not start its sandbox. {cure}")
-    reason = error.message.partition("\n")[0]
-    return TransferError("unreadable", f"Chromium could not render the page: {excerpt(reason)}")
+        return TransferError(Cause.of("no_sandbox"))
+    return TransferError(Cause.of("not_rendered", error=excerpt(error.message.partition("\n")[0])))

@@ -9,19 +9,18 @@ import httpx
 from ada_url import URL
 from protego import Protego
 
+from citewatch.causes import Cause
 from citewatch.http.body import read_start
 from citewatch.http.deadline import Deadline
 from citewatch.http.errors import TransferError
 from citewatch.models.base import now
 from citewatch.models.retrieval import RobotsFile
-from citewatch.tasks.fetch.cures import with_cure
 from citewatch.tasks.fetch.redirects import RedirectChain
 from citewatch.tasks.fetch.sender import BodyReader, Response
 
 _AGENT = "citewatch"
 _MAX_BYTES = 512 * 1024
 _AGENT_LINE = re.compile(r"\s*user[-\s]*agent[\s:]*(\*|[\w-]*)", re.IGNORECASE)
-_CURE = "For a site of your own, set fetch.robots = false"
 
 Download = Callable[[str, RedirectChain, BodyReader], Response]
 
@@ -30,19 +29,19 @@ class Robots:
     def __init__(self, download: Download, known: Iterable[RobotsFile]) -> None:
         self._download = download
         self._known = {file.origin: file.text for file in known}
-        self._rules: dict[str, Protego | TransferError] = {}
+        self._rules: dict[str, Protego | Cause] = {}
         self._turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
         self._lock = threading.Lock()
         self.learned: list[RobotsFile] = []
 
     def require(self, url: URL, deadline: Deadline) -> None:
         rules = self._rules.get(url.origin) or self._load_once(url.origin, deadline)
-        if isinstance(rules, TransferError):
-            raise TransferError(rules.outcome, rules.detail)
+        if isinstance(rules, Cause):
+            raise TransferError(rules)
         if not rules.can_fetch(url.href, _AGENT):
-            raise TransferError("robots", f"The site's robots.txt disallows this page. {_CURE}")
+            raise TransferError(Cause.of("disallowed"))
 
-    def _load_once(self, origin: str, deadline: Deadline) -> Protego | TransferError:
+    def _load_once(self, origin: str, deadline: Deadline) -> Protego | Cause:
         with self._lock:
             turn = self._turns[origin]
         while not turn.acquire(timeout=deadline.tick()):
@@ -54,16 +53,16 @@ class Robots:
         finally:
             turn.release()
 
-    def _load(self, origin: str, deadline: Deadline) -> Protego | TransferError:
+    def _load(self, origin: str, deadline: Deadline) -> Protego | Cause:
         fair_chance = deadline.timeout() > deadline.allowance.total_seconds() / 2
         try:
             text = self._known[origin] if origin in self._known else self._fetch(origin, deadline)
         except TransferError as error:
+            outcome = error.cause.outcome
             # One fetch that came late, or was called off, must not close the site to the others.
-            if deadline.stopped or (error.outcome == "timeout" and not fair_chance):
+            if deadline.stopped or (outcome == "timeout" and not fair_chance):
                 raise
-            asking = "" if error.outcome in ("blocked", "robots") else " (while asking for robots.txt)"
-            return TransferError(error.outcome, with_cure(error) + asking)
+            return error.cause if outcome in ("blocked", "robots") else Cause.of("at_robots", error.cause)
         return Protego.parse("\n".join(map(_fold_agent, text.splitlines())))
 
     def _fetch(self, origin: str, deadline: Deadline) -> str:
@@ -72,13 +71,12 @@ class Robots:
             reply = self._download(f"{origin}/robots.txt", chain, _read)
         except TransferError as error:
             # Noise, or redirects that loop or that we may not follow, are "unavailable": no rules.
-            redirected = chain.status or len(chain.urls) > 1
-            if error.outcome in ("unreadable", "http_error") or (error.outcome == "blocked" and redirected):
+            outcome, redirected = error.cause.outcome, chain.status or len(chain.urls) > 1
+            if outcome in ("unreadable", "http_error") or (outcome == "blocked" and redirected):
                 return ""
             raise
         if reply.status >= 500 or reply.status == 429:
-            detail = f"The site's robots.txt answered HTTP {reply.status}, which closes the site for now"
-            raise TransferError("robots", f"{detail}. Try again later")
+            raise TransferError(Cause.of("robots_closed", status=reply.status))
         text = (reply.body or b"").decode("utf-8-sig", "replace").replace("\0", "")
         self.learned.append(RobotsFile(origin=origin, text=text, fetched_at=now()))
         return text

@@ -11,10 +11,10 @@ import httpcore
 import httpx
 from ada_url import URL
 
+from citewatch.causes import Cause
 from citewatch.http.deadline import Deadline
 from citewatch.http.decompress import ACCEPT_ENCODING
 from citewatch.http.errors import TransferError, excerpt
-from citewatch.http.tls import CERTIFICATE_CURE
 from citewatch.tasks.fetch.destinations import Destinations
 from citewatch.tasks.fetch.transport import GuardedTransport
 
@@ -119,22 +119,20 @@ def _named_errors(host: str, deadline: Deadline) -> Iterator[None]:
         deadline.check()
         raise _explain(error, excerpt(host)) from error
     except httpcore.ProxyError as error:
-        raise TransferError("transport_error", f"The proxy refused the request: {excerpt(error)}") from error
+        raise TransferError(Cause.of("proxy_refused", error=excerpt(error))) from error
 
 
 def _explain(error: Exception, host: str) -> TransferError:
-    cause = error.args[0] if error.args else error
+    origin = error.args[0] if error.args else error
     if isinstance(error, httpcore.TimeoutException):
-        return TransferError("timeout", f"{host} did not answer")
-    if isinstance(cause, ssl.SSLCertVerificationError):
-        reason = excerpt(getattr(cause, "verify_message", cause)).rstrip(".")
-        return TransferError(
-            "transport_error", f"The certificate of {host} is not valid: {reason}. {CERTIFICATE_CURE}"
-        )
-    reason = excerpt(getattr(cause, "strerror", None) or cause)
+        return TransferError(Cause.of("silent_host", host=host))
+    if isinstance(origin, ssl.SSLCertVerificationError):
+        said = excerpt(getattr(origin, "verify_message", origin)).rstrip(".")
+        return TransferError(Cause.of("invalid_certificate", host=host, error=said))
+    said = excerpt(getattr(origin, "strerror", None) or origin)
     if isinstance(error, httpcore.ConnectError):
-        transient = isinstance(cause, ConnectionResetError | ssl.SSLEOFError)
-        return TransferError("transport_error", f"Could not connect to {host}: {reason}", transient=transient)
-    if "complete message body" in reason:
-        return TransferError("transport_error", f"The body is truncated: {reason}", transient=True)
-    return TransferError("transport_error", f"The reply from {host} broke off: {reason}", transient=True)
+        code = "no_tls" if isinstance(origin, ssl.SSLError) else "no_connection"
+        transient = isinstance(origin, ConnectionResetError | ssl.SSLEOFError)
+        return TransferError(Cause.of(code, host=host, error=said), transient=transient)
+    code = "truncated" if "complete message body" in said else "broken_off"
+    return TransferError(Cause.of(code, host=host, error=said), transient=True)

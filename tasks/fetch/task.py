@@ -2,14 +2,13 @@
 
 from functools import partial
 
+from citewatch.causes import Cause
 from citewatch.models.base import now
 from citewatch.models.page_load import PageBatch, PageLoad
 from citewatch.models.retrieval import Fetched, Validators
 from citewatch.orchestration.per_process import PerProcess
 from citewatch.orchestration.task import task
 from citewatch.tasks.fetch.pool import FetchPool
-
-_OVERDUE = "The run's time was up before the page came (limits.time)"
 
 
 @task("fetch", "fetch {batch.label}", failure=PageBatch.fetch_failure)
@@ -35,9 +34,7 @@ def _load(pool: FetchPool, load: PageLoad) -> PageLoad:
     else:
         fetched = pool.fetcher.fetch(load.url, _validators(before))
     if fetched.outcome != "ok":
-        return load.with_fetched(
-            fetched.replace(outcome="timeout", detail=_OVERDUE) if pool.is_overdue else fetched
-        )
+        return load.with_fetched(fetched.failed(Cause.of("overdue")) if pool.is_overdue else fetched)
     if before and fetched.body is None:
         kept = {name: getattr(fetched, name) or getattr(before, name) for name in ("etag", "last_modified")}
         return load.replace(

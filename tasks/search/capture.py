@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from citewatch.causes import Cause
 from citewatch.errors import InputError
 from citewatch.models.paths import expanded
 from citewatch.models.search import Capture, Discovery, Search
@@ -78,10 +79,7 @@ def discovery_from_capture(capture: Capture, search_id: str, secrets: Iterable[s
         state=parsed.state,
         http_status=parsed.status,
         task_id=None if parsed.task_id is None else str(parsed.task_id),
-        detail="The capture was saved before its results were ready."
-        if parsed.state == "pending"
-        else parsed.detail,
-    )
+    ).with_cause(Cause.of("saved_early") if parsed.state == "pending" else parsed.cause)
     rows = [row.replace(search_id=search_id, found_via="capture") for row in rows_from(parsed.leads, engine)]
     return Discovery(search=search, captures=[capture], candidates=rows)
 

@@ -7,11 +7,17 @@ from typing import Any, Literal
 
 from citewatch.models.search import Capture, Query
 
-Cause = Literal["key", "quota", "throttled", "unavailable", "refused"]
+ProblemCause = Literal["key", "quota", "throttled", "unavailable", "refused"]
 OPTIONS = ("country", "language", "since", "site")
 DAYS = {"day": 1, "week": 7, "month": 31, "year": 366}
 
-_CAUSES: dict[int, Cause] = {401: "key", 402: "quota", 403: "key", 408: "unavailable", 429: "throttled"}
+_CAUSES: dict[int, ProblemCause] = {
+    401: "key",
+    402: "quota",
+    403: "key",
+    408: "unavailable",
+    429: "throttled",
+}
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,7 @@ class Lead:
 class Problem:
     """Why an engine gave no results. Only `throttled` and `unavailable` are tried again."""
 
-    cause: Cause
+    cause: ProblemCause
     message: str = ""
     """In the engine's words."""
     cure: str = ""

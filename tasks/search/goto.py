@@ -3,12 +3,12 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+from citewatch.causes import Cause
 from citewatch.http.deadline import Deadline
 from citewatch.http.errors import TransferError
 from citewatch.models.search import Candidate
 from citewatch.models.urls import web_url
 from citewatch.settings import Settings
-from citewatch.tasks.search.rows import excluded
 
 UNRESOLVED = "unresolved_goto_link"
 _GOOGLE = re.compile(r"(www\.)?google\.(com|com?\.[a-z]{2}|[a-z]{2})")
@@ -57,7 +57,11 @@ def _resolved(row: Candidate, target: str | None) -> Candidate:
         or url.hostname.startswith("consent.google.")
         or (_GOOGLE.fullmatch(url.hostname) and url.pathname.startswith(("/sorry", "/goto")))
     ):
-        return excluded(row, UNRESOLVED, "Google did not say where this /goto link leads")
+        return row.excluded(Cause.of(UNRESOLVED))
     return row.replace(
-        resolved_url=url.href, hostname=url.hostname, review_state="needs_review", exclusion_reason=None
+        resolved_url=url.href,
+        hostname=url.hostname,
+        review_state="needs_review",
+        exclusion_reason=None,
+        cause=None,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from citewatch.causes import Cause
 from citewatch.models.base import now
 from citewatch.models.document import Document, Source
 from citewatch.models.page_load import CachedPage
@@ -51,8 +52,7 @@ def library_discovery(search: Search, query: Query, run_id: str, rows: list[Row]
         request=request,
         state="observed" if rows else "empty",
         ignored=engine.ignored(query),
-        detail="The fetch policy keeps out some stored pages that match." if refused else None,
-    )
+    ).with_cause(Cause.of("stored_pages_refused") if refused else None)
     candidates = [
         row.replace(
             search_id=search.search_id, found_via=LIBRARY, review_state="needs_review", exclusion_reason=None

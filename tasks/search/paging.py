@@ -2,6 +2,7 @@
 
 from math import ceil
 
+from citewatch.causes import Cause
 from citewatch.models.search import Discovery, Query, Search
 from citewatch.tasks.search.parse import ParsedCapture, parse_capture
 from citewatch.tasks.search.rows import rows_from
@@ -36,14 +37,14 @@ def assemble(session: SearchSession, last: ParsedCapture, search: Search, query:
     engine = session.engine
     pages = [parse_capture(capture, engine) for capture in session.captures]
     leads = [lead for parsed in pages for lead in parsed.leads][: query.limit if query else None]
-    state, status, detail = last.state, last.status, last.detail
+    state, status, cause = last.state, last.status, last.cause
     partial = bool(leads) and state not in ("observed", "empty")
     if leads and state != "pending":
         state, status = "observed", 200
     if partial:
-        detail = f"Only the first {len(leads)} results came. {detail}"
+        cause = Cause.of("first_results", cause, count=len(leads))
     elif query and query.limit > engine.max_results and len(leads) >= engine.max_results:
-        detail = f"{session.name} gives at most {engine.max_results} results."
+        cause = Cause.of("most_results", engine=session.name, limit=engine.max_results)
     # A broadened query is recorded as the request that found the rows.
     found = (capture for capture, parsed in zip(session.captures, pages, strict=True) if parsed.leads)
     first = next(found, session.captures[0] if session.captures else search)
@@ -52,9 +53,8 @@ def assemble(session: SearchSession, last: ParsedCapture, search: Search, query:
         state=state,
         http_status=status,
         task_id=None if last.task_id is None else str(last.task_id),
-        detail=detail and session.redactor.clean(detail),
         partial=partial,
-    )
+    ).with_cause(cause and cause.cleaned(session.redactor.clean))
     via = "search" if query else "capture"
     rows = [row.replace(search_id=search.search_id, found_via=via) for row in rows_from(leads, engine)]
     return Discovery(

@@ -4,19 +4,17 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from citewatch.causes import Cause
 from citewatch.models.search import Capture, SearchState
 from citewatch.tasks.search.engine import Engine, Lead, PollingEngine, Problem, dig, message_in
 from citewatch.tasks.search.scrub import scrub, without_surrogates
 
-_CAUSES = {
-    "key": ("refused the key", "Check the key in {key}"),
-    "quota": (
-        "says that its quota is spent",
-        "Add credit, wait for the quota to renew, or use another engine",
-    ),
-    "throttled": ("is at its rate limit", "Try again later, with fewer queries or a longer search.timeout"),
-    "unavailable": ("failed on its side", "Try again later, or use another engine"),
-    "refused": ("refused the search", "Check the query, the search options and engine.{name}.base_url"),
+_CODES = {
+    "key": "key_refused",
+    "quota": "quota_spent",
+    "throttled": "throttled",
+    "unavailable": "engine_down",
+    "refused": "search_refused",
 }
 _LONGEST_MESSAGE = 200
 
@@ -28,17 +26,17 @@ class ParsedCapture:
     leads: list[Lead] = field(default_factory=list)
     task_id: Any = None
     problem: Problem | None = None
-    detail: str | None = None
+    cause: Cause | None = None
 
 
 def parse_capture(capture: Capture, engine: Engine) -> ParsedCapture:
     name, reply, status = capture.engine, capture.response, capture.http_status
     if status in (None, "", 0):
-        cause = capture.error or "the capture has no HTTP status"
-        return ParsedCapture("transport_error", detail=f"{name} gave no reply: {cause}.")
+        error = Cause.of("search_error", error=str(capture.error)) if capture.error else Cause.of("no_status")
+        return ParsedCapture("transport_error", cause=Cause.of("no_reply", error, engine=name))
     digits = re.fullmatch(r"([0-9]{3})(\.0)?", str(status))
     if not digits:
-        return ParsedCapture("http_error", detail=f"{status!r:.50} is not an HTTP status.")
+        return ParsedCapture("http_error", cause=Cause.of("invalid_status", status=f"{status!r:.50}"))
     status = int(digits[1])
     if status == 201 and isinstance(engine, PollingEngine):
         return ParsedCapture("pending", status, task_id=engine.task_id(reply))
@@ -50,9 +48,8 @@ def parse_capture(capture: Capture, engine: Engine) -> ParsedCapture:
         if status != 200 or dig(reply, "error") or dig(reply, "detail", "error"):
             problem = Engine.problem(engine, status, reply) or Problem("refused", message_in(reply))
             return _failure(problem, status, name, engine)
-        found = "a web page or other text" if isinstance(reply, str) else f"an unknown shape ({error!r:.100})"
-        advice = f"Check engine.{name}.base_url; if it is right, the engine's format may have changed"
-        return ParsedCapture("unmapped", status, detail=f"{name} replied with {found}. {advice}.")
+        code = "text_reply" if isinstance(reply, str) else "unknown_shape"
+        return ParsedCapture("unmapped", status, cause=Cause.of(code, engine=name, error=f"{error!r:.100}"))
 
 
 def _results(capture: Capture, engine: Engine) -> ParsedCapture:
@@ -72,9 +69,9 @@ def _problem(engine: Engine, status: int, reply: Any) -> Problem | None:
 
 
 def _failure(problem: Problem, status: int, name: str, engine: Engine) -> ParsedCapture:
-    what, cure = _CAUSES[problem.cause]
     key = " or ".join([*engine.key_variables[:1], f"engine.{name}.api_key"])
     message = " ".join(problem.message.split())[:_LONGEST_MESSAGE]
     said = f"HTTP {status}: {message}" if message else f"HTTP {status}"
-    detail = f"{name} {what} ({said}). {problem.cure or cure.format(key=key, name=name)}."
-    return ParsedCapture("http_error", status, problem=problem, detail=detail)
+    own_cure = {"cure": problem.cure} if problem.cure else {}
+    cause = Cause.of(_CODES[problem.cause], engine=name, said=said, key=key, **own_cure)
+    return ParsedCapture("http_error", status, problem=problem, cause=cause)

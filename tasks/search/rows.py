@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from citewatch.causes import Cause
 from citewatch.models.search import Candidate
 from citewatch.models.urls import host_in, hostname
 from citewatch.tasks.search.engine import Engine, Lead
@@ -35,15 +36,11 @@ def rows_from(leads: Iterable[Lead], engine: Engine) -> list[Candidate]:
     return rows
 
 
-def excluded(row: Candidate, reason: str, why: str) -> Candidate:
-    return row.replace(review_state="excluded", exclusion_reason=reason, selection_reason=why)
-
-
 def keep_to_site(rows: list[Candidate], site: str) -> list[Candidate]:
     """Engines take a site as a hint, and some cannot take one at all."""
     return [
         row
         if row.review_state == "excluded" or host_in(row.hostname or "", [site.removeprefix("www.")])
-        else excluded(row, "outside_site", f"not on {site}, to which the search was limited")
+        else row.excluded(Cause.of("outside_site", site=site))
         for row in rows
     ]

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, Self
 
+from citewatch.causes import Cause
 from citewatch.errors import StoreError
 from citewatch.http.deadline import Deadline
 from citewatch.models.search import LIBRARY, Discovery, Query, Search
@@ -80,8 +81,8 @@ class Searcher:
             found = assemble(session, session.await_task(waiting, asked, first_pause=0), search, query)
             short = query and session.engine.pages_through(query) and len(found.candidates) < query.limit
             if short and found.cacheable:
-                detail = "The pending page was collected. Later pages were not asked for."
-                return found.replace(search=found.search.replace(partial=True, detail=detail))
+                cut = found.search.replace(partial=True).with_cause(Cause.of("later_pages_unasked"))
+                return found.replace(search=cut)
             return found
 
         return self._finish(pending, work)
@@ -93,9 +94,8 @@ class Searcher:
         try:
             return library_discovery(search, query, self._run_id, *library(query))
         except StoreError as error:
-            return Discovery(
-                search=search.replace(detail=str(error)), captures=[], candidates=[], query=query
-            )
+            failed = search.with_cause(Cause.of("search_error", error=str(error)))
+            return Discovery(search=failed, captures=[], candidates=[], query=query)
 
     def _finish(self, begun: Discovery, work: Callable[[SearchSession], Discovery]) -> Discovery:
         session = None
@@ -103,10 +103,11 @@ class Searcher:
             session = self._session(begun)
             return self._check_links(work(session))
         except Exception as error:  # An engine from another package can fail in any way.
-            detail = self._redactor.clean(f"The engine {begun.search.engine} failed: {error!r}")
+            said = self._redactor.clean(repr(error))
+            cause = Cause.of("engine_error", engine=begun.search.engine, error=said)
             if session is None or begun.search.state == "pending":
-                return begun.replace(search=begun.search.replace(detail=detail))
-            failed = ParsedCapture("transport_error", detail=detail)
+                return begun.replace(search=begun.search.with_cause(cause))
+            failed = ParsedCapture("transport_error", cause=cause)
             return assemble(session, failed, begun.search, begun.query)
 
     def _session(self, begun: Discovery) -> SearchSession:
@@ -132,8 +133,8 @@ class Searcher:
             rows = keep_to_site(rows, found.query.site)
         search = found.search
         if lost := sum(row.exclusion_reason == UNRESOLVED for row in rows):
-            detail = f"{search.detail or ''} {lost} of Google's /goto links could not be resolved.".strip()
-            search = search.replace(detail=detail, partial=True)
+            cause = Cause.of("links_unresolved", search.cause, count=lost)
+            search = search.replace(partial=True).with_cause(cause)
         return found.replace(search=search, candidates=rows)
 
     def _deadline(self) -> Deadline:

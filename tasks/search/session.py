@@ -6,19 +6,20 @@ from typing import Any, NamedTuple
 
 import httpx
 
+from citewatch.causes import Cause
 from citewatch.http.deadline import Deadline
 from citewatch.http.errors import StoppedError, TimedOutError, TooLargeError, TransferError
 from citewatch.http.retry import retry
-from citewatch.http.tls import CERTIFICATE_CURE, is_untrusted
+from citewatch.http.tls import is_untrusted
 from citewatch.models.base import now
 from citewatch.models.search import Capture
 from citewatch.tasks.search.client import EngineClient, EngineResponse, without_none
-from citewatch.tasks.search.engine import Account, Cause, Engine, PackageEngine, PollingEngine, Request
+from citewatch.tasks.search.engine import Account, Engine, PackageEngine, PollingEngine, ProblemCause, Request
 from citewatch.tasks.search.pacing import Pacer
 from citewatch.tasks.search.parse import ParsedCapture, parse_capture
 from citewatch.tasks.search.scrub import Redactor, scrub
 
-MAX_TRIES: dict[Cause | None, int] = {"throttled": 5, "unavailable": 3}
+MAX_TRIES: dict[ProblemCause | None, int] = {"throttled": 5, "unavailable": 3}
 # A little over a second, since the commonest limit is one request a second.
 THROTTLED_PAUSE = 1.1
 FAILED_PAUSE = 0.25
@@ -31,7 +32,7 @@ _TASK_ENDED = (200, 400, 404, 410, 422)
 
 class _Attempt(NamedTuple):
     parsed: ParsedCapture
-    cause: Cause | None
+    cause: ProblemCause | None
     retry_after: float | None = None
 
 
@@ -59,9 +60,7 @@ class SearchSession:
         if pending.state != "pending" or not isinstance(self.engine, PollingEngine):
             return pending
         if pending.task_id in (None, ""):
-            return replace(
-                pending, detail=f"{self.name} accepted the search but gave no task id. Search again."
-            )
+            return replace(pending, cause=Cause.of("no_task", engine=self.name))
         poll = self.engine.poll(str(pending.task_id), self.account)
         trouble = None
         for pause in count(first_pause):
@@ -70,11 +69,11 @@ class SearchSession:
             parsed = self._send_with_retries(poll, asked)
             if parsed.status in _TASK_ENDED:
                 return replace(parsed, task_id=pending.task_id)
-            trouble = parsed.detail
+            trouble = parsed.cause
             if parsed.problem and parsed.problem.cause not in MAX_TRIES:
                 break
-        detail = f"{self.name} had not finished task {pending.task_id}. Resume the run to collect it, free."
-        return replace(pending, detail=f"{detail} {trouble or ''}".strip())
+        cause = Cause.of("task_unfinished", trouble, engine=self.name, task=str(pending.task_id))
+        return replace(pending, cause=cause)
 
     def _send_with_retries(self, request: Request, asked: Any) -> ParsedCapture:
         """Send until there is a reply worth keeping, or until tries or time run out."""
@@ -82,8 +81,8 @@ class SearchSession:
         if earlier and last.parsed.state == "transport_error" and not last.cause:
             return earlier[-1].parsed  # Time ran out during a retry, and the cause is what made it needed.
         if last.retry_after and len(earlier) + 1 < MAX_TRIES.get(last.cause, 1):
-            asks = f"It asks for a wait of {last.retry_after:.0f} s, past search.timeout."
-            return replace(last.parsed, detail=f"{last.parsed.detail} {asks}")
+            cause = Cause.of("wait_too_long", last.parsed.cause, seconds=f"{last.retry_after:.0f}")
+            return replace(last.parsed, cause=cause)
         return last.parsed
 
     def _backoff(self, last: _Attempt, tries: int) -> float | None:
@@ -102,7 +101,9 @@ class SearchSession:
             with self.pacer.turn(self.deadline):
                 reply = self.deadline.call(lambda: self._deliver(request))
         except Exception as error:
-            parsed = self._record(request, asked, error=self._describe(error))
+            cause = self._explain(error).cleaned(self.redactor.clean)
+            parsed = self._record(request, asked, error=cause.detail)
+            parsed = replace(parsed, cause=Cause.of("no_reply", cause, engine=self.name))
             may_pass = isinstance(error, _DROPPED) and not is_untrusted(error)
             return _Attempt(parsed, "unavailable" if may_pass else None)
         parsed = self._record(request, asked, http_status=reply.status, response=reply.body)
@@ -120,13 +121,13 @@ class SearchSession:
         self.captures.append(Capture(engine=self.name, run_id=self.run_id, received_at=received_at, **fields))
         return parse_capture(self.captures[-1], self.engine)
 
-    def _describe(self, error: Exception) -> str:
+    def _explain(self, error: Exception) -> Cause:
         if isinstance(error, TooLargeError):
-            return "what it sent is larger than search.max_bytes. Raise that, or lower --limit"
+            return Cause.of("reply_too_large")
         if isinstance(error, TimedOutError | StoppedError | TimeoutError | httpx.ReadTimeout):
-            return "the search timed out. Try again, or raise search.timeout"
+            return Cause.of("search_timeout")
         if isinstance(error, TransferError):
-            return error.detail
+            return Cause.of("search_error", error=str(error))
         if is_untrusted(error):
-            return f"its certificate is not trusted. {CERTIFICATE_CURE}"
-        return f"{type(error).__name__}: {error}. Check the network and engine.{self.name}.base_url"
+            return Cause.of("engine_untrusted")
+        return Cause.of("engine_unreached", engine=self.name, error=f"{type(error).__name__}: {error}")

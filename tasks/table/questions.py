@@ -82,12 +82,9 @@ def _urls(cell: str) -> Iterator[str]:
 def _fault(text: str, templates: Sequence[str], row: Mapping[str, str], urls: Sequence[str]) -> Gap | None:
     for header in (each for template in templates for each in placeholders(template)):
         if not value_under(header, row):
-            return Gap(reason="empty_input", detail=f"The row has nothing under {header}.")
+            return Gap.of("empty_input", header=header)
     if len(text) > LONGEST_QUESTION or not any(map(str.isalnum, text)):
-        return Gap(
-            reason="bad_input", detail=f"A question needs words, and at most {LONGEST_QUESTION} characters."
-        )
+        return Gap.of("bad_question", limit=LONGEST_QUESTION)
     if urls and (len(urls) > MOST_URLS or not any(map(web_url, urls))):
-        detail = f"The row's url must hold from 1 to {MOST_URLS} web addresses that start with https:// or http://."
-        return Gap(reason="bad_input", detail=detail)
+        return Gap.of("bad_urls", limit=MOST_URLS)
     return None

@@ -39,7 +39,7 @@ def read_rows(path: Path, wanted: Collection[str], settings: "ConvertSettings") 
 
 
 def _unusable(reason: str) -> Refusal:
-    return Refusal("unreadable", reason)
+    return Refusal("unusable_rows", error=reason)
 
 
 def _rows(data: bytes, suffix: str, keys: set[str]) -> list[dict[str, str]]:

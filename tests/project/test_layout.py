@@ -9,10 +9,11 @@ from prefect import Flow
 
 from tests.support.project import ROOT
 
-BASE = {"models", "errors", "version"}
+BASE = {"causes", "models", "errors", "version"}
 LIBRARIES = {"http", "inference", "judge", "llm", "text"}
 MAY_IMPORT = {
     **{f"src/citewatch/{name}": BASE | LIBRARIES | {"settings"} for name in sorted(LIBRARIES)},
+    "src/citewatch/causes": BASE,
     "src/citewatch/models": BASE,
     "src/citewatch/settings": BASE | {"settings"},
     "src/citewatch/report": BASE | {"report", "text"},

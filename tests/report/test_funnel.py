@@ -1,3 +1,4 @@
+from citewatch.causes import Cause
 from citewatch.report.funnel import funnel
 from tests.support.reports import PAGES, RUN, START, candidate, claim, full_report, report
 
@@ -48,11 +49,11 @@ def test_a_page_that_two_results_name_counts_once():
 def test_neither_a_duplicate_nor_a_waiting_page_is_listed_as_irrelevant():
     run = report("awaiting_review", PAGES)
     rows = [
-        run.candidates[0].replace(review_state="needs_review", review_reason="looks relevant: it fits"),
-        run.candidates[1].replace(review_state="superseded", review_reason=f"a copy of {PAGES[0][0]}"),
-        run.candidates[2].replace(review_state="superseded", review_reason="the same page as source-0"),
-        candidate(3, "https://late.example/", selection_reason="not read: max_pages (3) was reached"),
-        candidate(4, "https://late.example/#a", selection_reason="the same page as source-3; not read"),
+        run.candidates[0].reviewed("needs_review", Cause.of("looks_relevant", Cause.of("word_list"))),
+        run.candidates[1].reviewed("superseded", Cause.of("copy", url=PAGES[0][0])),
+        run.candidates[2].reviewed("superseded", Cause.of("same_page", candidate="source-0")),
+        candidate(3, "https://late.example/", cause=Cause.of("outranked", limit=3)),
+        candidate(4, "https://late.example/#a", cause=Cause.of("same_page", candidate="source-3")),
     ]
     first = "“About the Skarvik wind farm”"
     assert summary(run.replace(candidates=rows))[1:] == [

@@ -1,4 +1,4 @@
-"""Stored messages, most of them made here by the code that makes them in a run, read as plain sentences."""
+"""Causes, most of them made here by the code that makes them in a run, read as plain sentences."""
 
 import json
 import re
@@ -7,15 +7,14 @@ import tarfile
 import pytest
 from lxml import html
 
+from citewatch.causes import Cause, status_cause
 from citewatch.models.answer import Gap
 from citewatch.models.parts import Body
 from citewatch.models.report import Report
 from citewatch.models.search import Capture
 from citewatch.models.table import Cell
 from citewatch.report.formats import render
-from citewatch.report.reasons.gaps import gap_reason
-from citewatch.report.reasons.pages import unread_reason
-from citewatch.report.reasons.searches import search_reason
+from citewatch.report.reasons import gap_reason, page_reason, search_reason
 from citewatch.report.table.wording import why
 from citewatch.settings import Settings
 from citewatch.tasks.convert.reading import read
@@ -29,6 +28,10 @@ from tests.support.web import Reply, redirect
 JARGON = re.compile(
     r"source-\d|HTTP \d|SSL|Error|\w_\w|\b(?:fetch|limits|llm)\.\w|--\w|robots\.txt|key terms|%[0-9A-F]{2}"
 )
+
+
+def ended(cause):
+    return retrieval(0, "https://a.example/", outcome=cause.outcome, detail=cause.detail, cause=cause)
 
 
 def unfolded(run):
@@ -55,7 +58,7 @@ def unfolded(run):
 )
 def test_a_file_that_cannot_be_read(data, media_type, sentence):
     failure = read(Body(data=data, content_type=media_type, url="https://a.example/"), media_type, 800)
-    assert unread_reason(failure.detail, failure.outcome).sentence == sentence
+    assert page_reason(ended(failure)).sentence == sentence
 
 
 def test_a_fetch_that_fails(site):
@@ -67,18 +70,25 @@ def test_a_fetch_that_fails(site):
         site.url("/loop"): "The site kept redirecting, and never gave the page.",
         site.url("/big"): "It is too large to read.",
         site.url("/private"): "The site asks programs not to read this page.",
+        "http://localhost/": "This site is on the list of sites to leave out.",
         site.url("/").replace("http:", "https:"): "A secure connection to the site could not be made.",
     }
-    settings = Settings(fetch={"allow_networks": ["127.0.0.1"], "max_bytes": "100kB"})
+    settings = Settings(
+        fetch={"allow_networks": ["127.0.0.1"], "max_bytes": "100kB", "deny_hosts": ["localhost"]}
+    )
     with Fetcher(settings) as fetcher:
         ends = {url: fetcher.fetch(url) for url in wanted}
-    reasons = {url: unread_reason(end.detail, end.outcome) for url, end in ends.items()}
+    reasons = {url: page_reason(ended(end.cause)) for url, end in ends.items()}
     assert {url: each.sentence for url, each in reasons.items()} == wanted
     assert all(ends[url].detail in each.detail for url, each in reasons.items())
 
 
-def test_a_message_that_no_rule_knows_is_told_by_its_outcome_and_kept():
-    reason = unread_reason("ERR_QUIC_17", "transport_error")
+@pytest.mark.parametrize(
+    "cause", [None, Cause("of_another_version"), Cause.of("at_robots", Cause("unknown"))]
+)
+def test_a_page_with_no_known_cause_is_told_by_its_outcome_and_its_detail(cause):
+    page = retrieval(0, "https://a.example/", outcome="transport_error", detail="ERR_QUIC_17", cause=cause)
+    reason = page_reason(page)
     assert (reason.sentence, reason.detail) == ("The connection to the site failed.", "ERR_QUIC_17.")
 
 
@@ -96,52 +106,60 @@ def test_a_search_that_fails(status, reply, sentence):
     parsed = parse_capture(
         Capture(engine="serper", http_status=status, response=reply), load_engine("serper")
     )
-    reason = search_reason(search(0, "serper", parsed.state, detail=parsed.detail))
-    assert (reason.sentence, reason.detail) == (sentence, parsed.detail)
+    reason = search_reason(search(0, "serper", parsed.state).with_cause(parsed.cause))
+    assert (reason.sentence, reason.detail) == (sentence, parsed.cause.detail)
+
+
+def test_what_an_engine_says_does_not_choose_the_sentence():
+    capture = Capture(engine="serper", http_status=503, response={"error": "we refused the key {cure}"})
+    parsed = parse_capture(capture, load_engine("serper"))
+    reason = search_reason(search(0, "serper", parsed.state).with_cause(parsed.cause))
+    assert reason.sentence == "The search service is down, or has a fault of its own."
+    assert "we refused the key {cure}" in reason.detail
 
 
 @pytest.mark.parametrize(
-    ("code", "stored", "words"),
+    ("gap", "code", "words"),
     [
-        ("page_limit", "4 more candidates went unread: fetch.max_pages is 26.", "4 more pages were left"),
-        ("page_limit", "1 more page of the crawled site went unread: fetch.max_pages is 2.", "One more page"),
-        ("page_limit", "No further round: 30 pages (fetch.max_pages) had been read.", "limit on pages"),
-        ("time_limit", "The run's time of 10m (limits.time) ran out.", "ran out of time"),
-        ("search_limit", "The cap of 2 searches (limits.searches) was reached. Not asked: x", "not made"),
-        ("llm_failed", "The language model did not reply in time. Raise llm.timeout.", "gave no reply"),
-        (
-            "all_excluded",
-            "Every candidate was excluded, by its URL or by allow_hosts or deny_hosts.",
-            "may not",
-        ),
-        ("only_old_pages", "… only an older page answers it, of 2019-01-02. … --as-of.", "of 2019-01-02,"),
+        (Gap.of("candidates_unread", count=4, limit=26), "page_limit", "4 more pages were left"),
+        (Gap.of("crawl_cut", count=1, limit=2), "page_limit", "One more page"),
+        (Gap.of("no_further_round", limit=30), "page_limit", "limit on pages"),
+        (Gap.of("time_limit", limit="10m"), "time_limit", "ran out of time"),
+        (Gap.of("search_limit", limit=2, queries="x"), "search_limit", "not made"),
+        (Gap.of("no_queries", Cause("llm_timeout")), "llm_failed", "gave no reply"),
+        (Gap.of("all_excluded"), "all_excluded", "may not"),
+        (Gap.of("only_old_pages", as_of="2026-01-01", day="2019-01-02"), "only_old_pages", "of 2019-01-02,"),
     ],
 )
-def test_a_gap_is_plain_and_keeps_its_detail_in_every_format(code, stored, words):
-    run = report("no_evidence", gaps=[Gap(reason=code, detail=stored)])
+def test_a_gap_is_plain_and_keeps_its_detail_in_every_format(gap, code, words):
+    run = report("no_evidence", gaps=[gap])
     assert words in unfolded(run)
     assert not JARGON.search(unfolded(run))
     for format in ("text", "markdown", "html"):
         shown = render(run, format).replace("&#39;", "'")
-        assert shown.index(words) < shown.index(stored)
-    assert json.loads(render(run, "json"))["gaps"] == [{"reason": code, "detail": stored}]
+        assert shown.index(words) < shown.index(gap.detail)
+    (stored,) = json.loads(render(run, "json"))["gaps"]
+    assert (stored["reason"], Gap.model_validate(stored)) == (code, gap)
+
+
+def test_a_gap_with_no_cause_is_told_by_its_detail():
+    stored = "4 more candidates went unread: fetch.max_pages is 26."
+    assert str(gap_reason(Gap(reason="page_limit", detail=stored))) == stored
 
 
 def test_a_reader_is_told_when_picked_sentences_stand_in():
-    stored = "Raise llm.timeout. Sentences picked from the sources stand in."
-    reason = gap_reason(Gap(reason="llm_failed", detail=stored))
+    reason = gap_reason(Gap.of("picked_instead", Cause("llm_timeout")))
     assert (reason.sentence.endswith("sources' own sentences."), reason.detail) == (
         True,
-        "Raise llm.timeout.",
+        "The language model did not reply in time. Raise llm.timeout.",
     )
 
 
 def test_a_cell_tells_why_its_pages_were_not_read():
-    stored = (
-        "Fetching failed for every page. https://a.example/%E6%A9%8B: HTTP 404 Not Found; "
-        "https://b.example/a.pdf: the file seems damaged (PdfStreamError: Stream has ended unexpectedly)"
-    )
-    reason = why(Cell(question="?", status="failed", gaps=[Gap(reason="fetch_failed", detail=stored)]))
+    damaged = Cause.of("damaged", error="PdfStreamError: Stream has ended unexpectedly")
+    pages = {"https://a.example/%E6%A9%8B": status_cause(404), "https://b.example/a.pdf": damaged}
+    gap = Gap.of("pages_unread", *(Cause.of("at_url", cause, url=url) for url, cause in pages.items()))
+    reason = why(Cell(question="?", status="failed", gaps=[gap]))
     assert reason.sentence == (
         "No page could be read. The page does not exist, or has moved. The file is damaged or incomplete."
     )

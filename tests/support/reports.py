@@ -4,6 +4,7 @@ import hashlib
 from datetime import UTC, datetime, timedelta
 from urllib.parse import quote
 
+from citewatch.causes import Cause
 from citewatch.models.answer import Citation, Claim, Conflict, Gap, NearestText, PartAnswer, Rejected
 from citewatch.models.changes import Change, Changes
 from citewatch.models.check import CheckedCitation, CheckReport, Sentence, Statement
@@ -121,7 +122,14 @@ def full_report():
     return base.replace(
         searches=[
             search(0, "serper", http_status=200),
-            search(1, "tavily", "http_error", http_status=429, detail="rate limit reached"),
+            search(
+                1,
+                "tavily",
+                "http_error",
+                http_status=429,
+                detail="rate limit reached",
+                cause=Cause("throttled"),
+            ),
             search(2, "scrapeless", "pending", http_status=201, task_id="t-17"),
         ],
         candidates=[
@@ -132,7 +140,7 @@ def full_report():
             candidate(
                 6, {"not": "a URL"}, title=7, review_state="excluded", exclusion_reason="invalid_web_url"
             ),
-            candidate(7, "https://blog.example/wind", selection_reason="max_pages"),
+            candidate(7, "https://blog.example/wind", cause=Cause.of("outranked", limit=5)),
         ],
         retrievals=[*base.retrievals, dead, other],
         claims=[

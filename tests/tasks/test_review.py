@@ -16,7 +16,7 @@ def reviewed(question, texts, ranker):
 
 def test_every_page_gets_a_state_and_a_reason(bm25):
     texts = [FACT, "Boil the pasta for a long time.", FACT, "", "alder bridge long " * 30]
-    assert [(each.state, each.reason) for each in reviewed(QUESTION, texts, bm25)] == [
+    assert [(each.state, each.cause.detail) for each in reviewed(QUESTION, texts, bm25)] == [
         ("relevant", "a passage has 3 of the question's 3 key terms"),
         ("irrelevant", "no passage bears on the question; the best has 1 of the question's 3 key terms"),
         ("superseded", "a copy of https://site0.example/page"),

@@ -34,8 +34,7 @@ class TableSearches(Searches):
         while waiting and not self.stopped_by:
             if self._room <= 0:
                 cap = self._run.settings.limits.table_searches
-                detail = f"The cap of {cap:,} searches (limits.table_searches) was reached."
-                self.stopped_by = Gap(reason="search_limit", detail=detail)
+                self.stopped_by = Gap.of("table_search_limit", limit=cap)
                 break
             size = min(_AT_ONCE, self._room)
             found |= self._search(waiting[:size])
@@ -53,7 +52,7 @@ class TableSearches(Searches):
         if self._failures >= _FAILURES_IN_A_ROW:
             last = next(each.search for each in reversed(found.values()) if each.search.has_failed)
             detail = f"{self._failures} searches in a row failed. {last.engine} {search_ending(last)}"
-            self.stopped_by = Gap(reason="search_failed", detail=detail)
+            self.stopped_by = Gap(reason="search_failed", detail=detail, cause=last.cause)
         return found
 
     def _stored(self, queries: Sequence[Query]) -> dict[Query, Discovery]:

@@ -126,7 +126,7 @@ class StoredTable:
         if cells and time.monotonic() >= self._shown_at + SHOW_SECONDS:
             self._shown_at, request = time.monotonic(), self.plan.request
             top = request.replace(rows=request.rows[:SHOWN_ROWS])
-            rows = rows_with(top, self._shown, Gap(reason="not_asked", detail=""))
+            rows = rows_with(top, self._shown, Gap.of("not_asked"))
             show_cells(self._run.dashboard, rows, len(request.rows))
 
     def _count(self, **counts: int) -> None:

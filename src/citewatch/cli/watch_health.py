@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from itertools import takewhile
 
 from citewatch.errors import CitewatchError
+from citewatch.models.answer import Gap
 from citewatch.models.base import Record, now
 from citewatch.models.changes import Baseline, Doubt
 from citewatch.models.report import Report
@@ -19,7 +20,7 @@ from citewatch.storage.database import Database, Store
 from citewatch.storage.runs import load_reports
 from citewatch.storage.stopped_runs import list_all_runs, stopped_runs
 
-INTERRUPTED = "The run was interrupted before it could report."
+INTERRUPTED = Gap.of("unreported")
 # A run may have to wait for others that are due at the same time.
 _GRACE = timedelta(minutes=15)
 _MOST_RUNS = 100_000
@@ -128,4 +129,4 @@ def _answer(baseline: Baseline) -> str | None:
 
 
 def _cause(report: Report | None) -> str:
-    return " ".join(causes(report)[:1]) if report else INTERRUPTED
+    return " ".join(causes(report)[:1]) if report else INTERRUPTED.detail

@@ -5,14 +5,10 @@ from collections.abc import Mapping
 import httpx
 from ada_url import URL
 
+from citewatch.causes import Cause
 from citewatch.http.errors import TransferError
 from citewatch.http.proxies import proxy_for
 from citewatch.http.tls import tls_context
-
-_UNUSABLE_PROXY = (
-    "The proxy cannot be used. ALL_PROXY, HTTPS_PROXY, HTTP_PROXY and the system's settings may name "
-    "an http:// proxy, or socks5:// after pip install socksio"
-)
 
 
 def client_for(url: str, headers: Mapping[str, str]) -> httpx.Client:
@@ -27,4 +23,4 @@ def client_for(url: str, headers: Mapping[str, str]) -> httpx.Client:
         return httpx.Client(headers=headers, transport=httpx.HTTPTransport(verify=verify, proxy=proxy))
     except (ImportError, ValueError, httpx.InvalidURL):
         # The error's own text can hold the proxy's password.
-        raise TransferError("transport_error", _UNUSABLE_PROXY) from None
+        raise TransferError(Cause.of("proxy_unusable")) from None

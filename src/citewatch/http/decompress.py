@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable, Generator, Iterator
 from itertools import chain
 
+from citewatch.causes import Cause
 from citewatch.http.errors import TransferError, excerpt
 
 Chunks = Iterator[bytes]
@@ -24,7 +25,7 @@ def codings(header: str) -> list[str]:
     names = [name.strip().removeprefix("x-") for name in reversed(header.lower().split(","))]
     names = [name for name in names if name not in _PLAIN]
     if len(names) > MAX_CODINGS or not _DECODERS.keys() >= set(names):
-        raise TransferError("unreadable", f"The body's Content-Encoding is not supported: {excerpt(header)}")
+        raise TransferError(Cause.of("other_encoding", header=excerpt(header)))
     return names
 
 
@@ -116,13 +117,11 @@ def _peek(chunks: Chunks) -> tuple[bytes, Chunks]:
 
 
 def _corrupt(coding: str) -> TransferError:
-    return TransferError("unreadable", f"The body is labelled {coding} but cannot be decompressed")
+    return TransferError(Cause.of("garbled", coding=coding))
 
 
 def _cut_short(coding: str) -> TransferError:
-    return TransferError(
-        "transport_error", f"The body is truncated: its {coding} data ends early", transient=True
-    )
+    return TransferError(Cause.of("ends_early", coding=coding), transient=True)
 
 
 _DECODERS: dict[str, Callable[[Chunks], Chunks]] = {

@@ -1,40 +1,36 @@
-"""How a request gives up. These name the cause; each client adds the cure, which is a setting of its own."""
+"""How a request gives up. The cures name the settings of `fetch`, so other clients word their own."""
 
 from datetime import timedelta
-from typing import TYPE_CHECKING
 
 from pydantic import ByteSize
 
+from citewatch.causes import Cause
 from citewatch.models.units import format_duration
-
-if TYPE_CHECKING:
-    from citewatch.models.retrieval import Outcome
 
 
 class TransferError(Exception):
-    """Ends a request with a named outcome. Each client turns it into a record, so no caller sees it."""
+    """Ends a request with a named cause. Each client turns it into a record, so no caller sees it."""
 
-    def __init__(self, outcome: "Outcome", detail: str, *, transient: bool = False) -> None:
-        super().__init__(detail)
-        self.outcome = outcome
-        self.detail = detail
+    def __init__(self, cause: Cause, *, transient: bool = False) -> None:
+        super().__init__(cause.detail)
+        self.cause = cause
         self.transient = transient
 
 
 class TimedOutError(TransferError):
     def __init__(self, allowance: timedelta) -> None:
-        super().__init__("timeout", f"Not finished within {format_duration(allowance)}")
+        super().__init__(Cause.of("fetch_timeout", limit=format_duration(allowance)))
 
 
 class StoppedError(TransferError):
     def __init__(self) -> None:
-        super().__init__("transport_error", "Stopped before the fetch finished")
+        super().__init__(Cause.of("stopped"))
 
 
 class TooLargeError(TransferError):
-    def __init__(self, limit: int, subject: str = "The body") -> None:
+    def __init__(self, limit: int, what: str = "body") -> None:
         size = ByteSize(limit).human_readable(decimal=True).replace(".0", "")
-        super().__init__("too_large", f"{subject} is larger than {size}")
+        super().__init__(Cause.of("over_max_bytes", what=what, limit=size))
 
 
 def excerpt(text: object) -> str:

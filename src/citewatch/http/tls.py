@@ -8,9 +8,9 @@ from functools import cache
 
 import httpx
 
+from citewatch.causes import Cause
 from citewatch.http.errors import TransferError
 
-CERTIFICATE_CURE = "To trust a private authority, add it to the system's certificates, or set SSL_CERT_FILE"
 _HAS_OWN_VERIFIER = sys.platform in ("darwin", "win32")
 _loading = threading.Lock()
 
@@ -26,9 +26,7 @@ def tls_context() -> ssl.SSLContext:
         with _loading:
             return _from_files(named)
     except OSError:
-        raise TransferError(
-            "transport_error", "The certificates that SSL_CERT_FILE or SSL_CERT_DIR names cannot be read"
-        ) from None
+        raise TransferError(Cause.of("certificates_unread")) from None
 
 
 def is_untrusted(error: BaseException | None) -> bool:

@@ -2,10 +2,6 @@
 
 from citewatch.models.urls import host_in
 
-ADD_CONTACT = (
-    "Set contact to your own e-mail address or URL, "
-    'as the first line of citewatch.toml: contact = "you@example.org"'
-)
 _PROJECTS = """wikipedia wikimedia wikidata wiktionary wikibooks wikinews wikiquote wikisource wikiversity
 wikivoyage mediawiki"""
 

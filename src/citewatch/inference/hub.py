@@ -10,7 +10,8 @@ from queue import Empty, SimpleQueue
 from threading import TIMEOUT_MAX, Thread
 from typing import Any
 
-from citewatch.http.tls import CERTIFICATE_CURE, is_untrusted
+from citewatch.causes.wording import CERTIFICATE_CURE
+from citewatch.http.tls import is_untrusted
 from citewatch.inference.errors import ModelError
 from citewatch.inference.folder import FILES, is_whole, read_config
 from citewatch.inference.revisions import REVISIONS

@@ -13,11 +13,11 @@ from pydantic import ValidationError
 from citewatch.http.deadline import Deadline
 from citewatch.http.errors import TimedOutError, TooLargeError, TransferError
 from citewatch.http.retry import retry, retry_after
-from citewatch.http.tls import CERTIFICATE_CURE, is_untrusted
+from citewatch.http.tls import is_untrusted
 from citewatch.llm.endpoint import is_openai
 from citewatch.llm.failure import ChatError
 from citewatch.llm.messages import Messages, estimate_tokens
-from citewatch.llm.reply import TRUNCATION_CURE, Completion, Shape, TokenUsage, read_json
+from citewatch.llm.reply import Completion, Shape, TokenUsage, read_json
 from citewatch.llm.server import MAX_REPLY_BYTES, ChatResponse, open_client, post, refusal
 from citewatch.models.urls import hostname
 from citewatch.settings.answer import LlmSettings
@@ -64,7 +64,7 @@ class Chat:
                 return read_json(self._complete(attempt, wanted), shape)
             except (ValueError, RecursionError):
                 continue
-        raise ChatError("llm_invalid_reply", "Twice, the language model's reply was not the JSON asked for.")
+        raise ChatError("llm_not_json")
 
     def _complete(self, messages: Messages, response_format: dict[str, Any]) -> str:
         room = self._room_for_reply(messages)
@@ -82,7 +82,7 @@ class Chat:
         if completion.truncated:
             raise self._truncation(completion, min(room, self._longest_reply))
         if completion.refused:
-            raise ChatError("llm_refused", "The language model refused to reply.")
+            raise ChatError("llm_refused")
         return completion.text
 
     def _truncation(self, completion: Completion, room: int) -> ChatError:
@@ -91,9 +91,7 @@ class Chat:
             return self._token_limit()
         if not cure and room < self.settings.max_output_tokens:
             cure = "The server refused a longer one. Give it a longer context, or lower llm.reasoning_effort."
-        return ChatError(
-            "llm_truncated", f"The language model's reply was truncated. {cure or TRUNCATION_CURE}"
-        )
+        return ChatError("llm_truncated", cure=cure) if cure else ChatError("llm_truncated")
 
     def _room_for_reply(self, messages: Messages) -> int:
         if self._token_cap is None:
@@ -104,8 +102,7 @@ class Chat:
         return min(left, self.settings.max_output_tokens)
 
     def _token_limit(self) -> ChatError:
-        detail = f"The run's cap of {self._token_cap:,} tokens left no room for the language model's reply."
-        return ChatError("token_limit", detail)
+        return ChatError("token_limit", limit=self._token_cap or 0)
 
     def _send(self, body: dict[str, Any], room: int) -> Completion:
         run_seconds = max(0.0, self._deadline - time.monotonic())
@@ -134,20 +131,14 @@ class Chat:
 
     def _explain(self, error: Exception, *, run_ends_first: bool) -> ChatError:
         if isinstance(error, TooLargeError):
-            return ChatError("llm_failed", f"The language model's reply passed {MAX_REPLY_BYTES:,} bytes.")
+            return ChatError("llm_too_large", limit=MAX_REPLY_BYTES)
         if isinstance(error, TimedOutError | httpx.ReadTimeout | httpx.WriteTimeout):
-            if run_ends_first:
-                return ChatError("time_limit", "The run's time was up before the language model replied.")
-            return ChatError("llm_failed", "The language model did not reply in time. Raise llm.timeout.")
+            return ChatError("llm_overdue" if run_ends_first else "llm_timeout")
+        host = str(hostname(self.settings.base_url))
         if is_untrusted(error):
-            host = hostname(self.settings.base_url)
-            return ChatError("llm_failed", f"The certificate of {host} is not trusted. {CERTIFICATE_CURE}.")
+            return ChatError("llm_untrusted", host=host)
         # Only the error's kind is told: its text can hold the request's headers.
-        detail = (
-            f"The language model's server at {hostname(self.settings.base_url)} gave no reply "
-            f"({type(error).__name__}). Check that it is running, and llm.base_url."
-        )
-        return ChatError("llm_failed", detail)
+        return ChatError("llm_unreached", host=host, error=type(error).__name__)
 
     def _adapt(self, response: ChatResponse, sent: dict[str, Any]) -> bool:
         """Change or stop sending a field that the server names in its refusal. True if there was one."""

@@ -1,12 +1,13 @@
 """The one way in which a call to the language model fails."""
 
+from citewatch.causes import Cause
 from citewatch.errors import CitewatchError
 from citewatch.models.answer import Gap
 
 
 class ChatError(CitewatchError):
-    """`reason` becomes the reason of the gap that tells the user."""
+    """Its `gap` tells the user. The arguments are those of a `Cause`."""
 
-    def __init__(self, reason: str, detail: str) -> None:
-        super().__init__(detail)
-        self.gap = Gap(reason=reason, detail=detail)
+    def __init__(self, code: str, /, *because: Cause, **args: int | str) -> None:
+        self.gap = Gap.of(code, *because, **args)
+        super().__init__(self.gap.detail)

@@ -11,8 +11,6 @@ from citewatch.models.base import Record
 
 Shape = TypeVar("Shape", bound=Record)
 
-TRUNCATION_CURE = "Raise llm.max_output_tokens, or lower llm.reasoning_effort: thinking counts too."
-
 _THINKING_ENDS = re.compile(r"</think(?:ing)?>")
 _THINKING_STARTS = re.compile(r"<think(?:ing)?>")
 _OBJECT_STARTS = re.compile(r'\{\s*"')
@@ -79,9 +77,7 @@ def read_json(text: str, shape: type[Shape]) -> Shape:
         answer = _THINKING_ENDS.split(text, maxsplit=1)[-1]
         start = _OBJECT_STARTS.search(answer)
         if _THINKING_STARTS.search(answer, 0, start.start() if start else len(answer)):
-            raise ChatError(
-                "llm_truncated", f"The language model's reply ended within its thinking. {TRUNCATION_CURE}"
-            ) from None
+            raise ChatError("llm_still_thinking") from None
         value, _ = json.JSONDecoder(strict=False).raw_decode(answer, start.start() if start else 0)
     # Half of a surrogate pair is valid JSON, and could be neither stored nor printed.
     return shape.model_validate_json(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))

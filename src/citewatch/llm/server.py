@@ -45,8 +45,7 @@ def open_client(settings: LlmSettings) -> httpx.Client:
     try:
         return client_for(completions_url(settings), headers)
     except TransferError as error:
-        detail = f"No connection to the language model could be set up. {error.detail}."
-        raise ChatError("llm_failed", detail) from None
+        raise ChatError("llm_not_set_up", error.cause) from None
 
 
 def post(
@@ -72,8 +71,8 @@ def refusal(response: ChatResponse, settings: LlmSettings) -> ChatError:
     for key in llm_secrets(settings):
         said = said.replace(key, "[key]")
     said = " ".join(said.split())[:300].rstrip(".")
-    cause = f"The language model's server answered HTTP {response.status}" + (f": {said}." if said else ".")
-    return ChatError("llm_failed", f"{cause} {_cure(response, settings)}".strip())
+    said = f"HTTP {response.status}: {said}" if said else f"HTTP {response.status}"
+    return ChatError("llm_http_error", said=said, cure=_cure(response, settings))
 
 
 def _error_in(text: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """An answer: claims with their receipts, and what could not be claimed."""
 
+from citewatch.causes import Cause
 from citewatch.models.base import Record
 
 
@@ -66,6 +67,12 @@ class Gap(Record):
     reason: str
     """A short snake_case code, for programs."""
     detail: str
+    cause: Cause | None = None
+
+    @classmethod
+    def of(cls, code: str, /, *because: Cause | None, **args: int | str) -> "Gap":
+        cause = Cause.of(code, *because, **args)
+        return cls(reason=cause.kind, detail=cause.detail, cause=cause)
 
 
 class Answer(Record):

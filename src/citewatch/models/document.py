@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import Field, SkipValidation
 
+from citewatch.causes import Cause
 from citewatch.models.base import Record
 from citewatch.models.parts import Cell, Group, Link, Span
 from citewatch.models.retrieval import Outcome, Retrieval
@@ -71,14 +72,21 @@ class Document(Record):
 
 
 class Conversion(Record):
-    """The end of one conversion. `ok` has a document; any other outcome has a detail."""
+    """The end of one conversion. `ok` has a document; any other outcome has a cause."""
 
     outcome: Outcome
-    detail: str | None = None
+    cause: Cause | None = None
     media_type: str | None = None
     document: Document | None = None
-    needs_browser: bool = False
-    """The wall is an empty script shell, which rendering might fill."""
+
+    @property
+    def detail(self) -> str | None:
+        return self.cause.detail if self.cause else None
+
+    @property
+    def needs_browser(self) -> bool:
+        """Whether the wall is an empty script shell, which rendering might fill."""
+        return self.cause is not None and self.cause.code == "script_shell"
 
 
 class Source(Record):

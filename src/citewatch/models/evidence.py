@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Literal, Self
 
+from citewatch.causes import Cause
 from citewatch.models.base import Record
 from citewatch.models.document import Source
 from citewatch.models.parts import Span
@@ -52,7 +53,7 @@ class Review(Record):
 
     retrieval_id: str
     state: Verdict
-    reason: str
+    cause: Cause
 
 
 class Decision(Record):

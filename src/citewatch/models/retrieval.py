@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from citewatch.causes import Cause
 from citewatch.models.base import Record
 
 Outcome = Literal[
@@ -39,7 +40,7 @@ class Fetched(Record):
     """Each URL that answered with a redirect, in order, starting with the requested one."""
     retrieved_at: datetime
     outcome: Outcome
-    detail: str | None = None
+    cause: Cause | None = None
     http_status: int | None = None
     content_type: str | None = None
     etag: str | None = None
@@ -47,6 +48,13 @@ class Fetched(Record):
     addresses: list[str] = []
     """Every address connected to, so that a cached copy can be judged under a later policy."""
     body: bytes | None = Field(default=None, repr=False)
+
+    @property
+    def detail(self) -> str | None:
+        return self.cause.detail if self.cause else None
+
+    def failed(self, cause: Cause) -> "Fetched":
+        return self.replace(outcome=cause.outcome, cause=cause)
 
 
 class RobotsFile(Record):
@@ -73,9 +81,17 @@ class Retrieval(Record):
     published_at: str | None = None
     outcome: Outcome
     detail: str | None = None
+    cause: Cause | None = None
     cache: CacheState = "miss"
     document_id: str | None = None
 
     @property
     def url(self) -> str:
         return self.final_url or self.requested_url
+
+    @property
+    def failure(self) -> Cause:
+        """Why a run has no text of it. One that was stored with no cause is quoted."""
+        if self.outcome == "ok":
+            return Cause.of("pruned")
+        return self.cause or Cause.of("quoted", detail=self.detail or self.outcome)

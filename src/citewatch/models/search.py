@@ -6,6 +6,7 @@ from typing import Annotated, Any, Final, Literal
 
 from pydantic import AfterValidator, JsonValue
 
+from citewatch.causes import Cause
 from citewatch.models.base import Record
 from citewatch.models.units import Host
 
@@ -79,6 +80,7 @@ class Search(Record):
     http_status: int | None = None
     task_id: str | None = None
     detail: str | None = None
+    cause: Cause | None = None
     ignored: list[str] = []
     """The search options that this engine has no parameter for."""
     notice: str | None = None
@@ -88,6 +90,9 @@ class Search(Record):
     cached: bool = False
     led_by: str | None = None
     """For a follow-up search, the part of the question, gap or conflict that prompted it."""
+
+    def with_cause(self, cause: Cause | None) -> "Search":
+        return self.replace(cause=cause, detail=cause.detail if cause else None)
 
     @property
     def has_failed(self) -> bool:
@@ -119,6 +124,16 @@ class Candidate(Record):
     review_reason: str | None = None
     reviewed_by: str | None = None
     reviewed_at: datetime | None = None
+    cause: Cause | None = None
+    """Of its review, or else of its being left out or unread. A person's decision has none."""
+
+    def excluded(self, cause: Cause) -> "Candidate":
+        return self.replace(
+            review_state="excluded", exclusion_reason=cause.kind, selection_reason=cause.detail, cause=cause
+        )
+
+    def reviewed(self, state: ReviewState, cause: Cause) -> "Candidate":
+        return self.replace(review_state=state, review_reason=cause.detail, cause=cause)
 
 
 class Discovery(Record):

@@ -9,8 +9,7 @@ from citewatch.report import wording
 from citewatch.report.diff import around_difference
 from citewatch.report.escape import clip
 from citewatch.report.problems import other_gaps, troubled_searches, unread_pages
-from citewatch.report.reasons.gaps import gap_reason
-from citewatch.report.reasons.reason import LONGEST_REASON
+from citewatch.report.reasons import LONGEST_REASON, gap_reason
 
 OUTAGE = wording.Label("Outage", "bad")
 DOUBTS = {"no_answer": "no answer", "unsure": "a doubtful answer"}

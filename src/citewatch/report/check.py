@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from citewatch.models.check import CheckedCitation, CheckReport, Statement
 from citewatch.models.retrieval import Retrieval
-from citewatch.report.reasons.pages import page_reason
-from citewatch.report.reasons.reason import Reason, reason
+from citewatch.report.reasons import Reason, page_reason, reason
 from citewatch.report.wording import VERDICTS, Label, count
 from citewatch.text.marks import find_whole
 

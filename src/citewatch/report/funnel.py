@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from citewatch.models.report import Report
 from citewatch.models.search import Candidate
-from citewatch.report.reasons.candidates import CandidateWords
-from citewatch.report.reasons.reason import Reason
+from citewatch.report.candidates import CandidateWords
+from citewatch.report.reasons import Reason
 
 # Each stage's name, and what is said of the leads that did not reach it.
 _STAGES = {

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from citewatch.report.addresses import readable
 from citewatch.report.escape import kept_lines, plain
-from citewatch.report.reasons.reason import Reason
+from citewatch.report.reasons import Reason
 from citewatch.report.wording import Tone
 from citewatch.text.marks import around_mark
 

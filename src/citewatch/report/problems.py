@@ -5,12 +5,9 @@ from typing import NamedTuple
 
 from citewatch.models.answer import Gap
 from citewatch.models.report import Report
-from citewatch.models.retrieval import Retrieval
 from citewatch.models.search import Search
 from citewatch.report.escape import clip
-from citewatch.report.reasons.pages import http_status, page_reason
-from citewatch.report.reasons.reason import LONGEST_REASON, Reason, reason
-from citewatch.report.reasons.searches import search_reason
+from citewatch.report.reasons import LONGEST_REASON, Reason, page_reason, reason, search_reason
 
 _SEARCH_STATES = {
     "pending": "still pending",
@@ -44,11 +41,6 @@ def other_gaps(report: Report) -> list[Gap]:
     if verdict and verdict.reason == "only_old_pages":
         told |= {"no_answer"}
     return [gap for gap in report.gaps if gap.reason not in told and gap is not verdict]
-
-
-def why_unread(retrieval: Retrieval) -> str:
-    """As a gap stores it."""
-    return clip(retrieval.detail or http_status(retrieval) or retrieval.outcome, LONGEST_REASON)
 
 
 def unread_pages(report: Report) -> list[ReportedProblem]:

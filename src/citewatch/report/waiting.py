@@ -5,8 +5,8 @@ from typing import NamedTuple
 from citewatch.models.report import Report
 from citewatch.models.search import Candidate
 from citewatch.report import wording
-from citewatch.report.reasons.candidates import CandidateWords
-from citewatch.report.reasons.reason import Reason
+from citewatch.report.candidates import CandidateWords
+from citewatch.report.reasons import Reason
 
 # An answer nearly always quotes one of a run's first few passages, so a reviewer sees each of those.
 _LEADING_PASSAGES = 5

@@ -12,11 +12,10 @@ from citewatch.models.report import Report, Usage
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.urls import hostname
 from citewatch.report.addresses import readable_host
+from citewatch.report.candidates import LONGEST_TITLE
 from citewatch.report.escape import clip
 from citewatch.report.problems import why_no_answer
-from citewatch.report.reasons.candidates import LONGEST_TITLE
-from citewatch.report.reasons.gaps import gap_reason
-from citewatch.report.reasons.reason import Reason
+from citewatch.report.reasons import Reason, gap_reason
 from citewatch.report.sources import Point, Sources
 from citewatch.text.labels import beyond_title
 

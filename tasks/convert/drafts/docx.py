@@ -29,7 +29,7 @@ def read(body: Body) -> Draft:
     package = open_package(body)
     parts = (name for name in package.namelist() if name.endswith(".xml"))
     if sum(package.read(name).count(b"<") for name in parts) > MAX_TAGS:
-        raise Refusal("too_large", f"it has over {MAX_TAGS:,} tags")
+        raise Refusal("too_many_tags", limit=MAX_TAGS)
     return _Document(docx.Document(BytesIO(body.data))).draft()
 
 

@@ -60,7 +60,7 @@ class Marker:
     def _count(self, characters: int) -> None:
         self._length += characters
         if self._length > LONGEST_DRAFT:
-            raise Refusal("too_large", f"its text is over {LONGEST_DRAFT:,} characters")
+            raise Refusal("too_much_text", limit=LONGEST_DRAFT)
 
 
 def _closed(mark: Mark, text: str) -> Mark:

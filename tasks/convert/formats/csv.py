@@ -68,8 +68,7 @@ def split_lines(text: str, delimiter: str) -> Iterator[Line]:
         if row == [_END]:
             return
         if row and row[-1].endswith(_END):
-            where = f"before {row[-1].removesuffix(_END)[:40]!r} in line {line}"
-            raise Refusal("unreadable", f"the quotation mark {where} is never closed. Close it, or remove it")
+            raise Refusal("open_quotation", text=row[-1].removesuffix(_END)[:40], line=line)
         if any(cells := [cell.strip() for cell in row]):
             yield Line(line, cells)
         line = reader.line_num + 1

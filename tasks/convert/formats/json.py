@@ -22,9 +22,9 @@ def read(body: Body) -> Content:
     try:
         values = list(_values(decode(body)))
     except json.JSONDecodeError as error:
-        raise Refusal("unreadable", f"it is not valid JSON: {error}") from None
+        raise Refusal("invalid_json", error=str(error)) from None
     except RecursionError:
-        raise Refusal("unreadable", "its JSON is nested too deeply") from None
+        raise Refusal("deep_json") from None
     root = values[0] if len(values) == 1 else values
     title = root.get("title") if isinstance(root, dict) else None
     return Content(_lines("", root), title=title if isinstance(title, str) else None)

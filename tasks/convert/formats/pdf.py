@@ -37,14 +37,12 @@ def read_blocks(
         for page in without_margins(pages):
             length += sum(len(word.text) for line in page.lines for word in line.words)
             if length > MAX_CHARACTERS:
-                raise Refusal("too_large", f"its text is over {MAX_CHARACTERS:,} characters")
+                raise Refusal("too_much_text", limit=MAX_CHARACTERS)
             parts += layout.parts(prepare(page))
     mark_headings(parts, catalog.bookmarks())
     blocks = list(blocks_of(across_breaks(parts, layout.joiner)))
     if not any(clean(block.text) for block in blocks):
-        unknown = pages.has_unknown_characters
-        cause = "its fonts do not say which characters they draw" if unknown else "it may be a scan"
-        raise Refusal("unreadable", f"the PDF has no text that can be read: {cause}, and needs OCR")
+        raise Refusal("unknown_characters" if pages.has_unknown_characters else "scan")
     return blocks
 
 
@@ -53,5 +51,5 @@ def _opened(data: bytes) -> PdfDocument:
         return PdfDocument(data)
     except PdfiumError as error:
         if error.err_code == FPDF_ERR_PASSWORD:
-            raise Refusal("unreadable", "the PDF is encrypted and needs a password") from error
+            raise Refusal("locked_pdf") from error
         raise

@@ -16,10 +16,9 @@ def open_package(body: Body) -> ZipFile:
     parts = package.infolist()
     xml_size = sum(part.file_size for part in parts if part.filename.endswith((".xml", ".rels")))
     if xml_size > MAX_TEXT_BYTES or sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
-        limits = f"{MAX_TEXT_BYTES // 10**6} MB of XML or {MAX_UNPACKED_BYTES // 10**6} MB in all"
-        raise Refusal("too_large", f"it unpacks to over {limits}")
+        raise Refusal("unpacks_too_far", xml=MAX_TEXT_BYTES // 10**6, whole=MAX_UNPACKED_BYTES // 10**6)
     if "_rels/.rels" in package.namelist() and _STRICT in package.read("_rels/.rels"):
-        raise Refusal("unsupported_type", "it is Strict Open XML; save it as an ordinary DOCX, XLSX or PPTX")
+        raise Refusal("strict_office")
     return package
 
 

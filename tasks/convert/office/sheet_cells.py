@@ -146,8 +146,6 @@ def _spread(rows: dict[int, dict[int, SheetCell]], merged: Sequence[Any]) -> Non
             covered = columns[bisect_left(columns, area.min_col) : bisect_right(columns, area.max_col)]
             spanned = numbers[bisect_left(numbers, area.min_row) : bisect_right(numbers, area.max_row)]
             if (places := places + len(covered) * len(spanned)) > MAX_MERGED_CELLS:
-                raise Refusal(
-                    "too_large", f"its merged cells cover over {MAX_MERGED_CELLS:,} others. Unmerge them"
-                )
+                raise Refusal("too_many_merged", limit=MAX_MERGED_CELLS)
             for number in spanned:
                 rows[number].update(dict.fromkeys(covered, cell))

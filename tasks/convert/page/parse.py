@@ -33,13 +33,13 @@ def parse(markup: str) -> Element:
 
 def _parse_utf8(data: bytes) -> Element:
     if len(data) > MAX_TAGS and data.count(b"<") > MAX_TAGS:
-        raise Refusal("too_large", f"it has over {MAX_TAGS:,} tags")
+        raise Refusal("too_many_tags", limit=MAX_TAGS)
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
     )
     root = etree.fromstring(_PAGE_END.sub(b"", data).replace(b"\0", b"") or b" ", parser)
     if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
-        raise Refusal("unreadable", "its elements are nested more than 2,048 deep")
+        raise Refusal("deep_html")
     return etree.Element("html") if root is None else root
 
 

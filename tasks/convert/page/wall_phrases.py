@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Wall(NamedTuple):
-    name: str
+    code: str
     title: re.Pattern[str]
     """A whole title or headline, apart from the site's name."""
     phrase: re.Pattern[str]
@@ -30,7 +30,7 @@ CONSENT_OPENING = _in_lower_case(
 )
 
 BOT_CHECK = Wall(
-    "a bot check",
+    "bot_check",
     any_of(
         "just a moment|one moment,? please|attention required|access denied|pardon our interruption",
         "(?:security|browser|robot|bot) (?:check|verification)|human verification|client challenge|captcha",
@@ -54,7 +54,7 @@ BOT_CHECK = Wall(
     ),
 )
 CONSENT = Wall(
-    "a consent page",
+    "consent_page",
     any_of(
         "before you continue.*|(?:cookie )?consent(?: required)?|your privacy choices|.{0,30}に移動する前に"
     ),
@@ -67,7 +67,7 @@ CONSENT = Wall(
     ),
 )
 LOGIN = Wall(
-    "a login page",
+    "login_page",
     any_of(
         r"(?:please )?(?:log|sign)[ -]?in(?: required| or sign up| to (?:continue|your account))?",
         "ログイン|サインイン",
@@ -80,7 +80,7 @@ LOGIN = Wall(
     ),
 )
 PAYWALL = Wall(
-    "a paywall stub",
+    "paywall",
     any_of("subscribe to (?:read|continue)|subscription required|subscribers only"),
     _in_lower_case(
         r"(?:subscribe|register|sign up|(?:log|sign) in|account)(?: now| today)? to "
@@ -103,7 +103,7 @@ PAYWALL = Wall(
     ),
 )
 NOT_FOUND = Wall(
-    "a notice that the page does not exist",
+    "missing_page",
     any_of(
         r"(?:oops\W+|sorry\W+)?(?:error\W*)?(?:404\W*)?(?:error\W*)?"
         r"(?:(?:page|file|article|content) )?not found|(?:error )?404(?: error)?",
@@ -122,7 +122,7 @@ NOT_FOUND = Wall(
     ),
 )
 SCRIPT_SHELL = Wall(
-    "an empty shell that scripts would fill",
+    "script_shell",
     any_of("javascript is (?:required|disabled|not available)"),
     _in_lower_case(
         r"(?:please|need to|must) (?:enable|turn on) javascript|enable javascript to",

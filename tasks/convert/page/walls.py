@@ -37,7 +37,7 @@ _SITE_NAME_SEPARATOR = re.compile(r" [-–—·] |[|｜]")
 
 
 def refusal(wall: Wall) -> Refusal:
-    return Refusal("wall", f"the page is {wall.name}", needs_browser=wall is SCRIPT_SHELL)
+    return Refusal(wall.code)
 
 
 def mentions_paywall(lines: list[Line]) -> bool:

@@ -6,10 +6,10 @@ from citewatch.models.search import Query
 from citewatch.tasks.search.engine import (
     OPTIONS,
     Account,
-    Cause,
     Engine,
     Lead,
     Problem,
+    ProblemCause,
     Request,
     dig,
     message_in,
@@ -26,7 +26,7 @@ _LANGUAGES = codes("""
     pl pt-br pt-pt ro ru sk sl sr sv ta te th tr uk vi zh-hans zh-hant
 """)
 _OWN_NAMES = {"ja": "jp", "no": "nb", "pt": "pt-br", "zh": "zh-hans"}
-_CAUSES: dict[str, Cause] = {"SUBSCRIPTION_TOKEN_INVALID": "key", "QUOTA_LIMITED": "quota"}
+_CAUSES: dict[str, ProblemCause] = {"SUBSCRIPTION_TOKEN_INVALID": "key", "QUOTA_LIMITED": "quota"}
 
 
 class Brave(Engine):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import quote, urljoin
 
-from citewatch.http.wikimedia import ADD_CONTACT
+from citewatch.causes.wording import ADD_CONTACT
 from citewatch.models.search import Capture, Query
 from citewatch.tasks.search.engine import (
     Account,

@@ -63,5 +63,7 @@ def test_no_gap(question, claims):
 
 
 def test_a_gap_that_the_model_named_is_not_named_again():
-    named = answer(LENGTH).replace(gaps=[Gap(reason="model", detail="The opening date is not given.")])
+    named = answer(LENGTH).replace(
+        gaps=[Gap.of("unanswered_by_model", part="The opening date is not given.")]
+    )
     assert find_gaps(read_question(BOTH), named) == []

@@ -34,7 +34,7 @@ def spellings(ip):
 @given(PRIVATE_V4)
 def test_no_spelling_of_a_private_address_passes(ip):
     for host in [*spellings(ip), f"[::{ip}]", f"[::ffff:0:{ip}]", f"[64:ff9b:1::{ip}]"]:
-        assert "allow_networks" in DEFAULT.refusal([f"http://{host}:8080/"], []), host
+        assert "allow_networks" in DEFAULT.refusal([f"http://{host}:8080/"], []).detail, host
 
 
 @given(st.ip_addresses(network="8.0.0.0/7"))
@@ -52,7 +52,7 @@ def test_what_passes_is_global_to_the_standard_library_too(ip):
 @given(st.text() | st.text("htps:/\\@[]:.%#?01xf\t\ud800").map("http://".__add__))
 def test_no_input_raises_and_each_refusal_is_printable(text):
     for refusal in (DEFAULT.refusal([text], []), DEFAULT.refusal([], [text])):
-        assert refusal is None or refusal.isprintable()
+        assert refusal is None or refusal.detail.isprintable()
 
 
 @pytest.mark.parametrize(
@@ -76,8 +76,8 @@ def test_special_ipv6_is_refused(address):
     ids=lambda value: value[:30],
 )
 def test_refusals_name_their_cause(url, cause):
-    assert cause in DEFAULT.refusal([url], [])
-    assert "hunter2" not in DEFAULT.refusal([url], [])
+    assert cause in DEFAULT.refusal([url], []).detail
+    assert "hunter2" not in DEFAULT.refusal([url], []).detail
 
 
 def test_allow_networks_opens_only_what_it_lists():
@@ -90,8 +90,8 @@ def test_allow_networks_opens_only_what_it_lists():
 def test_host_lists_cover_subdomains_and_denial_wins():
     policy = Policy(FetchSettings(allow_hosts=["example.org", "例え.jp"], deny_hosts=["ads.example.org"]))
     assert policy.refusal(["https://WWW.example.org./", "https://xn--r8jz45g.jp/"], []) is None
-    assert "deny_hosts" in policy.refusal(["https://a.ads.example.org./"], [])
-    assert "allow_hosts" in policy.refusal(["https://notexample.org/"], [])
+    assert "deny_hosts" in policy.refusal(["https://a.ads.example.org./"], []).detail
+    assert "allow_hosts" in policy.refusal(["https://notexample.org/"], []).detail
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_host_lists_cover_subdomains_and_denial_wins():
 )
 def test_a_proxy_is_not_asked_for_a_name_that_cannot_be_public(host):
     name = host.rstrip(".")
-    assert f'add "{name}" to fetch.allow_names' in DEFAULT.proxied_refusal(host, [])
+    assert f'add "{name}" to fetch.allow_names' in DEFAULT.proxied_refusal(host, []).detail
     assert DEFAULT.proxied_refusal(host, ["8.8.8.8"])  # Some resolvers answer for every name.
     assert DEFAULT.copy_refusal([f"http://{host}/"], [])
     for allowed in ({"allow_names": [name]}, {"allow_hosts": [name]}):

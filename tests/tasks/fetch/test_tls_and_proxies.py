@@ -113,7 +113,7 @@ def test_wikimedias_403_names_the_contact(new_fetcher, site, host, contact, told
 
 
 def test_a_vpns_fake_address_is_refused_with_its_range_and_cause():
-    refusal = Policy(Settings().fetch).refusal(["http://site.test/"], ["198.19.0.7"])
+    refusal = Policy(Settings().fetch).refusal(["http://site.test/"], ["198.19.0.7"]).detail
     assert ("VPN" in refusal, 'add "198.18.0.0/15" to fetch.allow_networks' in refusal) == (True, True)
 
 

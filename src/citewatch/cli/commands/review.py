@@ -15,8 +15,8 @@ from citewatch.models.evidence import Verdict
 from citewatch.models.report import Report
 from citewatch.models.search import Candidate
 from citewatch.report.addresses import readable
+from citewatch.report.candidates import NO_REASON, CandidateWords
 from citewatch.report.escape import plain
-from citewatch.report.reasons.candidates import NO_REASON, CandidateWords
 from citewatch.report.waiting import leading_passages
 from citewatch.settings.load import load_settings
 

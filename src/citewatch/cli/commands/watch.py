@@ -16,7 +16,6 @@ from citewatch.cli.running import running
 from citewatch.cli.watch_health import INTERRUPTED, WatchHealth, health_of_watches
 from citewatch.errors import InputError, StoreError
 from citewatch.flows.steps.stopped import recording_failure
-from citewatch.models.answer import Gap
 from citewatch.models.report import Report
 from citewatch.models.runs import RunSummary
 from citewatch.report.escape import clip
@@ -144,9 +143,8 @@ def watch_history(
 
 
 def _as_failed(run: RunSummary) -> Report:
-    gaps = [Gap(reason="interrupted", detail=INTERRUPTED)]
     shared = run.model_dump(include={"run_id", "question", "started_at"})
-    return Report(status="failed", finished_at=run.started_at, gaps=gaps, **shared)
+    return Report(status="failed", finished_at=run.started_at, gaps=[INTERRUPTED], **shared)
 
 
 def watch_test(name: Name, /) -> int:

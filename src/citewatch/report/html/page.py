@@ -13,9 +13,7 @@ from citewatch.report.addresses import readable
 from citewatch.report.diff import word_diff
 from citewatch.report.escape import clip, href, kept_lines, plain, visible
 from citewatch.report.html.script import direction, script
-from citewatch.report.reasons.gaps import gap_reason
-from citewatch.report.reasons.pages import page_reason
-from citewatch.report.reasons.searches import search_reason
+from citewatch.report.reasons import gap_reason, page_reason, search_reason
 from citewatch.text.marks import around_mark
 
 _PACKAGE = "citewatch.report.html"

@@ -7,7 +7,7 @@ from citewatch.models.retrieval import Retrieval
 from citewatch.report import check, wording
 from citewatch.report.check import Finding
 from citewatch.report.outline import Item, Line, Outline, Section, Words, beneath, quoted, shortened, under
-from citewatch.report.reasons.gaps import gap_reason
+from citewatch.report.reasons import gap_reason
 
 
 def check_outline(report: CheckReport) -> Outline:

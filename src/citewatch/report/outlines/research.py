@@ -7,6 +7,7 @@ from citewatch.models.answer import Citation, Claim
 from citewatch.models.report import Report
 from citewatch.models.retrieval import Retrieval
 from citewatch.report import wording
+from citewatch.report.candidates import CandidateWords
 from citewatch.report.escape import clip, kept_lines, plain
 from citewatch.report.nearest import NearestOnPage, nearest_on_pages, uncited_pages
 from citewatch.report.outline import (
@@ -23,9 +24,7 @@ from citewatch.report.outline import (
 )
 from citewatch.report.outlines.watch import changes_section
 from citewatch.report.problems import other_gaps, troubled_searches, unread_pages
-from citewatch.report.reasons.candidates import CandidateWords
-from citewatch.report.reasons.gaps import gap_reason
-from citewatch.report.reasons.reason import LONGEST_REASON, Reason
+from citewatch.report.reasons import LONGEST_REASON, Reason, gap_reason
 from citewatch.report.sources import AnswerGroup, Point, Sources, answer_groups
 from citewatch.report.waiting import WaitingPage, waiting_pages
 

@@ -10,8 +10,7 @@ from citewatch.models.rows import header_key
 from citewatch.models.table import URL_HEADER, Cell, Row, Table
 from citewatch.report import wording
 from citewatch.report.escape import clip
-from citewatch.report.reasons.gaps import gap_reason
-from citewatch.report.reasons.reason import Reason, full_stop
+from citewatch.report.reasons import Reason, full_stop, gap_reason
 from citewatch.report.wording import Label, count
 
 _EMPTY = {
