@@ -1,10 +1,8 @@
 """Each test fails if Prefect changes something that `citewatch.orchestration.internals` relies on."""
 
 import asyncio
-import os
 import signal
 import sqlite3
-import subprocess
 import sys
 import threading
 from uuid import uuid4
@@ -147,32 +145,6 @@ with capture_sigterm():
 
 def test_a_sigterm_that_meets_a_finalizer_still_stops_the_run(offline_project):
     offline_project.run("-c", SIGNAL_IN_A_FINALIZER, command=sys.executable, code=-signal.SIGTERM)
-
-
-LOADED = """
-import logging, sys
-from citewatch.orchestration.internals.loading import DEFERRED, load_prefect
-load_prefect()
-import citewatch.api, prefect
-assert not {*DEFERRED, "click", "pydantic.v1"} & {*sys.modules}
-assert logging.getLogger("prefect").level == logging.ERROR
-
-prefect._internal.schemas.validators.validate_values_conform_to_schema({"a": 1}, {"type": "object"})
-from prefect.blocks.system import Secret
-assert Secret(value="a").get() == "a"
-assert citewatch.research.parameters.properties["question"]["description"] == "What to find out."
-assert prefect.utilities.names.generate_slug(2).count("-") == 1
-assert "__init__.py" in prefect.utilities.filesystem.filter_files(citewatch.__path__[0], ["*.pyc"])
-assert "digraph" in prefect.utilities.visualization.graphviz.Digraph().source
-assert prefect.logging.handlers.Traceback.from_exception(ValueError, ValueError(), None).trace.stacks
-assert len(prefect._internal.schemas._registry.non_fetching_registry()) == 0
-assert prefect._internal.schemas.validators.referencing.exceptions.Unresolvable
-"""
-
-
-def test_what_a_command_leaves_unloaded_is_there_when_it_is_needed():
-    environment = os.environ | {"PREFECT_LOGGING_LEVEL": "ERROR"}
-    subprocess.run([sys.executable, "-c", LOADED], env=environment, check=True)
 
 
 def test_a_runners_polls_mark_its_deployment_ready_at_once_and_then_seldom(prefect_api):

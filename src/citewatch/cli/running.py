@@ -13,7 +13,6 @@ from citewatch.cli.progress import showing_progress
 from citewatch.errors import CitewatchError, InputError, ServerError
 from citewatch.flows.runtime.progress import listening
 from citewatch.models.progress import Progress
-from citewatch.orchestration.internals.loading import load_prefect
 from citewatch.server import temporary
 from citewatch.server.watchdog import on_server_loss
 from citewatch.settings.load import current_settings
@@ -56,7 +55,6 @@ def running(*, verbose: bool) -> Iterator[None]:
 
             with listening(listen), on_server_loss(_give_up):
                 temporary.start_early(current_settings())
-                load_prefect()
                 yield
         gc.freeze()  # Spares the exit a search for garbage.
     except KeyboardInterrupt:
