@@ -5,18 +5,17 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from citewatch import lang
 from citewatch.models.parts import Block, Group, Span
+from citewatch.text.scripts import DENSE
 from citewatch.text.sentences import sentence_spans
 
 STATES_DEFAULT = re.compile(r"=|\b[Dd]efaults?(?::| to| is) \S|[(\[][Dd]efault \S")
 """A term or heading that does so must stay open to quoting."""
 
 _LONGEST_HEADING = 200
-# Thai, Lao, Myanmar, Khmer, kana and Han: a character says about twice as much as a Latin letter.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uff00-\uff9f]+")
-_POINTS_AHEAD = re.compile(
-    r"\b(?:following|follows|below|these|this (?:example|command|table|list))\b|以下|次の|下記", re.IGNORECASE
-)
+_UNSPACED = re.compile(f"[{DENSE}]+")
+_POINTS_AHEAD = lang.pattern("<whole words.pointing_ahead>", re.IGNORECASE)
 # Where to cut a sentence that is too long, best first.
 _PAUSES = ("; ", "；", ", ", "、", "，", " ")
 

@@ -3,22 +3,24 @@
 import re
 from collections.abc import Sequence
 
+from citewatch import lang
 from citewatch.tasks.check.inline import InlineSpan, InlineSpans
 from citewatch.tasks.check.references import YEAR, Entry
 from citewatch.text.cldr import month_names
 from citewatch.text.names import OPENERS
+from citewatch.text.scripts import ALL_HAN, HAN_REPEAT, HIRAGANA, KATAKANA_BLOCK
 from citewatch.text.terms import fold
 
 _WORD = r"[A-ZÀ-ÞĀ-ž][\w'’-]*"
-_JAPANESE_NAME = r"[\u30a1-\u30ff\u3400-\u9fff々]{1,20}"
+_JAPANESE_NAME = f"[{KATAKANA_BLOCK}{ALL_HAN}{HAN_REPEAT}]{{1,20}}"
 _NAME = rf"(?:(?:van|von|de|der|la) )*{_WORD}(?:(?: (?:of|for|the|on))* {_WORD}){{0,6}}"
 _OTHERS = rf"(?:(?:, {_NAME}){{0,5}},? (?:&|and) {_NAME}| et al\.?)?"
-_AUTHORS = rf"(?P<authors>{_NAME}{_OTHERS}|{_JAPANESE_NAME}(?:ら|ほか)?)"
+_AUTHORS = rf"(?P<authors>{_NAME}{_OTHERS}|{_JAPANESE_NAME}<citing.and_others>?)"
 _YEARS = rf"(?P<years>{YEAR}(?:, ?{YEAR}){{0,5}})(?:(?:, ?|: ?)(?:pp?\. ?|ch\. ?)?\d[\d–-]{{0,10}})?"
-_ONE = re.compile(rf"(?:(?:see(?: also)?|e\.g\.|cf\.),? )?{_AUTHORS}[,，、]? ?{_YEARS}")
+_ONE = lang.pattern(rf"(?:(?:see(?: also)?|e\.g\.|cf\.),? )?{_AUTHORS}[,，、]? ?{_YEARS}")
 _BRACKETS = re.compile(r"[(（\[]([^()（）\[\]]{4,400})[)）\]]")
-_IN_SENTENCE = re.compile(rf"{_AUTHORS}(?:['’]s)? ?[(（]{_YEARS}[)）]")
-_NOT_A_SURNAME = frozenset({"et", "al", "and", "ら", "ほか"})
+_IN_SENTENCE = lang.pattern(rf"{_AUTHORS}(?:['’]s)? ?[(（]{_YEARS}[)）]")
+_NOT_A_SURNAME = frozenset({"et", "al", "and", *lang.words("citing.and_others")})
 
 
 class AuthorYear:
@@ -58,7 +60,9 @@ class AuthorYear:
         return match[0]
 
     def _entries(self, authors: str, years: str) -> list[Entry]:
-        names = [each for each in re.findall(r"[^\W\dぁ-ゖ]+", fold(authors)) if each not in _NOT_A_SURNAME]
+        names = [
+            each for each in re.findall(rf"[^\W\d{HIRAGANA}]+", fold(authors)) if each not in _NOT_A_SURNAME
+        ]
         found = []
         for year in re.findall(YEAR, years):
             places = [

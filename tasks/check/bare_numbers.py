@@ -3,25 +3,26 @@
 import re
 from collections.abc import Collection
 
+from citewatch import lang
 from citewatch.models.draft import BlockKind
 from citewatch.text.grammar import PREPOSITIONS, is_verb
 from citewatch.text.names import OPENERS
+from citewatch.text.patterns import Pattern
+from citewatch.text.scripts import HIRAGANA
 
 _NUMBERS = r"[1-9]\d{0,2}(?:(?:, ?| )[1-9]\d{0,2}(?=[,.;。、]| [^a-z]|\s*\Z)){0,9}"
-_AFTER_STOP = re.compile(
+_AFTER_STOP = Pattern(
     rf"(?P<word>[^\s.]*)(?:[.!?][\"”’)]*|[。！？][」）]?)(?P<numbers>{_NUMBERS})(?=\s*\Z|\s+(?P<next>[^\sa-z]\w*))"
 )
-_AFTER_COLON = re.compile(
-    rf"(?P<word>[a-z]{{3,}})(?:[:;]| (?=\d+:\s*\Z))(?P<numbers>{_NUMBERS})(?=:?\s*\Z|\s)"
-)
-_IN_SENTENCE = re.compile(
+_AFTER_COLON = Pattern(rf"(?P<word>[a-z]{{3,}})(?:[:;]| (?=\d+:\s*\Z))(?P<numbers>{_NUMBERS})(?=:?\s*\Z|\s)")
+_IN_SENTENCE = Pattern(
     rf"(?P<word>\b[a-z]{{2,}}s|\b(?:19|20)\d\d|[)%”\"]) (?P<numbers>{_NUMBERS})(?=[,;] [^\d])"
 )
-_JAPANESE = re.compile(
-    rf"(?P<word>[ぁ-ゖ）」])(?<![はがをのにでもとへり])(?<!から) ?(?P<numbers>{_NUMBERS})(?=[。、])"
+_JAPANESE = lang.pattern(
+    rf"(?P<word>[{HIRAGANA}）」])<ja citing.no_particle> ?(?P<numbers>{_NUMBERS})(?=[。、])"
 )
-_ENDS_CELL = re.compile(rf"(?P<word>\b[a-z]{{2,}}|[)%]) (?P<numbers>{_NUMBERS})(?= \||\Z)")
-_SOURCE_CELL = re.compile(rf" \| (?:Sources?|Citations?|References?|出典)(?:\(s\))?: ({_NUMBERS})(?= \||\Z)")
+_ENDS_CELL = Pattern(rf"(?P<word>\b[a-z]{{2,}}|[)%]) (?P<numbers>{_NUMBERS})(?= \||\Z)")
+_SOURCE_CELL = lang.pattern(rf" \| <citing.source_column>(?:\(s\))?: ({_NUMBERS})(?= \||\Z)")
 _PRICE = re.compile(r"[$€£][\d,]+\.\d\d\Z")
 _WHOLE_FIGURE = re.compile(r"\(?(?:(?:1[5-9]|20)\d\d|[$€£¥]?\d{1,3}(?:,\d{3})+)")
 _BEFORE_A_NUMBER = frozenset(
@@ -72,7 +73,7 @@ def _is_figure(match: re.Match[str], kind: BlockKind) -> bool:
     word = match["word"]
     if word.lower() in _BEFORE_A_NUMBER:
         return True
-    if match.re is not _AFTER_STOP:
+    if "next" not in match.re.groupindex:  # It follows no stop.
         return word in PREPOSITIONS or is_verb(word)
     is_decimal = word[-1:].isdigit() and match[0].startswith(f"{word}.{match['numbers']}")
     is_price = _PRICE.search(match.string, max(match.start() - 20, 0), match.end("word"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from citewatch import lang
 from citewatch.models.check import Sentence
 from citewatch.text.facts import read_names
 from citewatch.text.grammar import subject_span, subject_start
@@ -15,7 +16,7 @@ _TELLS = (
     r"|confirm(?:s|ed)?|argue[sd]?|conclude[sd]?)"
 )
 _ATTRIBUTIONS = [
-    re.compile(each, re.IGNORECASE)
+    lang.pattern(each, re.IGNORECASE)
     for each in (
         rf"^{_AS_TOLD} {_WHO}(?:, |: )",
         rf"^{_AS_TOLD} (?P<who>https?://\S+) ",
@@ -24,12 +25,14 @@ _ATTRIBUTIONS = [
         rf"(?:,| [—–-])? \(?{_AS_TOLD} {_WHO}\)?(?=\.?$)",
         r"[,;:]? \(?(?:see(?: also)?|via|source:) (?P<who>https?://\S+?)\)?(?=\.?$)",
         rf"^{_WHO} {_TELLS}(?: that|:|(?= (?:the|an?|it|they) )) ",
-        r"^(?P<who>[^、。]{1,300}?)(?:によると|によれば|に(?:は|よれば)、|では、)、?",
+        r"^(?P<who>[^、。]{1,300}?)<citing.after_teller>、?",
     )
 ]
 _PRONOUN = re.compile(r"(It|They|He|She|Its|Their|His|Her)(['’](?:s|re))?(?= )")
 _LATE_PRONOUN = re.compile(r"(it|they|he|she|its|their|his|her)(['’](?:s|re))?\b")
-_JAPANESE_PRONOUN = re.compile(r"(?:それ|これ|彼女?ら?|同[社氏校館市国])(?=[はがの])")
+_JAPANESE_PRONOUN = lang.pattern("<ja grammar.subject_pronouns>")
+_OWNER_PRONOUNS = tuple(lang.words("grammar.owner_pronouns", "ja"))
+[_POSSESSIVE] = lang.words("grammar.possessive", "ja")
 # In `It is likely that…`, the word stands for nothing.
 _EMPTY_IT = re.compile(
     r"it(?:['’]s| is| was| (?:may|can|should|must|would) be| has been| seems| appears| remains| turns out)"
@@ -101,8 +104,8 @@ def _resolved(claim: str, pronoun: re.Match[str], subject: str, named: str) -> s
     if re.match(r"(?:he|she|his|her)\b", word) and not subject.istitle():
         subject = named if named not in subject else ""
     # After 青葉電機の売上は, a 同社 is the company, not its sales.
-    if word.startswith(("同", "彼")):
-        subject = subject.partition("の")[0]
+    if word.startswith(_OWNER_PRONOUNS):
+        subject = subject.partition(_POSSESSIVE)[0]
     # After `The lake has otters`, a `they` is not the lake.
     if not subject or (re.match(r"they|their", word) and not _PLURAL.search(subject)):
         return claim

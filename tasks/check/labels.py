@@ -2,36 +2,35 @@
 
 import re
 
+from citewatch import lang
 from citewatch.tasks.check.inline import PLACEHOLDER, InlineSpan, InlineSpans
 from citewatch.tasks.check.marks import MARK
+from citewatch.text.scripts import HIRAGANA, KATAKANA_TO_HAN
 
-_SOURCE = (
-    r"(?:sources?|refs?\.?|references?|citation|link|url|via|see(?: also)?|cf\.|read more|quellen?|fuentes?"
-    r"|出典|参考|参照|引用元?|ソース|出所|情報源|来源|來源|출처)"
-)
+_SOURCE = "<citing.source_labels>"
 _BETWEEN = r"(?:[\s,;、，・/|&+]|and )"
-_LEAD_IN = re.compile(rf"[\s—–-]*{_SOURCE}\s*[:：]?\s*(?=\x00)", re.IGNORECASE)
+_LEAD_IN = lang.pattern(rf"[\s—–-]*{_SOURCE}\s*[:：]?\s*(?=\x00)", re.IGNORECASE)
 _ONLY_SEPARATORS = re.compile(rf"(?:{_BETWEEN}|[.。()（）\[\]])*")
 _RUN = rf"{PLACEHOLDER}(?:{_BETWEEN}{{0,5}}{PLACEHOLDER}){{0,50}}"
-_CITING = re.compile(
+_CITING = lang.pattern(
     # (Reuters), （出典：日経） and (Source: Reuters, 2024)
     rf"[(（\[【] ?(?:{_SOURCE} ?[:：]? ?)?{_RUN}(?:, (?:\d{{4}}|pp?\. ?\d+))? ?[)）\]】]"
     rf"|[(（]{_SOURCE}[:：][^\x00()（）]{{1,80}}{_RUN} ?[)）]"
     # After a sentence has ended, and before the next begins.
     rf"|(?:(?<=[.!?。！？])|(?<=[.!?。！？][\"”)」）])|(?<=\x01))\s{{0,3}}(?:[—–-] )?"
     rf"(?:{_SOURCE}(?: ?[:：])? ?{_RUN}(?:[.。]|(?=\s|\Z))"
-    rf"|(?<!\x01)(?<!\x01 ){_RUN}(?=[.。]?[^\S\n]*(?:\Z|\r|\n(?-i:(?![a-z])))|\s(?-i:[A-Z\u30a1-\u9fff])))"
+    rf"|(?<!\x01)(?<!\x01 ){_RUN}(?=[.。]?[^\S\n]*(?:\Z|\r|\n(?-i:(?![a-z])))|\s(?-i:[A-Z{KATAKANA_TO_HAN}])))"
     # After a dash that ends the line.
     rf"| [—–] {_RUN}(?=\.?(?:\Z|\r))",
     re.IGNORECASE,
 )
 _ADDRESS = re.compile(r"https?://\S+|(?:[a-z\d-]+\.)+[a-z]{2,}(?:/\S*)?(?: ?\+\d+)?")
-_BARE_LABEL = re.compile(rf"{_SOURCE}(?: ?\d+)?|[↗🔗†*]?", re.IGNORECASE)
+_BARE_LABEL = lang.pattern(rf"{_SOURCE}(?: ?\d+)?|[↗🔗†*]?", re.IGNORECASE)
 _NEEDS_AN_OBJECT = re.compile(
     r"\b(?:to|at|on|in|by|from|per|of|for|with|is|are|as|the|an?|this|its|open|see|visit|and|or) \Z",
     re.IGNORECASE,
 )
-_RUNS_ON = re.compile(r" [a-z]| ?[\u3041-\u3096]")
+_RUNS_ON = re.compile(f" [a-z]| ?[{HIRAGANA}]")
 
 
 def only_cites(text: str, spans: InlineSpans) -> bool:

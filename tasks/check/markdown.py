@@ -17,10 +17,11 @@ from citewatch.tasks.check.inline import PLACEHOLDER, InlineSpan, InlineSpans
 from citewatch.tasks.check.labels import names_its_source, only_cites, without_labels
 from citewatch.tasks.check.marks import MARK, is_notation, labels
 from citewatch.tasks.check.references import Entry, split_references
+from citewatch.text.scripts import CJK_BLOCKS, KATAKANA_TO_HAN
 from citewatch.text.sentences import sentence_spans
 
-_BREAK_WITHIN_CJK = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])")
-_BREAK_AFTER_SPAN = re.compile(rf"({PLACEHOLDER})\n(?=[A-Z\u30a1-\u9fff])")
+_BREAK_WITHIN_CJK = re.compile(rf"(?<=[{CJK_BLOCKS}])\n(?=[{CJK_BLOCKS}])")
+_BREAK_AFTER_SPAN = re.compile(rf"({PLACEHOLDER})\n(?=[A-Z{KATAKANA_TO_HAN}])")
 _STOP_THEN_LOWER_CASE = re.compile(r"(?:\.|(?<=\.)) +([a-z])")
 _BETWEEN_MARKS = re.compile(r"[ ,，、;]{0,3}")
 

@@ -8,12 +8,14 @@ from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
+from citewatch import lang
+
 _SCHEME = re.compile(r"https?\Z", re.IGNORECASE)
 _IN_URL = r"[^\s\x00<>\"`|\\()\[\]“”‘’«»—…\u3001-\u3004\u3008-\u301f\uff01-\uff0f\uff1a-\uff20\uff3b\uff3d]"
 _ESCAPED = r"\\[_&#~*=+%!.$-]"
 _REST_OF_URL = re.compile(rf"://(?:\[[\da-fA-F:]+\])?(?:{_IN_URL}|\({_IN_URL}*\)|\[\]|{_ESCAPED})*")
 # Japanese runs on without a space: https://example.org/reportによると
-_PARTICLE = re.compile(r"[!-~]+(?=[にをでのはがとへ]|から|より)")
+_PARTICLE = lang.pattern("[!-~]+(?=<citing.after_address>)")
 
 
 class _Parser(MarkdownIt):

@@ -5,23 +5,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
+from citewatch import lang
 from citewatch.tasks.check.blocks import MarkdownBlock, Parsed
 from citewatch.tasks.check.inline import PLACEHOLDER, InlineSpan, InlineSpans
 from citewatch.tasks.check.labels import only_cites
 from citewatch.tasks.check.marks import MARK, labels
+from citewatch.text.scripts import HIRAGANA
 
-_TITLE = re.compile(
-    r"[\W\d]{0,6}(?:(?:key|main|selected|cited|list of|主な) ?)?"
-    r"(?:(?:sources?|references?|refs|citations?|bibliography|works cited|footnotes|endnotes|links|"
-    r"further reading|literature|reference list|notes|literatur|quellen|"
-    r"obras citadas|fuentes|referencias|références|참고 ?문헌|출처|脚注|出典|情報源|ソース|来源"
-    r"|(?:参考|参照|引用)(?:した|元)?(?:文献|資料|资料|リンク|サイト|url)?)"
-    r"(?: used| cited| consulted|一覧| and | & |・| ?/ ?)?){1,2}\W{0,3}",
+_TITLE = lang.pattern(
+    r"[\W\d]{0,6}(?:<citing.before_list_title> ?)?"
+    r"(?:<citing.list_titles>(?: <spaced citing.after_list_title>|<unspaced citing.after_list_title>"
+    r"| and | & |・| ?/ ?)?){1,2}\W{0,3}",
     re.IGNORECASE,
 )
 _LINE = re.compile(r"[^\n\r]+[\n\r]?")
 _NUMBERED = re.compile(r"[(（]?(\d{1,3})(?:[)）:：．]|\.(?!\d))")
-_MARK_AS_SUBJECT = re.compile(r"\[\d+\](?: [a-z]+ [a-z]| ?[\u3041-\u3096])")
+_MARK_AS_SUBJECT = re.compile(rf"\[\d+\](?: [a-z]+ [a-z]| ?[{HIRAGANA}])")
 _NUMBER_CELL = re.compile(r"(?:[^|:]{1,12}: )?\[?(\d{1,3})\]?(?: \||\x00)")
 _ENDS_IN_LINK = re.compile(rf"{PLACEHOLDER}\W{{0,3}}(?:\(?(?:[Aa]ccessed|[Rr]etrieved).{{0,40}})?\s*\Z")
 _WITHOUT_SCHEME = re.compile(

@@ -3,13 +3,16 @@
 import re
 from datetime import date
 
+from citewatch import lang
+
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _NAME = rf"\b(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _FORMS = [
-    re.compile(form, re.IGNORECASE)
+    lang.pattern(form, re.IGNORECASE)
     for form in (
-        r"(?<!\d)(?P<year>\d{4}) ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?)(?!\d)",
+        r"(?<!\d)(?P<year>\d{4}) ?(?:[-/.]|<dates.after_year>) ?(?P<month>\d\d?)"
+        r" ?(?:[-/.]|<dates.after_month>) ?(?P<day>\d\d?)(?!\d)",
         r"^(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)(?!\d)",
         rf"{_NAME} {_DAY},? (?P<year>\d{{4}})",
         rf"\b{_DAY} {_NAME},? (?P<year>\d{{4}})",

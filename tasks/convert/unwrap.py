@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-CJK = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+from citewatch.text import scripts
+
+CJK = re.compile(f"[{scripts.CJK}]")
 _ITEM = re.compile(r"[-*+–] |[•▪◦‣●■・※]|\(?\d{1,2}[.)] |\([a-z]\) ")
 _FIELD = re.compile(r"[A-Z][\w ]{0,24}: ")
 ENDED = re.compile(r"[.!?:。！？؟][\"'”’)」』）]*$")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from urllib.parse import unquote
 
+from citewatch import lang
 from citewatch.tasks.crawl.leads import Lead, LeadReranker, rank_leads
 from citewatch.tasks.crawl.links import SiteLink
 from citewatch.tasks.crawl.scope import Place, folder_after_move, folder_of, is_asset, place_of
@@ -15,16 +16,8 @@ MOST_LEADS = 200_000
 # Fewer at a time would choose better, and more would finish sooner.
 AT_ONCE = 4
 # How a link names a list of a whole site's pages, and how it names a part of a site.
-_INDEX_LABEL = re.compile(
-    r"(?:(?:full|complete|general|global|alphabetical|keyword|module|document|website|site) )*"
-    r"(?:index(?: on .*)?|(?:table of )?contents|site ?map|a ?[-–] ?z)"
-    r"|総?(?:目次|索引)|サイトマップ|目录|inhalt(?:sverzeichnis)?|sommaire|table des matières|[ií]ndice",
-    re.IGNORECASE,
-)
-_SECTION_LABEL = re.compile(
-    r"\b(?:reference|documentation|docs|manuals?|guides?|commands|faq|help)$|一覧|マニュアル|ガイド",
-    re.IGNORECASE,
-)
+_INDEX_LABEL = lang.pattern("<links.index>", re.IGNORECASE)
+_SECTION_LABEL = lang.pattern(r"\b<spaced links.section>$|<unspaced links.section>", re.IGNORECASE)
 _INDEX, _SECTION = 3.0, 0.3
 _WIDENING_TURNS = 2
 

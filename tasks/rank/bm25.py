@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from citewatch.models.document import Source
 from citewatch.text.query import QueryTerms
+from citewatch.text.scripts import THAI_AND_LAO
 
 K1 = 0.7
 B = 0.3
 # A term in the title or heading counts as this many uses in the passage.
 CONTEXT = 2.0
 WORD_LIST = 0.3
-_PUNCTUATION = re.compile(r"[.!?:;。！？：、，\u0e00-\u0eff।؟۔]")
+_PUNCTUATION = re.compile(f"[.!?:;。！？：、，{THAI_AND_LAO}।؟۔]")
 
 
 class Hit(NamedTuple):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from citewatch import lang
 from citewatch.models.document import Document, Source
 from citewatch.tasks.rank.bm25 import Hit
 
@@ -13,12 +14,7 @@ NOTES_PENALTY = 3.0
 PARAGRAPH_PULL = 0.6
 PAGE_PULL = 1 / 3
 _UNSCORED_GAP = 10.0
-_NOTES = re.compile(
-    r"(?:references|footnotes|citations|bibliography|further reading|external links|see also"
-    r"|related (?:articles|posts)|einzelnachweise|weblinks|referencias|références|脚注|出典|参考文献|関連項目"
-    r"|外部リンク)(?: ?[\[(]\w+[\])])?",
-    re.IGNORECASE,
-)
+_NOTES = lang.pattern(r"<page.notes_headings>(?: ?[\[(]\w+[\])])?", re.IGNORECASE)
 
 
 def in_surroundings(hits: Sequence[Hit], sources: Sequence[Source]) -> list[Hit]:

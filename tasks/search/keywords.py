@@ -2,37 +2,15 @@
 
 import re
 
-from citewatch.tasks.search.language import CHINESE_GRAMMAR, HIRAGANA
-from citewatch.text.languages import FUNCTION_WORDS
+from citewatch import lang
+from citewatch.tasks.search.language import CHINESE_GRAMMAR
+from citewatch.text.scripts import HAN, HIRAGANA
 
 MOST_KEYWORDS = 12
 
-_NAMES = {
-    "en": "english",
-    "de": "german",
-    "es": "spanish",
-    "fr": "french",
-    "pt": "portuguese",
-    "it": "italian",
-    "nl": "dutch",
-    "sv": "swedish",
-    "pl": "polish",
-    "tr": "turkish",
-    "id": "indonesian",
-    "ru": "russian",
-    "ar": "arabic",
-    "hi": "hindi",
-}
-_PARTICLE = "(?:とは|って|[のはがをにでとも])"
 # Japanese writes its grammar in hiragana. What stays is a word that opens the question, and a noun's ending.
-_JAPANESE_OPENING = re.compile(
-    f"(?!いつ|どこ|だれ|なぜ|なに|なん|ど[のれんうち])([{HIRAGANA}]{{3,12}}){_PARTICLE}"
-)
-_JAPANESE_GRAMMAR = re.compile(
-    f"(?<=[\u4e00-\u9fff])([さみりきちえけめ]|きさ)(?={_PARTICLE})[{HIRAGANA}]+"
-    f"|(?<![\u4e00-\u9fff])[\u4e00-\u9fff](?!{_PARTICLE}|[さみりきちえけめ]{_PARTICLE}|きさ)[{HIRAGANA}]+"
-    f"|[{HIRAGANA}]+|何[\u4e00-\u9fff]?|誰"
-)
+_JAPANESE_OPENING = lang.pattern("<ja keywords.opening>", hiragana=HIRAGANA)
+_JAPANESE_GRAMMAR = lang.pattern("<ja keywords.grammar>", hiragana=HIRAGANA, han=HAN)
 # A star that ends a word is part of a name, as in A*. A pair round words is emphasis.
 _EMPHASIS = re.compile(r"(?<![\w*])(\*+)(\w[^*]*)\1")
 _SEPARATORS = re.compile(
@@ -42,7 +20,7 @@ _SEPARATORS = re.compile(
 
 def keywords(text: str, language: str) -> list[str]:
     """The words that carry meaning, as they were typed and in their order. Never none."""
-    function_words = FUNCTION_WORDS.get(_NAMES.get(language, ""), frozenset())
+    function_words = frozenset(lang.words("words.function", language))
     pieces = _SEPARATORS.split(_without_grammar(_EMPHASIS.sub(r"\2", text), language))
     words = [word for piece in pieces if (word := re.sub("['’]s$", "", piece).strip(".:'‘’-"))]
     shouted = text.isascii() and text.isupper()

@@ -8,14 +8,11 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from citewatch.text.scripts import KANA
+from citewatch import lang
+from citewatch.text.scripts import HAN, HANGUL, HIRAGANA, KANA
 
-HIRAGANA = "\u3041-\u3096"
-CHINESE_GRAMMAR = re.compile(
-    "为什么|為什麼|什么时候|什麼時候|什么|什麼|多少[个個]?|何[时時]|哪[里裡个個些一]?|怎[么麼][样樣]?|如何|[是的吗嗎呢谁誰]"
-)
-_HAN = "\u4e00-\u9fff"
-_ONE_LANGUAGE = {"ja": KANA, "ko": "\uac00-\ud7a3"}
+CHINESE_GRAMMAR = lang.pattern("<zh keywords.grammar>")
+_ONE_LANGUAGE = {"ja": KANA, "ko": HANGUL}
 _QUESTION_WORDS = "wh(?:at|o|en|ere|ich|y)|how"
 # With a capital, inside a sentence, such a word is part of a name.
 _ASKS_IN_ENGLISH = re.compile(
@@ -48,7 +45,7 @@ def evident_language(text: str) -> str | None:
     for language, letters in _ONE_LANGUAGE.items():
         if re.search(f"[{letters}]", text):
             return language
-    han = "".join(re.findall(f"[{_HAN}]", text))
+    han = "".join(re.findall(f"[{HAN}]", text))
     return _japanese_or_chinese(han) if han else None
 
 

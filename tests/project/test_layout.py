@@ -10,7 +10,7 @@ from prefect import Flow
 from tests.support.project import ROOT
 
 BASE = {"causes", "models", "errors", "version"}
-LIBRARIES = {"http", "inference", "judge", "llm", "text"}
+LIBRARIES = {"http", "inference", "judge", "lang", "llm", "text"}
 MAY_IMPORT = {
     **{f"src/citewatch/{name}": BASE | LIBRARIES | {"settings"} for name in sorted(LIBRARIES)},
     "src/citewatch/causes": BASE,

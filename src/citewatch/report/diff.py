@@ -5,12 +5,10 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from citewatch.report.escape import clip, plain
+from citewatch.text.scripts import WORD_EACH
 
-_UNSPACED = (
-    r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
-)
 # A figure is one token, so that 1,200 against 1,300 shows both numbers whole.
-_TOKEN = re.compile(rf"\d+(?:[.,]\d+)*|[^\W\d{_UNSPACED}]+|.", re.DOTALL)
+_TOKEN = re.compile(rf"\d+(?:[.,]\d+)*|[^\W\d{WORD_EACH}]+|.", re.DOTALL)
 
 
 class Piece(NamedTuple):

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from rich.cells import cell_len, chop_cells
 from rich.text import Text
 
-_WIDE = r"\u2e80-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff"
+from citewatch.text.scripts import NEVER_FIRST, WIDE
+
 _OPENING = "“‘(（「『【〈《［"
-_CLOSING = "”’),.:;!?、。，．：；！？）」』】〉》］・ー々ゃゅょっァィゥェォャュョッ"
+_CLOSING = f"”’),.:;!?、。，．：；！？）」』】〉》］・{NEVER_FIRST}"
 _UNBREAKABLE = re.compile(
     rf"(?P<address>(?:https?|file)://\S+)"
-    rf"|(?:[{_OPENING}]{{0,3}}[{_WIDE}]|[^\s{_WIDE}]+)[{_CLOSING}]{{0,3}}(?: \[\d+\])?"
+    rf"|(?:[{_OPENING}]{{0,3}}[{WIDE}]|[^\s{WIDE}]+)[{_CLOSING}]{{0,3}}(?: \[\d+\])?"
 )
 
 

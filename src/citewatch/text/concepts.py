@@ -3,26 +3,26 @@
 import re
 from functools import lru_cache
 
+from citewatch import lang
 from citewatch.text.patterns import Pattern, any_of
-from citewatch.text.scripts import has_kana
+from citewatch.text.scripts import A_PARTICLE, FIRST_KANA, has_kana
 from citewatch.text.terms import content_terms, fold
-from citewatch.text.vocabulary import CONCEPTS, FILLERS, OPPOSITES
 
-_LISTS = re.findall(r"^(\w*)\.(\w+):(.*(?:\n .*)*)", CONCEPTS, re.MULTILINE)
-FAMILY: dict[str, str] = {f"#{concept}": family for family, concept, _ in _LISTS}
+_LISTS = [(name.partition("."), words) for name, words in lang.table("concepts").items()]
+FAMILY = {f"#{concept}": "" if family == "other" else family for (family, _, concept), _ in _LISTS}
 # Each word or beginning, to its concept. A filler has none, and an opposite starts with `not`.
 _MEANINGS: dict[str, str] = {
-    word.replace("_", " "): meaning
+    word: meaning
     for meaning, words in (
-        ("", FILLERS),
-        *((f"#{concept}", words) for _, concept, words in _LISTS),
-        *((f"not#{concept}", words) for concept, words in OPPOSITES.items()),
+        ("", lang.words("words.fillers")),
+        *((f"#{concept}", words) for (_, _, concept), words in _LISTS),
+        *((f"not#{concept}", words) for concept, words in lang.table("opposites").items()),
     )
-    for word in words.split()
+    for word in words
 }
-_PHRASES = any_of(word for word in _MEANINGS if word < "ぁ" and not word.rstrip("*").isalpha())
+_PHRASES = any_of(word for word in _MEANINGS if word < FIRST_KANA and not word.rstrip("*").isalpha())
 _LATIN = Pattern(rf"(?:{_PHRASES})(?![a-z])|[a-z]+")
-_UNSPACED = Pattern(any_of(word for word in _MEANINGS if not word.isascii()))
+_UNSPACED = Pattern(lambda: any_of(word for word in _MEANINGS if not word.isascii()))
 _LONGEST_BEGINNING = max(len(word) for word in _MEANINGS if word[-1] == "*")
 
 
@@ -64,9 +64,9 @@ def _read(text: str) -> tuple[list[str], str]:
 
     folded = fold(text)
     rest = _LATIN.sub(take, folded)
-    if rest and max(rest) >= "ぁ":
+    if rest and max(rest) >= FIRST_KANA:
         # Kana tell Japanese from Chinese, so one stays even if all were in the words taken out.
-        rest = _UNSPACED.sub(take, rest) + (" の" if has_kana(folded) else "")
+        rest = _UNSPACED.sub(take, rest) + (f" {A_PARTICLE}" if has_kana(folded) else "")
     return meanings, rest
 
 

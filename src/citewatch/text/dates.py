@@ -5,50 +5,50 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from citewatch import lang
 from citewatch.text.cldr import month_names
 from citewatch.text.numerals import KANJI, read_number
 from citewatch.text.patterns import Pattern, any_of
+from citewatch.text.scripts import FIRST_THAI, THAI_LETTERS
 
-_LATIN_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl")
-_ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}
+_LATIN_LANGUAGES = tuple(lang.words("dates.locale"))
+_ERAS = {name: int(first) - 1 for first, names in lang.table("eras").items() for name in names}
 
 # Any word: `_date` looks it up.
-_MONTH = r"(?P<month>[A-Za-zÀ-яก-์]{3,10})(?![A-Za-zÀ-я])"
-_DAY = r"(?P<day>[0-3]?\d)(?!\d)(?:st|nd|rd|th|er|º)?"
+_MONTH = rf"(?P<month>[A-Za-zÀ-я{THAI_LETTERS}]{{3,10}})(?![A-Za-zÀ-я])"
+_DAY = r"(?P<day>[0-3]?\d)(?!\d)<dates.day_ending>?"
 _YEAR = r"(?P<year>[12]\d{3})(?!\d)"
 _SMALL = rf"(?:\d\d?|[{KANJI}]{{1,3}})"
-_MONTH_DAY = rf"(?P<month>{_SMALL}) ?月(?: ?(?P<day>{_SMALL}) ?[日号])?"
-_GLOSS = r"(?:\([^()]{1,14}\))?"
 # In order: what an earlier pattern has taken is hidden from the later ones.
 _PATTERNS = [
-    Pattern(pattern)
-    for pattern in (
-        rf"(?<![\d.]){_YEAR}(?P<mark>[-/.])(?P<month>[01]?\d)(?P=mark)(?P<day>[0-3]?\d)(?!\d)T?",
-        rf"(?<![\d.])(?P<day>[0-3]?\d)(?P<mark>[-/.])(?P<month>[0-3]?\d)(?P=mark){_YEAR}",
-        r"(?<![\d/])(?P<day>[0-3]?\d)(?P<mark>/)(?P<month>[0-3]?\d)/(?P<short>\d\d)(?![\d/])",
-        rf"(?<![\w.,]){_DAY}\.?[ -](?:of |de )?{_MONTH}(?:\.?,?[ -](?:del? )?{_YEAR})?",
-        rf"\b{_MONTH}\.? (?:the )?{_DAY}(?![.,:]\d\d?\b|,\d{{3}}\b)(?:(?: ?[-–] ?\d\d?)? ?,? ?{_YEAR})?",
-        rf"\b{_MONTH}\.?,? (?:of |del? )?{_YEAR}",
+    lang.pattern(rf"(?<![\d.]){_YEAR}(?P<mark>[-/.])(?P<month>[01]?\d)(?P=mark)(?P<day>[0-3]?\d)(?!\d)T?"),
+    lang.pattern(rf"(?<![\d.])(?P<day>[0-3]?\d)(?P<mark>[-/.])(?P<month>[0-3]?\d)(?P=mark){_YEAR}"),
+    lang.pattern(r"(?<![\d/])(?P<day>[0-3]?\d)(?P<mark>/)(?P<month>[0-3]?\d)/(?P<short>\d\d)(?![\d/])"),
+    lang.pattern(
+        rf"(?<![\w.,]){_DAY}\.?[ -](?:<dates.before_month> )?{_MONTH}"
+        rf"(?:\.?,?[ -](?:<dates.before_year> )?{_YEAR})?"
+    ),
+    lang.pattern(
+        rf"\b{_MONTH}\.? (?:the )?{_DAY}(?![.,:]\d\d?\b|,\d{{3}}\b)(?:(?: ?[-–] ?\d\d?)? ?,? ?{_YEAR})?"
+    ),
+    lang.pattern(rf"\b{_MONTH}\.?,? (?:of |<dates.before_year> )?{_YEAR}"),
+    Pattern(
         lambda: (
             r"(?:(?<=\b[Ii]n )|(?<=\b[Bb]y )|(?<=[a-z]{2}[ -]))"
             rf"(?P<month>{any_of(map(str.title, month_names('en')))})\b(?! [A-Z])"
         ),
-        r"\b(?P<year>[12]\d\d0)(?P<decade>'?s|er)\b",
-        r"\b(?P<year>\d{1,4}) ?(?:(?P<before>BCE?\b|v\. ?Chr\.)|AD\b|CE\b)",
-    )
-]
-_IN_KANJI = [
-    Pattern(
-        rf"(?:(?P<era>{any_of(_ERAS)}) ?(?P<reign>元|{_SMALL})|(?P<before>紀元前|公元前)?"
-        rf"(?<![\d,.約约{KANJI}])(?P<year>\d{{3,4}}|[〇零一二三四五六七八九]{{4}})){_GLOSS} ?年(?![間间前後])"
-        rf"(?P<decade>代)?度?{_GLOSS}(?: ?{_MONTH_DAY})?"
     ),
-    Pattern(rf"(?<![\d{KANJI}]){_MONTH_DAY}"),
+    lang.pattern(r"\b(?P<year>[12]\d\d0)(?P<decade><dates.decade_ending>)\b"),
+    lang.pattern(r"\b(?P<year>\d{1,4}) ?(?:(?P<before><spaced dates.before_christ>)|AD\b|CE\b)"),
 ]
-_TIME = Pattern(
+_IN_KANJI = lang.patterns("dates.forms", era=any_of(_ERAS), small=_SMALL, numerals=KANJI)
+_KANJI_MARKS = lang.words("dates.marks")
+_FIRST_YEAR, _AFTERNOON = lang.words("dates.first_year"), {"p", "P", *lang.words("dates.afternoon")}
+_TIME = lang.pattern(
     r"(?<![\d:])(?P<hour>[0-2]?\d)(?::(?P<minute>[0-5]\d)(?::[0-5]\d(?:\.\d{1,9})?)?(?![\d:])"
     r"|(?= ?[apAP]\.?[mM]\b))(?: ?(?P<half>[apAP])\.?[mM]\b)?"
-    r"|(?P<noon>午前|午後)?(?<!\d)(?P<ji>[0-2]?\d)時(?!間)(?:(?P<fun>[0-5]?\d)分(?:\d\d?秒)?)?"
+    r"|(?P<noon><dates.morning>|<dates.afternoon>)?(?<!\d)(?P<ji>[0-2]?\d)<dates.hour_mark>"
+    r"(?:(?P<fun>[0-5]?\d)<dates.minute_mark>(?:\d\d?<dates.second_mark>)?)?"
 )
 
 
@@ -114,7 +114,7 @@ def find_dates(text: str) -> tuple[list[Date | Time], str]:
         found.extend([fact] if fact else [])
         return "\0" * len(match[0]) if fact else match[0]
 
-    for pattern in (*(_IN_KANJI if "年" in text or "月" in text else ()), *_PATTERNS, _TIME):
+    for pattern in (*(_IN_KANJI if any(mark in text for mark in _KANJI_MARKS) else ()), *_PATTERNS, _TIME):
         text = pattern.sub(take, text)
     return found, text
 
@@ -125,7 +125,7 @@ def _date(match: re.Match[str]) -> Date | None:
         return None
     year, month, day = (_number(parts.get(name)) for name in ("year", "month", "day"))
     if parts.get("era"):
-        year = _ERAS[parts["era"]] + (_number(parts["reign"].replace("元", "1")) or 0)
+        year = _ERAS[parts["era"]] + (1 if parts["reign"] in _FIRST_YEAR else _number(parts["reign"]) or 0)
     if parts.get("short"):
         year = int(parts["short"]) + (2000 if int(parts["short"]) < 50 else 1900)
     if year and parts.get("before"):
@@ -157,19 +157,25 @@ def _is_in_figures(written: str) -> bool:
 
 
 def _languages(word: str) -> tuple[str, ...]:
-    return ("th",) if word >= "ก" else ("ru",) if word >= "Ѐ" else _LATIN_LANGUAGES
+    return ("th",) if word >= FIRST_THAI else ("ru",) if word >= "Ѐ" else _LATIN_LANGUAGES
 
 
 @cache
 def _months(languages: tuple[str, ...]) -> dict[str, int]:
     # Other languages shorten their months to ordinary words, such as `set`, `out` and `ago`.
     names = [month_names(language) for language in languages]
-    names += [month_names(language, "abbreviated") for language in languages if language in ("en", "de")]
-    return {"jänner": 1} | {name: number for each in names for name, number in each.items()}
+    names += [
+        month_names(language, "abbreviated")
+        for language in languages
+        if language in lang.words("dates.short_locale")
+    ]
+    return dict.fromkeys(lang.words("dates.january"), 1) | {
+        name: number for each in names for name, number in each.items()
+    }
 
 
 def _time(match: re.Match[str]) -> Time:
     hour = int(match["hour"] or match["ji"])
     if half := match["half"] or match["noon"]:
-        hour = hour % 12 + (12 if half in ("p", "P", "午後") else 0)
+        hour = hour % 12 + (12 if half in _AFTERNOON else 0)
     return Time(match[0], *match.span(), hour * 60 + int(match["minute"] or match["fun"] or 0))

@@ -7,21 +7,26 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from citewatch import lang
 from citewatch.text.dates import Date, Day, Time, find_dates
 from citewatch.text.names import OPENERS, Mentions, Name, find_names
 from citewatch.text.numerals import plain
 from citewatch.text.patterns import Pattern
 from citewatch.text.quantities import Quantity, find_quantities
+from citewatch.text.scripts import KATAKANA, LONG_VOWEL
 
 _NOT_PROSE = Pattern(r"https?://[!-~]+|\[\d{1,3}\]")
-_VERSION = Pattern(
-    r"(?:(?<![A-Za-z])(?i:v|ver\. ?|versi[oó]n |release )|バージョン ?|版本 ?)"
+_VERSION = lang.pattern(
+    r"(?:(?<![A-Za-z])(?i:v|ver\. ?|<spaced versions.label> )|<unspaced versions.label> ?)"
     r"(\d{1,9}(?:\.\d{1,9}){0,5})(?!\d)"
     r"|(?<![\d.,])(?!\d{1,3}(?:\.\d{3})+(?![\d.]))(\d{1,9}(?:\.\d{1,9}){2,5})(?!\d)"
 )
-_PRODUCT = Pattern(r"(?<![A-Za-z])([a-z]{0,3}[A-Z][A-Za-z+#]{0,30})[ -]$|([ァ-ヺー]{2,30}) ?$")
-_VERSION_IS = Pattern(r"(?:\b[Vv]ersion\b[^,;\d]{0,40}(?: is|:) |バージョンは、? ?)$")
-_YEAR_BEFORE = Pattern(r"\b(?:in|since|from|until|by|the|of|and|to|year|im|jahr|seit|en|de|[a-z]+'s) $", re.I)
+_PRODUCT = Pattern(
+    rf"(?<![A-Za-z])([a-z]{{0,3}}[A-Z][A-Za-z+#]{{0,30}})[ -]$|([{KATAKANA}{LONG_VOWEL}]{{2,30}}) ?$"
+)
+_VERSION_IS = lang.pattern("<versions.stated>$")
+_YEAR_BEFORE = lang.pattern(r"\b<years.before> $", re.IGNORECASE)
+_NO_YEAR_AFTER = lang.pattern("<years.not_before>")
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +140,7 @@ def _blank(match: re.Match[str]) -> str:
 
 
 def _as_year(text: str, quantity: Quantity, previous: Value | None) -> Date | None:
-    if not quantity.text.isdecimal() or quantity.unit or text.startswith("の", quantity.end):
+    if not quantity.text.isdecimal() or quantity.unit or _NO_YEAR_AFTER.match(text, quantity.end):
         return None
     year = int(quantity.text)
     first = previous.readings[0].year if isinstance(previous, Date) else None

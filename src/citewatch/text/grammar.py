@@ -2,6 +2,7 @@
 
 import re
 
+from citewatch import lang
 from citewatch.text.scripts import has_kana
 
 _VERBS = """is are was were has have had does do did can cannot could will would may might must shall should
@@ -55,7 +56,7 @@ _OPENING = re.compile(
 _LATE_PRONOUN = re.compile(
     r"(?:In|On|At|By|After|Since|From|During|Later|Then) (?:[^\s,]+ ){0,5}?(he|she|they|it) "
 )
-_TOPIC = re.compile(r"(?:^|、)([^、。はを]{1,30}?)(?<![にでとてへ])(?<!から)[はが]")
+_TOPIC = lang.pattern("<ja grammar.topic>")
 WORD = re.compile(r"\S+")
 _LONGEST_SUBJECT = 12
 

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable
 
+from citewatch.text.scripts import JOINING
+
 # Thai, Lao, Chinese, Japanese and Korean are left out: their words join with no space.
-_LETTER = r"[^\W\d_\u0e00-\u0eff\u2e80-\ud7af\uf900-\uffef]"
+_LETTER = rf"[^\W\d_{JOINING}]"
 
 
 def find_whole(words: str, text: str) -> tuple[int, int] | None:

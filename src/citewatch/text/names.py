@@ -4,26 +4,17 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from citewatch import lang
 from citewatch.text.languages import language_of
 from citewatch.text.patterns import Pattern
+from citewatch.text.scripts import FIRST_KATAKANA, KATAKANA, LONG_VOWEL
 from citewatch.text.terms import fold
 
 _LETTER = r"(?:(?=[\0-\u0dff])[^\W_])"
-_WORD = Pattern(rf"(?:[A-Z]\.){{2,6}}|{_LETTER}+|[ァ-ヺ][ァ-ヺー]{{2,}}")
-_JOIN = Pattern(r"[ ・=-]|'|(?<=\b[A-Z])\. ?| (?:of|de|da|van|von|der|la|al|bin) ")
+_WORD = Pattern(rf"(?:[A-Z]\.){{2,6}}|{_LETTER}+|[{KATAKANA}][{KATAKANA}{LONG_VOWEL}]{{2,}}")
+_JOIN = lang.pattern(r"[ ・=-]|'|(?<=\b[A-Z])\. ?| <names.joints> ")
 _OPENS_SENTENCE = Pattern(r"(?:^|[.!?:|\n])[\s\"'“‘(\[*#-]*$")
-_OPENERS = """
-    a about according after all also although among an and another any approximately around as at because
-    before being between both but by currently despite during each either even every few following for from
-    he her here his how however i if in it its just last later like many more most much my nearly neither
-    next no none nor not now of on once one only or other our over roughly several she since so some such
-    than that the their then there these they this those though through thus to today under unlike until up
-    we what when where whether which while who why with within without yes yet you your is are was were
-    do does did can mr mrs ms dr
-    der die das den dem des ein eine einer im am es er sie mit seit ab bis nach von vor für bei rund etwa
-    el la los las un una en con desde por para del le les une il elle dans depuis avec
-"""
-OPENERS = frozenset(_OPENERS.split())
+OPENERS = frozenset(lang.words("names.openers"))
 """Words that have a capital only because they open a sentence."""
 
 
@@ -47,7 +38,7 @@ def find_names(text: str) -> list[Name]:
             continue
         if word.lower() in OPENERS and (len(word) == 1 or not word.isupper()):
             continue
-        if not (word.lower() != word or word[0] >= "ァ" or not word.isalpha()):
+        if not (word.lower() != word or word[0] >= FIRST_KATAKANA or not word.isalpha()):
             continue
         if runs and _JOIN.fullmatch(text, runs[-1][-1].end(), match.start()):
             runs[-1].append(match)
@@ -76,12 +67,14 @@ def _name(text: str, run: list[re.Match[str]]) -> Name:
     start, end, first = run[0].start(), run[-1].end(), run[0][0]
     opens = first.istitle() and first.isalpha() and _OPENS_SENTENCE.search(text[max(0, start - 6) : start])
     words = tuple(_name_key(match[0]) for match in run if len(match[0]) > 1)
-    return Name(text[start:end], start, end, words, sure=len(run) > 1 or not (opens or first[0] >= "ァ"))
+    return Name(
+        text[start:end], start, end, words, sure=len(run) > 1 or not (opens or first[0] >= FIRST_KATAKANA)
+    )
 
 
 def _name_key(word: str) -> str:
     """One spelling for Zürich and ZURICH, U.S. and US, サーバー and サーバ."""
-    return fold(word.replace(".", "").rstrip("ー"))
+    return fold(word.replace(".", "").rstrip(LONG_VOWEL))
 
 
 def are_namesakes(one: Iterable[str], other: Iterable[str]) -> bool:
@@ -100,11 +93,15 @@ class Mentions:
         self._words = {_name_key(word) for word in _WORD.findall(text)}
         self._stems = {word[:-cut] for word in self._words for cut in (1, 2, 3) if len(word) - cut >= 4}
         self._initials = {_initials(name) for name in find_names(text) if len(name.words) > 1}
-        self._katakana = " ".join(word for word in self._words if word >= "ァ")
+        self._katakana = " ".join(word for word in self._words if word >= FIRST_KATAKANA)
 
     def has_word(self, word: str) -> bool:
         """Endings are forgiven: Japan is in `Japanese`, and Italy in `Italian`."""
-        if word in self._words or word in self._initials or (word >= "ァ" and word in self._katakana):
+        if (
+            word in self._words
+            or word in self._initials
+            or (word >= FIRST_KATAKANA and word in self._katakana)
+        ):
             return True
         stems = [word[:-cut] for cut in (1, 2, 3) if len(word) - cut >= 4]
         return word.isalpha() and (

@@ -4,26 +4,24 @@ from collections import defaultdict
 from functools import lru_cache
 from itertools import pairwise
 
+from citewatch import lang
 from citewatch.text.numerals import KANJI, ORDINAL_WORDS, plain, read_number
-from citewatch.text.patterns import Pattern, any_of
+from citewatch.text.patterns import any_of
 from citewatch.text.terms import stem
 
-_SERIES = (
-    "season|series|episode|chapter|volume|book|part|act|phase|stage|round|step|level|tier|grade|generation"
-    "|edition|section|article|amendment|terminal|gate|platform|line|route|district|zone|week|staffel|temporada"
-)
+_SERIES = "<spaced series.nouns>"
 _CARDINALS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
 _FORMS = [
-    Pattern(pattern)
+    lang.pattern(pattern)
     for pattern in (
         rf"(?i)\b(?P<noun>{_SERIES})s? (?:no\. ?|#)?(?P<number>\d{{1,3}}|{_CARDINALS})\b(?![.,]\d|[%-])",
         rf"(?i)\b(?P<number>\d{{1,3}}(?=st|nd|rd|th)|{any_of(ORDINAL_WORDS)})(?:st|nd|rd|th)?"
         rf"(?: and (?:final|last))?[ -](?P<noun>{_SERIES})\b",
         # A lone letter is more often a word or an initial.
         r"\b(?P<noun>[A-Z][a-z]{2,20}) (?P<number>(?=[IVXL]{2})(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3}))\b",
-        rf"第 ?(?P<number>\d{{1,3}}|[{KANJI}]{{1,4}}) ?(?P<noun>[回代期話巻章条季届])",
-        r"(?P<noun>シーズン|フェーズ|レベル) ?(?P<number>\d{1,3})(?!\d)",
+        rf"<numbers.ordinal_prefix> ?(?P<number>\d{{1,3}}|[{KANJI}]{{1,4}}) ?(?P<noun><series.counters>)",
+        r"(?P<noun><unspaced series.nouns>) ?(?P<number>\d{1,3})(?!\d)",
     )
 ]
 

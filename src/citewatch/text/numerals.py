@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from citewatch import lang
 from citewatch.text.patterns import Pattern, any_of
 
 # One character for one, unlike NFKC, so that offsets stay true.
@@ -10,50 +11,22 @@ _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans
     "\u3000\u00a0\u2009\u202f’‘−‐‑￥￡", "    ''---¥£"
 )
 
-_ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth"
-_FROM_TWO = (
-    "zwei drei vier fünf sechs sieben acht neun zehn - zwölf",
-    "dos tres cuatro cinco seis siete ocho nueve diez - doce",
-    "deux trois quatre cinq six sept huit neuf dix onze douze",
-)
-ORDINAL_WORDS = {word: value for value, word in enumerate(_ORDINALS.split(), 1)} | {"twentieth": 20}
-_ENGLISH = (
-    {word: value for value, word in enumerate(f"{_ONES} sixteen seventeen eighteen nineteen".split())}
-    | {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80}
-    | {"ninety": 90}
-)
-_WORDS = (
-    _ENGLISH
-    | {word: value for row in _FROM_TWO for value, word in enumerate(row.split(), 2) if word != "-"}
-    | ORDINAL_WORDS
-)
-_SCALE_WORDS = {
-    12: "dozen",
-    100: "hundred",
-    10**3: "thousand tausend",
-    10**5: "lakh",
-    10**6: "million millions millionen mio mio. millón millones milione milioni milhão milhões miljoen mn",
-    10**7: "crore",
-    10**9: "billion bn milliarde milliarden mrd mrd. milliard milliards miliardo miliardi bilhões miljard",
-    10**12: "trillion tn billionen billón billones",
-}
-_SCALES = {word: scale for scale, words in _SCALE_WORDS.items() for word in words.split()}
-_SCALES["mil millones"] = 10**9
-_KANJI_DIGITS = str.maketrans("〇零一二两三四五六七八九", "001223456789")
-_KANJI_SCALES = {
-    "十": 10,
-    "百": 100,
-    "千": 1000,
-    "万": 10**4,
-    "萬": 10**4,
-    "億": 10**8,
-    "亿": 10**8,
-    "兆": 10**12,
-}
+
+def _values(table: str, of: str = "all") -> dict[str, int]:
+    return {word: int(value) for value, words in lang.table(table, of).items() for word in words}
 
 
-KANJI = "〇零一二两三四五六七八九十百千"
+ORDINAL_WORDS = _values("ordinals")
+_ENGLISH = _values("cardinals", "en")
+_WORDS = _values("cardinals") | ORDINAL_WORDS
+_SCALES = _values("scales")
+_KANJI_DIGITS = {ord(digit): str(value) for digit, value in _values("digit_characters").items()}
+_KANJI_SCALES = _values("scale_characters")
+
+
+KANJI = "".join(
+    [*map(chr, _KANJI_DIGITS), *(scale for scale, value in _KANJI_SCALES.items() if value <= 1000)]
+)
 _DIGITS = (
     r"(?:\d{1,3}(?:(?:,\d\d){0,3}(?:,\d{3}){1,6}(?:\.\d{1,12})?|(?:\.\d{3}){1,6}(?:,\d{1,12})?"
     r"|(?:[ ']\d{3}){1,6}(?:[.,]\d{1,12})?)(?!\d)|\d{1,30}(?:[.,]\d{1,30})?)"
@@ -62,13 +35,13 @@ _WORD, _SCALE = any_of(_WORDS), any_of(_SCALES)
 _UNDER_100 = any_of([*_ENGLISH, *ORDINAL_WORDS])
 # Words are matched in lower case.
 NUMBER = (
-    rf"(?:(?:{_DIGITS}|[{KANJI}]{{1,12}}) ?[十百千万萬億亿兆]{{1,3}}){{1,6}}(?:{_DIGITS}|[{KANJI}]{{1,12}})?"
+    rf"(?:(?:{_DIGITS}|[{KANJI}]{{1,12}}) ?[{''.join(_KANJI_SCALES)}]{{1,3}}){{1,6}}(?:{_DIGITS}|[{KANJI}]{{1,12}})?"
     rf"|[{KANJI}]{{1,12}}"
     rf"|(?:{_DIGITS}|(?<![^ (])\.\d{{1,12}})(?:[ -]?(?:{_SCALE})(?![^\W\d]))?"
     rf"|\b(?:{_WORD}|(?:half )?a(?= (?:hundred|thousand|dozen|[mb]illion)\b))"
     rf"(?:(?<=ty)[ -](?:{_UNDER_100})\b|[ -](?:{_SCALE})\b(?: (?:and )?(?:{_UNDER_100})\b)?){{0,8}}\b"
 )
-_TOKEN = Pattern(rf"{_DIGITS}|\.\d+|mil millones|[a-zà-ÿ]+|\w")
+_TOKEN = Pattern(rf"{_DIGITS}|\.\d+|{any_of(scale for scale in _SCALES if ' ' in scale)}|[a-zà-ÿ]+|\w")
 
 
 class Number(NamedTuple):

@@ -38,6 +38,9 @@ class Pattern:
     def findall(self, text: str) -> list[str]:
         return [match[0] for match in self._compiled.finditer(text)]
 
+    def split(self, text: str) -> list[str]:
+        return self._compiled.split(text)
+
     def sub(self, replacement: str | Callable[[re.Match[str]], str], text: str) -> str:
         return self._compiled.sub(replacement, text)
 

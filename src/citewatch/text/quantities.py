@@ -5,8 +5,10 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from citewatch import lang
 from citewatch.text.numerals import KANJI, NUMBER, ORDINAL_WORDS, Number, lower, read_number
 from citewatch.text.patterns import Pattern, any_of
+from citewatch.text.scripts import FIRST_THAI_BLOCK
 from citewatch.text.units import LONGEST_NAME, Unit, currencies, currency_prefixes, unit_named
 
 Hedge = Literal["", "about", "over", "under"]
@@ -26,31 +28,28 @@ _FIGURE = Pattern(
 _SHORT_SCALE = Pattern(r"(?:[kKmMB]|b)\b")
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9}
 _ORDINAL = Pattern(r"(?:st|nd|rd|th)\b")
-_COUNTER = Pattern(
-    "[かヶカ箇][所国]|[人名個个件台本枚冊回匹頭社校店軒戸階位倍点票席両隻機巻話曲種条章番号代つ次家座国駅]"
-)
+_ORDINAL_PREFIXES = lang.words("numbers.ordinal_prefix")
+_COUNTER = lang.pattern("<numbers.counters>")
+_PEOPLE_COUNTERS = lang.words("numbers.people_counters")
+_IDIOMS, _NO_FIGURES = lang.words("numbers.idioms"), lang.words("numbers.no_figures")
 # A table names its unit once: `Length (m): 1,200`, `Memory in GB: 4`.
 _LABEL = Pattern(r"(?:\(([^()]{1,16})\)| in (\S{1,16})): ?$")
 _NOUN = Pattern(r"[ -]([^\W\d_]{2,30})\b")
-_RANGE = Pattern(r" ?(?:[-–—~〜]|to|and|or|bis|から|至|到) ?")
-_HEDGES_BEFORE: dict[Hedge, str] = {
-    "about": r"\b(?:about|around|approximately|approx\.|roughly|nearly|almost|some|estimated|circa|ca?\.|etwa"
-    r"|rund|knapp|environ|unos|unas|casi|cerca de|alrededor de)|[~≈約约]|およそ|ほぼ",
-    "under": r"\b(?:(?:no|not) more than|less than|fewer than|under|below|up to|at most|weniger als|bis zu"
-    r"|moins de|menos de)|[<≤]",
-    "over": r"\b(?:(?:no|not) (?:less|fewer) than|more than|greater than|over|above|at least"
-    r"|exceed(?:s|ed|ing)?|mehr als|über|mindestens|plus de|más de)|[>≥]|超过",
-}
-_HEDGE_BEFORE = Pattern(
-    "(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _HEDGES_BEFORE.items()) + ") ?$", re.IGNORECASE
+_RANGE = lang.pattern(" ?(?:[-–—~〜]|<numbers.range>) ?")
+_HEDGE_SIGNS: dict[Hedge, str] = {"about": "[~≈]", "under": "[<≤]", "over": "[>≥]"}
+_HEDGE_BEFORE = lang.pattern(
+    "|".join(
+        rf"(?P<{hedge}>\b<spaced hedges_before.{hedge}>|{sign}|<unspaced hedges_before.{hedge}>) ?$"
+        for hedge, sign in _HEDGE_SIGNS.items()
+    ),
+    re.IGNORECASE,
 )
-_HEDGE_AFTER = Pattern(
-    r"(?P<about>ほど|程度|前後|くらい|ぐらい|近く|左右)|(?P<under>以下|未満|以内| or (?:less|fewer)\b)"
-    r"|(?P<over>以上|超|を超|余|\+(?!\d)| or more\b)"
+_HEDGE_AFTER = lang.pattern(
+    r"(?P<about><hedges_after.about>)|(?P<under><hedges_after.under>)|(?P<over><hedges_after.over>|\+(?!\d))"
 )
 # Past this share, a round figure is another figure: 2 million is not 2.4 million.
 _ROUNDING, _LOOSE_ROUNDING = 0.05, 0.12
-_LIMIT = Pattern(r"(?i)not? |up to|at |bis zu|mindestens|[≤≥以]| or ")
+_LIMIT = lang.pattern("[≤≥]|<numbers.exact_limit>", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +134,7 @@ def _read(text: str, match: re.Match[str]) -> Quantity | None:
     suffix = _ORDINAL.match(text, end)
     end = suffix.end() if suffix else end
     ordinal = bool(suffix) or written.split("-")[-1] in ORDINAL_WORDS
-    ordinal = ordinal or text[match.start() - 1 : match.start()] == "第"
+    ordinal = ordinal or text[match.start() - 1 : match.start()] in _ORDINAL_PREFIXES
     named, after = _unit_at(text, end)
     if (
         named
@@ -148,7 +147,7 @@ def _read(text: str, match: re.Match[str]) -> Quantity | None:
     counter = None if unit else _COUNTER.match(text, end)
     noun = None if unit else _NOUN.match(text, end)
     end = counter.end() if counter else end
-    if text[match.start() : end] == "十分" or (
+    if text[match.start() : end] in _IDIOMS or (
         not unit and _is_no_figure(written, counter[0] if counter else "")
     ):
         return None
@@ -159,8 +158,8 @@ def _read(text: str, match: re.Match[str]) -> Quantity | None:
         end,
         tuple(Number(value * factor, step * abs(factor)) for value, step in readings),
         unit,
-        next((name for name in _HEDGES_BEFORE if hedge and hedge[name]), ""),
-        counter[0].replace("名", "人") if counter else noun[1].lower() if noun else "",
+        next((name for name in _HEDGE_SIGNS if hedge and hedge[name]), ""),
+        _usual(counter[0]) if counter else noun[1].lower() if noun else "",
         ordinal,
         is_limit=bool(hedge and _LIMIT.match(hedge[0])),
     )
@@ -171,17 +170,24 @@ def _unit_at(text: str, at: int) -> tuple[Unit | None, int]:
     ahead = text[start : start + LONGEST_NAME + 1].replace("-", " ")
     for length in range(min(len(ahead), LONGEST_NAME), 0, -1):
         last, following = ahead[length - 1], ahead[length : length + 1]
-        inside_word = last < "\u0e00" and last.isalnum() and following < "\u0e00" and following.isalnum()
+        inside_word = (
+            last < FIRST_THAI_BLOCK
+            and last.isalnum()
+            and following < FIRST_THAI_BLOCK
+            and following.isalnum()
+        )
         if not inside_word and (unit := unit_named(ahead[:length])):
             return unit, start + length
     return None, at
 
 
+def _usual(counter: str) -> str:
+    return _PEOPLE_COUNTERS[0] if counter in _PEOPLE_COUNTERS else counter
+
+
 def _is_no_figure(written: str, counter: str) -> bool:
     """`one of them`, 一般 and 九州 count nothing."""
-    if written[0] in KANJI:
-        return written == "一" or not (counter or len(written) > 2)
-    return written in ("one", "sept", "dos")
+    return written in _NO_FIGURES or (written[0] in KANJI and not (counter or len(written) > 2))
 
 
 def _range(low: Quantity, high: Quantity) -> tuple[Quantity, Quantity]:

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from citewatch import lang
 from citewatch.text.concepts import FAMILY, key_terms
 from citewatch.text.facts import read_names, read_values
 from citewatch.text.languages import FUNCTION_WORDS, PRONOUN, language_of
@@ -10,23 +11,12 @@ from citewatch.text.patterns import Pattern
 from citewatch.text.sentences import sentence_spans
 from citewatch.text.terms import is_unspaced
 
-_ASKS = (
-    r"what|when|where|who|whom|whose|which|why|how|wann|wo|wer|wie|warum|was|welche[mnrs]?|wofür"
-    r"|qué|cuándo|dónde|quién(?:es)?|cuál(?:es)?|cómo|cuánt[oa]s?|quand|où|combien|pourquoi|quel(?:le)?s?"
-)
-_PREPOSITION = r"(?:(?:in|on|at|by|for|to|from|since|until|with|en|por|de|seit) )?"
-_HELPING = r"is|are|was|were|does|do|did|can|will|has|have"
-_ASKING = Pattern(
-    rf"\b(?:{_ASKS})\b|^\W*(?:{_HELPING})\b|何|いつ|どこ|誰|だれ|どの|どれ|どう|どんな|なぜ|いくら|いくつ|[はか][?？]"
-    r"|什么|哪|谁|多少|几|吗",
-    re.IGNORECASE,
-)
-_ASKING_MARK = Pattern("[?？]|か。?$")
-_BREAK = Pattern(
-    r"(?<=[?？])\s*(?:(?:and|also),? |また、?|そして、?)?|[;；\n]\s*|(?<=か)[。、](?:また、?|そして、?)?"
-    rf"|(?:, (?:and |und |y |et )?| (?:and|und|y|et) )(?={_PREPOSITION}¿?(?:{_ASKS})\b)"
-    rf"|, and (?=(?:{_HELPING}) )| and (?=(?:{_HELPING}) (?:it|they|there)\b)"
-    r"|、(?:また|そして)、?|(?:(?<=いつ)|(?<=どこ)|(?<=誰)|(?<=いくら)|(?<=何[年人]))で、|(?<=メートル)で、",
+_ASKING = lang.pattern(r"<whole parts.question_words>|^\W*<parts.helping_verbs>\b", re.IGNORECASE)
+_ASKING_MARK = lang.pattern("[?？]|<parts.question_ending>")
+_BREAK = lang.pattern(
+    r"(?<=[?？])\s*(?:<spaced parts.also>,? |<unspaced parts.also>、?)?|[;；\n]\s*"
+    r"|(?:, (?:<parts.and> )?| <parts.and> )(?=(?:<parts.prepositions> )?¿?<spaced parts.question_words>\b)"
+    r"|<parts.breaks>",
     re.IGNORECASE,
 )
 _RELATIVE = Pattern(
@@ -35,34 +25,17 @@ _RELATIVE = Pattern(
 
 
 # Two properties of one thing, and the question for either.
-_PAIRS = (
-    (
-        Pattern(
-            r"what (?:is|are|was|were) the (?P<one>\w+(?: \w+)?) and (?:the )?(?P<other>\w+(?: \w+)?)"
-            r"(?P<of> (?:of|for) .+)",
-            re.IGNORECASE,
-        ),
-        "What is the {}{of}",
-    ),
-    (
-        Pattern(
-            r"how (?P<one>\w+) and (?:how )?(?P<other>\w+)(?P<of> (?:is|are|was|were) .+)", re.IGNORECASE
-        ),
-        "How {}{of}",
-    ),
-    (
-        Pattern(
-            r"(?P<of>.{1,60}の)(?P<one>[^のと]{1,8})と、?(?P<other>[^のと]{1,8}?)"
-            r"(?:は[?？。]?|を教えて.{0,8})"
-        ),
-        "{of}{}は？",
-    ),
+_PAIRS = list(
+    zip(lang.patterns("parts.two_properties", re.IGNORECASE), lang.words("parts.one_property"), strict=True)
 )
+_MAY_HAVE_A_PAIR = lang.pattern("<parts.between_properties>")
 
 
 _BETWEEN_NAMES = re.compile(r",? (?:and|or|vs\.?|versus) (?:the )?")
 _COMPARING = re.compile(r"\b(?:(tall|long|high|deep|fast|old)er|compare)\b", re.IGNORECASE)
-_JAPANESE_TOPIC = re.compile(r"(.{2,30}?)[のはがを]")
+_JAPANESE_TOPIC = lang.pattern("<ja parts.topic>")
+_OWN_TOPIC = lang.pattern("<ja parts.own_topic>")
+[_WITH_TOPIC] = lang.words("parts.with_topic", "ja")
 
 
 def split_question(question: str) -> list[str]:
@@ -104,7 +77,7 @@ def _asks(text: str) -> bool:
 
 def _properties(question: str) -> list[str]:
     """`the length and the cost` are two things, where `the pros and cons` are one."""
-    for pattern, template in _PAIRS if " and " in question or "と" in question else ():
+    for pattern, template in _PAIRS if _MAY_HAVE_A_PAIR.search(question) else ():
         match = pattern.fullmatch(question)
         both = key_terms(f"{match['one']} {match['other']}") if match else frozenset()
         if match and any(FAMILY.get(term) in ("measure", "event") for term in both):
@@ -131,8 +104,12 @@ def _with_subject(part: str, first: str) -> str:
     """`when did it open` becomes `when did Alder Bridge open`."""
     if is_unspaced(part):
         topic = _JAPANESE_TOPIC.match(first)
-        has_own = re.match(r".{2,30}?の.+は", part)
-        return f"{topic[1]}は{part}" if topic and not has_own and topic[1] not in part else part
+        has_own = _OWN_TOPIC.match(part)
+        return (
+            _WITH_TOPIC.format(topic=topic[1], part=part)
+            if topic and not has_own and topic[1] not in part
+            else part
+        )
     if _names(part) and not PRONOUN.search(part):
         return part
     if not _names(first) and PRONOUN.search(first):

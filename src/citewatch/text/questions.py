@@ -4,33 +4,31 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
+from citewatch import lang
 from citewatch.text.concepts import key_terms, of_family
 from citewatch.text.facts import Value, read_names, read_values, without_values
 from citewatch.text.languages import language_of
-from citewatch.text.patterns import Pattern
 from citewatch.text.quantities import Quantity
 from citewatch.text.query import QueryTerms
 from citewatch.text.question_form import WHEN, Shape, form_of, shape_of
 from citewatch.text.question_parts import compared_sides, split_question
+from citewatch.text.scripts import A_PARTICLE
 from citewatch.text.subject import Subject, subject_in
 from citewatch.text.terms import fold
 from citewatch.text.timing import Timing, timing_of, today
 from citewatch.text.units import currencies
 
-PEOPLE = frozenset({"people", "peopl", "person", "persons", "personas", "menschen", "人"})
+PEOPLE = frozenset(lang.words("words.people"))
 _MEASURED_IN = {
     **dict.fromkeys(("#length", "#width", "#height", "#depth", "#diameter"), frozenset({"length"})),
     **dict.fromkeys(("#population", "#staff"), frozenset({"count"})),
-    **dict.fromkeys(("period", "durat", "期間"), frozenset({"duration"})),
+    **dict.fromkeys(lang.words("words.duration"), frozenset({"duration"})),
     "#version": frozenset({"version"}),
     "#area": frozenset({"area"}),
     "#weight": frozenset({"mass"}),
     "#speed": frozenset({"speed", "data rate", "frequency"}),
 }
-_UNIT_ASKED = Pattern(
-    r"何(?:[a-z]+2?|メートル|キロ(?:メートル|グラム)?|トン|パーセント|時間|年間|日間|[かヶカ][所国月]|[名基円])"
-    r"|(?<=[売業館催始了立成通開])[日年](?=は)|(?<![著作任])[数者](?=は)"
-)
+_UNIT_ASKED = lang.pattern("<asks.unit>")
 
 
 @dataclass(frozen=True)
@@ -102,7 +100,7 @@ def read_question(text: str, as_of: date | None = None, subject: Subject | None 
     """`subject` is what a table's row says that it is about. By default, its own words do."""
     language, folded, given = language_of(text), fold(text).strip(), read_values(text)
     form, kinds = form_of(folded)
-    topic = key_terms(_UNIT_ASKED.sub("の", without_values(text)), language)
+    topic = key_terms(_UNIT_ASKED.sub(A_PARTICLE, without_values(text)), language)
     if form in ("value", "any") and not kinds:
         kinds = frozenset().union(*map(_measured_in, of_family(topic, "measure")))
     shape = shape_of(folded, form, wants_figure=form == "value" or bool(kinds))

@@ -2,11 +2,13 @@
 
 import re
 
+from citewatch import lang
+
 _CODE = re.compile(r"(`[^`\n]{1,300}`)")
 _TARGET = r"\((?:[^()\s]|\([^()\s]*\))*(?: \"[^\"]*\")?\)"
 _LINK = re.compile(rf"(?<!!)\[([^\[\]]{{0,200}})\]{_TARGET}")
 _NUMBERS = r"\d{1,3}(?: ?[-–,;，、] ?\d{1,3}){0,20}"
-_LABEL = r"(?i:source|passage|ref\.?|citation|note|出典)s?:? ?"
+_LABEL = r"(?i:<citing.number_label>)s?:? ?"
 _ADDRESS = r"(?i:https?://|ftp://|\bwww\.|\bdoi: ?(?=10\.))"
 URL = re.compile(rf"{_ADDRESS}(?:[!#-'*-;=?-Z\\^_a-~]|\([!-'*-~]*\))*(?<![.,;:!?])")
 _POINTER = r"(?i:\b(?:see|sources?|at|via|link|url):? )?"
@@ -20,7 +22,7 @@ _MARKS = (
     rf" ?{_POINTER}{URL.pattern}",
 )
 # `argv[0]` and `sys.argv[1]` are code, even outside backticks.
-_MARK = re.compile("|".join([r"(?P<index>[A-Za-z]\[0\]|[A-Za-z][._][A-Za-z_]{1,30}\[\d{1,3}\])", *_MARKS]))
+_MARK = lang.pattern("|".join([r"(?P<index>[A-Za-z]\[0\]|[A-Za-z][._][A-Za-z_]{1,30}\[\d{1,3}\])", *_MARKS]))
 _LONGEST = 2000
 
 

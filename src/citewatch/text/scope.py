@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from typing import Literal, NamedTuple
 
+from citewatch import lang
 from citewatch.text.dates import Date
 from citewatch.text.facts import Value, Version, agree, read_values
 from citewatch.text.markets import find_markets, market_at
@@ -13,51 +14,34 @@ from citewatch.text.quantities import Quantity
 
 
 def _before(words: str) -> Pattern:
-    return Pattern(rf"(?:{words})$", re.IGNORECASE)
+    return lang.pattern(rf"(?:{words})$", re.IGNORECASE)
 
 
 _VERSION_BEFORE = _before(
-    r"\b(?:in|for|on|since|from|until|before|after|with|under|as of|prior to|starting (?:in|with|from)"
-    r"|ab|seit|bis|desde|en|depuis|dans) (?:the |la )?(?:(?-i:[a-z]{0,3}[A-Z])[\w+#.]* ){0,3}"
+    r"\b<scope.version_before> (?:<scope.version_article> )?(?:(?-i:[a-z]{0,3}[A-Z])[\w+#.]* ){0,3}"
 )
-_VERSION_AFTER = Pattern(
-    r",? (?:and|or) (?:later|newer|above|higher|earlier|older|below)\b| only\b|\+"
-    r"| ?(?:以降|以前|以上|(?=では|から|まで|中))"
-)
-_DATE_BEFORE = _before(
-    r"\b(?:as (?:of|at)|effective(?: from)?|with effect from|(?:in|for) (?:fiscal(?: year)?|FY)|Stand:?"
-    r"|a partir del?|à partir du) (?:the end of )?|截至 ?"
-)
+_VERSION_AFTER = lang.pattern(r"<spaced scope.version_after>\b|\+| ?<unspaced scope.version_after>")
+_DATE_BEFORE = _before(r"\b<spaced scope.date_before> (?:the end of )?|<unspaced scope.date_before> ?")
 # These also say when something happened, so they limit a sentence only if it gives some other figure.
-_WEAK_DATE_BEFORE = _before(
-    r"\b(?:in|for|during|since|until|from|between|before|prior to|after|by|at the end of|(?:in|at) the|im(?: Jahre?)?"
-    r"|seit|ab|bis|en|desde|depuis) "
-)
-_DATE_AFTER = Pattern(r"末?(?:現在|時点)|(?<=年度)")
-_WEAK_DATE_AFTER = Pattern(r"以降|以前|まで|から|(?=の|には|は)| census\b")
+_WEAK_DATE_BEFORE = _before(r"\b<scope.weak_date_before> ")
+_DATE_AFTER = lang.pattern("<scope.date_after>")
+_WEAK_DATE_AFTER = lang.pattern(r" <spaced scope.weak_date_after>\b|<unspaced scope.weak_date_after>")
 _MARKET_BEFORE = _before(
-    r"\b(?:in|for|within|across|outside(?: of)?|en|au|aux|für) (?:the |den |der |los |la )?|在"
+    r"\b<spaced scope.market_before> (?:<scope.market_article> )?|<unspaced scope.market_before>"
 )
-_MARKET_AFTER = Pattern(
-    r" (?:market|only|customers|users|residents)\b|国内|市場|市场|向け|版|(?=では|での|において|における)"
-)
+_MARKET_AFTER = lang.pattern(r" <spaced scope.market_after>\b|<unspaced scope.market_after>")
 # `born in France` says where, and limits nothing.
 _PLACE_BEFORE = Pattern(
     r"\b(?:born|died|located|situated|based|founded|built|made|held|filmed|set|lives?|lived|lies|is|are|was"
     r"|city|town|village|river) $|\b(?:[a-z]{3,}est|most \w+|first|only)(?: \w+){0,2} $"
 )
 # Nor does `Opened in 1998, the bridge is 1,200 m long` hold for 1998 alone.
-_ORIGIN_BEFORE = _before(
-    r"\b(?:opened|opening|built|completed|completion|finished|founded|established|born|launched|released"
-    r"|introduced|published|updated|renovated|restored)(?: \w+){0,2}:? "
-)
-_ORIGIN_AFTER = Pattern(r"[にの]?(?:開通|開業|完成|竣工|設立|創業|建設|発売|生まれ|更新)")
-_UP_TO = Pattern(r" ?[-–—~〜] ?| (?:to|until|through|and|bis|a|à) |から")
-_NEXT_IN_LIST = Pattern(r"(?:,? (?:and|or|und|y|et) |, )(?:the )?")
-_EVERYWHERE = Pattern(
-    r"\b(?:world-?wide|global(?:ly)?|internationally|elsewhere|overseas|weltweit)\b|全世界|海外",
-    re.IGNORECASE,
-)
+_ORIGIN_BEFORE = _before(r"\b<scope.origin_before>(?: \w+){0,2}:? ")
+_ORIGIN_AFTER = lang.pattern("<scope.origin_after>")
+_UP_TO = lang.pattern(" ?[-–—~〜] ?| <spaced scope.up_to> |<unspaced scope.up_to>")
+_RANGE_END = lang.pattern("<scope.range_end>")
+_NEXT_IN_LIST = lang.pattern("(?:,? <scope.and> |, )(?:the )?")
+_EVERYWHERE = lang.pattern("<whole scope.everywhere>", re.IGNORECASE)
 _REACH = 60
 
 
@@ -143,7 +127,8 @@ def _end_of_range(text: str, first: Date, values: tuple[Value, ...]) -> int:
     """Where `from 1990 to 1993` ends, given its first date."""
     for last in values:
         if isinstance(last, Date) and _UP_TO.fullmatch(text, first.end, last.start):
-            return last.end + 2 * text.startswith("まで", last.end)
+            closing = _RANGE_END.match(text, last.end)
+            return closing.end() if closing else last.end
     return first.end
 
 

@@ -2,13 +2,14 @@
 
 import re
 
-_THAI = "\u0e01-\u0e5b"
-_CJK = "\u3040-\u30ff\u3400-\u9fff"
+from citewatch import lang
+from citewatch.text.scripts import KANA_AND_HAN, THAI
+
 _STOP = re.compile(
     r"(?P<spaced>[.!?…][\"'”’“»«)\]]{0,3}(?:\[\w{1,3}\]){0,9})(?=[^\S\n]+(?P<next>\S{1,20}))"
-    rf"|(?P<unspaced>(?:[。｡！？]|．(?![\d\uff21-\uff5a])|(?<=[{_CJK}])[!?])[。！？!?]*"
+    rf"|(?P<unspaced>(?:[。｡！？]|．(?![\d\uff21-\uff5a])|(?<=[{KANA_AND_HAN}])[!?])[。！？!?]*"
     r"[」』）”’)]{0,3}(?:\[\w{1,3}\]){0,9})"
-    rf"|(?P<thai>(?<=[{_THAI}]) (?=[{_THAI}]))"
+    rf"|(?P<thai>(?<=[{THAI}]) (?=[{THAI}]))"
     r"|[\n।॥؟۔።։။។]"
 )
 _LAST_WORD = re.compile(r"[\w.]*\Z")
@@ -17,30 +18,14 @@ _OPEN_QUOTE = re.compile(r"[「『（][^」』）\n]*\Z")
 _CLOSE_QUOTE = re.compile(r"[^「『（\n]{0,120}[」』）]")
 
 
-def _words(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-_BEFORE_NAMES = _words(
-    "mr mrs ms mx messrs dr prof rev hon gen col maj capt lt sgt adm gov sen rep pres mt ft vs v cf "
-    "e.g i.e viz approx ca incl sra srta dra mme mlle hr bzw vgl ggf inkl sog z.b d.h u.a"
-)
-_BEFORE_NUMBERS = _words(
-    "no nos nr vol vols p pp fig figs eq sec ch chap art para ver rev ed est c op tab ref max min tel abs "
-    "rs núm pág jan feb mar apr jun jul aug sep sept oct nov dec okt dez"
-)
-_SOMETIMES_LAST = _words(
-    "inc ltd co corp bros jr sr st etc al dept univ ave blvd rd ph.d mio mrd usw chr ee uu"
-)
-_OPENERS = _words(
-    "The This That These Those It Its He She They We You His Her Their Our There In On At For But However "
-    "If When While After Since As An What How Why Der Die Das Er Sie Es Im El La Los Las En Le Les Il"
-)
-_AFTER_ORDINALS = re.compile(
-    r"(?:Januar|Februar|März|April|Mai|Juni|Juli|August|September|Oktober|November|Dezember)\b|Jahrh|Jh\."
-)
+_BEFORE_NAMES = frozenset(lang.words("sentences.before_names"))
+_BEFORE_NUMBERS = frozenset(lang.words("sentences.before_numbers"))
+_SOMETIMES_LAST = frozenset(lang.words("sentences.sometimes_last"))
+_OPENERS = frozenset(lang.words("sentences.openers"))
+_AFTER_QUOTES = tuple(lang.words("sentences.after_quotes"))
+_AFTER_ORDINALS = lang.pattern("<whole sentences.after_ordinals>")
 _YEAR_OF_A_TITLE = re.compile(r"\(\d{4}\)")
-_BEFORE_ORDINALS = re.compile(r"\b(?:[Aa]m|[Ii]m|vom|zum|zur|beim|de[mnrs]|die|das) \d{1,3}\Z")
+_BEFORE_ORDINALS = lang.pattern(r"\b<sentences.before_ordinals> \d{1,3}\Z")
 
 # Thai marks clauses and sentences alike with a space, so only a space after this much text counts.
 _SHORTEST_THAI = 100
@@ -82,7 +67,7 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
 def _is_quoted(text: str, start: int, stop: re.Match[str]) -> bool:
     """Whether the stop belongs to words that the sentence quotes, as in 「はい。」と答えた。"""
     if stop["unspaced"][-1] in "」』）)":
-        return text.startswith(tuple("とっのをがはにでも、"), stop.end())
+        return text.startswith(_AFTER_QUOTES, stop.end())
     opened = _OPEN_QUOTE.search(text, max(start, stop.start() - 120), stop.start())
     return bool(opened and _CLOSE_QUOTE.match(text, stop.end()))
 

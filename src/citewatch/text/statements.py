@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from citewatch import lang
 from citewatch.models.document import Document
 from citewatch.text.clauses import clause_spans
 from citewatch.text.concepts import FAMILY, exclude_each_other, has_opposite, key_terms, of_family
@@ -19,19 +20,16 @@ from citewatch.text.sentences import sentence_spans
 _COUNTED = Pattern(r"(?:[ -](?!(?:in|on|at|as|for|to|by|per|and|or|with|from|since|when)\b)[^\W\d]+){1,3}")
 ROW = Pattern(r"[^;:]{1,80}: [^;]{0,300}; [^;:]{1,80}: ")
 # `grew by 3,000` and `200 m longer` give a difference, and `3 km from` a distance.
-_DIFFERENCE_BEFORE = Pattern(r"\b(?:by|um|save|discount of) (?:\w+ )?$|より$|比で?$")
-_DIFFERENCE_AFTER = Pattern(
-    r" (?:\w+er than|(?:more|less|fewer|away|off|walk|drive|stretch|section|north|south|east|west)\b"
-    r"|from (?!end\b|\w+ to\b|\0))|[増減]"
+_DIFFERENCE_BEFORE = lang.pattern(
+    r"\b<spaced amounts.difference_before> (?:\w+ )?$|<unspaced amounts.difference_before>$"
 )
+_DIFFERENCE_AFTER = lang.pattern(" <spaced amounts.difference_after>|<unspaced amounts.difference_after>")
 # The families of terms that a title can give: none, as names have, or a bound, as `Quotas` does.
 _TITLE_FAMILIES = (None, "bound")
 # Sums that are no price, though the vocabulary cannot tell their words from `gross weight` or `earn trust`.
 _NOT_PRICES = frozenset({"gross", "earn", "valuat", "salari", "donat"})
-_AMOUNT_IN_WORDS = Pattern(r"\b(?:majority|unanimous(?:ly)?|unlimited|no limit)\b|過半数|全会一致|無制限")
-_FREE = Pattern(
-    r"\b(?:(?:is|are) free(?! to\b)|free of charge|no (?:additional |extra )?(?:charge|cost))\b|無料"
-)
+_AMOUNT_IN_WORDS = lang.pattern("<whole amounts.in_words>")
+_FREE = lang.pattern("<whole amounts.free>")
 _REACH = 300
 LONGEST = 2000
 """Longer than this, a stretch without a full stop is a list or a dump, and is not read for its facts."""

@@ -4,16 +4,19 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from citewatch import lang
 from citewatch.text.concepts import FAMILY, key_terms
 from citewatch.text.facts import read_names
 from citewatch.text.identifiers import identifiers
 from citewatch.text.languages import language_of
 from citewatch.text.names import capitals_show_names
-from citewatch.text.patterns import Pattern
+from citewatch.text.scripts import HAN, KATAKANA, LONG_VOWEL
 from citewatch.text.subject_names import KnownNames, SubjectName
 
 # Japanese has no capitals, but opens with its subject.
-_JAPANESE_SUBJECT = Pattern(r"([一-鿿ァ-ヺ][一-鿿ァ-ヺー]{2,21})[のはをが]")
+_JAPANESE_SUBJECT = lang.pattern(
+    f"([{HAN}{KATAKANA}][{HAN}{KATAKANA}{LONG_VOWEL}]{{2,21}})<ja grammar.after_subject>"
+)
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from citewatch import lang
 from citewatch.text.identifiers import identifiers
 from citewatch.text.terms import fold, is_unspaced
 
 _WORD = re.compile(r"\w+(?:[.+#]\w+)*[+#]*")
-_COMPANY_FORM = re.compile(
-    r",? (?:inc|incorporated|corp|corporation|co|company|ltd|limited|llc|plc|gmbh|ag|sa|bv)\.?$|^the |株式会社",
-    re.IGNORECASE,
+_COMPANY_FORM = lang.pattern(
+    r",? <spaced names.company_forms>\.?$|^the |<unspaced names.company_forms>", re.IGNORECASE
 )
 _REMARK = re.compile(r"(?<=\S) ?\([^()]*\)$")
 _PIECE = re.compile(r"\d+|[^\s\d-]+")

@@ -7,28 +7,24 @@ from operator import add
 
 import Stemmer
 
+from citewatch import lang
 from citewatch.text.languages import FUNCTION_WORDS, IRREGULAR, language_of
-from citewatch.text.scripts import has_kana
+from citewatch.text.patterns import Pattern
+from citewatch.text.scripts import HIRAGANA_BLOCK, MATCHED_IN_PAIRS, has_kana
 
-# Korean has spaces, but joins its particles to the word, so pairs suit it too.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
 # Python does not count the vowel signs of Indian scripts as letters.
-LETTER = f"(?:[^\\W_{_UNSPACED}]|[\u0900-\u0963\u0971-\u0dff])"
+LETTER = f"(?:[^\\W_{MATCHED_IN_PAIRS}]|[\u0900-\u0963\u0971-\u0dff])"
 WORD = f"{LETTER}+(?:(?<=\\d)\\.\\d+)*(?:(?<=\\b[cf])(?:\\+\\+|#))?"
-_TOKEN = re.compile(f"([{_UNSPACED}]+)|({WORD})")
-_HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+_TOKEN = re.compile(f"([{MATCHED_IN_PAIRS}]+)|({WORD})")
+_HAS_UNSPACED = re.compile(f"[{MATCHED_IN_PAIRS}]")
+_UNSPACED_RUN = re.compile(f"[{MATCHED_IN_PAIRS}]+")
 _ACCENTED = re.compile(
     "[\u00ad\u00e0-\u024f\u0300-\u036f\u0390-\u03ce\u0451\u064b-\u0652\u1e00-\u1eff\u200b]"
 )
 _THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}(?!\d))")
 
-_JAPANESE_GRAMMAR = re.compile("教えて|[\u3041-\u309f]+|何[年月日人個回歳時]?|誰")
-_OTHER_GRAMMAR = re.compile(
-    "为什么|為什麼|什么时候|什么|甚麼|什麼|多少|哪[一个些里裡年种位]*|如何|怎[么样麼樣]+|是否|[的了是在和与與吗嗎呢谁誰被于有几]"
-    "|อะไร|ใคร|เมื่อใด|เมื่อไร|ที่ไหน|เท่าไหร่|เท่าไร|เท่าใด|อย่างไร|ทําไม|กี่|ใด|ไหน|ที่|ของ|และ|คือ|เป็น|ได้|ใน|การ"
-    "|무엇|언제|어디|누구|얼마나?|어떻게|인가요|입니까|입니다|나요"
-)
+_JAPANESE_GRAMMAR = lang.pattern(f"<words.grammar_with_kana>|[{HIRAGANA_BLOCK}]+")
+_OTHER_GRAMMAR = lang.pattern("<words.grammar>")
 _SCRIPT_STEMMERS = (
     ("\u0370", "\u03ff", "greek"),
     ("\u0400", "\u04ff", "russian"),
@@ -102,7 +98,7 @@ def _pairs(run: str) -> list[str]:
     return [run[i : i + 2] for i in range(max(1, len(run) - 1))]
 
 
-def _grammar(text: str) -> re.Pattern[str]:
+def _grammar(text: str) -> Pattern:
     return _JAPANESE_GRAMMAR if has_kana(text) else _OTHER_GRAMMAR
 
 

@@ -3,43 +3,26 @@
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from citewatch import lang
 from citewatch.models.base import now
 from citewatch.models.document import Document
 from citewatch.text.dates import Date
 from citewatch.text.facts import Value
 from citewatch.text.names import capitalised_runs
-from citewatch.text.patterns import Pattern
 from citewatch.text.question_form import Shape
 from citewatch.text.terms import fold
 
 FRESH_DAYS = 21
-_WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
-_LATEST = Pattern(r"\b(?:latest|newest|most recent|current (?:stable )?(?:version|release))\b|最新")
+_LATEST = lang.pattern("<whole timing.latest>")
 # How many days old a page may be, by the question's words. The first that matches holds.
 _WINDOWS = [
-    (
-        FRESH_DAYS,
-        Pattern(
-            r"\b(?:today|tonight|yesterday|last night|(?:this|last|this past) (?:week(?:end)?|morning))\b"
-            r"|今日|本日|昨日|今週|先週|diese woche|esta semana|cette semaine"
-        ),
-    ),
-    (92, Pattern(r"\b(?:recently|lately|(?:this|last) month)\b|今月|先月|最近")),
-    (
-        366,
-        Pattern(
-            r"\b(?:latest|newest|most recent|currently|now|this (?:year|season))\b"
-            r"|(?:the|its|'s) current (?!of\b|in\b|rating|draw|limit|(?:working )?directory)\w|最新|現在|今年"
-        ),
-    ),
+    (FRESH_DAYS, lang.pattern("<whole timing.these_days>")),
+    (92, lang.pattern("<whole timing.these_months>")),
+    (366, lang.pattern("<whole timing.this_year>")),
 ]
-_ON_A_WEEKDAY = Pattern(rf"(?<!every )(?<!each )\b{_WEEKDAY}\b|[月火水木金土日]曜")
-_HAPPENED = Pattern(
-    r"\b(?:\w{2,}[^e]ed|was|were|did|won|said|took|made|became|ha[sd]|will|is \w+ing|are \w+ing)\b|た"
-)
-_OF_ITS_DAY = Pattern(
-    rf"\b(?:{_WEEKDAY}|today|yesterday|tonight|this (?:week|month|year|season))\b|今[日週月年]|昨日"
-)
+_ON_A_WEEKDAY = lang.pattern(r"(?<!every )(?<!each )\b<spaced timing.weekdays>\b|<unspaced timing.weekdays>")
+_HAPPENED = lang.pattern("<whole timing.happened>")
+_OF_ITS_DAY = lang.pattern(r"\b<spaced timing.weekdays>\b|<whole timing.of_its_day>")
 
 
 class Timing(NamedTuple):

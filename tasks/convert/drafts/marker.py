@@ -3,12 +3,13 @@
 import re
 from functools import cache
 
+from citewatch import lang
 from citewatch.models.draft import LONGEST_DRAFT, BlockKind, DraftBlock, Mark, MarkedText, MarkKind
 from citewatch.models.parts import Block
 from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.convert.content import Refusal
 
-NOTE_MARK = re.compile(r"[\[(【]?\s?(?:\d{1,3}|[a-z*†‡]|(?:note|注釈?) ?\d{1,3})\s?[\])】]?")
+NOTE_MARK = lang.pattern(r"[\[(【]?\s?(?:\d{1,3}|[a-z*†‡]|<citing.note> ?\d{1,3})\s?[\])】]?")
 # Each mark's sign is a character of its own, from the planes of Unicode that have none.
 _FIRST_SIGN = 0x40000
 _SIGN = re.compile("([\U00040000-\U000dffff])")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import filterfalse, pairwise
 from statistics import median_low
 
+from citewatch import lang
 from citewatch.models.parts import Block, GroupKey, Headers
 from citewatch.tasks.convert.office.sheet_cells import Row, SheetCell
 from citewatch.tasks.convert.rows import across, headed_row, keyed_row, labelled
@@ -15,7 +16,7 @@ _MOST_HEADER_ROWS = 4
 _MOST_TITLES = 3
 _LONGEST_TITLE = 150
 _LONGEST_UNIT = 25
-_NO_UNIT = re.compile(r"[-–—]|units?:?|単位", re.IGNORECASE)
+_NO_UNIT = lang.pattern("[-–—]|<tables.unit>", re.IGNORECASE)
 _BRACKETED = re.compile(r"\(\D.*\)|\[.+\]")
 
 

@@ -3,13 +3,10 @@
 import re
 from collections import Counter
 
+from citewatch import lang
 from citewatch.tasks.convert.page.lines import Box, Line, length, prose_in
 
-_ASIDE = re.compile(
-    r"(?:advert|advertisement|スポンサー(?:ド)?リンク|広告)$"
-    r"|(?:read (?:more|also)|also read|related)\b[^:]{0,12}:",
-    re.IGNORECASE,
-)
+_ASIDE = lang.pattern(r"<page.advert>$|<page.read_more>\b[^:]{0,12}:", re.IGNORECASE)
 _MOST_OF_IT = 0.7
 
 

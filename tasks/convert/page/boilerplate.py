@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from citewatch import lang
 from citewatch.tasks.convert.page.layout import Layout
 from citewatch.tasks.convert.page.lines import PRICE, Box, Line, PrefixSums, is_price
 from citewatch.tasks.convert.page.metadata import PageType
@@ -10,14 +11,7 @@ from citewatch.tasks.convert.page.names import is_footer, is_overlay, kind_of
 from citewatch.tasks.convert.page.parse import text_of
 from citewatch.tasks.convert.page.wall_phrases import CONSENT_OPENING
 
-_TEASER_HEADING = re.compile(
-    r"(?:related|similar|recommended|trending|popular) (?:\w+ )?"
-    r"(?:articles|posts|stories|news|products|items|threads|topics|content|reading|for you|now)"
-    r"|related$|recently viewed|most (?:read|popular)$|more (?:from|stories|like)\b|read (?:next|more)$"
-    r"|you (?:may|might) (?:also )?(?:like|be interested)|(?:customers|people) (?:also|who bought)"
-    r"|frequently bought|share this|関連(?:記事|商品)|おすすめ(?:記事|商品)|人気(?:の?記事|商品)",
-    re.IGNORECASE,
-)
+_TEASER_HEADING = lang.pattern("<page.teaser_headings>", re.IGNORECASE)
 _SHORT_POST = 1000
 _LONGEST_OPENING = 120
 _LONGEST_FOOTER = 500

@@ -2,6 +2,7 @@
 
 import re
 
+from citewatch import lang
 from citewatch.tasks.convert.page.formulas import from_mathml, from_tex, term
 from citewatch.tasks.convert.page.parse import Element, text_of
 
@@ -14,9 +15,7 @@ _NOTE_NUMBER = re.compile(r"[(（]?[\d*†‡,–\s-]{1,12}[)）]?")
 _ANCHOR_CLASS = re.compile(r"headerlink|anchor|permalink|hash-link|reference external")
 _FORMULA_CLASS = re.compile(r"mwe-math-fallback|(?:^| )(?:math|tex|latex)(?: |$)")
 _SUM = re.compile(r"\w{1,3} ?[+−/] ?\w{1,3}")
-_OLD_PRICE_LABEL = re.compile(
-    r"(?:\b(?:Was|WAS|RRP|MSRP|UVP|[Ss]tatt|Compare at|(?:Regular|List|Original|Old) [Pp]rice)|(?<=\()was)[:\s\0]*$"
-)
+_OLD_PRICE_LABEL = lang.pattern(r"(?:\b<shop.old_price>|(?<=\()was)[:\s\0]*$")
 _ORDINAL = re.compile(r"st|nd|rd|th|er|re|e|ème|o|a|TM|SM|\W+", re.IGNORECASE)
 # Style sheets set such neighbours apart: <span>$19</span><span>99</span>, <b>Size</b><i>Large</i>.
 _NEEDS_SPACE = re.compile(

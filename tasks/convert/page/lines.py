@@ -1,16 +1,17 @@
 """A page as a reader sees it: lines of text, in nested boxes."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
+from citewatch import lang
 from citewatch.models.parts import Block, Cell, GroupKey, Link
 from citewatch.tasks.convert.page.parse import Element
 
-PRICE = re.compile(
-    r"[$€£¥₹₩￥]\s?\d|\d\s?(?:[$€£円元]|(?:USD|EUR|GBP|CHF|kr|zł)\b)|(?:USD|EUR|GBP|CHF|Rs\.?) ?\d"
+PRICE = lang.pattern(
+    r"[$€£¥₹₩￥]\s?\d|\d\s?(?:[$€£]|<unspaced money.after_price>|(?:USD|EUR|GBP|CHF|<spaced money.after_price>)\b)"
+    r"|(?:USD|EUR|GBP|CHF|Rs\.?) ?\d"
 )
 
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from lxml import etree
 
+from citewatch import lang
 from citewatch.tasks.convert.dates import iso_date
 from citewatch.tasks.convert.page.lines import Line
 from citewatch.tasks.convert.page.parse import Element, text_of
@@ -25,9 +26,7 @@ _MODIFIED_NAMES = (
     "last-modified",
 )
 _LINKED_DATA_MODIFIED = re.compile(r'"dateModified"\s*:\s*"([^"]{8,40})"')
-_DATE_LABEL = re.compile(
-    r"(?:first )?(?:published|posted)\b|公開日|投稿日|掲載日|発表日|发布(?:时间|日期)", re.IGNORECASE
-)
+_DATE_LABEL = lang.pattern(r"<spaced page.published>\b|<unspaced page.published>", re.IGNORECASE)
 _OTHER_DATE = re.compile("updat|modif|comment|event", re.IGNORECASE)
 _OPENING_LINES = 8
 _DATED_ITEMS = etree.XPath("descendant::*/@itemprop[.='datePublished']/..")

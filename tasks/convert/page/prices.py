@@ -2,12 +2,10 @@
 
 import re
 
+from citewatch import lang
 from citewatch.tasks.convert.page.lines import PRICE
 
-_OTHER_AMOUNT = re.compile(
-    r"shipping|deliver|postage|\borders\b|\bspend|coupon|voucher|gift card|\boff\b|\bsave\b|送料",
-    re.IGNORECASE,
-)
+_OTHER_AMOUNT = lang.pattern("<shop.other_amounts>", re.IGNORECASE)
 _SENTENCE_BREAK = re.compile(r"[.!;]\s|[。,，]\s|。")
 _NUMBER = re.compile(r"\d[\d.,]*")
 _NO_CENTS = re.compile(r"[.,]0{1,2}$")

@@ -6,43 +6,25 @@ being at work: a status line, a solver, a demand for scripts.
 
 import re
 
+from citewatch import lang
 from citewatch.tasks.convert.page.lines import Line
 from citewatch.tasks.convert.page.parse import Element, text_of
-from citewatch.tasks.convert.page.wall_phrases import BOT_CHECK, any_of
 
 LONGEST_GATE = 4000
 
 _OWN_FILE = re.compile(
     r"^anubis_challenge$|/\.within\.website/x/cmd/anubis/|/cmd/go-away/|/\.(?:powxy|basedflare)/"
 )
-_SOLVER = any_of(
-    r"altcha|mcaptcha|hashcash|anubis|frc-captcha|cap-widget|proof.?of.?work|\b(?:pow|challenge)\b"
+_SOLVER = re.compile(
+    r"altcha|mcaptcha|hashcash|anubis|frc-captcha|cap-widget|proof.?of.?work|\b(?:pow|challenge)\b",
+    re.IGNORECASE,
 )
-_TOPIC = any_of(
-    r"proof.of.work|\b(?:ro)?bots?\b|crawler|scrap(?:er|ing)|automated|\bhuman\b|puzzle|captcha|altcha|ddos",
-    "ボット|クローラ|プルーフ・?オブ・?ワーク",
-)
-_TITLE = any_of(
-    BOT_CHECK.title.pattern,
-    r"(?:making sure|checking|verifying|confirming|proving)\b.{0,20}\b(?:you|your|browser|connection)\b.{0,25}",
-    r"(?:proof.of.work|security|browser) (?:challenge|check|required)|verification(?: required)?",
-    "hold on|please wait|one (?:moment|more step)|.{0,20}(?:確認しています|確認中)",
-)
-_STATUS = any_of(
-    r"(?:loading|calculating|computing|solving|verifying|checking|working|please wait)\b.{0,60}(?:\.\.\.|…)",
-    r"difficulty:|(?:計算|確認|検証|読み込み)中\W*$",
-)
-_EXPLANATION = any_of(
-    r"please (?:complete|solve|tick) the (?:\w+ )?(?:check|challenge|box|puzzle)",
-    r"why (?:am i|do i) see(?:ing)? this|you(?: are|['’]re) seeing this",
-    r"this (?:web)?(?:site|server|page) is protected (?:by|from|against)",
-    r"your browser (?:will|must|needs to|has to) (?:now )?(?:solv|comput|do|perform|run|complet|work)",
-    r"you(?: will|['’]ll) be (?:redirected|sent|taken|let)|page will (?:open|load|reload)",
-)
-_IN_PROGRESS = any_of(
-    r"(?:^|[.!] )your (?:browser|device) is (?:now )?(?:solving|computing|calculating|working)"
-)
-_DEMAND = any_of(r"javascript.{0,60}(?:get past|pass |continue|proceed|challenge|verif|check|puzzle|proof)")
+_TOPIC = lang.pattern("<gates.topic>", re.IGNORECASE)
+_TITLE = lang.pattern("<wall_titles.bot_check>|<gates.title>", re.IGNORECASE)
+_STATUS = lang.pattern("<gates.status>", re.IGNORECASE)
+_EXPLANATION = lang.pattern("<gates.explanation>", re.IGNORECASE)
+_IN_PROGRESS = lang.pattern("<gates.in_progress>", re.IGNORECASE)
+_DEMAND = lang.pattern("<gates.demand>", re.IGNORECASE)
 _FIELDS = ".//textarea | .//input[@type='email' or @type='password']"
 
 

@@ -2,18 +2,13 @@
 
 import re
 
+from citewatch import lang
 from citewatch.tasks.convert.page.lines import Box
 from citewatch.tasks.convert.page.names import kind_of
 from citewatch.tasks.convert.page.parse import name_words
 
-_STOCK = re.compile(
-    r"(?:(?:availability|stock|status): ?)?(?:(?:currently|temporarily|sorry,) )?"
-    r"(?:sold[ -]out|(?:not )?in stock|out[ -]of[ -]stock|low stock|unavailable|no longer available|discontinued"
-    r"|(?:only )?\d+ (?:left|in stock|left in stock)|pre-?order(?: now)?|(?:on )?back-?order|coming soon"
-    r"|(?:not |un)?available (?:online|now)|not available"
-    r"|(?:available|back in stock|(?:usually )?ships) (?:in|within|on|from) [\w ,–-]{0,12}\d[\w ,–-]{0,20}"
-    r"|ausverkauft|(?:nicht )?(?:auf lager|verfügbar|lieferbar)|épuisé|en stock|(?:en )?rupture de stock|agotado"
-    r"|在庫(?:あり|なし|切れ)|売り?切れ?|品切れ|完売|售罄|缺货)"
+_STOCK = lang.pattern(
+    r"(?:(?:availability|stock|status): ?)?(?:(?:currently|temporarily|sorry,) )?<shop.stock>"
     r"(?: (?:online|now|today|in stores?))?(?:[.!]| ?[-–—:,] .{1,40})?"
 )
 _CHOOSES = re.compile(r"\b(?:filters?|facets?|nav|menu|dropdown|modal|drawer|swatch|variant|option)\b")

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from citewatch import lang
 from citewatch.tasks.convert.content import Refusal
 from citewatch.tasks.convert.page import wall_phrases
 from citewatch.tasks.convert.page.hidden import Visibility
@@ -14,6 +15,7 @@ from citewatch.tasks.convert.page.prices import gives_price
 from citewatch.tasks.convert.page.proof_of_work import LONGEST_GATE, is_gate
 from citewatch.tasks.convert.page.wall_phrases import BOT_CHECK, CONSENT, LOGIN, PAYWALL, SCRIPT_SHELL, Wall
 from citewatch.tasks.convert.page.wall_topics import LOGIN_WORDS, TOPICS
+from citewatch.text.patterns import Pattern
 
 _WALLS = (BOT_CHECK, wall_phrases.NOT_FOUND, PAYWALL, LOGIN, CONSENT, SCRIPT_SHELL)
 SHELL_UNDER_NOTICE = CONSENT._replace(title=SCRIPT_SHELL.title)
@@ -25,13 +27,9 @@ _LONGEST_CONSENT_PAGE = 6000
 _LONGEST_STUB = 1000
 _LONGEST_NOTICE = 800
 _QUOTED = re.compile(r'"[^"]{0,200}"|“[^“”]{0,200}”|「[^「」]{0,200}」|(?<!\w)[‘\'][^‘’\']{0,200}[’\'](?!\w)')
-_NARRATED = re.compile(
-    r"\b(?:asks|asked|had to|(?:readers|visitors) (?:to|must)|[Ww]hen a (?:site|page)|[Ii]n (?:19|20)\d\d)\b"
-    r"|\d{4}年に|This page (?:lists|explains|describes)"
-)
-_FIGURE = re.compile(
-    r"(?<![\w#:.])(?!4\d\d\b)\d{1,4} (?!seconds|partners|vendors)[a-zA-Z]|\d[%年円]"
-    r"|\bin \d{4}\b"
+_NARRATED = lang.pattern("<whole page.narration>")
+_FIGURE = lang.pattern(
+    r"(?<![\w#:.])(?!4\d\d\b)\d{1,4} (?!seconds|partners|vendors)[a-zA-Z]|\d%|<page.figures>"
 )
 _SITE_NAME_SEPARATOR = re.compile(r" [-–—·] |[|｜]")
 
@@ -105,7 +103,7 @@ def _by_topic(root: Element, content: list[Line], everything: list[Line]) -> Wal
     said = [_said(line) for line in content]
     size = sum(length(line.text) for line in content)
 
-    def is_about(words: re.Pattern[str]) -> bool:
+    def is_about(words: Pattern) -> bool:
         return 0 < 0.6 * size <= sum(length(text) for text in said if words.search(text))
 
     if size > _LONGEST_NOTICE or _informs(content):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from citewatch import lang
 from citewatch.tasks.convert.pdf.geometry import Extent, Line, overlap
 from citewatch.tasks.convert.pdf.text import without_raised
 from citewatch.tasks.convert.rows import GridCell
@@ -10,12 +11,14 @@ from citewatch.tasks.convert.rows import GridCell
 Row = list[Line]
 """A line of the page, cut into its cells."""
 
-CAPTION = re.compile(
-    r"(?:(?P<table>Tab(?:le|elle|leau|la|ela|ella|el|\.)|Exhibit|Schedule|Cuadro|Таблица|表)|Fig(?:ure|ura|\.)|Chart|Abbildung|図|图)"
+CAPTION = lang.pattern(
+    r"(?:(?P<table><tables.caption>)|<tables.figure_caption>)"
     r" ?(?:[A-Z]{0,3}[-.]?\d+(?:[-–.]\d+)*[a-z]?|(?-i:[IVX]+|[A-Z]))(?:[.:：—–](?!\d)|$| (?-i:[^a-z]))",
     re.IGNORECASE,
 )
-_FIGURE = re.compile(r"[-–−+±<>≤≥~(\[$€£¥△▲* ]*\.?\d[\d.,'’ ()\[\]±–−%*†‡-]*(?:[a-zA-Z€円]{1,2})?")
+_FIGURE = lang.pattern(
+    r"[-–−+±<>≤≥~(\[$€£¥△▲* ]*\.?\d[\d.,'’ ()\[\]±–−%*†‡-]*(?:[a-zA-Z€]|<ja money.after_price>){0,2}"
+)
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?[a-zA-Z*]?")
 LEADER = re.compile(r"(?: ?[.·…]){4,}|…{2,}")
 
