@@ -1,6 +1,7 @@
 import pytest
 from lxml import html
 
+from citewatch.models.answer import Gap
 from citewatch.report.escape import plain
 from citewatch.report.formats import render, render_check, render_history
 from tests.support.reports import (
@@ -26,14 +27,30 @@ def test_each_quote_is_marked_within_its_passage():
     assert page.xpath("//section/@id") == [
         "answer",
         "conflicts",
-        "gaps",
-        "changes",
-        "next",
         "sources",
         "read",
+        "changes",
+        "gaps",
         "funnel",
         "rejected",
+        "next",
     ]
+
+
+def test_a_page_has_the_headings_of_markdown_in_their_order():
+    headings = [line[3:] for line in render(full_report(), "markdown").splitlines() if line.startswith("## ")]
+    on_page = [text.strip() for text in html.fromstring(render(full_report(), "html")).xpath("//h2/text()")]
+    shared = [
+        heading.partition(":")[0] for heading in headings if heading not in ("Could not read", "Searches")
+    ]
+    assert [heading for heading in on_page if heading in shared] == shared
+
+
+def test_a_page_lists_what_text_only_counts():
+    run = report(gaps=[Gap(reason="other", detail=f"Gap {number}.") for number in range(25)])
+    assert "and 5 more" in render(run, "text")
+    page = html.fromstring(render(run, "html"))
+    assert [gap.text_content().strip() for gap in page.xpath("//li")] == [gap.detail for gap in run.gaps]
 
 
 def test_a_quote_that_overruns_its_passage_is_whole():

@@ -35,9 +35,9 @@ def outcome(report: Report) -> str:
     told, changes = label(report).text.lower(), report.changes
     if changes and changes.changed:
         return f"{told}: {headline(changes)}"
-    return (
-        f"{told} with {DOUBTS[changes.doubt]}" if changes and changes.doubt and told == "baseline" else told
-    )
+    if changes and changes.doubt and label(report) == wording.BASELINE:
+        return f"{told} with {DOUBTS[changes.doubt]}"
+    return told
 
 
 def headline(changes: Changes) -> str:

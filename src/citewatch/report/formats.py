@@ -23,35 +23,27 @@ def render(report: Report, format: Format) -> str:
         from citewatch.report.prov import provenance
 
         return json_text(provenance(report))
-    if format == "html":
-        from citewatch.report.html.pages import report_page
-
-        return report_page(report)
-    return _written(report_outline(report), format)
+    return _drawn(report_outline(report), format)
 
 
 def render_check(report: CheckReport, format: FormatWithoutProv) -> str:
     if format == "json":
         return json_text(report.model_dump(mode="json"))
-    if format == "html":
-        from citewatch.report.html.check import check_page
-
-        return check_page(report)
-    return _written(check_outline(report), format)
+    return _drawn(check_outline(report), format, "check.css")
 
 
 def render_history(name: str, reports: Sequence[Report], format: FormatWithoutProv) -> str:
     """`reports` are oldest first."""
     if format == "json":
         return json_text([report.model_dump(mode="json") for report in reports])
+    return _drawn(history_outline(name, reports), format)
+
+
+def _drawn(outline: Outline, format: Literal["text", "markdown", "html"], *own_sheets: str) -> str:
     if format == "html":
-        from citewatch.report.html.pages import history_page
+        from citewatch.report.html.page import page
 
-        return history_page(name, reports)
-    return _written(history_outline(name, reports), format)
-
-
-def _written(outline: Outline, format: Literal["text", "markdown"]) -> str:
+        return page(outline, *own_sheets)
     if format == "markdown":
         return markdown(outline)
     from citewatch.report.terminal import plain_text

@@ -32,7 +32,7 @@ def _section(section: Section) -> Iterator[str]:
     if not (section.items or section.lead):
         return
     if section.heading:
-        yield f"## {markdown_text(section.heading)}"
+        yield f"## {markdown_text(section.heading + section.aside)}"
     if section.lead:
         yield _line(section.lead)
     numbered = section.layout == "numbered"

@@ -65,6 +65,12 @@ def _fitting(changes: Sequence[Change], room: int) -> Iterator[str]:
 
 
 def _tellings(change: Change) -> list[str]:
+    kind, label = wording.CHANGES[change.kind].text, wording.innermost(change.context)
+    opening = [kind, f"Under: {label}"] if label else [kind]
+    return ["\n".join([*opening, *form]) for form in _forms(change)]
+
+
+def _forms(change: Change) -> list[list[str]]:
     """From the fullest to the shortest: a link to a Japanese quote can take a thousand characters."""
     before, after = around_difference(change.before or "", change.after or "", _LONGEST_QUOTE)
     was, now = before and f"Before: “{before}”", after and f"Now: “{after}”"
@@ -77,8 +83,7 @@ def _tellings(change: Change) -> list[str]:
         [was, now, page],
         [was, now],
     ]
-    kind, label = wording.CHANGES[change.kind].text, wording.innermost(change.context)
-    return ["\n".join(filter(None, [kind, label and f"Under: {label}", *form])) for form in forms]
+    return [list(filter(None, form)) for form in forms]
 
 
 def _in_full(news: Sequence[Change], changes: Changes) -> list[str]:
@@ -86,7 +91,7 @@ def _in_full(news: Sequence[Change], changes: Changes) -> list[str]:
     items = _grouped([each for each in news if each.of == "item"], lambda each: _item(each, _LONGEST_QUOTE))
     cells = _cells(changes)
     blocks = [
-        "\n".join([f"• {cells.get(each.context[-1], '')}", *_tellings(each)[1].split("\n")[2:]])
+        "\n".join([f"• {cells.get(each.context[-1], '')}", *_forms(each)[1]])
         if each.of == "cell"
         else _entry(each)
         for each in news

@@ -23,11 +23,7 @@ class Reason:
 
     def __str__(self) -> str:
         """For a place that has no room beneath."""
-        return f"{self.sentence} {self.beneath}".strip()
-
-    @property
-    def beneath(self) -> str:
-        return f"Details: {self.detail}" if self.detail else ""
+        return f"{self.sentence} Details: {self.detail}".strip() if self.detail else self.sentence
 
 
 def reason(sentence: str, *details: str | None) -> Reason:

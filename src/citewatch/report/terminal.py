@@ -23,6 +23,7 @@ _STYLES = {
     "warn": "bold yellow",
     "bad": "bold red",
     "faint": "dim",
+    "details": "dim",
     "strong": "bold",
     "quote": "italic",
     "mark": "cyan",
@@ -86,11 +87,11 @@ def _rows(outline: Outline) -> Iterator[_Row]:
 def _section(section: Section) -> Iterator[_Row]:
     yield _BLANK
     if section.heading:
-        yield "", [Words(section.heading, "strong")]
+        yield "", [Words(section.heading + section.aside, "strong")]
     if section.lead:
         yield "", section.lead
     for number, item in enumerate(section.items, 1):
-        if section.layout == "spaced" and (number > 1 or section.lead):
+        if section.layout in ("spaced", "timeline") and (number > 1 or section.lead):
             yield _BLANK
         yield from _item(item, f"  [{number}] " if section.layout == "numbered" else "  • ")
 

@@ -107,7 +107,7 @@ def periods(reports: Sequence[Report]) -> list[Period]:
     has_baseline = False
     for report in reports:
         own, last = label(report), found[-1] if found else None
-        if own.text == "Baseline" and has_baseline:
+        if own == wording.BASELINE and has_baseline:
             own = NEW_QUESTION
         has_baseline |= report.changes is not None
         stands_alone = _changed(report) or own == NEW_QUESTION
@@ -136,9 +136,12 @@ def standing(reports: Sequence[Report]) -> Standing | None:
     return Standing(last, _held(last), doubt_and_advice(last) if last.changes and last.changes.doubt else "")
 
 
-def is_told_by_its_report(held: Standing) -> bool:
+def is_told_by_its_report(held: Standing, reports: Sequence[Report]) -> bool:
     """A run may pick other words than those that the watch holds on to."""
     report = held.read_in
+    looked = [run for run in reports if run.status not in ("failed", "awaiting_review")]
+    if not looked or report is not looked[-1]:
+        return False
     answers, picked = report.changes.answers if report.changes else [], {each.text for each in report.answers}
     return bool(report.claims) and all(each.text in picked or not each.text for each in answers)
 

@@ -46,6 +46,7 @@ CHANGES = {
     "withdrawn": Label("Withdrawn", "bad"),
     "unreachable": Label("Unreachable", "faint"),
 }
+BASELINE = Label("Baseline", "good")
 SURE, LIKELY = 0.8, 0.55
 _LONGEST_LABEL = 200
 
@@ -192,7 +193,7 @@ def news(report: Report) -> Label:
     if changes is None or report.status in ("failed", "awaiting_review"):
         return STATUSES[report.status]
     if changes.previous_run_id is None:
-        return Label("Baseline", "good")
+        return BASELINE
     return Label("Changed", "warn") if changes.changed else Label("No change", "faint")
 
 

@@ -86,7 +86,7 @@ class _Listing:
             (f"{candidate.candidate_id}  {words.title(candidate)}", "bold"),
             (f"  {readable(words.url(candidate))}", "cyan"),
             (f"  {candidate.review_state}: {why.sentence}", _STYLES.get(candidate.review_state, "none")),
-            (f"  {why.beneath}", "dim"),
+            (f"  Details: {why.detail}" if why.detail else "", "dim"),
             *((f"  “{plain(each)}”", "italic") for each in passages),
         ]
         out = console()

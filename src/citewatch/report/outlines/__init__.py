@@ -1,1 +1,1 @@
-"""What the terminal, plain text and Markdown say about each kind of result."""
+"""The outline of each kind of result."""

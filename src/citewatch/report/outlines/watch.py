@@ -6,7 +6,20 @@ from citewatch.models.changes import Change, Changes
 from citewatch.models.report import Report
 from citewatch.report import timeline, wording
 from citewatch.report.changes import from_and_to, stored_text_command
-from citewatch.report.outline import Item, Line, Outline, Section, Words, address, quoted, shortened, under
+from citewatch.report.outline import (
+    Item,
+    Line,
+    Outline,
+    Section,
+    Words,
+    address,
+    badge,
+    figure,
+    quoted,
+    shortened,
+    under,
+)
+from citewatch.report.outlines.answer import answer_sections
 
 
 def changes_section(report: Report) -> Section:
@@ -16,26 +29,51 @@ def changes_section(report: Report) -> Section:
 def section_of(changes: Changes | None, if_none: str) -> Section:
     """Every change is listed, since a notice that ran out of room points here."""
     if changes is None:
-        return Section(None, [])
-    items = [Item([Words(from_and_to(each), "strong")]) for each in changes.answer_changes]
+        return Section(None)
+    items = [Item([Words(from_and_to(each), "strong", role="from-to")]) for each in changes.answer_changes]
     items += map(_change, changes.news)
     items += shortened([_change(each) for each in changes.items if each.kind == "unreachable"])
     if not changes.changed:
         items.insert(0, Item([Words(if_none, "faint")]))
-    return Section("Changes", items)
+    hint = [Words(f"since run {changes.previous_run_id}")] if changes.changed else []
+    return Section("Changes", items, "cards", name="changes", hint=hint)
 
 
 def history_outline(name: str, reports: Sequence[Report]) -> Outline:
     title = f"{name}: {reports[-1].question}" if reports else name
-    summary = [Words(timeline.history_summary(reports), "faint")]
+    told = timeline.history_summary(reports)
+    summary = [Words(told, "faint")]
     if failure := timeline.latest_failure(reports):
-        summary.insert(0, Words(failure, "bad"))
-    sections = [Section("Timeline", [_period(period) for period in timeline.periods(reports)], "spaced")]
-    if held := timeline.standing(reports):
-        heading = f"Standing answer, as read on {timeline.moment(held.read_in.started_at)}"
-        lead = [Words(held.doubt, "warn")] if held.doubt else []
-        sections.insert(0, Section(heading, shortened(list(map(_held, held.quotes))), lead=lead))
-    return Outline(title, summary, sections)
+        summary.insert(0, Words(failure, "bad", role="alert"))
+    periods = [_period(period) for period in timeline.periods(reports)]
+    axis = figure("history.axis", reports, told) if reports else None
+    sections = [
+        *_standing(reports),
+        Section(None, name="charts", figure=figure("history.charts", reports)),
+        Section("Timeline", periods, "timeline", name="timeline", figure=axis),
+    ]
+    remark = [Words("citewatch show RUN", "command"), Words("prints the whole report of any run.")]
+    return Outline(title, summary, sections, kind="Watch", remark=remark)
+
+
+def _standing(reports: Sequence[Report]) -> list[Section]:
+    held = timeline.standing(reports)
+    if held is None:
+        return []
+    quotes = Section(
+        "Standing answer",
+        shortened(list(map(_held, held.quotes))),
+        "cards",
+        lead=[Words(held.doubt, "warn", role="alert")] if held.doubt else [],
+        aside=f", as read on {timeline.moment(held.read_in.started_at)}",
+    )
+    if timeline.is_told_by_its_report(held, reports):
+        parts = [Section(None, lead=quotes.lead), *answer_sections(held.read_in, has_sides=False)]
+    else:
+        none = [] if held.quotes else [Words(wording.what_happened(held.read_in))]
+        parts = [quotes._replace(heading=None), Section(None, lead=none)]
+    whole = figure("outline.subsections", parts)
+    return [quotes, Section(quotes.heading, aside=quotes.aside, name="answer", figure=whole)]
 
 
 def _change(change: Change) -> Item:
@@ -47,17 +85,20 @@ def _change(change: Change) -> Item:
         notes.append([Words("The page as it was:", "faint"), Words(command, "command")])
     if label := under(wording.innermost(change.context)):
         notes.insert(0, label)
-    return Item([Words(*wording.CHANGES[change.kind]), address(change.url)], notes)
+    line = [Words(*wording.CHANGES[change.kind]), address(change.url)]
+    return Item(line, notes, role="change card", figure=figure("history.change", change))
 
 
 def _held(held: timeline.HeldQuote) -> Item:
     answer = [Words(held.answer, "strong"), Words("—", "faint")] if held.answer else []
-    return Item([*answer, Words(held.quote), *under(held.label), Words("[source]", "mark", held.link)])
+    line = [*answer, Words(held.quote), *under(held.label), Words("[source]", "mark", held.link)]
+    return Item(line, role="card", figure=figure("history.held", held))
 
 
 def _period(period: timeline.Period) -> Item:
-    notes: list[Line] = [[Words(f"Question: {period.question}")]] if period.question else []
-    notes += [[Words(each, "strong")] for each in period.answer_changes]
-    notes += [[Words(note, "faint")] for note in period.notes]
+    notes: list[Line] = [[Words(f"Question: {period.question}", role="asked")]] if period.question else []
+    notes += [[Words(change, "strong", role="from-to")] for change in period.answer_changes]
+    notes += [[Words(note, "faint", role="advice")] for note in period.notes]
     children = [*map(_held, period.quotes), *map(_change, period.changes)]
-    return Item([Words(period.when, "strong"), Words(*period.label)], notes, shortened(children))
+    line = [Words(period.when, "strong"), badge(period.label)]
+    return Item(line, notes, shortened(children), role=period.label.tone)

@@ -25,9 +25,9 @@ def _text(table: Table, format: TableFormat) -> str:
         return table_csv(table)
     if format == "html":
         from citewatch.report.html.page import page
-        from citewatch.report.table import wording
+        from citewatch.report.outlines.table import table_outline
 
-        return page("table", "table.css", table=table, quotes=wording.Quotes(table), cells=wording)
+        return page(table_outline(table), "table.css")
     if format == "markdown":
         from citewatch.report.table.markdown import table_markdown
 

@@ -5,21 +5,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from citewatch.models.table import Cell, Row, Table
 from citewatch.report.escape import clip, markdown_link, markdown_text
 from citewatch.report.markdown import sections_markdown
+from citewatch.report.outlines.table import table_outline
 from citewatch.report.table import wording
-from citewatch.report.table.outline import cells_section, changed_cells_section
 
 _LONGEST_CELL = 200
 
 
 def table_markdown(table: Table) -> str:
-    tally = ", ".join(label.text for label in wording.tally(table))
+    outline = table_outline(table)
+    unfinished, *sections = outline.sections
+    tally = ", ".join(words.text for words in outline.summary if words.role == "badge")
+    left = " ".join("".join(words.pieces()) for words in unfinished.lead)
     blocks = [
-        f"# {markdown_text(table.name)}",
-        f"**{wording.headline(table)}:** {tally}. {markdown_text(wording.unfinished(table))}".strip(),
+        f"# {markdown_text(outline.name)}",
+        f"**{outline.title}:** {tally}. {markdown_text(left)}".strip(),
         grid(table.rows),
-        sections_markdown([changed_cells_section(table), cells_section(table)]),
+        sections_markdown(sections),
         "---",
-        markdown_text(wording.usage(table)),
+        markdown_text(outline.footer),
     ]
     return "\n\n".join(blocks) + "\n"
 

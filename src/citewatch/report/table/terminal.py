@@ -9,9 +9,9 @@ from rich.text import Text
 
 from citewatch.models.table import Cell, Table
 from citewatch.report.escape import clip, plain
-from citewatch.report.outline import Line, Outline, Section, Words
+from citewatch.report.outline import Line, Outline, Words
+from citewatch.report.outlines.table import table_outline
 from citewatch.report.table import wording
-from citewatch.report.table.outline import cells_section, changed_cells_section
 from citewatch.report.terminal import View, plain_text, styled
 
 _LONGEST_CELL = 60
@@ -25,7 +25,11 @@ def table_view(table: Table) -> Group:
         grid.add_column(header, overflow="fold")
     for row in rows:
         grid.add_row(*row)
-    return Group(View(Outline(table.name, [], [cells_section(table)])), "", grid, "", View(_summary(table)))
+    outline = table_outline(table)
+    *rest, evidence = outline.sections
+    return Group(
+        View(Outline(table.name, [], [evidence])), "", grid, "", View(outline._replace(sections=rest))
+    )
 
 
 def table_text(table: Table) -> str:
@@ -38,15 +42,7 @@ def table_text(table: Table) -> str:
         + "\n"
         for line in lines
     )
-    return f"{grid}\n{plain_text(_summary(table, cells_section(table)))}"
-
-
-def _summary(table: Table, *sections: Section) -> Outline:
-    tally = [words for each in wording.tally(table) for words in (Words("·", "faint"), Words(*each))][1:]
-    left = Section(None, [], lead=[Words(each, "warn") for each in [wording.unfinished(table)] if each])
-    return Outline(
-        wording.headline(table), tally, [left, changed_cells_section(table), *sections], wording.usage(table)
-    )
+    return f"{grid}\n{plain_text(table_outline(table))}"
 
 
 def _lines(table: Table) -> Iterator[list[Text]]:
