@@ -78,7 +78,7 @@ def _research_gaps(run: RunContext, state: QuestionState) -> Iterator[Gap]:
         if search.state == "pending":
             cure = f"`citewatch resume {run.run_id}` collects it without paying again."
             detail = f"{search.engine}: {search_ending(search).rstrip('.')}. {cure}"
-            yield Gap(reason="search_pending", detail=detail, cause=search.cause)
+            yield Gap(reason="search_pending", detail=detail, cause=Cause.of("search_pending", search.cause))
         elif search.has_failed:
             detail = f"{search.engine}: {search_ending(search)}"
             yield Gap(reason="search_failed", detail=detail, cause=search.cause)

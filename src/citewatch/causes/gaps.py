@@ -112,6 +112,7 @@ GAPS = {
         "Every candidate was excluded, by its URL or by allow_hosts or deny_hosts.",
         "The search found only pages that this research may not read.",
     ),
+    "search_pending": Wording("{because}", "The results of a search were not ready yet."),
     "nothing_relevant": Wording("None of the pages that were read was judged to bear on the question."),
     "no_answer": Wording("Pages on the subject were read, but no sentence in them answers the question."),
     "too_unsure": Wording("Some text came near, but none surely answers."),
