@@ -21,6 +21,7 @@ from citewatch.models.retrieval import Retrieval
 from citewatch.models.search import Candidate
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.compare.compare import compare
+from citewatch.tasks.compare.versions import Versions
 from citewatch.tasks.convert.converter import convert
 from citewatch.text.questions import read_question
 
@@ -86,7 +87,7 @@ def research(question: str, version: Version, model: str) -> Report:
         status="answered" if answer.claims else "no_evidence",
         as_of=day,
         candidates=[given],
-        retrievals=[source.retrieval],
+        retrievals=[source.retrieval.replace(document_id=source.document.document_id)],
         passages=reviewed.passages,
         **dict(answer),
     )
@@ -94,16 +95,18 @@ def research(question: str, version: Version, model: str) -> Report:
 
 def replay(data: Path, page: dict[str, Any], model: str) -> Iterator[Step]:
     versions = versions_of(data, page)
+    documents = {source.document.document_id: source.document for source, _ in versions}
     for question in page["questions"]:
-        text, baseline, earlier = question["text"], None, {}
+        text, baseline = question["text"], None
         for number, version in enumerate(versions):
             document = version.source.document
             report = research(text, version, model)
-            changes, baseline = compare(text, baseline, earlier, report, [version.source])
+            changes, baseline = compare(
+                report, Versions(baseline, report.retrievals, documents.get, report.candidates)
+            )
             if number and number not in question.get("unclear", []):
                 differs = versions[number - 1].source.document.text != document.text
                 yield Step(page["path"], text, number, number in question["concerns"], changes, differs)
-            earlier = dict.fromkeys(baseline.pages, document)
 
 
 def _tally(results: list[bool]) -> str:

@@ -90,5 +90,9 @@ def fill_cells(run: RunContext, plan: TablePlan, stored: StoredTable) -> Table:
 def _first_state(plan: TablePlan, stored: StoredTable, cell: CellQuestion, number: int) -> QuestionState:
     question = read_question(cell.inquiry.question, stored.as_of, cell.subject)
     return QuestionState(
-        inquiry=cell.inquiry, question=question, number=number, engines=plan.engines_of(cell)
+        inquiry=cell.inquiry,
+        question=question,
+        number=number,
+        engines=plan.engines_of(cell),
+        standing_urls=cell.standing_urls,
     )

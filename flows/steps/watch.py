@@ -17,6 +17,7 @@ from citewatch.models.changes import Baseline, changes_since
 from citewatch.models.document import Document, Source
 from citewatch.models.report import Report
 from citewatch.models.retrieval import Retrieval
+from citewatch.models.search import Candidate
 from citewatch.models.urls import page_url
 from citewatch.orchestration.task import opaque
 from citewatch.orchestration.withholding import is_withheld
@@ -30,7 +31,7 @@ from citewatch.storage.pages import load_documents
 from citewatch.storage.runs import begin_run, has_report, list_runs, load_report
 from citewatch.storage.stopped_runs import move_stopped
 from citewatch.tasks.compare.task import compare
-from citewatch.tasks.compare.versions import by_url
+from citewatch.tasks.compare.versions import Versions
 from citewatch.tasks.notify.heartbeat import send_heartbeat
 from citewatch.tasks.notify.task import notify
 
@@ -85,27 +86,15 @@ def compare_with_baseline(
     run: RunContext, standing: WatchSettings, report: Report, sources: Sequence[Source]
 ) -> tuple[Report, Baseline | None]:
     """The report with its changes, and the next baseline. A run that cannot be compared leaves the old one."""
-    store = run.store
-    with store.reading() as db:
+    with run.store.reading() as db:
         before = watches.load_baseline(db, standing.name, standing.question)
         documents = load_documents(db, list(before.pages.values()) if before else [])
-        tried = load_report(db, before.run_id).retrievals if before else []
     keep_baseline_private(run.settings, before)
     if report.status == "awaiting_review" or (report.status == "failed" and not before):
         return report, None
-    earlier = {
-        url: documents[key] for url, key in (before.pages if before else {}).items() if key in documents
-    }
-    anew = reconvert(store, run.settings.convert, _read_otherwise(earlier, tried, by_url(report, sources)))
-    changes, baseline = compare(
-        standing.question,
-        opaque(before),
-        opaque(earlier),
-        opaque(report),
-        opaque(sources),
-        store.bodies.read,
-        opaque(anew),
-    )
+    documents |= {source.document.document_id: source.document for source in sources}
+    versions = versions_of(run, before, report.retrievals, report.candidates, documents)
+    changes, baseline = compare(opaque(report), opaque(versions))
     return with_doubt_explained(report.replace(changes=changes)), baseline
 
 
@@ -115,23 +104,37 @@ def with_doubt_explained(report: Report) -> Report:
     return report.replace(gaps=[*report.gaps, Gap.of("doubtful_baseline", doubt=doubt_and_advice(report))])
 
 
-def _read_otherwise(
-    earlier: Mapping[str, Document], tried: Sequence[Retrieval], sources: Mapping[str, Source]
-) -> dict[str, EarlierBody]:
-    """This run's pages that another converter read last time, or could not read."""
-    refused = {
-        url: EarlierBody(each.content_sha256, each.media_type, sources[url])
-        for each in tried
-        if each.content_sha256
-        and each.outcome in ("unsupported_type", "unreadable", "wall")
-        and (url := page_url(each.requested_url)) in sources
-        and url not in earlier
+def versions_of(
+    run: RunContext,
+    baseline: Baseline | None,
+    retrievals: Sequence[Retrieval],
+    candidates: Sequence[Candidate] = (),
+    at_hand: Mapping[str, Document] | None = None,
+) -> Versions:
+    """With the earlier bytes converted anew where another converter read them, or could not."""
+
+    def load(document_id: str) -> Document | None:
+        if at_hand and document_id in at_hand:
+            return at_hand[document_id]
+        with run.store.reading() as db:
+            return load_documents(db, [document_id]).get(document_id)
+
+    versions = Versions(baseline, retrievals, load, candidates, run.store.bodies.read)
+    with run.store.reading() as db:
+        tried = load_report(db, baseline.run_id).retrievals if baseline else []
+    bodies = {
+        url: EarlierBody(retrieval.content_sha256, retrieval.media_type, versions.source(url))
+        for retrieval in tried
+        if retrieval.content_sha256
+        and retrieval.outcome in ("unsupported_type", "unreadable", "wall")
+        and (url := page_url(retrieval.requested_url)) in versions.read
+        and url not in versions.stored
     }
-    return refused | {
-        url: EarlierBody(document.content_sha256, document.media_type, sources[url])
-        for url, document in earlier.items()
-        if url in sources and document.recipe != sources[url].document.recipe
-    }
+    for url in versions.edited:
+        if (old := versions.stored[url].document).recipe != versions.now[url].document.recipe:
+            bodies[url] = EarlierBody(old.content_sha256, old.media_type, versions.source(url))
+    versions.take_reconverted(reconvert(run.store, run.settings.convert, bodies))
+    return versions
 
 
 def store_and_notify(

@@ -1,19 +1,15 @@
 """The steps that a watch adds to a table."""
 
-from functools import lru_cache
-
 from citewatch.flows.runtime.context import RunContext
 from citewatch.flows.steps.table.plan import TablePlan
 from citewatch.flows.steps.table.stored import StoredTable
-from citewatch.flows.steps.watch import tell_of_earlier_runs, with_doubt_explained
+from citewatch.flows.steps.watch import tell_of_earlier_runs, versions_of, with_doubt_explained
 from citewatch.models.changes import Baseline
-from citewatch.models.document import Document
 from citewatch.models.report import Report
 from citewatch.models.table import Table
 from citewatch.models.urls import web_url
 from citewatch.settings.watch import WatchSettings
 from citewatch.storage import watches
-from citewatch.storage.pages import load_documents
 from citewatch.tasks.compare.cells import compare_cells
 from citewatch.tasks.table.questions import CellQuestion
 
@@ -30,10 +26,8 @@ def begin_table_run(
     cited = {each.question: each.claim.url for each in (baseline.answers if baseline else [])}
 
     def with_cited_page(cell: CellQuestion) -> CellQuestion:
-        url, inquiry = cited.get(cell.inquiry.question), cell.inquiry
-        if not (url and web_url(url) and plan.engines_of(cell)):
-            return cell
-        return cell._replace(inquiry=inquiry.replace(urls=[*inquiry.urls, url], engines=plan.engines))
+        url = cited.get(cell.inquiry.question)
+        return cell._replace(standing_urls=(url,)) if url and web_url(url) and plan.engines_of(cell) else cell
 
     plan = plan._replace(questions=list(map(with_cited_page, plan.questions)))
     run.held_searches = None  # A table reads its searches back from the store.
@@ -47,12 +41,6 @@ def compare_table(run: RunContext, standing: WatchSettings, table: Table) -> tup
     """A report with no answer of its own stands for the table in the watch's history and notices."""
     with run.store.reading() as db:
         before = watches.load_baseline(db, standing.name, standing.question)
-
-    @lru_cache(maxsize=16)
-    def load(document_id: str) -> Document | None:
-        with run.store.reading() as db:
-            return load_documents(db, [document_id]).get(document_id)
-
     failed = (gap for _, cell in table.placed_cells() if cell.status == "failed" for gap in cell.gaps)
     report = Report(
         question=standing.question,
@@ -62,5 +50,5 @@ def compare_table(run: RunContext, standing: WatchSettings, table: Table) -> tup
     )
     if table.status == "failed" and not before:
         return report, None
-    changes, baseline = compare_cells(before, table, load)
+    changes, baseline = compare_cells(table, versions_of(run, before, table.retrievals))
     return with_doubt_explained(report.replace(changes=changes)), baseline

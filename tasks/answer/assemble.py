@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from citewatch.judge.fact import says_all_of
 from citewatch.models.answer import Answer, Claim, Conflict, Gap, NearestText, PartAnswer
 from citewatch.models.document import Source
 from citewatch.tasks.answer.independent import count_sources
 from citewatch.tasks.answer.quotes import Quote
-from citewatch.tasks.answer.repeats import says_all_of
 from citewatch.tasks.cite import cite
 from citewatch.text.questions import Question
 from citewatch.text.scope import scope_of

@@ -1,154 +1,151 @@
 """Sources that disagree are shown disagreeing, whichever of them the answer happened to quote."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from citewatch.judge.fact import relation, same_answer
 from citewatch.models.answer import Answer, Claim, Conflict
 from citewatch.models.document import Source
-from citewatch.models.evidence import Evidence
-from citewatch.tasks.answer import short
-from citewatch.tasks.answer.disagreement import can_be_disputed, disagree, states_same_answer
-from citewatch.tasks.answer.quotes import quote_at
+from citewatch.models.evidence import Evidence, Passage
+from citewatch.tasks.answer.candidates import AnswerCandidate
+from citewatch.tasks.answer.quotes import Quote, quote_at
+from citewatch.tasks.answer.short import short_answer
 from citewatch.tasks.cite import cite
 from citewatch.text.concepts import key_terms
-from citewatch.text.facts import agree, read_values, without_values
-from citewatch.text.negation import is_negated
-from citewatch.text.quantities import Quantity
 from citewatch.text.questions import Question
 from citewatch.text.scope import differ_in_scope, scope_of
 from citewatch.text.statements import ParsedStatement, statement_at, whole_sentences
+from citewatch.text.timing import FRESH_DAYS, speaks_of_its_day
 
 MOST_SOURCES = 30
 PASSAGES_PER_SOURCE = 8
-MOST_SIDES = 5
+MOST_RIVALS = 4
 
 
-class _SourceSentence(NamedTuple):
-    """A sentence of one source, and the claim that quotes it, if any does."""
+class Side(NamedTuple):
+    """What one quote answers."""
 
+    quote: Quote
     statement: ParsedStatement
-    source: Source
-    span: tuple[int, int]
-    claim: int | None
+    short: str | None
+    age: int | None
+
+
+def side_of(candidate: AnswerCandidate) -> Side:
+    return Side(candidate.quote, candidate.words.statement, candidate.short, candidate.age)
+
+
+def find_rivals(part: Question, first: Side, others: Sequence[Side]) -> list[Side]:
+    """Of `others`, one for each other answer to the same thing and time."""
+    # A page that also gives the first answer knows of both, and means something else by the other.
+    spoken_for = {first.quote.page} | {other.quote.page for other in others if _agree(first, other)}
+    rivals: list[Side] = []
+    for other in others:
+        if other.quote.page in spoken_for or any(_agree(other, rival) for rival in rivals):
+            continue
+        are_labelled = first.quote.labelled and other.quote.labelled
+        differs = are_labelled or relation(first.statement, other.statement, part) == "differs"
+        if differs and not is_of_another_time(part, first, other):
+            rivals.append(other)
+            spoken_for.add(other.quote.page)
+    return rivals[:MOST_RIVALS]
+
+
+def _agree(one: Side, other: Side) -> bool:
+    if one.short and other.short:
+        return one.statement.denies == other.statement.denies and same_answer(one.short, other.short)
+    return relation(other.statement, one.statement, one.statement.asked) == "same"
+
+
+def is_of_another_time(part: Question, one: Side | AnswerCandidate, other: Side | AnswerCandidate) -> bool:
+    """Whether two pages of different dates each report their own day, as this year's final and last year's do."""
+    if one.age is None or other.age is None or abs(one.age - other.age) <= FRESH_DAYS:
+        return False
+    if part.timing.window is not None:
+        return True
+    return not part.given and all(
+        speaks_of_its_day(quote.text, quote.source.document) for quote in (one.quote, other.quote)
+    )
 
 
 def find_conflicts(question: Question, answer: Answer, evidence: Evidence) -> Answer:
-    """`answer` with each claim's scope, the sentences that dispute its claims, and only real conflicts."""
+    """A language model's `answer` with each claim's scope, the sentences that dispute it, and only real conflicts."""
     claims = [claim.replace(scope=claim.scope or scope_of(claim.text)) for claim in answer.claims]
-    parts = question.parts
-    conflicts = [conflict for conflict in answer.conflicts if _is_real(conflict, claims, parts)]
-    for asked in parts:
+    conflicts = [conflict for conflict in answer.conflicts if _is_real(conflict, claims, question)]
+    for part in question.parts:
         quoted = [
-            sentence for sentence in _quoted(asked, claims, evidence) if can_be_disputed(sentence.statement)
+            (number, side)
+            for number, claim in enumerate(claims)
+            for cited in claim.citations
+            for side in _sides(part, evidence.sources[cited.retrieval_id], cited.start, cited.end)
         ]
-        unquoted = list(_unquoted(asked, evidence)) if quoted and len(evidence.sources) > 1 else []
-        for sentence in quoted:
-            if any(sentence.claim in conflict.claims for conflict in conflicts):
+        others = [side for _, side in quoted]
+        for passage in _best_passages(evidence) if quoted and len(evidence.sources) > 1 else ():
+            others += _sides(part, evidence.sources[passage.retrieval_id], passage.start, passage.end)
+        for number, side in quoted:
+            if any(number in conflict.claims for conflict in conflicts):
                 continue
-            sides = _sides(sentence, quoted + unquoted)
-            if len(sides) > 1:
-                numbers = sorted({_claim_for(side, claims) for side in sides})
-                conflicts = _joined(conflicts, Conflict(topic=asked.text, claims=numbers))
-    conflicts = [
-        each.replace(answers=each.answers or _rival_answers(each, parts, claims, evidence))
-        for each in conflicts
-    ]
+            if rivals := find_rivals(part, side, others):
+                numbers = {number, *(_claim_for(rival, quoted, claims) for rival in rivals)}
+                answers = [rival.short for rival in (side, *rivals) if rival.short]
+                conflicts = _joined(conflicts, Conflict(topic=part.text, claims=sorted(numbers)), answers)
+        for index, conflict in enumerate(conflicts):
+            shorts = (side.short for number, side in quoted if number in conflict.claims and side.short)
+            conflicts[index] = conflict.replace(answers=conflict.answers or _different(shorts))
     return answer.replace(claims=claims, conflicts=conflicts)
 
 
-def _rival_answers(
-    conflict: Conflict, parts: list[Question], claims: list[Claim], evidence: Evidence
-) -> list[str]:
-    """What each side's quote answers, for the first part on which they differ."""
-    sides = [claims[number] for number in conflict.claims]
-    for asked in [part for part in parts if part.text == conflict.topic] or parts:
-        by_side: dict[int | None, str] = {}
-        for each in _quoted(asked, sides, evidence):
-            if words := short.short_answer(
-                quote_at(each.source, *each.span, score=0.0), each.statement, None
-            ):
-                by_side.setdefault(each.claim, words)
-        found: list[str] = []
-        for words in by_side.values():
-            found += [words] * (not any(short.same_answer(words, other) for other in found))
-        if len(found) > 1:
-            return found
-    return []
+def _sides(part: Question, source: Source, start: int, end: int) -> Iterator[Side]:
+    for span in whole_sentences(source.document.text, start, end):
+        quote, statement = quote_at(source, *span, score=0.0), statement_at(part, source.document, *span)
+        if statement.matched and (statement.answers or part.form != "value"):
+            age = part.timing.age(source.document, statement.values)
+            yield Side(quote, statement, short_answer(quote, statement, None), age)
 
 
-def _quoted(asked: Question, claims: list[Claim], evidence: Evidence) -> Iterator[_SourceSentence]:
-    for number, claim in enumerate(claims):
-        for citation in claim.citations:
-            source = evidence.sources[citation.retrieval_id]
-            for span in whole_sentences(source.document.text, citation.start, citation.end):
-                yield _SourceSentence(statement_at(asked, source.document, *span), source, span, number)
+def _best_passages(evidence: Evidence) -> list[Passage]:
+    by_page = defaultdict(list)
+    for passage in evidence.passages:
+        by_page[passage.retrieval_id].append(passage)
+    return [passage for own in list(by_page.values())[:MOST_SOURCES] for passage in own[:PASSAGES_PER_SOURCE]]
 
 
-def _unquoted(asked: Question, evidence: Evidence) -> Iterator[_SourceSentence]:
-    leading = list(dict.fromkeys(passage.retrieval_id for passage in evidence.passages))[:MOST_SOURCES]
-    for retrieval_id, source in evidence.sources.items():
-        if retrieval_id not in leading:
-            continue
-        passages = [passage for passage in evidence.passages if passage.retrieval_id == retrieval_id]
-        for passage in passages[:PASSAGES_PER_SOURCE]:
-            for span in whole_sentences(source.document.text, passage.start, passage.end):
-                yield _SourceSentence(statement_at(asked, source.document, *span), source, span, None)
+def _different(answers: Iterable[str]) -> list[str]:
+    """Each once. Empty if they are all the same."""
+    found: list[str] = []
+    for answer in answers:
+        if not any(same_answer(answer, known) for known in found):
+            found.append(answer)
+    return found if len(found) > 1 else []
 
 
-def _sides(first: _SourceSentence, sentences: list[_SourceSentence]) -> list[_SourceSentence]:
-    """`first`, and one voice for each other answer."""
-    sentences = [sentence for sentence in sentences if sentence.source is not first.source]
-    # A page that also gives the first answer knows of both, and means something else by the other.
-    agreeing = {
-        sentence.source.candidate_id
-        for sentence in sentences
-        if _confirms(sentence.statement, first.statement)
-    }
-    sides = [first]
-    for sentence in sentences:
-        if sentence.source.candidate_id in agreeing:
-            continue
-        if disagree(first.statement, sentence.statement) and not any(
-            sentence.source is side.source or not _differ(side.statement, sentence.statement)
-            for side in sides[1:]
-        ):
-            sides.append(sentence)
-    return sides[:MOST_SIDES]
-
-
-def _confirms(one: ParsedStatement, other: ParsedStatement) -> bool:
-    return one.covered >= other.covered and states_same_answer(one, other)
-
-
-def _differ(one: ParsedStatement, other: ParsedStatement) -> bool:
-    return not states_same_answer(one, other) if one.answers else disagree(one, other)
-
-
-def _claim_for(sentence: _SourceSentence, claims: list[Claim]) -> int:
-    """The number of the claim that quotes `voice`. It is added to `claims` if none does."""
-    if sentence.claim is not None:
-        return sentence.claim
-    citation = cite(sentence.source, *sentence.span)
+def _claim_for(side: Side, quoted: Sequence[tuple[int, Side]], claims: list[Claim]) -> int:
+    """The number of the claim that quotes `side`. It is added to `claims` if none does."""
+    for number, known in quoted:
+        if known is side:
+            return number
+    citation = cite(side.quote.source, side.quote.start, side.quote.end)
     claim = Claim(text=citation.quote, scope=scope_of(citation.quote), citations=[citation])
     if claim not in claims:
         claims.append(claim)
     return claims.index(claim)
 
 
-def _joined(conflicts: list[Conflict], new: Conflict) -> list[Conflict]:
+def _joined(conflicts: list[Conflict], new: Conflict, answers: list[str]) -> list[Conflict]:
     """A second claim on one side of a dispute makes no second dispute."""
     for index, conflict in enumerate(conflicts):
         if set(conflict.claims) & set(new.claims):
             joined = conflict.replace(claims=sorted({*conflict.claims, *new.claims}))
             return [*conflicts[:index], joined, *conflicts[index + 1 :]]
-    return [*conflicts, new]
+    return [*conflicts, new.replace(answers=_different(answers))]
 
 
-def _is_real(conflict: Conflict, claims: list[Claim], parts: list[Question]) -> bool:
+def _is_real(conflict: Conflict, claims: list[Claim], question: Question) -> bool:
     """A language model sees disputes that rules cannot, so its word stands unless they explain it away."""
     pairs = combinations([claims[number] for number in conflict.claims], 2)
-    return any(not _only_scopes_differ(*pair) and not _only_units_differ(*pair, parts) for pair in pairs)
+    return any(not _only_scopes_differ(*pair) and not _only_units_differ(*pair, question) for pair in pairs)
 
 
 def _only_scopes_differ(one: Claim, other: Claim) -> bool:
@@ -166,16 +163,9 @@ def _only_scopes_differ(one: Claim, other: Claim) -> bool:
     )
 
 
-def _only_units_differ(one: Claim, other: Claim, parts: list[Question]) -> bool:
-    pairs = [(a, b) for a in read_values(one.text) for b in read_values(other.text) if a.kind == b.kind]
-    agreed = [(a, b) for a, b in pairs if agree(a, b)]
-    converted = any(isinstance(a, Quantity) and a.text != b.text for a, b in agreed)
-    settled = all(any(a is x or b is y for x, y in agreed) for a, b in pairs)
-    # If the figure is not what was asked, the dispute may be over the other words: steel, or concrete.
-    mine, theirs = (key_terms(without_values(claim.text)) for claim in (one, other))
-    is_the_point = (
-        mine <= theirs
-        or theirs <= mine
-        or any((part.form == "value" or part.kinds) and part.takes(a) for part in parts for a, _ in agreed)
+def _only_units_differ(one: Claim, other: Claim, question: Question) -> bool:
+    mine, theirs = (ParsedStatement(question, claim.text) for claim in (one, other))
+    is_converted = {value.text for value in mine.values} != {value.text for value in theirs.values}
+    return is_converted and any(
+        relation(mine, theirs, part, is_edit=True) == "same" for part in question.parts
     )
-    return converted and settled and is_the_point and is_negated(one.text) == is_negated(other.text)

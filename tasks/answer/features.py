@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from citewatch.judge.fact import same_answer
 from citewatch.tasks.answer.candidates import AnswerCandidate
 from citewatch.tasks.answer.fields import names_the_attribute
-from citewatch.tasks.answer.short import same_answer
 from citewatch.tasks.answer.time_and_version import outdated
 from citewatch.tasks.answer.word_features import WordFeatures
 from citewatch.tasks.rank.scale import as_log_odds

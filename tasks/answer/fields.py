@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from citewatch.judge.fact import same_answer
 from citewatch.judge.sections import Sections, page_index
 from citewatch.models.document import Document
-from citewatch.tasks.answer.short import same_answer, without_its_name, written_field
+from citewatch.tasks.answer.short import without_its_name, written_field
 from citewatch.text.concepts import key_terms
 from citewatch.text.facts import read_values
 from citewatch.text.negation import is_negated

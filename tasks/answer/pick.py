@@ -7,11 +7,11 @@ from citewatch.models.answer import Answer, Gap
 from citewatch.models.evidence import Evidence
 from citewatch.tasks.answer.assemble import MOST_NEAREST, PartResult, assemble
 from citewatch.tasks.answer.candidates import AnswerModels, gather_candidates, with_capitals
+from citewatch.tasks.answer.conflicts import find_rivals, is_of_another_time, side_of
 from citewatch.tasks.answer.features import agrees
 from citewatch.tasks.answer.overview import highlights
 from citewatch.tasks.answer.quotes import Quote, quote_at
 from citewatch.tasks.answer.reader import Reader
-from citewatch.tasks.answer.rivals import find_rivals, is_of_another_time
 from citewatch.tasks.answer.rows import rows_like
 from citewatch.tasks.answer.score import (
     Scored,
@@ -110,8 +110,10 @@ def _decide(part: Question, evidence: Evidence, scored: list[Scored], weights: W
             return PartResult(part, rows, confidence=weights.floor)
         return _unanswered(part, evidence, scored, weights)
     best = in_fullest_form(_leading(part, sure or usable[:1]), sure)
-    rivals = find_rivals(part, best, sure)
-    first, others = best.candidate, [each for each in sure if each is not best and each not in rivals]
+    first = best.candidate
+    rivals = find_rivals(part, side_of(first), [side_of(each.candidate) for each in sure])
+    taken = [first.quote, *(rival.quote for rival in rivals)]
+    others = [each for each in sure if not any(each.candidate.quote is quote for quote in taken)]
     rows = _rows_like(part, first.quote)
     beside = [
         each.candidate.quote
@@ -128,7 +130,7 @@ def _decide(part: Question, evidence: Evidence, scored: list[Scored], weights: W
         confidence=max(weights.floor, confidence_in(best, part, usable, weights)),
         agreeing=[each.candidate.quote for each in others if agrees(first, each.candidate)],
         beside=[] if rows else beside,
-        rivals=[(each.candidate.quote, each.candidate.short) for each in rivals],
+        rivals=[(rival.quote, rival.short) for rival in rivals],
         has_every_word=first.words.near > 0.8,
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.tasks.answer.reader import Mark
-from citewatch.text.facts import Value, agree, read_values
+from citewatch.text.facts import Value, read_values
 from citewatch.text.marks import find_whole
 from citewatch.text.questions import Question
 from citewatch.text.statements import Field, ParsedStatement
@@ -17,8 +17,6 @@ _LONGEST = 100
 _LEAST_MARGIN = -5.0
 _LABELLED = re.compile(r"(?:[-*•] )?([^:：()\[\]]{1,80})(?:: |：)(.{1,200})")
 _EDGES = re.compile(r"""[\s"“‘'«]*(.*?)(?:['’]s)?(?:\[\w{1,3}\]|[\s"”’'».,;:!?—–])*""", re.DOTALL)
-# `West Virginia` is not a fuller name of `Virginia`.
-_MAKES_ANOTHER_PLACE = re.compile(r"\b(?:New|(?:North|South|East|West)(?:ern)?|Upper|Lower) \Z")
 _ABBREVIATED = re.compile(r"(?:\b[A-Z]\.[A-Z]|\b[ap]\.m|\b(?:Inc|Jr|Sr|Ltd|Co))\Z")
 
 
@@ -76,21 +74,6 @@ def without_its_name(value: str, question: Question) -> str:
     if rest and first.isidentifier() and find_whole(first, question.text):
         value = rest
     return value if value.endswith(("..", "Inc.", "Ltd.")) else value.removesuffix(".") or value
-
-
-def same_answer(one: str, other: str) -> bool:
-    """`1.2 km` and `1,200 m` are, and so are `Messi` and `Lionel Messi`."""
-    mine, theirs = read_values(one), read_values(other)
-    if mine and theirs:
-        fewer, more = sorted((mine, theirs), key=len)
-        return all(any(agree(value, each) for each in more) for value in fewer)
-    my_terms, their_terms = set(content_terms(one)), set(content_terms(other))
-    if not (my_terms and their_terms):
-        return fold(one) == fold(other)
-    shorter, longer = sorted((one, other), key=len)
-    if _MAKES_ANOTHER_PLACE.search(longer.partition(shorter)[0]) and shorter in longer:
-        return False
-    return my_terms <= their_terms or their_terms <= my_terms
 
 
 def is_fuller_name(name: str, other: str) -> bool:

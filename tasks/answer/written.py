@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from citewatch.judge.fact import same_answer
 from citewatch.models.answer import Answer, Citation, Claim, Conflict, PartAnswer
 from citewatch.models.evidence import Evidence
 from citewatch.tasks.answer.assemble import nearest_texts
@@ -10,7 +11,6 @@ from citewatch.tasks.answer.independent import count_sources
 from citewatch.tasks.answer.pick import scored_candidates
 from citewatch.tasks.answer.reader import Reader
 from citewatch.tasks.answer.score import confidence_in
-from citewatch.tasks.answer.short import same_answer
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.text.marks import find_whole
 from citewatch.text.questions import Question

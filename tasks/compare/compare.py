@@ -1,34 +1,35 @@
 """What changed in the answer since the baseline. docs/changes.md describes it for users."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
+from citewatch.judge.fact import is_enumeration, says_all_of
 from citewatch.models.changes import (
     AnswerChange,
     Baseline,
     Change,
     Changes,
-    Doubt,
     StandingAnswer,
     StandingClaim,
     changes_since,
     outage_after,
 )
-from citewatch.models.document import Document, Source
 from citewatch.models.report import Report
-from citewatch.tasks.compare.entries import MOST_TOLD, News, asks_for_news
-from citewatch.tasks.compare.lists import WatchedList, as_claim, compare_lists, items_of, list_of
-from citewatch.tasks.compare.news import corrections, is_background, is_covered, is_known, was_there
-from citewatch.tasks.compare.picks import Picks, pick
-from citewatch.tasks.compare.short_answers import (
-    Lead,
+from citewatch.tasks.compare.answers import answer_change, settle
+from citewatch.tasks.compare.claims import (
+    Outcome,
+    TrackedClaim,
+    corrections,
     follow,
-    is_enumeration,
-    newer_release,
-    settle,
+    is_background,
+    is_known,
+    recall,
+    was_there,
 )
-from citewatch.tasks.compare.standing import Outcome, TrackedClaim, judge, recall
-from citewatch.tasks.compare.versions import ReadBody, Versions
+from citewatch.tasks.compare.entries import MOST_TOLD, News, asks_for_news
+from citewatch.tasks.compare.findings import Findings, findings_of
+from citewatch.tasks.compare.lists import WatchedList, as_claim, compare_lists, list_answers
+from citewatch.tasks.compare.versions import Versions
 from citewatch.text.questions import Question, read_question
 
 MOST_CLAIMS = 100
@@ -36,59 +37,54 @@ MOST_PAGES = 300
 MOST_FOLLOWED = 10
 
 
-def compare(
-    question: str,
-    baseline: Baseline | None,
-    earlier: Mapping[str, Document],
-    report: Report,
-    sources: Sequence[Source],
-    read_body: ReadBody | None = None,
-    reconverted: Mapping[str, Document] | None = None,
-) -> tuple[Changes, Baseline]:
-    """This run's changes, and the baseline for the next.
-
-    `earlier` has the documents of `baseline.pages`: those of `cited_urls` must be there, and others may be
-    missing. `sources` has every page that this run read. With `read_body`, a sentence that only left or
-    entered a page's main text is no change. `reconverted` has the earlier bytes of pages as today's converter
-    reads them, which are then compared in place of what an older one made.
-    """
-    parts = read_question(question, report.as_of).parts
-    versions = Versions(baseline, earlier, report, sources, read_body, reconverted or {})
-    old = baseline or Baseline(run_id=report.run_id)
-    picks = pick(report, versions, parts, {each.question for each in old.answers if each.is_likely})
-
-    recalled, lists_before = _recall(old, versions, parts)
-    list_items, lists = compare_lists(lists_before, picks.lists, versions)
-    picks = _without_listed(picks, lists, versions)
-    claim_items, claims, answers, answer_changes = _compare_claims(
-        old, recalled, picks, report, versions, parts
-    )
+def compare(report: Report, versions: Versions) -> tuple[Changes, Baseline]:
+    """This run's changes, and the baseline for the next."""
+    question = read_question(report.question, report.as_of)
+    parts = question.parts
+    old = versions.baseline or Baseline(run_id=report.run_id)
+    found = findings_of(report, parts, versions)
+    recalled, lists_before = _recall(old, parts, versions)
+    old = old.replace(answers=[_reworded(answer, recalled, question) for answer in old.answers])
+    list_items, lists = compare_lists(lists_before, found.lists, versions)
+    changes, claims = _compare_claims(old, recalled, _without_listed(found, lists, versions), versions)
     told = list(old.told)
     news = [News(part, report, versions, told) for part in parts if asks_for_news(part)]
-    entries = [entry for each in news for entry in each.changes()] if baseline else []
+    entries = [entry for part in news for entry in part.changes()] if versions.baseline else []
 
-    followed = _followed(old, report, news, versions)
-    answers += _list_answers(lists, versions)
+    answers = changes.answers + list_answers(lists, versions)
     new = Baseline(
         run_id=report.run_id,
-        claims=list(dict.fromkeys([*claims, *(as_claim(each, versions) for each in lists)])),
+        claims=list(dict.fromkeys([*claims, *(as_claim(watched, versions) for watched in lists)])),
         answers=answers,
-        followed=followed,
+        followed=_followed(old, report, news, versions),
         told=told[-MOST_TOLD:],
-        doubt=_doubt(answers, bool(claims or followed)),
     )
-    new = _with_pages(new, old, versions)
-    if versions.lacks_a_needed_page(old):
+    if not all(answer.is_likely for answer in answers):
+        new = new.replace(doubt="unsure")
+    elif not new.cited_urls:
+        new = new.replace(doubt="no_answer")
+    # It cannot do without a page that the user named, nor without every one that its answer stands on.
+    if versions.named - versions.read.keys() or (
+        old.cited_urls and versions.read.keys().isdisjoint(old.cited_urls)
+    ):
         new = new.replace(outage=outage_after(old.outage, report.run_id))
-    items = claim_items + list_items + entries if baseline else []
-    changes = changes_since(baseline.run_id if baseline else None, items)
-    return changes.replace(
-        answer_changes=answer_changes, answers=answers, doubt=new.doubt, outage=new.outage
-    ), new
+    return concluded(changes.items + list_items + entries, changes.answer_changes, new, versions, MOST_PAGES)
+
+
+def concluded(
+    items: list[Change], answer_changes: list[AnswerChange], new: Baseline, versions: Versions, pages: int
+) -> tuple[Changes, Baseline]:
+    """The changes to tell, and `new` with its own pages and so many others. The first run tells nothing."""
+    old = versions.baseline
+    changes = changes_since(old.run_id, items) if old else changes_since(None, [])
+    changes = changes.replace(
+        answer_changes=answer_changes, answers=new.answers, doubt=new.doubt, outage=new.outage
+    )
+    return changes, versions.remembered(new, pages)
 
 
 def _recall(
-    baseline: Baseline, versions: Versions, parts: Sequence[Question]
+    baseline: Baseline, parts: Sequence[Question], versions: Versions
 ) -> tuple[dict[StandingClaim, TrackedClaim], list[WatchedList]]:
     """The standing sentences and lists, as today's converter reads the pages and today's parser the question.
 
@@ -96,129 +92,121 @@ def _recall(
     """
     claims, lists = {}, []
     for claim in baseline.claims:
-        tracked = recall(claim, versions, parts)
-        if tracked is None or asks_for_news(tracked.statement.asked):
+        tracked = recall(claim, parts, versions)
+        if tracked is None or asks_for_news(asked := tracked.statement.asked):
             continue
-        is_listed = claim.stands_for or tracked.statement.asked.shape == "list"
-        listed = list_of(tracked, versions.before[claim.url], claim.stands_for) if is_listed else None
-        if listed:
-            lists.append(listed)
+        group = versions.before[claim.url].document.group_at(tracked.claim.start)
+        if group and (claim.stands_for or asked.shape == "list"):
+            lists.append(WatchedList(claim.url, group, asked, claim.stands_for == "rows"))
         elif not claim.stands_for:
             claims[claim] = tracked
     return claims, list(dict.fromkeys(lists))
 
 
-def _without_listed(picks: Picks, lists: Sequence[WatchedList], versions: Versions) -> Picks:
+def _reworded(
+    answer: StandingAnswer, recalled: dict[StandingClaim, TrackedClaim], question: Question
+) -> StandingAnswer:
+    """Under its part of the question as today's parser words that."""
+    asked = {question.text, *(side.text for part in question.parts for side in (part, *part.sides))}
+    if answer.question in asked or answer.claim not in recalled:
+        return answer
+    return answer.replace(question=recalled[answer.claim].statement.asked.text)
+
+
+def _without_listed(found: Findings, lists: Sequence[WatchedList], versions: Versions) -> Findings:
     """Where a list answers a part, the sentences that lead up to it are not the answer. `A, B and C` is."""
-    listed = {each.asked for each in lists}
-
-    def is_a_list_itself(lead: Lead) -> bool:
-        claim = lead.answer.claim
-        return is_enumeration(lead.answer.text) and not versions.now[claim.url].document.group_at(claim.start)
-
-    leads = {
-        part: lead
-        for part, lead in picks.leads.items()
-        if lead.tracked.statement.asked not in listed or is_a_list_itself(lead)
+    listed = {watched.asked for watched in lists}
+    answers = {
+        part: own
+        for part, own in found.answers.items()
+        if own.tracked.statement.asked not in listed
+        or (
+            is_enumeration(own.answer.text or "")
+            and not versions.now[own.answer.claim.url].document.group_at(own.answer.claim.start)
+        )
     }
-    leading = [lead.tracked for lead in leads.values()]
-    claims = [each for each in picks.claims if each.statement.asked not in listed or each in leading]
-    return picks._replace(claims=claims, leads=leads)
+    giving = [own.tracked for own in answers.values()]
+    claims = [
+        tracked for tracked in found.claims if tracked.statement.asked not in listed or tracked in giving
+    ]
+    return found._replace(claims=claims, answers=answers)
 
 
 def _compare_claims(
-    baseline: Baseline,
-    recalled: Mapping[StandingClaim, TrackedClaim],
-    picks: Picks,
-    report: Report,
-    versions: Versions,
-    parts: Sequence[Question],
-) -> tuple[list[Change], list[StandingClaim], list[StandingAnswer], list[AnswerChange]]:
-    before = list(recalled.values())
-    giving = {each.claim for each in baseline.answers}
-    outcomes = {
-        claim: judge(tracked, before, versions, is_answer=claim in giving)
-        for claim, tracked in recalled.items()
-    }
-    held = {each.question: each for each in baseline.answers if each.claim in outcomes}
-    for part, old in held.items():
-        now = outcomes[old.claim].now
-        if now and (newer := newer_release(old, now, report, versions)):
-            picks = picks._replace(leads=picks.leads | {part: newer})
-        outcomes[old.claim] = follow(old, outcomes[old.claim], picks.leads.get(part), report, versions)
-    items, standing = _claim_changes(list(outcomes.values()), picks, versions, parts)
+    old: Baseline, recalled: dict[StandingClaim, TrackedClaim], found: Findings, versions: Versions
+) -> tuple[Changes, list[StandingClaim]]:
+    """With the answers that stand now, and the claims."""
+    held = [answer for answer in old.answers if answer.claim in recalled]
+    shorts = {answer.claim: answer.text for answer in held}
+    best = max((tracked.statement.coverage for tracked in recalled.values()), default=0)
+    outcomes = {}
+    for claim, tracked in recalled.items():
+        # A sentence that only backs up a better answer may be reworded, as long as its facts stay.
+        leads = claim in shorts or tracked.statement.coverage == best
+        outcomes[claim] = follow(tracked, versions, words_count=leads, short=shorts.get(claim))
+    answers: dict[str, StandingAnswer | None] = {}
+    for answer in held:
+        part, claim = answer.question, answer.claim
+        answers[part], outcomes[claim] = settle(answer, outcomes[claim], found.answers.get(part), versions)
+    items, standing = _claim_changes(list(outcomes.values()), found, versions)
 
-    answers, answer_changes = [], []
-    for part in dict.fromkeys([*held, *picks.leads]):
-        outcome = outcomes[held[part].claim] if part in held else None
-        answer, change = settle(held.get(part), outcome, picks.leads.get(part), items, versions)
-        answers += [answer] if answer else []
-        answer_changes += [change] if change else []
-    claims = dict.fromkeys([*(each.claim for each in standing), *(each.claim for each in answers)])
-    kept = {*list(claims)[-MOST_CLAIMS:], *(each.claim for each in answers)}
-    return items, [claim for claim in claims if claim in kept], answers, answer_changes
+    told = [item for item in items if item.kind != "unreachable"]
+    changed = [
+        answer_change(answer, answers[answer.question])
+        for answer in held
+        if outcomes[answer.claim].change in told
+    ]
+    for part, (new, _, _) in found.answers.items():
+        if part not in answers:
+            answers[part] = new
+            if (old.doubt or not old.claims) and any(
+                item.after == new.claim.quote and not item.before for item in told
+            ):
+                changed.append(answer_change(None, new))
+    giving = [answer.claim for answer in answers.values() if answer]
+    claims = list(dict.fromkeys([*(tracked.claim for tracked in standing), *giving]))
+    changes = changes_since(None, items).replace(
+        answers=list(filter(None, answers.values())), answer_changes=list(filter(None, changed))
+    )
+    kept = sorted(claims, key=giving.__contains__)[-MOST_CLAIMS:]
+    return changes, [claim for claim in claims if claim in kept]
 
 
 def _claim_changes(
-    outcomes: Sequence[Outcome], picks: Picks, versions: Versions, parts: Sequence[Question]
+    outcomes: Sequence[Outcome], found: Findings, versions: Versions
 ) -> tuple[list[Change], list[TrackedClaim]]:
     """And the claims that stand now, which gain each fact that they lacked."""
-    if not versions.has_baseline:
-        return [], picks.claims
-    before, kept = [each.before for each in outcomes], [each.now for each in outcomes if each.now]
-    leading = [each.tracked for each in picks.leads.values() if each.answer.is_likely]
+    if not versions.baseline:
+        return [], found.claims
+    before = [outcome.before for outcome in outcomes]
+    kept = [outcome.now for outcome in outcomes if outcome.now]
+    leading = [own.tracked for own in found.answers.values() if own.answer.is_likely]
     standing, added = list(kept), []
-    for new in chain(picks.claims, corrections(kept, versions, parts)):
+    for new in chain(found.claims, corrections(kept, versions)):
         if is_known(new, standing) or (new not in leading and is_background(new, standing)):
             continue
         if not was_there(new, versions) and not is_known(new, before):
             added.append(versions.change("added", new.claim.url, after=new.sentence))
         standing.append(new)
-    items = [
-        change
-        for tracked, now, change in outcomes
-        # While another source states the fact, one page dropping it leaves the answer as it was.
-        if change and (now or not (is_covered(tracked, kept) or is_known(tracked, standing[len(kept) :])))
-    ]
+
+    def is_still_said(gone: TrackedClaim) -> bool:
+        said = gone.statement
+        return is_known(gone, standing[len(kept) :]) or any(
+            is_known(gone, [other]) and says_all_of(other.statement.text, said.text, said.asked)
+            for other in kept
+        )
+
+    # While another source states the fact, one page dropping it leaves the answer as it was.
+    items = [change for tracked, now, change in outcomes if change and (now or not is_still_said(tracked))]
     return items + added, standing
-
-
-def _list_answers(lists: Sequence[WatchedList], versions: Versions) -> list[StandingAnswer]:
-    answers = []
-    for asked in dict.fromkeys(each.asked for each in lists):
-        own = [each for each in lists if each.asked == asked]
-        count = sum(len(items_of(each, versions)) for each in own)
-        claim = as_claim(own[0], versions)
-        answers.append(StandingAnswer(question=asked.text, confidence=None, claim=claim, items=count))
-    return answers
 
 
 def _followed(baseline: Baseline, report: Report, news: Sequence[News], versions: Versions) -> list[str]:
     """A changelog that a search found once is read again, in the results or not."""
-    bearing = [url for each in news for url in each.pages]
-    cited = {
-        versions.url_of_retrieval(each.retrieval_id) for claim in report.claims for each in claim.citations
-    }
+    if not news:
+        return []
+    bearing = [url for part in news for url in part.pages]
+    cited = {versions.urls.get(cited.retrieval_id) for claim in report.claims for cited in claim.citations}
     chosen = [url for url in bearing if url in cited or url in versions.given] or bearing[:1]
-    earlier = (
-        [url for url in baseline.cited_urls if url in bearing or url not in versions.sources] if news else []
-    )
+    earlier = [url for url in baseline.cited_urls if url in bearing or url not in versions.read]
     return list(dict.fromkeys([*chosen, *earlier]))[:MOST_FOLLOWED]
-
-
-def _doubt(answers: Sequence[StandingAnswer], has_other_evidence: bool) -> Doubt | None:
-    if not answers:
-        return None if has_other_evidence else "no_answer"
-    return None if all(each.is_likely for each in answers) else "unsure"
-
-
-def _with_pages(new: Baseline, old: Baseline, versions: Versions) -> Baseline:
-    read = versions.sources
-    pages = {url: each for url, each in old.pages.items() if url not in read}
-    pages |= {url: source.document.document_id for url, source in read.items()}
-    retrievals = old.retrievals | {url: source.retrieval.retrieval_id for url, source in read.items()}
-    kept = {*new.cited_urls, *list(pages)[-MOST_PAGES:]}
-    return new.replace(
-        pages={url: each for url, each in pages.items() if url in kept},
-        retrievals={url: each for url, each in retrievals.items() if url in kept},
-    )

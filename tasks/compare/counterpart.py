@@ -1,19 +1,18 @@
 """Finding a sentence again in another version of its page, whether it has moved or been rewritten."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from itertools import islice, pairwise, takewhile
 
 from rapidfuzz import fuzz, process
 
-from citewatch.models.parts import LABEL_SEPARATOR
-from citewatch.tasks.compare.meaning import says_the_same
-from citewatch.tasks.compare.noise import wording
-from citewatch.tasks.compare.page import PageSentence, PageVersion
-from citewatch.tasks.compare.rows import row_name_at
+from citewatch.judge.fact import relation
+from citewatch.tasks.compare.page import Labels, PageSentence, PageVersion, pattern_of
 from citewatch.text.answer_names import answer_name
 from citewatch.text.questions import Question
 from citewatch.text.statements import ParsedStatement
+from citewatch.text.wording import wording
 
 _SHORTLIST = 12
 _FEW_WORDS = 30
@@ -26,25 +25,28 @@ def counterpart(
 ) -> PageSentence | None:
     """What `other` has for `sentence` of `page`: the same words if it can, else the most alike."""
     identical = other.wordings.get(sentence.wording, [])
-    placed = [same for same in identical if same.heading == sentence.heading]
+    if not identical and sentence.wording not in page.wordings:  # A cell's quote may be several sentences.
+        found = re.finditer(re.escape(page.text_of(sentence)) + r"(?!\w|[.,]\d)", other.document.text)
+        identical = [other.sentence(*match.span()) for match in found]
+    placed = [same for same in identical if same.labels == sentence.labels]
     if placed:
         return min(placed, key=lambda same: abs(same.start - sentence.start))
     is_taken = _taken_by_siblings(sentence, page)
-    identical = [same for same in identical if not is_taken(same.heading)]
-    fresh = [each for each in other.new_since(page) if not is_taken(each.heading)]
-    if name := row_name_at(page.document, sentence.start):
+    identical = [same for same in identical if not is_taken(same.labels)]
+    fresh = [each for each in other.new_since(page) if not is_taken(each.labels)]
+    if name := page.row_name(sentence.start):
         # A row is the same row by its first cell, however alike the others are.
-        names = {each: row_name_at(other.document, each.start) for each in fresh}
+        names = {each: other.row_name(each.start) for each in fresh}
         own = [each for each in fresh if names[each] == name]
         fresh = own or [each for each in fresh if names[each] not in page.row_names]
     statement = page.statement(sentence, asked)
     if identical:
         # `Price: $5` under another heading is another price, if its own heading now has a new one.
-        alternatives = _shortlist(sentence, [each for each in fresh if each.heading == sentence.heading])
+        alternatives = _shortlist(sentence, [each for each in fresh if each.labels == sentence.labels])
         words = wording(statement.words)
         return next(
             (each for each in alternatives if wording(other.statement(each, asked).words) == words),
-            max(identical, key=lambda same: _shared_labels(same.heading, sentence.heading)),
+            max(identical, key=lambda same: _shared_labels(same.labels, sentence.labels)),
         )
     # A converter may repeat the title in the text of a page that has become short.
     fresh = [each for each in fresh if each.wording != wording(page.document.title or "")]
@@ -54,8 +56,9 @@ def counterpart(
         candidate = other.statement(each, asked)
         likeness = _likeness(statement, candidate)
         if likeness >= (_ALIKE_IN_PLACE if each in in_place else _ALIKE):
-            nearness = (each in in_place) + (each.heading == sentence.heading)
-            scored.append((says_the_same(statement, candidate), likeness + nearness / 10, each))
+            nearness = (each in in_place) + (each.labels == sentence.labels)
+            is_same = relation(statement, candidate, asked, is_edit=True) == "same"
+            scored.append((is_same, likeness + nearness / 10, each))
     if not scored and len(in_place) == 1 and max(map(_length, (sentence, in_place[0]))) <= _FEW_WORDS:
         return in_place[0]  # `Sold out`, where `In stock` was.
     joined = (each for each in fresh if sentence.wording in each.wording)
@@ -66,22 +69,21 @@ def _length(sentence: PageSentence) -> int:
     return sentence.end - sentence.start
 
 
-def _taken_by_siblings(sentence: PageSentence, page: PageVersion) -> Callable[[str], bool]:
+def _taken_by_siblings(sentence: PageSentence, page: PageVersion) -> Callable[[Labels], bool]:
     """Whether a heading of the other version is that of another term or card with such a sentence of its own."""
-    siblings = page.headings_by_pattern.get(sentence.pattern, set()) - {sentence.heading}
+    siblings = page.labels_by_pattern.get(pattern_of(sentence.wording), set()) - {sentence.labels}
 
     @cache
-    def is_taken(heading: str) -> bool:
-        own = _shared_labels(heading, sentence.heading)
-        return heading in siblings or any(_shared_labels(heading, each) > own for each in siblings)
+    def is_taken(labels: Labels) -> bool:
+        own = _shared_labels(labels, sentence.labels)
+        return labels in siblings or any(_shared_labels(labels, each) > own for each in siblings)
 
     return is_taken
 
 
-def _shared_labels(one: str, other: str) -> float:
+def _shared_labels(one: Labels, other: Labels) -> float:
     """From 0 to 1. A section is still itself when a heading above it is reworded."""
-    mine, theirs = set(one.split(LABEL_SEPARATOR)), set(other.split(LABEL_SEPARATOR))
-    return len(mine & theirs) / len(mine | theirs)
+    return len({*one} & {*other}) / len({*one, *other}) if one or other else 1.0
 
 
 def _shortlist(sentence: PageSentence, candidates: list[PageSentence]) -> list[PageSentence]:
@@ -98,11 +100,6 @@ def _likeness(one: ParsedStatement, other: ParsedStatement) -> float:
     if one.answers and other.answers and one.matched & other.matched:
         return max(shared, _ALIKE if other.matched >= one.matched else _ALIKE_IN_PLACE)
     return max(shared, _ALIKE) if answer_name(one) and answer_name(other) else shared
-
-
-def is_overwritten(sentence: PageSentence, page: PageVersion, other: PageVersion) -> bool:
-    """Whether `other` has new text where `sentence` was."""
-    return bool(_in_place(sentence, page, other, set(other.new_since(page))))
 
 
 def _in_place(

@@ -8,18 +8,18 @@ from urllib.parse import unquote
 
 from rapidfuzz import fuzz, process
 
+from citewatch.judge.fact import relation
 from citewatch.models.changes import Change
 from citewatch.models.report import Report
 from citewatch.tasks.cite import cite
-from citewatch.tasks.compare.meaning import facts_differ
-from citewatch.tasks.compare.noise import is_in_advert, without_noise, wording
+from citewatch.tasks.compare.noise import is_in_advert, without_noise
 from citewatch.tasks.compare.page import PageSentence, PageVersion
-from citewatch.tasks.compare.rows import row_name_at
 from citewatch.tasks.compare.versions import Versions
 from citewatch.text.facts import read_values, without_values
 from citewatch.text.patterns import Pattern
 from citewatch.text.questions import Question
 from citewatch.text.terms import content_terms, fold, terms
+from citewatch.text.wording import wording
 
 MOST_TOLD = 2000
 # What is left of the question without these is its subject.
@@ -58,7 +58,7 @@ class News:
         )
         self._takes_given_pages = bool(_WHAT_IS_NEW.search(question))
         self._turned_down = {
-            each.candidate_id
+            each.retrieval_id
             for each in report.candidates
             if each.reviewed_at and each.review_state != "relevant"
         }
@@ -69,26 +69,26 @@ class News:
         """Those that bear on the subject, or that the user gave."""
         return [
             url
-            for url, source in self._versions.distinct_sources.items()
-            if source.candidate_id not in self._turned_down
+            for retrieval_id, url in self._versions.urls.items()
+            if retrieval_id not in self._turned_down
             and (
                 url in self._versions.given
                 or self._is_about(url)
-                or self._names_subject(source.document.text)
+                or self._names_subject(self._versions.now[url].document.text)
             )
         ]
 
     def changes(self) -> Iterator[Change]:
         for url in self.pages:
-            old = self._versions.earlier_version(self._versions.sources[url])
+            old = self._versions.earlier_version(url)
             if old is None:
                 yield from self._new_page(url)
-            elif old.document.content_sha256 != self._versions.now[url].document.content_sha256:
+            elif not old.is_same_as(self._versions.now[url]):
                 yield from self._new_on_page(url, old)
 
-    def _names_subject(self, text: str) -> bool:
+    def _names_subject(self, *texts: str) -> bool:
         """All its words, or all but one in three of a long one."""
-        missing = self._subject - set(terms(text, self._asked.language))
+        missing = self._subject - set(terms("\n".join(texts), self._asked.language))
         return len(missing) <= (len(self._subject) - 1) // 3 if self._subject else True
 
     def _is_about(self, url: str) -> bool:
@@ -97,8 +97,8 @@ class News:
         if self._names_subject(f"{page.document.title or ''} {unquote(url)}"):
             return True
         # A changelog that the user points at seldom names its product. It may name one of several in a heading.
-        headings = "\n".join({span.heading or "" for span in page.document.spans})
-        return self._takes_given_pages and url in self._versions.given and not self._names_subject(headings)
+        headings = {label for span in page.document.spans for label in span.labels}
+        return self._takes_given_pages and url in self._versions.given and not self._names_subject(*headings)
 
     def _new_page(self, url: str) -> Iterator[Change]:
         page = self._versions.now[url]
@@ -149,15 +149,13 @@ class News:
             )
             if not alike or _is_another(each, page, alike[2], old):
                 new.append(each)
-            elif not is_about and self._names_subject(f"{each.heading}\n{page.text_of(each)}"):
+            elif not is_about and self._names_subject(*each.labels, page.text_of(each)):
                 before, after = old.statement(alike[2], self._asked), page.statement(each, self._asked)
-                if facts_differ(before, after):
+                if relation(before, after, self._asked, is_edit=True) == "differs":
                     yield self._versions.change("revised", url, before=alike[2], after=each, of="entry")
         for lines in _entries(page, new):
             if not is_about:
-                lines = [
-                    line for line in lines if self._names_subject(f"{line.heading}\n{page.text_of(line)}")
-                ]
+                lines = [line for line in lines if self._names_subject(*line.labels, page.text_of(line))]
             own = [each for each in new if lines and lines[0].start <= each.start < lines[-1].end]
             if own and self._is_untold(own):
                 yield self._entry(url, lines)
@@ -184,7 +182,7 @@ class News:
 
     def _entry(self, url: str, lines: Sequence[PageSentence]) -> Change:
         """Its heading and its first lines."""
-        source, page, start = self._versions.sources[url], self._versions.now[url], lines[0].start
+        source, page, start = self._versions.source(url), self._versions.now[url], lines[0].start
         ends = (
             each.end
             for each in page.sentences
@@ -204,15 +202,13 @@ class News:
 
 def _is_another(new: PageSentence, page: PageVersion, gone: PageSentence, old: PageVersion) -> bool:
     """A feed drops `Release 1.0` as it gains `Release 1.9`. They are alike, and under headings of their own."""
-    if row_name_at(page.document, new.start) and row_name_at(page.document, new.start) not in old.row_names:
-        return _figures(row_name_at(page.document, new.start)) != _figures(
-            row_name_at(old.document, gone.start)
-        )
-    return _figures(new.heading) != _figures(gone.heading) and _figures(new.wording) != _figures(gone.wording)
+    if (name := page.row_name(new.start)) and name not in old.row_names:
+        return _figures(name) != _figures(old.row_name(gone.start) or "")
+    return _figures(*new.labels) != _figures(*gone.labels) and _figures(new.wording) != _figures(gone.wording)
 
 
-def _figures(text: str | None) -> list[str]:
-    return re.findall(r"\d+", text or "")
+def _figures(*texts: str) -> list[str]:
+    return re.findall(r"\d+", " ".join(texts))
 
 
 def _entries(page: PageVersion, new: Sequence[PageSentence]) -> Iterator[list[PageSentence]]:
@@ -221,9 +217,8 @@ def _entries(page: PageVersion, new: Sequence[PageSentence]) -> Iterator[list[Pa
     entry: list[PageSentence] = []
     top: int | None = None
     for line in page.all_lines:
-        labels = page.document.context_at(line.start)
-        depth = labels.index(text) if (text := page.text_of(line)) in labels else None
-        is_new, is_row = line.start in starts, row_name_at(page.document, line.start) is not None
+        depth = line.labels.index(text) if (text := page.text_of(line)) in line.labels else None
+        is_new, is_row = line.start in starts, page.row_name(line.start) is not None
         is_below = top is not None and (depth is None or depth > top)
         if entry and not (is_below or (is_new and depth is None and not is_row)):
             yield entry

@@ -8,7 +8,6 @@ from citewatch.text.facts import Value, read_values
 from citewatch.text.numerals import plain
 from citewatch.text.patterns import Pattern
 from citewatch.text.questions import Question
-from citewatch.text.terms import fold
 
 _STAMP_BEFORE = Pattern(
     r"(?:\b(?:(?:page |data )?(?:last )?(?:updated?|modified|edited|generated|rendered|refreshed|retrieved"
@@ -38,10 +37,6 @@ _COUNTER = Pattern(
     r"|\b(views|comments|likes|visitors?|(?:request|session|trace) id) ?[:#] ?[\w,-]{1,40}",
     re.IGNORECASE,
 )
-# A number keeps its sign, point and unit marks: -1.5% is not 15.
-_TOKEN = Pattern(
-    r"(?:(?<![\w)])-(?=\d))?\d+(?:[.,]\d+)*|[^\W\d_\u0e00-\U0010ffff]+|[^\W_]|[%$€£¥<>≤≥+#✓✔✗✘×○]"
-)
 _OUTAGE = Pattern(
     r"maintenance|temporar(?:ily|y)|unavailable|try again|be (?:right )?back|went wrong|error\b|not found"
     r"|bad gateway|timed? ?out|too many requests|access denied|loading|wartung|mantenimiento"
@@ -63,11 +58,6 @@ def without_noise(sentence: str, asked: Question) -> str:
         text = f"{text[:start]} {text[end:]}"
     text = _COUNTER.sub(lambda match: match[0] if (match[1] or match[2]) in asked.text else " ", text)
     return _FLEETING.sub(" ", text)
-
-
-def wording(text: str) -> str:
-    """The words and figures of `text`, each between spaces."""
-    return f" {' '.join(_TOKEN.findall(fold(plain(text))))} "
 
 
 def is_in_advert(text: str, at: int) -> bool:

@@ -7,16 +7,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from citewatch.models.document import Document
-from citewatch.models.parts import LABEL_SEPARATOR, Group
-from citewatch.tasks.compare.noise import without_noise, wording
-from citewatch.tasks.compare.rows import row_name_at
+from citewatch.models.parts import Group
+from citewatch.tasks.compare.noise import without_noise
 from citewatch.text.labels import beyond_title
 from citewatch.text.questions import Question
 from citewatch.text.sentences import sentence_spans
 from citewatch.text.statements import ParsedStatement, statement_at
+from citewatch.text.wording import wording
+
+Labels = tuple[str, ...]
 
 _AROUND = 300
-_LINE = re.compile(".+")
 _FIGURE = re.compile(r"\d[\d.,]*")
 
 
@@ -24,13 +25,12 @@ class PageSentence(NamedTuple):
     start: int
     end: int
     wording: str
-    heading: str
-    """All the labels that it stands under."""
+    labels: Labels
 
-    @property
-    def pattern(self) -> str:
-        """Its wording, whatever its figures are."""
-        return _FIGURE.sub("0", self.wording)
+
+def pattern_of(words: str) -> str:
+    """A wording, whatever its figures are."""
+    return _FIGURE.sub("0", words)
 
 
 def passage_around(document: Document, start: int, end: int) -> str:
@@ -48,6 +48,9 @@ class PageVersion:
     def __init__(self, document: Document) -> None:
         self.document = document
 
+    def is_same_as(self, other: "PageVersion") -> bool:
+        return self.document.document_id == other.document.document_id
+
     @cached_property
     def sentences(self) -> list[PageSentence]:
         return [self.sentence(*span) for span in sentence_spans(self.document.text)]
@@ -60,15 +63,15 @@ class PageVersion:
         return found
 
     @cached_property
-    def headings_by_pattern(self) -> dict[str, set[str]]:
-        found: dict[str, set[str]] = {}
+    def labels_by_pattern(self) -> dict[str, set[Labels]]:
+        found: dict[str, set[Labels]] = {}
         for sentence in self.sentences:
-            found.setdefault(sentence.pattern, set()).add(sentence.heading)
+            found.setdefault(pattern_of(sentence.wording), set()).add(sentence.labels)
         return found
 
     @cached_property
     def all_lines(self) -> list[PageSentence]:
-        return [self.sentence(*line.span()) for line in _LINE.finditer(self.document.text)]
+        return [self.sentence(*line) for line in self.document.lines(0, len(self.document.text))]
 
     @cached_property
     def line_wordings(self) -> set[str]:
@@ -76,7 +79,13 @@ class PageVersion:
 
     @cached_property
     def row_names(self) -> set[str | None]:
-        return {row_name_at(self.document, line.start) for line in self.all_lines} - {None}
+        return {self.row_name(line.start) for line in self.all_lines} - {None}
+
+    def row_name(self, offset: int) -> str | None:
+        """The wording of the first cell of the row at `offset`. None outside a table."""
+        group = self.document.group_at(offset)
+        cells = self.document.row_at(offset) if group and group.kind == "table" else ()
+        return wording(self.document.text[cells[0].start : cells[0].end]) if cells else None
 
     def lines(self, group: Group) -> list[PageSentence]:
         first, last = (
@@ -88,8 +97,8 @@ class PageVersion:
         return self.document.text[sentence.start : sentence.end]
 
     def sentence(self, start: int, end: int) -> PageSentence:
-        heading = LABEL_SEPARATOR.join(self.document.context_at(start))
-        return PageSentence(start, end, wording(self.document.text[start:end]), heading)
+        labels = tuple(self.document.context_at(start))
+        return PageSentence(start, end, wording(self.document.text[start:end]), labels)
 
     def labels_at(self, offset: int) -> list[str]:
         return beyond_title(self.document.context_at(offset), self.document.title)
@@ -97,16 +106,16 @@ class PageVersion:
     def statement(self, sentence: PageSentence, asked: Question) -> ParsedStatement:
         """What the sentence says, without its noise."""
         statement = statement_at(asked, self.document, sentence.start, sentence.end)
-        labels = f"{self.document.title or ''}\n{sentence.heading}"
+        labels = "\n".join([self.document.title or "", *sentence.labels])
         return replace(statement, text=without_noise(statement.text, asked), title_and_heading=labels)
 
     def new_since(self, other: "PageVersion") -> list[PageSentence]:
         """The sentences that `other` lacks, or has only in another section though it has this one too."""
-        placed = {(each.heading, each.wording) for each in other.sentences}
-        headings = {heading for heading, _ in placed}
+        placed = {(each.labels, each.wording) for each in other.sentences}
+        sections = {labels for labels, _ in placed}
         return [
             each
             for each in self.sentences
             if each.wording not in other.wordings
-            or (each.heading in headings and (each.heading, each.wording) not in placed)
+            or (each.labels in sections and (each.labels, each.wording) not in placed)
         ]

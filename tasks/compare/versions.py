@@ -1,72 +1,95 @@
 """The pages of a watch, before and now, by the URL under which each was requested."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
 
 from citewatch.models.changes import Baseline, Change, ChangeKind, Subject
 from citewatch.models.document import Document, Source
-from citewatch.models.report import Report
+from citewatch.models.parts import Body
+from citewatch.models.retrieval import Retrieval
+from citewatch.models.search import Candidate
 from citewatch.models.urls import page_url
 from citewatch.tasks.cite import cite
-from citewatch.tasks.compare.noise import is_outage_notice, wording
+from citewatch.tasks.compare.noise import is_outage_notice
 from citewatch.tasks.compare.page import PageSentence, PageVersion, passage_around
-from citewatch.tasks.compare.visible_text import visible_wording
-from citewatch.text.terms import terms
+from citewatch.text.wording import wording
 
+_PAGES_IN_MEMORY = 64
 _Span = PageSentence | tuple[int, int]
-ReadBody = Callable[[str], bytes | None]
-"""From a `content_sha256` to the stored bytes, if they are still there."""
+
+
+class _Pages(Mapping[str, PageVersion]):
+    """A table may have thousands, so each is loaded when it is needed. One that is gone is left out."""
+
+    def __init__(self, ids: Mapping[str, str], load: Callable[[str], PageVersion | None]) -> None:
+        self.ids, self._load = dict(ids), load
+
+    def __getitem__(self, url: str) -> PageVersion:
+        if page := self._load(self.ids[url]):
+            return page
+        raise KeyError(url)
+
+    def __iter__(self) -> Iterator[str]:
+        return (url for url in self.ids if url in self)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 class Versions:
     def __init__(
         self,
         baseline: Baseline | None,
-        earlier: Mapping[str, Document],
-        report: Report,
-        sources: Sequence[Source],
-        read_body: ReadBody | None,
-        reconverted: Mapping[str, Document],
+        retrievals: Sequence[Retrieval],
+        load: Callable[[str], Document | None],
+        candidates: Sequence[Candidate] = (),
+        read_body: Callable[[str], bytes | None] | None = None,
     ) -> None:
-        self.has_baseline = baseline is not None
-        self.had_no_answer = bool(baseline and (baseline.doubt or not baseline.claims))
-        self._retrievals = baseline.retrievals if baseline else {}
-        self._read_body = read_body
-        self._terms: dict[tuple[str, str], frozenset[str]] = {}
+        """`load` takes a document's id, and `read_body` the hash of a page's bytes."""
+        self.baseline, self._read_body = baseline, read_body
+        self._reconverted: dict[str, Document] = {}
         self._visible: dict[str, str] = {}
-        self.stored = {url: PageVersion(document) for url, document in earlier.items()}
-        self.sources = {
-            url: source
-            for url, source in by_url(report, sources).items()
-            if url not in earlier or not is_outage_notice(source.document.text, earlier[url].text)
+
+        @lru_cache(_PAGES_IN_MEMORY)
+        def page(document_id: str) -> PageVersion | None:
+            document = self._reconverted.get(document_id) or load(document_id)
+            return PageVersion(document) if document else None
+
+        self.read = _by_url(retrievals)
+        self.now = _Pages({url: read.document_id or "" for url, read in self.read.items()}, page)
+        self.stored = _Pages(baseline.pages if baseline else {}, page)
+        self.before = _Pages(self.stored.ids, page)
+        """What is stored, as today's converter reads it."""
+        for url in self.edited:
+            old, new = self.stored[url].document, self.now[url].document
+            if old.content_sha256 == new.content_sha256:
+                self.before.ids[url] = new.document_id
+            elif is_outage_notice(new.text, old.text):
+                del self.read[url], self.now.ids[url]
+        requested = {retrieval.retrieval_id: page_url(retrieval.requested_url) for retrieval in retrievals}
+        self.urls = {key: url for key, url in requested.items() if url in self.read}
+        """By the retrieval that read it."""
+        found_via = {
+            requested.get(found.retrieval_id or ""): found.found_via for found in reversed(candidates)
         }
-        anew = {url: PageVersion(document) for url, document in reconverted.items() if url in self.sources}
-        self.before = self.stored | anew
-        self.now = {url: PageVersion(source.document) for url, source in self.sources.items()}
-        self.distinct_sources = {url: source for url, source in self.sources.items() if url == url_of(source)}
-        self._urls = {source.retrieval.retrieval_id: url for url, source in self.distinct_sources.items()}
-        own = {each.retrieval_id for each in report.candidates if each.found_via in ("url", "file", "crawl")}
-        self.given = {page_url(each.requested_url) for each in report.retrievals if each.retrieval_id in own}
+        self.given = {url for url, via in found_via.items() if url and via in ("url", "file", "crawl")}
         """The pages that the user named, or whose site or folder they did."""
-        named = {each.retrieval_id for each in report.candidates if each.found_via == "url"}
-        self._named = {
-            page_url(each.requested_url) for each in report.retrievals if each.retrieval_id in named
-        }
+        self.named = {url for url in self.given if found_via[url] == "url"}
 
-    def url_of_retrieval(self, retrieval_id: str) -> str | None:
-        return self._urls.get(retrieval_id)
+    @property
+    def edited(self) -> list[str]:
+        """The pages that were read before and now, and gave two documents."""
+        ids = self.before.ids
+        return [url for url, now in self.now.ids.items() if ids.get(url, now) != now and url in self.stored]
 
-    def lacks_a_needed_page(self, baseline: Baseline) -> bool:
-        """One that the user named, or every one that the answer stands on."""
-        cited = set(baseline.cited_urls)
-        return bool(self._named - self.sources.keys()) or bool(cited and cited.isdisjoint(self.sources))
+    def take_reconverted(self, documents: Mapping[str, Document]) -> None:
+        """The earlier bytes of these URLs as today's converter reads them, to be compared like with like."""
+        for url, document in documents.items():
+            self._reconverted[document.document_id] = document
+            self.before.ids[url] = document.document_id
 
-    def terms_on(self, url: str, language: str) -> frozenset[str]:
-        if (url, language) not in self._terms:
-            document = self.now[url].document
-            self._terms[url, language] = frozenset(
-                terms(f"{document.title or ''} {url} {document.text}", language)
-            )
-        return self._terms[url, language]
+    def source(self, url: str, page: PageVersion | None = None) -> Source:
+        return Source(candidate_id=url, retrieval=self.read[url], document=(page or self.now[url]).document)
 
     def change(
         self,
@@ -78,28 +101,29 @@ class Versions:
         of: Subject = "claim",
     ) -> Change:
         """`before` is in the earlier version of the page, and `after` in this run's."""
-        source = self.sources.get(url)
-        change = Change(kind=kind, of=of, url=source.retrieval.url if source else url)
+        change = Change(kind=kind, of=of, url=self.read[url].url if url in self.read else url)
         if before:
             old, (start, end) = self.before[url], before[:2]
             change = change.replace(before=old.document.text[start:end], context=old.labels_at(start))
-            if kind != "unreachable":
-                passage = passage_around(old.document, start, end)
-                change = change.replace(before_passage=passage, before_retrieval_id=self._retrievals.get(url))
-        if after and source:
-            citation = cite(source, after[0], after[1])
-            context = self.now[url].labels_at(after[0])
+            if self.baseline and kind != "unreachable":
+                passage, stored = passage_around(old.document, start, end), self.baseline.retrievals.get(url)
+                change = change.replace(before_passage=passage, before_retrieval_id=stored)
+        if after:
+            citation, context = cite(self.source(url), *after[:2]), self.now[url].labels_at(after[0])
             change = change.replace(after=citation.quote, after_link=citation.link, context=context)
         return change
 
-    def earlier_version(self, source: Source) -> PageVersion | None:
-        """The last version of `source`, under any address that leads to it now."""
-        urls = [url for url, each in self.sources.items() if each is source and url in self.before]
-        return self.before[urls[0]] if urls else None
+    def earlier_version(self, url: str) -> PageVersion | None:
+        """The last version of the page, under any address that leads to it now."""
+        aliases = (alias for alias, read in self.read.items() if read.url == self.read[url].url)
+        return self.before.get(url) or next(filter(None, map(self.before.get, aliases)), None)
 
     def was_anywhere(self, quote: str) -> bool:
-        words = wording(quote)
-        return any(words in page.wordings for page in self.before.values())
+        return wording(quote) in self._earlier_wordings
+
+    @cached_property
+    def _earlier_wordings(self) -> set[str]:
+        return {words for page in self.before.values() for words in page.wordings}
 
     def shown_alike(self, quote: str, one: PageVersion, other: PageVersion) -> bool:
         """Whether a reader sees `quote` as often on both, though it is in the main text of only one."""
@@ -113,21 +137,36 @@ class Versions:
         key = document.content_sha256
         if key not in self._visible:
             html = self._read_body(key) if self._read_body and "html" in document.media_type else None
-            self._visible[key] = visible_wording(html) if html else ""
+            self._visible[key] = _all_that_is_shown(html) if html else ""
         return self._visible[key]
 
+    def remembered(self, new: Baseline, others: int) -> Baseline:
+        """`new` with the last version of each page that it stands on, and of so many of the latest others."""
+        old = self.baseline or new
+        pages = {url: key for url, key in old.pages.items() if url not in self.read} | self.now.ids
+        retrievals = old.retrievals | {url: read.retrieval_id for url, read in self.read.items()}
+        kept = {*new.cited_urls, *(answer.claim.url for answer in new.answers), *list(pages)[::-1][:others]}
+        return new.replace(
+            pages={url: key for url, key in pages.items() if url in kept},
+            retrievals={url: key for url, key in retrievals.items() if url in kept},
+        )
 
-def url_of(source: Source) -> str:
-    return page_url(source.retrieval.requested_url)
 
-
-def by_url(report: Report, sources: Sequence[Source]) -> dict[str, Source]:
-    found = {url_of(source): source for source in sources}
-    for source in sources:
-        for url in (source.retrieval.url, *source.retrieval.redirects):
-            found.setdefault(page_url(url), source)
-    # Two addresses that end at one page are one source.
-    for retrieval in report.retrievals:
-        if retrieval.outcome == "ok" and (same := found.get(page_url(retrieval.url))):
-            found.setdefault(page_url(retrieval.requested_url), same)
+def _by_url(retrievals: Sequence[Retrieval]) -> dict[str, Retrieval]:
+    read = [retrieval for retrieval in retrievals if retrieval.outcome == "ok"]
+    found = {page_url(retrieval.requested_url): retrieval for retrieval in read}
+    for retrieval in read:
+        for url in (retrieval.url, *retrieval.redirects):
+            found.setdefault(page_url(url), retrieval)
     return found
+
+
+def _all_that_is_shown(html: bytes) -> str:
+    # Few runs get here, and the rest need not load the HTML parser.
+    from citewatch.tasks.convert.decode import decode
+    from citewatch.tasks.convert.page.hidden import Visibility
+    from citewatch.tasks.convert.page.layout import Layout
+    from citewatch.tasks.convert.page.parse import parse
+
+    root = parse(decode(Body(data=html, url="")))
+    return "".join(wording(line.text) for line in Layout(root, Visibility(root)).lines)

@@ -25,6 +25,8 @@ class CellQuestion(NamedTuple):
     places: list[Place]
     fault: Gap | None = None
     """Why it cannot be asked."""
+    standing_urls: tuple[str, ...] = ()
+    """In a watched table, the page that its answer stands on."""
 
 
 def cell_questions(request: TableRequest, shared: Inquiry) -> list[CellQuestion]:

@@ -19,9 +19,7 @@ _DESCRIPTION = Pattern(
     r", (?:an?|which|who) [^,]{1,80},|\b(?:is|was) an? (?:[\w-]+ ){1,3}(?=by\b|\w+(?:ed|en)\b)"
 )
 _HONOURS = Pattern(r"\b(?:Dr|Mr|Mrs|Ms|Prof|Sir|(?:led|headed) by|first(?= \w+ed\b))\b")
-_JOB = Pattern(r"\b(?:the )?(?:[a-z]+ )?[a-z]+(?:er|or|ist|ian|eur) $")
 _WORD = Pattern(r"[\w'’-]+")
-_ORDINARY = Pattern(r"[A-Z][a-z]+(?:s|ing|ly|ed)")
 _NOUN = Pattern(r"[^\W\d\u3041-\u309f]{2,}(?:[・= ][^\W\d\u3041-\u309f]+)*")
 _TITLE = Pattern("(?:氏|社|さん)$")
 _JAPANESE_ROLE = Pattern(r"(?:さん)?(?:です|である|だ|でした|であった|が|は|によ|にあ|に位置|に置|[。.]?$)")
@@ -45,7 +43,7 @@ def _is_new(statement: ParsedStatement, text: str) -> bool:
 
 def _is_the_answer(statement: ParsedStatement, name: Name) -> bool:
     words, topic = statement.words, statement.asked.topic
-    if not _is_new(statement, name.text) or (not name.sure and _ORDINARY.fullmatch(name.text)):
+    if not _is_new(statement, name.text):
         return False
     is_place = bool(_PLACE_BEFORE.before(words, name.start, 24))
     if statement.asked.form == "name" and is_place != bool(_WHERE.search(statement.asked.text)):
@@ -54,8 +52,7 @@ def _is_the_answer(statement: ParsedStatement, name: Name) -> bool:
     asked_at = [word.span() for word in _WORD.finditer(words) if statement.terms_of(word[0]) & topic]
     start = min([name.start, *(start for start, _ in asked_at)])
     end = max([name.end, *(end for _, end in asked_at)])
-    before = words[start : name.start]
-    between = f"{_JOB.sub('', before) if ' by ' in before else before} {words[name.end : end]}"
+    between = f"{words[start : name.start]} {words[name.end : end]}"
     between = _HONOURS.sub(" ", _DESCRIPTION.sub(" ", between))
     said = statement.terms_of(between).union(terms(between, statement.asked.language))
     return said & statement.terms <= topic and "co-" not in between

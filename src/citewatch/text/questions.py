@@ -75,6 +75,10 @@ class Question:
     def wants_figure(self) -> bool:
         return self.form == "value" or bool(self.kinds)
 
+    @property
+    def wants_latest_version(self) -> bool:
+        return self.timing.wants_latest and "version" in self.kinds
+
     def takes(self, value: Value) -> bool:
         """Whether `value` is of a kind that could answer."""
         if self.kinds:

@@ -18,7 +18,6 @@ from citewatch.text.questions import Question
 from citewatch.text.sentences import sentence_spans
 
 _COUNTED = Pattern(r"(?:[ -](?!(?:in|on|at|as|for|to|by|per|and|or|with|from|since|when)\b)[^\W\d]+){1,3}")
-ROW = Pattern(r"[^;:]{1,80}: [^;]{0,300}; [^;:]{1,80}: ")
 # `grew by 3,000` and `200 m longer` give a difference, and `3 km from` a distance.
 _DIFFERENCE_BEFORE = lang.pattern(
     r"\b<spaced amounts.difference_before> (?:\w+ )?$|<unspaced amounts.difference_before>$"
@@ -123,6 +122,11 @@ class ParsedStatement:
         """The values that answer the question: of its kind, and nearest to its words."""
         fits = {value: self._fit(value) for value in self.values if self._could_answer(value)}
         return [value for value, fit in fits.items() if fit == max(fits.values())]
+
+    @property
+    def gives_a_value(self) -> bool:
+        """Whether a figure, date or version is asked for, and it has one."""
+        return self.asked.wants_figure and bool(self.answers)
 
     @cached_property
     def measured(self) -> list[Quantity]:

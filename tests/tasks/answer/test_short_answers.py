@@ -1,8 +1,9 @@
 import pytest
 
 from benchmarks.runs import load_models
+from citewatch.judge.fact import same_answer
 from citewatch.tasks.answer.independent import count_sources
-from citewatch.tasks.answer.short import is_fuller_name, same_answer
+from citewatch.tasks.answer.short import is_fuller_name
 from tests.support.sources import source
 
 SETTINGS = """<dl>

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from citewatch.tasks.answer.short import same_answer
+from citewatch.judge.fact import same_answer
 from citewatch.text.questions import read_question
 from tests.support.sources import source
 

@@ -31,7 +31,7 @@ CASES = {
 def test_it_is_quiet_until_the_page_changes(new_watch, question, old, new, before, after, when):
     watch, anew = new_watch(question), {URL: new.format(before)}
     was, now = (new.format(figure).split("\n")[-1] for figure in (before, after))
-    watch.run(old)
+    watch.run(old, quote=old.split("\n")[:1])
     if when == "later":
         assert (
             watch.run(new.format(before) + "\nPrinted on recycled paper.", quote=[was], reconverted=anew)

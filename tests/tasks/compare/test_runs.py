@@ -142,18 +142,29 @@ def test_a_labelled_advert_is_no_news_even_if_it_is_quoted(new_watch):
 
 def test_a_repost_that_runs_into_other_words_is_no_change(new_watch):
     watch, fact = new_watch("What is the table made of?"), "Table: oak, steel"
-    watch.run(fact)
-    assert watch.run(fact, f"{fact} Thanks for reading our weekly newsletter") == []
+    watch.run(fact, quote=[fact])
+    assert watch.run(fact, f"{fact} Thanks for reading our weekly newsletter", quote=[fact]) == []
 
 
 def test_each_part_of_a_question_is_watched(new_watch):
     watch = new_watch("How long is the Kanda Bridge, and when will it close?")
     watch.run(PAGE)
-    assert watch.run(PAGE, "It will close in 2040.") == [("added", None, "It will close in 2040.")]
+    closing = "The Kanda Bridge will close in 2040."
+    assert watch.run(PAGE, closing) == [("added", None, closing)]
+    assert [answer.text for answer in watch.baseline.answers] == ["1,200 m", "2040"]
+
+
+def test_a_part_that_was_worded_otherwise_keeps_one_answer(new_watch):
+    watch = new_watch("How long is the Kanda Bridge, and when will it close?")
+    page = f"{PAGE}\nThe Kanda Bridge will close in 2040."
+    watch.run(page)
+    length, closing = answers = watch.baseline.answers
+    watch.baseline = watch.baseline.replace(answers=[length, closing.replace(question="when will it close?")])
+    assert (watch.run(page), watch.baseline.answers) == ([], answers)
 
 
 def test_the_baseline_does_not_grow_without_end(watch):
-    watch.run(*(f"The Kanda Bridge is {1001 + n} m long." for n in range(MOST_PAGES + 5)))
+    watch.run(*(f"The Kanda Bridge is {1001 + n} m long." for n in range(MOST_PAGES + 5)), quote=["m long"])
     assert len(watch.baseline.claims) == MOST_CLAIMS
     assert len(watch.baseline.pages) <= MOST_PAGES + MOST_CLAIMS
     assert set(watch.baseline.cited_urls) <= watch.baseline.pages.keys()

@@ -10,6 +10,7 @@ from citewatch.models.changes import Baseline
 from citewatch.report.changes import doubt_and_advice, outcome
 from citewatch.report.notice import change_notice
 from citewatch.tasks.compare.compare import compare
+from citewatch.tasks.compare.versions import Versions
 
 URL = "https://acme.example/page"
 FILLER = (
@@ -31,14 +32,21 @@ def items(*lines):
     return f"<ul>{''.join(f'<li>{line}</li>' for line in lines)}</ul>"
 
 
+def compared(question, baseline, source, *earlier, reconverted=None):
+    """The run's report with its changes, and the next baseline."""
+    report = research(question, Version(source, date(2026, 6, 1)), "none")
+    documents = {each.document.document_id: each.document for each in (source, *earlier)}
+    versions = Versions(baseline, report.retrievals, documents.get, report.candidates)
+    versions.take_reconverted(reconverted or {})
+    changes, baseline = compare(report, versions)
+    return report.replace(changes=changes), Baseline.model_validate_json(baseline.model_dump_json())
+
+
 def replay(question, *pages):
-    reports, baseline, earlier = [], None, {}
-    for page in pages:
-        source = read(page, URL)
-        report = research(question, Version(source, date(2026, 6, 1)), "none")
-        changes, baseline = compare(question, baseline, earlier, report, [source])
-        baseline, earlier = Baseline.model_validate_json(baseline.model_dump_json()), {URL: source.document}
-        reports.append(report.replace(changes=changes))
+    reports, baseline, sources = [], None, [read(page, URL) for page in pages]
+    for source in sources:
+        report, baseline = compared(question, baseline, source, *sources)
+        reports.append(report)
     return reports
 
 
@@ -144,6 +152,21 @@ def test_a_table_is_watched_whole_and_its_order_is_no_change(question):
     assert "Changed (1)\n• Name: Firm 40 — “Country: Norway” → “Country: Chile”" in body
 
 
+@pytest.mark.parametrize(
+    "listed", [items, lambda *names: table("Country|Since", *(f"{n}|2020" for n in names))]
+)
+def test_an_item_that_is_spelt_much_like_one_that_went_is_another(listed):
+    pages = [
+        html("Acme", "<p>Acme is sold in these countries:</p>", listed(first, "Belgium", "Canada"))
+        for first in ("Austria", "Australia")
+    ]
+    told = replay("Which countries are Acme kettles sold in?", *pages)[1].changes.items
+    assert sorted((change.kind, "Austria" in (change.before or "")) for change in told) == [
+        ("added", False),
+        ("withdrawn", True),
+    ]
+
+
 def test_a_notice_names_every_item_however_many():
     def page(count):
         return html(
@@ -199,9 +222,10 @@ def found(question, *runs):
     told, baseline, earlier = [], None, {}
     for pages in runs:
         sources = [read(page, url) for url, page in pages.items()]
-        report = research(question, Version(sources[0], date(2026, 6, 1)), "none").replace(candidates=[])
-        changes, baseline = compare(question, baseline, earlier, report, sources)
-        earlier |= {each.retrieval.url: each.document for each in sources}
+        report = research(question, Version(sources[0], date(2026, 6, 1)), "none")
+        earlier |= {each.document.document_id: each.document for each in sources}
+        retrievals = [each.retrieval.replace(document_id=each.document.document_id) for each in sources]
+        changes, baseline = compare(report, Versions(baseline, retrievals, earlier.get))
         told.append([(each.context, each.url) for each in changes.news])
     return told[1:]
 
@@ -237,13 +261,10 @@ def test_a_feed_tells_its_new_item_and_not_the_one_that_it_drops():
 def test_a_line_that_a_new_converter_finds_in_a_list_is_told_once_as_an_item():
     question, rows = "Which releases does Acme have?", ["6.1|2026-05-20|Supported", *OLD]
     listed, now = read(releases(*rows), URL), read(releases(*OLD), URL)
-    flat = listed.replace(document=listed.document.replace(groups=[]))
-    first, second = (research(question, Version(page, date(2026, 6, 1)), "none") for page in (flat, now))
-    _, baseline = compare(question, None, {}, first, [flat])
+    flat = listed.replace(document=listed.document.replace(groups=[], document_id="flat"))
+    _, baseline = compared(question, None, flat)
     assert [claim.stands_for for claim in baseline.claims if "6.1" in claim.quote] == [None]
-    changes, _ = compare(
-        question, baseline, {URL: flat.document}, second, [now], None, {URL: listed.document}
-    )
+    changes = compared(question, baseline, now, flat, reconverted={URL: listed.document})[0].changes
     assert [(change.kind, change.of) for change in changes.items] == [("withdrawn", "item")]
 
 
@@ -262,8 +283,5 @@ def test_a_baseline_that_has_only_sentences_misses_nothing(question, before, aft
     line = next(each for each in old.document.text.split("\n") if "6.0.8" in each or "CSV" in each)
     claim = {"url": URL, "quote": line, "start": old.document.text.index(line), "link": URL}
     baseline = Baseline(run_id="old", claims=[claim] * kept_claims, pages={URL: old.document.document_id})
-    told = []
-    for source in (old, read(after, URL)):
-        report = research(question, Version(source, date(2026, 6, 1)), "none")
-        told.append(compare(question, baseline, {URL: old.document}, report, [source])[0].changed)
+    told = [compared(question, baseline, page, old)[0].changes.changed for page in (old, read(after, URL))]
     assert told == [False, True]

@@ -2,13 +2,13 @@
 
 import re
 
+from citewatch.judge.subject import Signs
 from citewatch.text.concepts import FAMILY
 from citewatch.text.facts import Value
 from citewatch.text.names import are_namesakes
 from citewatch.text.patterns import Pattern
 from citewatch.text.quantities import Quantity
 from citewatch.text.statements import ParsedStatement
-from citewatch.text.terms import is_unspaced
 
 _ATTRIBUTION = Pattern(
     r"^.*\b(?:that|says?|said|reports?|shows?|puts?|gives?|lists?|found|(?:report|count|record|confirm)ed"
@@ -19,9 +19,6 @@ _VERB = r"is|are|was|were|has|have|had|will|measures?|costs?|weighs?|ist|sind|ha
 _PREPOSITION = r"of|to|for|on|at|in|near|about|beside|under|over|from|across|with|by|der|des|del?|du"
 _WORDS = rf"((?:(?!(?:{_VERB}|{_PREPOSITION})\b)[\w'’-]+ ){{1,5}})"
 _SUBJECT = Pattern(rf"\s*{_WORDS}(?:(?P<verb>{_VERB})|{_PREPOSITION})\b", re.IGNORECASE)
-_HAS_A = Pattern(
-    rf"(?:\b(?:has|have|had|with) an?|\bits|\bwhose|['’]s) {_WORDS}(?:of|{_VERB})\b", re.IGNORECASE
-)
 _OBJECT = Pattern(rf"\b(?:opened|built|founded|established|launched|released) an? {_WORDS}")
 _ACTS_ON = Pattern(rf"(?:will|has|have) (?:(?!(?:{_PREPOSITION}|an?) )[a-z]+ ){{1,3}}[A-Z]")
 _ARTICLE = Pattern(r"(?:the|an?|its|die|der|das|el|la|le) ", re.IGNORECASE)
@@ -41,24 +38,23 @@ _FRACTION = 3
 _LARGE, _NEAR = 10, 1.5
 
 
-def same_subject(one: ParsedStatement, mine: Value, other: ParsedStatement, theirs: Value) -> bool:
-    """Whether nothing shows that the two values belong to different things."""
-    if not _count_alike(one, mine, other, theirs) and (
-        _belongs_elsewhere(one, mine, other) or _belongs_elsewhere(other, theirs, one)
-    ):
-        return False
-    if _is_a_part(one, mine, other, theirs) or _is_a_part(other, theirs, one, mine):
-        return False
-    if _names_a_namesake(one, other) or _names_a_namesake(other, one):
-        return False
+def owner_signs(one: ParsedStatement, mine: Value, other: ParsedStatement, theirs: Value) -> Signs:
+    """That the two values belong to different things."""
+    pairs = (one, mine, other), (other, theirs, one)
     # Where a sentence leaves its subject unsaid, it is the page's.
     unsaid = (one.covered - one.matched) | (other.covered - other.matched)
     left, right = _qualifiers(one, mine, unsaid), _qualifiers(other, theirs, unsaid)
-    return not any(
-        left[key] - other.terms - other.context and right[key] - one.terms - one.context
-        for key in left.keys() & right.keys()
-        if left[key] != right[key]
-    )
+    return {
+        "other_owner": not _count_alike(one, mine, other, theirs)
+        and any(_has_another_owner(*pair) for pair in pairs),
+        "fraction": _is_a_part(one, mine, other, theirs) or _is_a_part(other, theirs, one, mine),
+        "namesake": _names_a_namesake(one, other) or _names_a_namesake(other, one),
+        "narrowed_otherwise": any(
+            left[key] - other.terms - other.context and right[key] - one.terms - one.context
+            for key in left.keys() & right.keys()
+            if left[key] != right[key]
+        ),
+    }
 
 
 def _count_alike(one: ParsedStatement, mine: Value, other: ParsedStatement, theirs: Value) -> bool:
@@ -77,34 +73,30 @@ def _is_a_part(statement: ParsedStatement, value: Value, other: ParsedStatement,
     """A small fraction of the other figure, with a word of its own: `12 meeting rooms` among 240 rooms."""
     if not (isinstance(value, Quantity) and isinstance(whole, Quantity)) or value.kind in _ANY_SIZE:
         return False
-    known = statement.asked.topic | other.terms | other.context | FAMILY.keys()
+    known = _known(statement, other)
     return 0 < _FRACTION * value.amount < whole.amount and bool(statement.terms_around(value) - known)
 
 
-def _belongs_elsewhere(statement: ParsedStatement, value: Value, other: ParsedStatement) -> bool:
+def _known(statement: ParsedStatement, other: ParsedStatement) -> frozenset[str]:
+    ways = statement.terms_of(_WAYS_TO_BUY) if "#price" in statement.asked.topic else ()
+    return statement.asked.topic.union(other.terms, other.context, FAMILY, ways)
+
+
+def _has_another_owner(statement: ParsedStatement, value: Value, other: ParsedStatement) -> bool:
     """Whether the words before the value are about something that the question and `other` are not."""
-    known = statement.asked.topic | other.terms | other.context | FAMILY.keys()
-    if "#price" in statement.asked.topic:
-        known |= statement.terms_of(_WAYS_TO_BUY)
-    start, end = statement.clause_of(value.start)
-    lead = _ATTRIBUTION.sub("", statement.words[max(start, value.start - _REACH) : value.start])
+    start = max(statement.clause_of(value.start)[0], value.start - _REACH)
+    lead = _ATTRIBUTION.sub("", statement.words[start : value.start])
     owners = [statement.terms_of(phrase) & statement.terms for phrase in _owners(statement, lead)]
     # In `Ships up to 250 m long can pass under the bridge`, the bridge comes too late to be the subject.
     named_before = statement.terms_of(statement.words[: value.start]) & statement.asked.topic
     if statement.asked.kinds & {"length", "mass"} and not named_before:
         owners.append(statement.terms_of(lead) - FAMILY.keys())
-    if any(owner and owner.isdisjoint(known) for owner in owners):
-        return True
-    # Japanese puts the verb last, so the whole clause says what happened.
-    verb_follows = value.kind == "date" and is_unspaced(statement.words[start:end])
-    said = statement.words[start:end] if verb_follows else lead
-    return len(statement.terms_of(said) - known - statement.context) > len(statement.matched) + 1
+    return any(owner and owner.isdisjoint(_known(statement, other)) for owner in owners)
 
 
 def _owners(statement: ParsedStatement, lead: str) -> list[str]:
     """The nouns that the words before a value make it a property of."""
-    owners = [match[1].split()[-1] for match in _HAS_A.finditer(lead)]
-    owners += [match[1] for match in _OBJECT.finditer(lead)]
+    owners = [match[1] for match in _OBJECT.finditer(lead)]
     if subject := _SUBJECT.match(lead):
         # In `The vendor will stop supporting Kite in May`, what is asked about is the object.
         if _ACTS_ON.match(lead, subject.end(1)) and not statement.terms_of(lead).isdisjoint(
@@ -124,9 +116,8 @@ def _owners(statement: ParsedStatement, lead: str) -> list[str]:
 def _names_a_namesake(statement: ParsedStatement, other: ParsedStatement) -> bool:
     """`the Sumida Bridge` or `the Zephyr X2 Pro`, as the first thing of the asked kind that is named."""
     topic = statement.asked.topic
-    known = topic | other.terms | other.context | FAMILY.keys()
     names = (statement.terms_of(name.text) for name in statement.names if name.sure)
-    return are_namesakes(next((terms for terms in names if terms & topic), ()), known)
+    return are_namesakes(next((terms for terms in names if terms & topic), ()), _known(statement, other))
 
 
 def _qualifiers(

@@ -1,0 +1,15 @@
+"""A text's words, whatever its case, spacing and punctuation."""
+
+from citewatch.text.numerals import plain
+from citewatch.text.patterns import Pattern
+from citewatch.text.terms import fold
+
+# A number keeps its sign, point and unit marks: -1.5% is not 15.
+_TOKEN = Pattern(
+    r"(?:(?<![\w)])-(?=\d))?\d+(?:[.,]\d+)*|[^\W\d_\u0e00-\U0010ffff]+|[^\W_]|[%$€£¥<>≤≥+#✓✔✗✘×○]"
+)
+
+
+def wording(text: str) -> str:
+    """The words and figures of `text`, each between spaces."""
+    return f" {' '.join(_TOKEN.findall(fold(plain(text))))} "
