@@ -4,6 +4,7 @@ from citewatch.models.answer import Citation
 from citewatch.models.document import Source
 from citewatch.models.evidence import passage_id
 from citewatch.text.fragment import text_fragment
+from citewatch.text.statements import cells_in
 
 # Browsers look for a text fragment in nothing else.
 _SEARCHABLE = ("text/html", "application/xhtml+xml", "text/plain")
@@ -30,5 +31,8 @@ def _link(source: Source, start: int, end: int, page: int | None) -> str:
         return f"{url}#page={page}"
     document = source.document
     if document.media_type in _SEARCHABLE:
-        return url + text_fragment(document.text, start, end, wrapped=document.media_type == "text/plain")
+        cells = cells_in(document, start, end)
+        return url + text_fragment(
+            document.text, start, end, cells, wrapped=document.media_type == "text/plain"
+        )
     return url

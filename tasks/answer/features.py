@@ -25,8 +25,6 @@ _ASKS_HOW_MUCH = Pattern(
 
 
 def features_of(part: Question, candidates: Sequence[AnswerCandidate]) -> list[Features]:
-    has_fresh = any(_is_fresh(each) for each in candidates)
-    has_entry = any(each.signs["in_entry"] for each in candidates)
     mentions = _mentions(candidates)
     best_compared = max((each.compared for each in candidates if each.compared is not None), default=None)
     return [
@@ -37,11 +35,10 @@ def features_of(part: Question, candidates: Sequence[AnswerCandidate]) -> list[F
             **_words(part, each),
             "unasked_price": _unasked_price(part, each),
             **_form(part, each),
-            **_time(part, each, has_fresh=has_fresh),
+            **_time(part, each),
             **_agreement(each, candidates),
             **mentions.get(each.short or "", {}),
             **_entry(part, each),
-            "entry_elsewhere": float(has_entry and not each.signs["in_entry"]),
         }
         for each in candidates
     ]
@@ -52,12 +49,7 @@ def _models(each: AnswerCandidate) -> Features:
     if each.log_odds:
         found |= {"in_context": each.log_odds[0] / 10, "alone": each.log_odds[1] / 10}
     if each.mark:
-        margin = max(-1.2, each.mark.margin / 10)
-        found |= {
-            "read": 1.0,
-            "margin": margin,
-            "margin_in_a_row": margin * each.quote.is_row,
-        }
+        found |= {"read": 1.0, "margin": max(-1.2, each.mark.margin / 10)}
     return found
 
 
@@ -75,9 +67,9 @@ def _compared(each: AnswerCandidate, best: float | None) -> Features:
 
 
 def _unasked_price(part: Question, each: AnswerCandidate) -> float:
-    asked, values = part, read_values(each.short or each.quote.sentence)
+    values = read_values(each.short or each.quote.sentence)
     is_money = bool(values) and all(value.kind in currencies() for value in values)
-    is_unasked = is_money and not asked.kinds and not _ASKS_HOW_MUCH.search(asked.text)
+    is_unasked = is_money and not part.kinds and not _ASKS_HOW_MUCH.search(part.text)
     # A card's price alone has nothing but its title in its favour.
     return is_unasked * (1.0 if each.words.statement.terms else 2.0)
 
@@ -153,15 +145,12 @@ def _form(part: Question, each: AnswerCandidate) -> Features:
     }
 
 
-def _time(part: Question, each: AnswerCandidate, *, has_fresh: bool) -> Features:
+def _time(part: Question, each: AnswerCandidate) -> Features:
     """An old page and an undated one are alike here, so a timeless question takes no penalty for age."""
     timing, is_fresh = part.timing, _is_fresh(each)
     return {
         "fresh_for_now": float(is_fresh and timing.window is not None),
         "fresh_for_an_event": float(is_fresh and timing.window is None and timing.is_event),
-        "event_has_newer_report": float(
-            timing.is_event and has_fresh and each.age is not None and not is_fresh
-        ),
         "newest": float(each.is_newest),
         "outdated": outdated(each.words.statement),
     }

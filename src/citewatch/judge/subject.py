@@ -58,7 +58,6 @@ class About:
         signs = {
             "in_entry": has_entry and is_inside,
             "outside_entry": has_entry and not is_inside,
-            "on_its_page": is_inside and not has_entry,
             "term_missing": len(lacking) / max(1, len(self._terms_of_code)),
             "under_other_term": self._is_under_another_term(labels, f"{above}\n{text}"),
             "unnamed": bool(unnamed) and not self._is_spelt_otherwise(unnamed),

@@ -5,9 +5,11 @@ A browser matches whole words within one block of the page. The stored text diff
 """
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from urllib.parse import quote as percent_encode
 
+from citewatch.text.statements import Field
 from citewatch.text.terms import is_unspaced
 
 WHOLE_UP_TO = 60
@@ -20,18 +22,20 @@ _ENDINGS = " .!?。！？．,;:、，；："
 _SEAM = re.compile(r"\n|[\d.,]{0,20}\^[\w-]{0,20}|[。！？]", re.ASCII)
 # Without spaces, only punctuation is sure to be a word boundary to the browser.
 _WORD = re.compile(r"[^\s、，；：]+")
-_SENTENCE_END = re.compile(r"[.!?。！？][\"”’)」]?\Z")
 
 
-def text_fragment(text: str, start: int, end: int, *, wrapped: bool = False) -> str:
+def text_fragment(
+    text: str, start: int, end: int, cells: Sequence[Field] = (), *, wrapped: bool = False
+) -> str:
     """For `text[start:end]`. Of several directives, the browser goes to the first that it finds.
 
+    `cells` are those of the row that it opens with.
     In a `wrapped` page any space may be a line break, which no directive matches across.
     """
     start, end = _whole_words(text, start, end)
     quote = text[start:end]
     before = text[max(0, start - _LOOK_BACK) : start].lower()
-    others = [_unlike_word(quote, before)] if wrapped else _row(quote.partition("\n")[0], before)
+    others = [_unlike_word(quote, before)] if wrapped else _row(cells, before)
     directives = dict.fromkeys([_range(quote, before), *others])
     return "#:~:" + "&".join(f"text={each}" for each in directives if each) if any(directives) else ""
 
@@ -65,17 +69,12 @@ def _range(quote: str, before: str) -> str:
     return f"{_encode(opening)},{_encode(ending)}"
 
 
-def _row(line: str, before: str) -> list[str]:
-    """If the line may be a table's row, `Country: France; Capital: Paris`, the ways to find its cells."""
-    cells = line.split("; ")
-    labels = sum(": " in cell for cell in cells)
-    if (len(cells) < 2 and not labels) or (
-        labels < 2 and _SENTENCE_END.search(line) and ": " not in line[:40]
-    ):
-        return []
-    values = [value for cell in cells if (value := cell.rpartition(": ")[2].strip(_ENDINGS))]
-    label, _, value = cells[0].partition(": ")
-    neighbours = [values[:2], [label, value]] if labels < 2 else [values[:2], values[-2:]]
+def _row(cells: Sequence[Field], before: str) -> list[str]:
+    """The ways to find a row, whose headers the page does not repeat between its cells."""
+    values = [value for cell in cells if (value := cell.value.strip(_ENDINGS))]
+    # The only header of a row stands beside its value.
+    is_keyed = sum(bool(cell.label) for cell in cells) == 1 and cells[0].label
+    neighbours = [values[:2], list(cells[0]) if is_keyed else values[-2:]]
     directives = [_after(*pair) for pair in neighbours if len(pair) == 2]
     longest = max(values, key=len, default="")
     if len(longest) > 3 and longest.lower() not in before:

@@ -13,7 +13,7 @@ from citewatch.text.terms import fold
 _LETTER = r"(?:(?=[\0-\u0dff])[^\W_])"
 _WORD = Pattern(rf"(?:[A-Z]\.){{2,6}}|{_LETTER}+|[{KATAKANA}][{KATAKANA}{LONG_VOWEL}]{{2,}}")
 _JOIN = lang.pattern(r"[ ・=-]|'|(?<=\b[A-Z])\. ?| <names.joints> ")
-_OPENS_SENTENCE = Pattern(r"(?:^|[.!?:|\n])[\s\"'“‘(\[*#-]*$")
+_OPENS_SENTENCE = Pattern(r"(?:^|[.!?:|\n])[\s\"'“‘(\[*#¿¡-]*$")
 OPENERS = frozenset(lang.words("names.openers"))
 """Words that have a capital only because they open a sentence."""
 
