@@ -104,8 +104,12 @@ def within(article: list[str], cases: Sequence[Case]) -> Source:
 
 
 def as_source(name: str, paragraphs: Sequence[str]) -> Source:
+    return converted(name, "\n\n".join(paragraphs), "text/plain")
+
+
+def converted(name: str, text: str, media_type: str) -> Source:
     url = f"https://pages.example/{name}"
-    body = Body(data="\n\n".join(paragraphs).encode(), content_type="text/plain; charset=utf-8", url=url)
+    body = Body(data=text.encode(), content_type=f"{media_type}; charset=utf-8", url=url)
     conversion = convert(body, ConvertSettings())
     if conversion.document is None:
         raise SystemExit(f"{name} cannot be read: {conversion.detail}")

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from citewatch import lang
 from citewatch.models.check import Sentence
+from citewatch.models.document import Source
+from citewatch.models.urls import hostname
 from citewatch.text.facts import read_names
-from citewatch.text.grammar import subject_span, subject_start
+from citewatch.text.grammar import subject_of, subject_start
 from citewatch.text.scripts import has_kana
 
 _WHO = r"(?P<who>(?:[^,]|,(?! )|, (?=\d{4})){1,300}?)"
@@ -40,11 +42,11 @@ _EMPTY_IT = re.compile(
     r"|it takes .{1,40} to\b",
     re.IGNORECASE,
 )
-_PLURAL_SUBJECT = re.compile(r"(?:[\w-]+ ){0,3}?[\w-]{2,}[^sui\W]s(?= [a-z])")
 _PLURAL = re.compile(r"[^sui\W]s\b| and |\b(?:people|children|men|women)\b")
 _NO_THING = re.compile(
     r"(?:it|they|he|she|this|that|these|those|there|we|you|i)\b(?! \w)|(?:its|their|his|her) ", re.IGNORECASE
 )
+_LONGEST_PUBLISHER = 8
 
 
 def without_attribution(text: str, is_source: Callable[[str], bool]) -> str:
@@ -58,6 +60,13 @@ def without_attribution(text: str, is_source: Callable[[str], bool]) -> str:
                 else rest
             )
     return text
+
+
+def is_publisher(words: str, source: Source) -> bool:
+    """Whether `words` name the site itself, as `the Coast Courier` does coastcourier.example."""
+    labels = (hostname(source.retrieval.url) or "").replace("-", "").split(".")[:-1]
+    spelled = ["".join(name.words) for name in read_names(words)]
+    return len(words.split()) <= _LONGEST_PUBLISHER and any({it, f"the{it}"} & {*labels} for it in spelled)
 
 
 def with_subjects(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
@@ -83,11 +92,7 @@ def with_subjects(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
 
 
 def _subject(claim: str) -> str:
-    span = subject_span(claim)
-    subject = claim[slice(*span)] if span else ""
-    # The verb of a plural has no ending to know it by.
-    if not span and (plural := _PLURAL_SUBJECT.match(claim)):
-        subject = plural[0]
+    subject = subject_of(claim)
     return "" if _NO_THING.match(subject) else subject
 
 

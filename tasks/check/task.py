@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
-from citewatch.judge.support.names import is_publisher
-from citewatch.judge.support.parts import parts_of
 from citewatch.judge.support.verifier import Verifier
 from citewatch.models.answer import Gap
 from citewatch.models.check import CheckedCitation, CheckVerdict, Sentence, Statement
@@ -12,10 +10,11 @@ from citewatch.models.document import Source
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.urls import page_url
 from citewatch.orchestration.task import task
-from citewatch.tasks.check.claim import without_attribution
+from citewatch.tasks.check.claim import is_publisher, without_attribution
 from citewatch.tasks.check.implied import covering_sentences
 from citewatch.tasks.check.redirects import front_page_reason
 from citewatch.tasks.verify.audit import Audit, audit_each
+from citewatch.text.clauses import parts_of
 
 if TYPE_CHECKING:
     from citewatch.llm.chat import Chat

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from citewatch.judge.fact import is_qualified, relation, same_answer
-from citewatch.judge.support.labels import NamedLabels
-from citewatch.judge.support.premise import SourceSpan
+from citewatch.judge.subject import About
 from citewatch.models.changes import Change, ChangeKind, StandingClaim
 from citewatch.tasks.cite import cite
 from citewatch.tasks.compare.counterpart import counterpart
@@ -16,6 +15,7 @@ from citewatch.tasks.compare.versions import Versions
 from citewatch.text.negation import negations
 from citewatch.text.questions import Question
 from citewatch.text.statements import ParsedStatement
+from citewatch.text.subject import Subject
 from citewatch.text.wording import wording
 
 _MOST_NEW_SENTENCES = 300
@@ -146,7 +146,6 @@ def corrections(standing: Sequence[TrackedClaim], versions: Versions) -> Iterato
             # Another row is about another thing.
             if is_in_advert(page.document.text, sentence.start) or page.row_name(sentence.start) not in rows:
                 continue
-            span = SourceSpan(versions.source(url), sentence.start, sentence.end)
             for known in (tracked.statement for tracked in own):
                 asked, new = known.asked, page.statement(sentence, known.asked)
                 # Beside `the latest version`, another number is an older or a later one, and no dispute.
@@ -154,7 +153,9 @@ def corrections(standing: Sequence[TrackedClaim], versions: Versions) -> Iterato
                     not asked.wants_latest_version
                     and relation(known, new, asked) == "differs"
                     and not _lacks_its_label(new, known)
-                    and not NamedLabels(asked.text).mismatch(span)
+                    and not About(Subject(asked.text), versions.source(url)).label_named_instead(
+                        *sentence[:2]
+                    )
                 ):
                     yield track(url, page, sentence[:2], [asked], versions)
 

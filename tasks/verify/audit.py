@@ -8,12 +8,12 @@ from typing import NamedTuple
 from citewatch.inference.classifier import MAX_THREADS
 from citewatch.judge.support.figures import unsupported_values
 from citewatch.judge.support.index import SentenceIndex
-from citewatch.judge.support.parts import Part, parts_of
 from citewatch.judge.support.premise import Judgement, Premise
 from citewatch.judge.support.verifier import MAX_CLAIM_LENGTH, VERBATIM, Verifier
 from citewatch.models.check import CheckedCitation, NearestInSource
 from citewatch.models.document import Source
 from citewatch.tasks.cite import cite
+from citewatch.text.clauses import Part, parts_of
 from citewatch.text.facts import missing_names, read_values
 
 _LONGEST_QUOTE = 1200

@@ -19,6 +19,7 @@ from citewatch.text.subject_names import SubjectName, matchable
 _NUMBERING = re.compile(r"^(?:\d+\.)+\d*\s+")
 # An entry's term is followed by its type, arguments or default, which may name other terms.
 _AFTER_THE_TERM = re.compile(r"(?<=\S)(?: ?\(.*| \[.*|\[?=.*)")
+_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d](?:[.-]?\w)*")
 PAGE_TOP = 300
 """A page names its subject within this many characters."""
 
@@ -41,6 +42,16 @@ class PageIndex:
         return {label: _AFTER_THE_TERM.sub("", _NUMBERING.sub("", label)) for label in dict.fromkeys(labels)}
 
     @cached_property
+    def outline(self) -> dict[tuple[str, ...], dict[str, frozenset[str]]]:
+        """By the labels that they stand under, those that stand side by side, each with its naming words."""
+        document, outline = self.document, dict[tuple[str, ...], dict[str, frozenset[str]]]()
+        starts = [span.start for span in document.spans] + [group.start for group in document.groups]
+        for labels in dict.fromkeys(tuple(document.context_at(start)) for start in starts):
+            for depth, label in enumerate(labels):
+                outline.setdefault(labels[:depth], {})[label] = words_of(self.terms.get(label, label))
+        return outline
+
+    @cached_property
     def _passages(self) -> list[str]:
         text = self.document.text
         return [matchable(text[span.start : span.end]) for span in self.document.spans]
@@ -58,6 +69,11 @@ class PageIndex:
 
     def labels_with(self, piece: str) -> list[str]:
         return [label for label, term in self._terms if piece in term]
+
+
+def words_of(text: str) -> frozenset[str]:
+    """As they are spelt, with a figure apart from its unit."""
+    return frozenset(_WORD.findall(text))
 
 
 _indexes: WeakValueDictionary[int, PageIndex] = WeakValueDictionary()
@@ -125,7 +141,7 @@ def _sections_of_all(
 def _stands_under_a_rival(name: SubjectName, page: PageIndex, span: Span) -> bool:
     """The nearest text that names either decides."""
     document = page.document
-    row = document.text[span.start : span.end] if _row_key(document, span) else ""
+    row = document.text[span.start : span.end] if row_key(document, span) else ""
     for text in (row, *reversed(span.labels), document.title or ""):
         if name.is_in(text) or name.has_another_row_in(text):
             return not name.is_in(text)
@@ -150,7 +166,7 @@ def _sections_of(name: SubjectName, page: PageIndex, url: str, *, is_own: bool) 
         return Sections("page", list(_without_rivals(name, page, document.spans)))
     if labels or rows:
         spans = sorted({*_under(name, page, labels), *rows}, key=lambda span: span.start)
-        keys = [*labels, *(_row_key(document, row) for row in rows)]
+        keys = [*labels, *(row_key(document, row) for row in rows)]
         return Sections("entry", spans, any(map(name.is_spelt_in, keys))) if spans else None
     is_introduced = is_own and not name.is_code and name.is_in(document.text[:PAGE_TOP])
     if (is_addressed or is_introduced) and not name.has_rival_in(title):
@@ -241,11 +257,11 @@ def _without_rivals(
 
 
 def _is_its_row(name: SubjectName, document: Document, line: Span) -> bool:
-    key = _row_key(document, line)
+    key = row_key(document, line)
     return bool(key) and any(name.is_all_of(each) for each in _AFTER_THE_TERM.sub("", key).split(", "))
 
 
-def _row_key(document: Document, line: Span) -> str:
+def row_key(document: Document, line: Span) -> str:
     """The first cell of a table's row that is no mere number. Empty for any other line."""
     cells = cells_in(document, line.start, line.end)
     values = (cell.value for cell in cells if len(cells) > 1)
@@ -257,7 +273,7 @@ def _mentions(name: SubjectName, page: PageIndex, line: Span) -> Iterator[Span]:
     document = page.document
     if not name.is_in(document.text[line.start : line.end]):
         return
-    key = _row_key(document, line)
+    key = row_key(document, line)
     if key and not name.is_in(key):
         # Another's row may mention it. Only a column that it heads is about it.
         if any(name.is_in(cell.label) for cell in cells_in(document, line.start, line.end)):
@@ -283,7 +299,7 @@ def _names_something(name: SubjectName, sentence: str) -> bool:
 
 def _statements(document: Document, line: Span) -> list[tuple[int, int]]:
     """A row is one, and other lines have their sentences."""
-    if _row_key(document, line):
+    if row_key(document, line):
         return [(line.start, line.end)]
     return sentence_spans(document.text, line.start, line.end)
 

@@ -7,16 +7,17 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
-from citewatch.judge.sections import PAGE_TOP, Sections, page_index, sections_about
+from citewatch.judge.sections import PAGE_TOP, Sections, page_index, row_key, sections_about, words_of
 from citewatch.models.document import Source
+from citewatch.models.parts import Span
 from citewatch.text.concepts import key_terms
 from citewatch.text.facts import read_names
 from citewatch.text.identifiers import has_identifier, identifiers
-from citewatch.text.languages import language_of
+from citewatch.text.languages import PRONOUN, language_of
 from citewatch.text.names import OPENERS, are_namesakes, capitals_show_names
 from citewatch.text.patterns import Pattern
 from citewatch.text.statements import cells_in
-from citewatch.text.subject import Subject
+from citewatch.text.subject import Subject, names_of_subject
 from citewatch.text.terms import content_terms, fold, is_unspaced
 
 Signs = dict[str, float]
@@ -25,6 +26,7 @@ _KIND_OF_THING = Pattern(r"\b(?=([A-Z]\w{1,30} [A-Za-z]{3,30})\b)")
 _BEFORE_A_SUBJECT = Pattern(r"(?:(?:The|Its|Their|A|An) (?:[a-z]+,? ){0,3})?")
 _VERB = Pattern(r",? (?:is|was|has|had|[a-z]+ed)\b")
 _LONGEST_SEARCHED = 500_000
+_POINTS_BACK = 400
 
 
 class About:
@@ -40,6 +42,7 @@ class About:
             name.text for name in subject.names if name.is_code and not name.text.isalpha()
         ]
         self._rows: dict[int, list[frozenset[str]]] = {}
+        self._keys: dict[int, set[frozenset[str]]] = {}
 
     @cached_property
     def sections(self) -> Sections | None:
@@ -69,6 +72,65 @@ class About:
             **self._row_signs(start, end, above),
         }
         return {name: float(value) for name, value in signs.items()}
+
+    def names_another_row(self, start: int, end: int) -> bool:
+        """Another row of this table has more of the subject's words as its name: `Pro Max`, beside `Pro`."""
+        group = self._document.group_at(start)
+        if not (group and self._document.row_at(start)):
+            return False
+        if group.start not in self._keys:
+            lines = self._document.lines(group.start, min(group.end, group.start + _LONGEST_SEARCHED))
+            self._keys[group.start] = {self._named_key(*line) for line in lines}
+        own = self._named_key(start, end)
+        return any(own < other for other in self._keys[group.start])
+
+    def _named_key(self, start: int, end: int) -> frozenset[str]:
+        terms = frozenset(content_terms(row_key(self._document, Span(start, end))))
+        return terms if terms <= self._words else frozenset()
+
+    def label_named_instead(self, start: int, end: int) -> tuple[str, str] | None:
+        """The text's own term, card or caption, and the one beside it that the subject names in its place."""
+        labels = self._document.context_at(start)
+        for depth, own in enumerate(labels):
+            above = tuple(labels[:depth])
+            for other in self._labels_touched.get(above, ()):
+                mine, theirs = (self._index.outline[above].get(label, frozenset()) for label in (own, other))
+                if mine == theirs or (mine - theirs and _has_words(self._subject.text, mine - theirs)):
+                    continue
+                telling, near = theirs - mine, "\n".join([*labels, self._document.text[start:end]])
+                if _has_words(self._subject.text, telling or theirs) and not _has_words(near, telling):
+                    return own, other
+        return None
+
+    @cached_property
+    def _labels_touched(self) -> dict[tuple[str, ...], list[str]]:
+        """By what they stand under, the labels of which the subject has a word."""
+        asked = self._subject.text.lower()
+        return {
+            above: [label for label, words in beside.items() if any(word.lower() in asked for word in words)]
+            for above, beside in self._index.outline.items()
+        }
+
+    @property
+    def is_known(self) -> bool:
+        """The page calls the subject by these names, so any other name on it means something else."""
+        return all(map(self._index.may_have, self._subject.names))
+
+    def is_said_of_another(self, start: int, end: int) -> bool:
+        """The sentence's own subject has another name, or is a pronoun that points to something else."""
+        document, terms = self._document, self._subject.terms
+        text, above = document.text[start:end], "\n".join([document.title or "", *document.context_at(start)])
+        if terms <= self._terms(text):
+            return False
+        asked = self._terms(self._subject.text)
+        named = list(map(self._terms, names_of_subject(text, document.text)))
+        if named and not named[0] <= asked:
+            is_unmentioned = terms.isdisjoint(self._terms(text)) and not PRONOUN.search(text)
+            return is_unmentioned or are_namesakes(named[0], terms)
+        if not terms <= self._terms(above) and are_namesakes(self._terms(document.title or ""), terms):
+            return not named
+        before = document.text[max(0, start - _POINTS_BACK) : end]
+        return bool(PRONOUN.match(text)) and terms.isdisjoint(self._terms(f"{above}\n{before}"))
 
     def _terms(self, text: str) -> frozenset[str]:
         return key_terms(text, self._language)
@@ -178,6 +240,13 @@ class About:
     @cached_property
     def _lacks_a_word(self) -> bool:
         return any(word.rstrip("i") not in self._index.words for word in self._words)
+
+
+def _has_words(text: str, words: frozenset[str]) -> bool:
+    """One word alone needs its capitals: `the city` does not name the heading `City`."""
+    if len(words) > 1:
+        text, words = text.lower(), frozenset(map(str.lower, words))
+    return bool(words) and all(word in (text if is_unspaced(word) else words_of(text)) for word in words)
 
 
 @lru_cache(maxsize=64)

@@ -12,40 +12,9 @@ _VERBS = """is are was were has have had does do did can cannot could will would
 _VERB = re.compile(rf"{'|'.join(_VERBS.split())}|[a-z-]{{2,}}[^e]ed|agreed|used|died")
 _PRESENT = re.compile(r"[a-z]{2,}(?<![sui])s|costs?|sets?")
 _ADVERB = re.compile(r"also|then|later|now|still|only|never|not|first|often|already|[a-z]{3,}ly")
-PREPOSITIONS = frozenset(
-    [
-        "about",
-        "across",
-        "after",
-        "against",
-        "among",
-        "as",
-        "at",
-        "before",
-        "between",
-        "by",
-        "during",
-        "for",
-        "from",
-        "in",
-        "including",
-        "into",
-        "of",
-        "on",
-        "over",
-        "per",
-        "since",
-        "than",
-        "through",
-        "to",
-        "under",
-        "until",
-        "via",
-        "with",
-        "within",
-        "without",
-    ]
-)
+_PREPOSITIONS = """about across after against among as at before between by during for from in including into of
+    on over per since than through to under until via with within without"""
+PREPOSITIONS = frozenset(_PREPOSITIONS.split())
 ARTICLES = frozenset(["a", "an", "the", "its", "his", "her", "their", "this", "that", "these", "those"])
 _OPENING = re.compile(
     rf"\s*(?:(?i:{'|'.join(PREPOSITIONS)}|according|although|while|when|if|because|unlike|despite|born|built"
@@ -57,7 +26,8 @@ _LATE_PRONOUN = re.compile(
     r"(?:In|On|At|By|After|Since|From|During|Later|Then) (?:[^\s,]+ ){0,5}?(he|she|they|it) "
 )
 _TOPIC = lang.pattern("<ja grammar.topic>")
-WORD = re.compile(r"\S+")
+_WORD = re.compile(r"\S+")
+_PLURAL_SUBJECT = re.compile(r"(?:[\w-]+ ){0,3}?[\w-]{2,}[^sui\W]s(?= [a-z])")
 _LONGEST_SUBJECT = 12
 
 
@@ -89,7 +59,7 @@ def subject_span(sentence: str) -> tuple[int, int] | None:
     if late := _LATE_PRONOUN.match(sentence):
         return late.span(1)
     start = subject_start(sentence)
-    words = list(WORD.finditer(sentence, start))[: _LONGEST_SUBJECT + 2]
+    words = list(_WORD.finditer(sentence, start))[: _LONGEST_SUBJECT + 2]
     for place in range(1, min(len(words), _LONGEST_SUBJECT + 1)):
         before = words[place - 1]
         if before[0].endswith(",") or words[place][0].startswith("("):
@@ -101,3 +71,11 @@ def subject_span(sentence: str) -> tuple[int, int] | None:
         if is_verb(verb) or (may_be_verb(verb) and rest and not is_verb(rest[0]) and rest[0] != "of"):
             return start, before.end()
     return None
+
+
+def subject_of(sentence: str) -> str:
+    """The words of its subject, or none. A plural's verb has no ending to know it by, so that is a guess."""
+    if span := subject_span(sentence):
+        return sentence[slice(*span)]
+    plural = _PLURAL_SUBJECT.match(sentence)
+    return plural[0] if plural else ""

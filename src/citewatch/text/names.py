@@ -77,6 +77,14 @@ def _name_key(word: str) -> str:
     return fold(word.replace(".", "").rstrip(LONG_VOWEL))
 
 
+def is_name_on(name: Name, page: str) -> bool:
+    """Any word has a capital when it opens a sentence. Its page shows whether it has one elsewhere too."""
+    if name.sure or not name.text.istitle():
+        return name.sure
+    word = re.escape(name.text)
+    return bool(re.search(rf"{word}\b(?<=[a-z,] {word})", page)) and name.text.lower() not in page
+
+
 def are_namesakes(one: Iterable[str], other: Iterable[str]) -> bool:
     """Whether two names, given as words, belong to different things of one kind.
 

@@ -7,9 +7,10 @@ from functools import cached_property
 from citewatch import lang
 from citewatch.text.concepts import FAMILY, key_terms
 from citewatch.text.facts import read_names
+from citewatch.text.grammar import subject_of
 from citewatch.text.identifiers import identifiers
 from citewatch.text.languages import language_of
-from citewatch.text.names import capitals_show_names
+from citewatch.text.names import capitals_show_names, is_name_on
 from citewatch.text.scripts import HAN, KATAKANA, LONG_VOWEL
 from citewatch.text.subject_names import KnownNames, SubjectName
 
@@ -53,3 +54,12 @@ def subject_in(text: str) -> Subject:
         names.append(japanese[1])
     found = dict.fromkeys([*terms, *names])
     return Subject(text, tuple(SubjectName(name, KnownNames(())) for name in found))
+
+
+def names_of_subject(sentence: str, page: str) -> list[str]:
+    """Those in the sentence's own subject. Its other names are part of what is said of that."""
+    return [name.text for name in read_names(subject_of(sentence)) if is_name_on(name, page)]
+
+
+def subject_of_claim(claim: str, page: str) -> Subject:
+    return Subject(claim, tuple(SubjectName(name, KnownNames(())) for name in names_of_subject(claim, page)))

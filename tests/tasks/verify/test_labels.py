@@ -128,3 +128,45 @@ def test_a_heading_that_is_only_a_word_of_the_claim_takes_nothing_away(verifier)
         audit("The city paid $4 million for the Aster Bridge.", story, verifier).citation.verdict
         == "supported"
     )
+
+
+SETTINGS = read(
+    "20.3. Connections and Authentication",
+    "<h2>Connection Settings</h2>"
+    + terms(
+        (
+            "listen_addresses (string)",
+            "Specifies the addresses on which the server is to listen for connections from clients. If the list "
+            "is empty, the server does not listen on any interface at all, and only sockets can be used to "
+            "connect to it. The default allows only local connections to be made.",
+        ),
+        ("port (integer)", "The TCP port the server listens on; 5432 by default."),
+        ("reserved_connections (integer)", "Keeps slots free for connections by PostgreSQL superusers."),
+    )
+    + "<h2>SSL</h2>"
+    + terms(
+        ("ssl_ciphers (string)", "Lists the cipher suites that may be used. See the OpenSSL package."),
+        ("ssl_ecdh_curve (string)", "Names the curve for the key exchange. It can only be set at start."),
+        ("ssl_key_file (string)", "Names the file with the private key. Relative paths start at the data."),
+        ("ssl_crl_file (string)", "Names the file with the revoked certificates. The default is empty."),
+        ("ssl_cert_file (string)", "Names the file with the certificate. It is read again at each reload."),
+        ("ssl_ca_file (string)", "Names the file with the authorities. Without it, no client is verified."),
+        ("ssl_prefer_server_ciphers (boolean)", "Old versions of PostgreSQL do not have this setting."),
+    ),
+)
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("verifier", ["auto"], indirect=True)
+@pytest.mark.parametrize(
+    ("claim", "is_true"),
+    [
+        ("PostgreSQL listens on TCP port 5432.", True),
+        ("PostgreSQL listens on TCP port 5433.", False),
+        ("MySQL listens on TCP port 5432.", False),
+        ("OpenSSL listens on TCP port 5432.", False),
+    ],
+)
+def test_a_manual_need_not_name_its_program_beside_each_fact(verifier, claim, is_true):
+    assert (audit(claim, SETTINGS, verifier).citation.verdict == "supported") == is_true
+    assert isinstance(quoting(SETTINGS, claim, "5432 by default", verifier), Claim) == is_true

@@ -81,8 +81,9 @@ def test_a_sentence_that_leaves_the_titles_subject_unsaid_can_contradict(verifie
     assert said in checked.quote
 
 
-def test_a_figure_of_something_else_is_no_contradiction(verifier):
-    page = source("The Birch Tunnel is 3.4 km long.", title="Aster Bridge")
+@pytest.mark.parametrize(("other", "title"), [("Birch Tunnel", "Aster Bridge"), ("Birch Bridge", None)])
+def test_a_figure_of_something_else_is_no_contradiction(verifier, other, title):
+    page = source(f"The {other} is 3.4 km long.", title=title)
     assert audit("The Aster Bridge is 5 km long.", page, verifier).citation.verdict == "not_found"
 
 

@@ -2,10 +2,11 @@
 
 import pytest
 
-from citewatch.judge.support.parts import parts_of
 from citewatch.judge.support.premise import Judgement
 from citewatch.tasks.verify.audit import audit
+from citewatch.text.clauses import parts_of
 from tests.support.sources import source
+from tests.tasks.convert.reading import document
 
 
 @pytest.mark.parametrize(
@@ -52,11 +53,10 @@ def test_the_words_that_lack_support_are_named(verifier, claim, text, unsupporte
     assert (checked.verdict != "supported", checked.unsupported) == (True, [unsupported])
 
 
-PLANS = source(
-    "Plan: Basic; Price: $5; Seats: 3; Support: email\n"
-    "Plan: Pro; Price: $12; Seats: 10; Support: phone\n"
-    "Plan: Pro Max; Price: $30; Seats: 10; Support: phone"
+TABLE = document(
+    "Plan,Price,Seats,Support\nBasic,$5,3,email\nPro,$12,10,phone\nPro Max,$30,10,phone\n", "text/csv"
 )
+PLANS = source(TABLE.text).replace(document=TABLE)
 
 
 @pytest.mark.parametrize(

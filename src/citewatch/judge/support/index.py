@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby, islice
 
+from citewatch.judge.support.about import about
 from citewatch.judge.support.figures import unsupported_values
-from citewatch.judge.support.labels import NamedLabels
 from citewatch.judge.support.premise import Premise, SourceSpan
-from citewatch.judge.support.rows import row_named_instead
 from citewatch.text.clauses import states_one_fact
 from citewatch.text.facts import read_values
 from citewatch.text.terms import content_terms, terms
@@ -39,8 +38,7 @@ class SentenceIndex:
 
     def premises_for(self, claim: str) -> list[Premise]:
         """The few sets of sentences most likely to support the claim, the nearest sentence alone first."""
-        named = NamedLabels(claim)
-        shares = self._shares(claim, named)
+        shares = self._shares(claim)
         ranked = list(shares)
         if not ranked:
             return []
@@ -50,7 +48,7 @@ class SentenceIndex:
             # A fact is said in one place. Its words, gathered from all over a long page, fool a model.
             shares = {number: share for number, share in shares.items() if abs(number - best) <= _ONE_PLACE}
         cover = self._cover(best, shares)
-        before, after = (self._beside(best, step, named) for step in (-1, 1))
+        before, after = (self._beside(best, step, claim) for step in (-1, 1))
         after_its_lead = [best, *before] if before else []
         related = [n for n in ranked[:_MOST_SENTENCES] if n in shares and _belongs(n, cover, shares)]
         widest = self._widened(cover, [*before, *after, *related])
@@ -62,17 +60,18 @@ class SentenceIndex:
 
     def near(self, claim: str) -> list[SourceSpan]:
         """The sentences that have most of the claim, the nearest first."""
-        return [self._sentences[number] for number in self._shares(claim, NamedLabels(claim))]
+        return [self._sentences[number] for number in self._shares(claim)]
 
-    def _beside(self, number: int, step: int, named: NamedLabels) -> list[int]:
+    def _beside(self, number: int, step: int, claim: str) -> list[int]:
         other = number + step
-        return (
-            [other]
-            if 0 <= other < len(self._sentences) and not named.mismatch(self._sentences[other])
-            else []
-        )
+        return [other] if 0 <= other < len(self._sentences) and not self._is_elsewhere(other, claim) else []
 
-    def _shares(self, claim: str, named: NamedLabels) -> dict[int, dict[str, float]]:
+    def _is_elsewhere(self, number: int, claim: str) -> bool:
+        """Whether it stands under another label than the one that the claim names."""
+        sentence = self._sentences[number]
+        return bool(about(claim, sentence).label_named_instead(sentence.start, sentence.end))
+
+    def _shares(self, claim: str) -> dict[int, dict[str, float]]:
         """For each shortlisted sentence, nearest first, its share of the claim's words and values, by rarity."""
         count = len(self._sentences)
         shares: dict[int, dict[str, float]] = defaultdict(
@@ -91,7 +90,7 @@ class SentenceIndex:
             return sum(shares[number].values()) + from_labels[number]
 
         shortlist = self._shortlist(
-            named, sorted(sorted({*shares, *from_labels}), key=nearness, reverse=True)
+            claim, sorted(sorted({*shares, *from_labels}), key=nearness, reverse=True)
         )
         for number in shortlist:
             # Words do not show that 1.2 km is 1,200 m.
@@ -99,13 +98,15 @@ class SentenceIndex:
             shares[number] |= {f"={each.text}": 1.0 for each in read_values(claim) if each not in missing}
         # Of two that hold as much of the claim, the shorter is more about it.
         shortlist.sort(key=lambda n: (-nearness(n), len(self._sentences[n].text), n))
-        listed = [self._sentences[number] for number in shortlist]
-        shortlist.sort(key=lambda n: row_named_instead(claim, self._sentences[n], listed) is not None)
+        listed = {number: self._sentences[number] for number in shortlist}
+        shortlist.sort(
+            key=lambda n: about(claim, listed[n]).names_another_row(listed[n].start, listed[n].end)
+        )
         return {number: shares[number] for number in shortlist}
 
-    def _shortlist(self, named: NamedLabels, ranked: list[int]) -> list[int]:
+    def _shortlist(self, claim: str, ranked: list[int]) -> list[int]:
         """Without those under another label than the claim names, unless there are no others to refuse."""
-        fitting = (number for number in ranked if not named.mismatch(self._sentences[number]))
+        fitting = (number for number in ranked if not self._is_elsewhere(number, claim))
         return list(islice(fitting, _SHORTLIST)) or ranked[:_SHORTLIST]
 
     def _cover(self, best: int, shares: dict[int, dict[str, float]]) -> list[int]:

@@ -30,12 +30,12 @@ def reversal(claim: str, premise: Premise) -> Objection | None:
     nearest = premise.sentences[0].text
     for sentence in premise.sentences:
         if _reverses(claim, sentence.text, nearest):
-            return Objection("The source denies what the claim affirms.", contradicts=True, doubt="reversed")
+            return Objection("The source denies what the claim affirms.", contradicts=True)
     if _reverses(nearest, claim, claim):
-        return Objection("The claim denies what the source affirms.", contradicts=True, doubt="reversed")
+        return Objection("The claim denies what the source affirms.", contradicts=True)
     trends = [of_family(key_terms(each), "trend") for each in (claim, nearest)]
     if all(trends) and trends[0].isdisjoint(trends[1]):
-        return Objection("The source has the change going the other way.", contradicts=True, doubt="reversed")
+        return Objection("The source has the change going the other way.", contradicts=True)
     return None
 
 

@@ -71,6 +71,11 @@ class Premise(NamedTuple):
         return f"{labels}: {text}" if labels else text
 
     @property
+    def page(self) -> str:
+        """All the text of the nearest sentence's page."""
+        return self.sentences[0].source.document.text
+
+    @property
     def context(self) -> str:
         return "\n".join([self.labels, *(sentence.lead_in for sentence in self.sentences)])
 
@@ -79,12 +84,6 @@ class Objection(NamedTuple):
     reason: str
     contradicts: bool = False
     """The source says otherwise, if it is speaking of the same thing."""
-    doubt: str | None = None
-    """Where the rule only suspects, the name under which the fitted score weighs it."""
-
-    @property
-    def firm(self) -> bool:
-        return self.doubt is None
 
 
 class Judgement(NamedTuple):

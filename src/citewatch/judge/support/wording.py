@@ -3,19 +3,19 @@
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 
-from citewatch.judge.support.attachment import misattached
-from citewatch.judge.support.certainty import added_absolute, dropped_doubt
+from citewatch.judge.support.about import may_be_of_another
+from citewatch.judge.support.certainty import added_absolute
+from citewatch.judge.support.doubts import doubts
 from citewatch.judge.support.overlap import coverage, is_on_topic, is_translated
-from citewatch.judge.support.parts import parts_of
 from citewatch.judge.support.polarity import denies
 from citewatch.judge.support.premise import Judgement, Objection, Premise
 from citewatch.judge.support.quotes import normalized
-from citewatch.judge.support.rules import gravest, objections
-from citewatch.judge.support.subject import wrong_subject
-from citewatch.text.clauses import split_clauses
+from citewatch.judge.support.veto import veto
+from citewatch.text.clauses import part_at, parts_of, split_clauses
 from citewatch.text.concepts import exclude_each_other, key_terms
-from citewatch.text.facts import read_values, without_values
+from citewatch.text.facts import missing_values, read_names, read_values, without_values
 from citewatch.text.negation import is_negated
 from citewatch.text.reference_marks import without_marks
 
@@ -32,13 +32,14 @@ def is_verbatim(claim: str, premise: Premise) -> bool:
 def judge_by_wording(claim: str, choices: Sequence[Premise]) -> Judgement:
     refusals = []
     for premise in choices:
-        found = gravest(objections(claim, premise)) or _wording_objection(claim, premise)
+        doubted = (doubt for _, doubt in doubts(claim, premise))
+        found = veto(claim, premise) or next(doubted, None) or _wording_objection(claim, premise)
         if not found:
             return Judgement("supported", "The source has its words, figures and names.", premise.sentences)
         refusals.append(found)
-    place = next((place for place, each in enumerate(choices) if not wrong_subject(claim, each)), 0)
-    found, nearest = refusals[place], choices[place]
-    if found.contradicts and coverage(claim, nearest.labelled_text) >= _ENOUGH_WITH_FIGURE:
+    on_subject = [n for n, premise in enumerate(choices) if not may_be_of_another(claim, premise)]
+    found, nearest = refusals[min(on_subject, default=0)], choices[min(on_subject, default=0)]
+    if on_subject and found.contradicts and coverage(claim, nearest.labelled_text) >= _ENOUGH_WITH_FIGURE:
         return Judgement("contradicted", found.reason, nearest.sentences)
     return Judgement("not_found", found.reason)
 
@@ -59,11 +60,9 @@ def _wording_objection(claim: str, premise: Premise) -> Objection | None:
         return Objection(f"The source has no word of “{added.strip()}” there.")
     if is_negated(claim) and not denies(text):
         return Objection("The claim denies something, and the source does not.")
-    if doubt := dropped_doubt(claim, text):
-        return Objection(f"The claim drops the source's “{doubt}”.")
     if absolute := added_absolute(claim, text):
         return Objection(f"The claim adds “{absolute}”.")
-    return _replaced(claim, premise) or misattached(claim, premise)
+    return _replaced(claim, premise) or _in_a_later_clause(claim, premise) or _swapped_names(claim, text)
 
 
 def _replaced(claim: str, premise: Premise) -> Objection | None:
@@ -78,6 +77,39 @@ def _replaced(claim: str, premise: Premise) -> Objection | None:
             if coverage(put, f"{premise.labels}\n{nearest}") < 0.5 and coverage(was, claim) < 0.5:
                 return Objection(f"The source has “{was}” where the claim has “{put}”.")
     return None
+
+
+def _in_a_later_clause(claim: str, premise: Premise) -> Objection | None:
+    """`Bikes pay $4`, from `Cars pay $4, while bikes are free`."""
+    clauses = split_clauses(premise.sentences[0].text)
+    terms = [key_terms(without_values(clause)) for clause in clauses]
+    for value in read_values(claim):
+        wanted = key_terms(without_values(part_at(claim, value.start)))
+        own = max((n for n, it in enumerate(clauses) if value not in missing_values(claim, it)), default=None)
+        if own is not None and terms[own] - wanted:
+            unsaid = wanted.difference(key_terms(premise.labels), *terms[: own + 1])
+            if any(unsaid & later for later in terms[own + 1 :]):
+                return Objection(f"The source gives {value.text} for something else.")
+    return None
+
+
+def _swapped_names(claim: str, text: str) -> Objection | None:
+    """`Acme bought Globex`, from `Globex bought Acme`; `designed by Acme`, from `built by Acme`."""
+    given = read_names(text)
+    for one, other in pairwise(read_names(claim)):
+        turned = f"{other.text}{claim[one.end : other.start]}{one.text}"
+        if key_terms(claim[one.end : other.start]) and turned in text:
+            return Objection(f"The source has {one.text} and {other.text} the other way round.")
+    for name in read_names(claim):
+        own = [_done_by(text, other.start) for other in given if other.words == name.words]
+        if (action := _done_by(claim, name.start)) and own and all(own) and action not in own:
+            return Objection(f"The source gives {name.text} another part in it.")
+    return None
+
+
+def _done_by(text: str, name_start: int) -> frozenset[str]:
+    before = text[:name_start].split()[-2:]
+    return key_terms(before[0]) if before[1:] == ["by"] else frozenset()
 
 
 def _bare(text: str) -> str:
