@@ -40,10 +40,17 @@ def side_of(candidate: AnswerCandidate) -> Side:
 def find_rivals(part: Question, first: Side, others: Sequence[Side]) -> list[Side]:
     """Of `others`, one for each other answer to the same thing and time."""
     # A page that also gives the first answer knows of both, and means something else by the other.
-    spoken_for = {first.quote.page} | {other.quote.page for other in others if _agree(first, other)}
+    spoken_for = {first.quote.page} | {
+        other.quote.page
+        for other in others
+        if first.short
+        and other.short
+        and other.statement.covered >= first.statement.covered
+        and _agree(first, other)
+    }
     rivals: list[Side] = []
     for other in others:
-        if other.quote.page in spoken_for or any(_agree(other, rival) for rival in rivals):
+        if other.quote.page in spoken_for or any(_agree(known, other) for known in (first, *rivals)):
             continue
         are_labelled = first.quote.labelled and other.quote.labelled
         differs = are_labelled or relation(first.statement, other.statement, part) == "differs"

@@ -62,6 +62,15 @@ def test_one_page_does_not_conflict_with_itself():
     assert judged(sources, claim(sources[0], SHORT)).conflicts == []
 
 
+@pytest.mark.parametrize(
+    ("beside", "conflicts"), [(SHORT, False), ("A road of 1,200 m leads to the bridge.", True)]
+)
+def test_a_page_that_also_gives_the_first_answer_is_no_rival_unless_that_is_for_another_thing(
+    beside, conflicts
+):
+    assert bool(judged(pages(SHORT, f"{LONG}\n{beside}")).conflicts) == conflicts
+
+
 def test_a_clipped_quote_in_a_models_words_is_judged_by_its_sentence():
     sources = pages(SHORT, LONG)
     assert judged(sources, claim(sources[0], "1,200 m", text="It spans 1.2 km.")).conflicts
