@@ -55,7 +55,9 @@ def build_answer(
             outdated = dict.fromkeys(stale, outcome) | outdated
             own = [index for index in own if index not in stale]
             if len(stale) == len(judged):
-                outcome = Rejected(text=outcome.text, reason=_why_outdated(outcome, question, evidence))
+                outcome = Rejected(
+                    text=outcome.text, reason=_why_outdated(outcome, question, evidence).detail
+                )
         if isinstance(outcome, Claim):
             places[number] = _add(claims, outcome)
             for index in own:
