@@ -139,7 +139,7 @@ def was_there(new: TrackedClaim, versions: Versions) -> bool:
 
 def corrections(standing: Sequence[TrackedClaim], versions: Versions) -> Iterator[TrackedClaim]:
     """New sentences on a cited page that dispute a claim which the page still has as well."""
-    for url in set(versions.edited).intersection(known.claim.url for known in standing):
+    for url in sorted({known.claim.url for known in standing}.intersection(versions.edited)):
         page, own = versions.now[url], [known for known in standing if known.claim.url == url]
         rows = {None, *(page.row_name(known.claim.start) for known in own)}
         for sentence in page.new_since(versions.before[url])[:_MOST_NEW_SENTENCES]:

@@ -69,12 +69,14 @@ class Versions:
         requested = {retrieval.retrieval_id: page_url(retrieval.requested_url) for retrieval in retrievals}
         self.urls = {key: url for key, url in requested.items() if url in self.read}
         """By the retrieval that read it."""
-        found_via = {
-            requested.get(found.retrieval_id or ""): found.found_via for found in reversed(candidates)
-        }
-        self.given = {url for url, via in found_via.items() if url and via in ("url", "file", "crawl")}
+        ways = [
+            (requested[found.retrieval_id], found.found_via)
+            for found in candidates
+            if found.retrieval_id in requested
+        ]
+        self.given = {url for url, via in ways if via in ("url", "file", "crawl")}
         """The pages that the user named, or whose site or folder they did."""
-        self.named = {url for url in self.given if found_via[url] == "url"}
+        self.named = {url for url, via in ways if via == "url"}
 
     @property
     def edited(self) -> list[str]:

@@ -25,6 +25,8 @@ from citewatch.settings.load import load_settings
 from citewatch.storage.database import Store
 from citewatch.storage.integrity import inspect_run
 from tests.support.bridge import QUESTION, bridge_page, length
+from tests.support.drills import COLUMNS, drill, drill_page
+from tests.support.engines import FakeEngine, Hit
 from tests.support.project import eventually
 from tests.support.web import Reply, article
 
@@ -193,6 +195,15 @@ def test_a_watched_table_tells_which_cells_changed(project, site, configure):
     (project.folder / "kettles.csv").write_text(f"product,url\n{rows.replace('/Tarn', '/moved')}")
     assert run().changes.outage is None
     assert titles(site)[1:] == ["varde: Tarn › Price: $52 → $59"]
+
+
+def test_a_searched_cell_reads_its_page_again_though_the_results_drop_it(project, site, configure):
+    site["/200"], hits = drill_page(200), [Hit(site.url("/200"))]
+    configure(question=None, urls=None, rows=[{"product": drill(200)}], columns={"Weight": COLUMNS["Weight"]})
+    project.use(FakeEngine(site, "serper", lambda sent: hits))
+    run()
+    site["/200"], hits[0] = drill_page(200, weight=250), Hit(site.url("/page"))
+    assert [(change.before, change.after) for change in run().changes.answer_changes] == [("200 g", "250 g")]
 
 
 def test_a_file_that_replaces_the_cited_one_gives_the_answer(project, site, configure):

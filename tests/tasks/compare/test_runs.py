@@ -2,7 +2,9 @@
 
 import pytest
 
+from citewatch.models.search import Candidate
 from citewatch.tasks.compare.compare import MOST_CLAIMS, MOST_PAGES
+from citewatch.tasks.compare.versions import Versions
 from tests.support.sources import source
 
 FACT, RIVAL = "The Kanda Bridge is 1,200 m long.", "The Kanda Bridge is 1,450 m long."
@@ -168,3 +170,12 @@ def test_the_baseline_does_not_grow_without_end(watch):
     assert len(watch.baseline.claims) == MOST_CLAIMS
     assert len(watch.baseline.pages) <= MOST_PAGES + MOST_CLAIMS
     assert set(watch.baseline.cited_urls) <= watch.baseline.pages.keys()
+
+
+def test_a_page_that_a_search_finds_too_is_still_one_that_the_user_named():
+    retrieval = source(PAGE).retrieval
+    found = [
+        Candidate.model_construct(retrieval_id=retrieval.retrieval_id, found_via=via)
+        for via in ("search", "url")
+    ]
+    assert Versions(None, [retrieval], {}.get, found).named == {URL}
