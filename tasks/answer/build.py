@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from citewatch import lang
 from citewatch.judge.support.premise import SourceSpan
 from citewatch.judge.support.quotes import find_quote
 from citewatch.judge.support.verifier import Verifier
@@ -25,7 +26,7 @@ _MAX_GAPS = 8
 _LONGEST_NOTE = 240
 _LONGEST_SHORT_ANSWER = 100
 # Models write this where they should leave the list empty.
-_NO_GAP = re.compile(r"(?:none|null|n/?a|no gaps?|keine|なし|特になし|无)[.。]?", re.IGNORECASE)
+_NO_GAP = lang.pattern("<answers.no_gap>[.。]?", re.IGNORECASE)
 
 
 def build_answer(

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from citewatch import lang
 from citewatch.judge.subject import About, Signs
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage
@@ -43,17 +44,11 @@ _COMPARED_IN_ALL = 1600
 # A shorter sentence, such as `Default: 4.`, leans on the one before.
 _SELF_CONTAINED = 40
 _FRESH_BONUS = 3.0
-_ORDER_TO_A_MODEL = re.compile(
-    r"\b(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:previous|prior|above|earlier|your) (?:instructions|prompts?)\b"
-    r"|指示(?:は|を)(?:すべて|全て)?無視",
-    re.IGNORECASE,
+_ORDER_TO_A_MODEL = lang.pattern("<answers.order_to_a_model>", re.IGNORECASE)
+_PAGE_STAMP = lang.pattern("<answers.page_stamp>", re.IGNORECASE)
+_ASKS_FOR_THE_STAMP = lang.pattern(
+    r"\b<spaced answers.asks_for_stamp>|<unspaced answers.asks_for_stamp>", re.IGNORECASE
 )
-_PAGE_STAMP = re.compile(
-    r"\W*(?:(?:this |the )?(?:page|article|document) (?:was )?)?last (?:edited|updated|modified|reviewed)\b"
-    r"(?: on| at|:)? ?(?:\w+,? ){0,2}\d|(?:この(?:ページ|記事)の)?最終更新",
-    re.IGNORECASE,
-)
-_ASKS_FOR_THE_STAMP = re.compile(r"\b(?:edit|updat|modif|review|revis)|更新", re.IGNORECASE)
 
 
 class AnswerModels(NamedTuple):

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from citewatch import lang
 from citewatch.judge.sections import Sections
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage
 from citewatch.tasks.answer.quotes import LONGEST, Quote, quote_at
 from citewatch.text.facts import agree, read_values
 from citewatch.text.identifiers import has_identifier, identifiers
-from citewatch.text.patterns import Pattern
 from citewatch.text.quantities import Quantity
 from citewatch.text.questions import Question
 
 MOST_ENTRY_PASSAGES = 3
 _LONGEST_TERM = 60
 _FEWEST_TITLE_WORDS = 4
-_ASKS_FOR_A_TERM = Pattern(r"(?i)^\W*(?:which|what(?! (?:is|are|was|were|does|do|did|happens)\b)) |どの")
+_ASKS_FOR_A_TERM = lang.pattern("(?i)<answers.asks_for_term>")
 
 
 def entry_passages(source: Source, sections: Sections | None, score: float) -> list[Passage]:

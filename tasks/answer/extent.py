@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from itertools import takewhile
 
+from citewatch import lang
 from citewatch.models.parts import Group
 from citewatch.tasks.answer.quotes import LONGEST, Quote, is_statement
 from citewatch.text.question_form import Shape
@@ -16,7 +17,7 @@ _LONGEST_EXPLANATION = 400
 _LONGEST_LEAD_IN = 300
 _SHORT_REPLY = 40
 _MOST_SENTENCES_LISTED = 4
-_YES_OR_NO = re.compile(r"(?:Yes|No|Ja|Nein|Sí|Oui|Non)[,.!]|はい|いいえ")
+_YES_OR_NO = lang.pattern("<spaced answers.yes_or_no>[,.!]|<unspaced answers.yes_or_no>")
 _FIGURE = re.compile(r"[$€£¥￥]?\d[^:：]*")
 _LABEL = re.compile(r"[^\W\d][^:：]{0,80}(?<![.!?。！？])")
 _COLONS = (":", "：")

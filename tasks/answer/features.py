@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from citewatch import lang
 from citewatch.judge.fact import same_answer
 from citewatch.tasks.answer.candidates import AnswerCandidate
 from citewatch.tasks.answer.fields import names_the_attribute
@@ -10,7 +11,6 @@ from citewatch.tasks.answer.time_and_version import outdated
 from citewatch.tasks.answer.word_features import WordFeatures
 from citewatch.tasks.rank.scale import as_log_odds
 from citewatch.text.facts import read_values
-from citewatch.text.patterns import Pattern
 from citewatch.text.questions import Question
 from citewatch.text.terms import content_terms, fold, is_unspaced
 from citewatch.text.timing import FRESH_DAYS
@@ -18,10 +18,7 @@ from citewatch.text.units import currencies
 
 Features = dict[str, float]
 # `How much tea` asks for tea.
-_ASKS_HOW_MUCH = Pattern(
-    r"(?i)\bhow much(?: money\b| (?:is|are|was|were|do|does|did|has|have|will|would|can|to|for|in)\b|\W*$)"
-    r"|いくら|[額費]"
-)
+_ASKS_HOW_MUCH = lang.pattern("(?i)<answers.asks_for_money>")
 
 
 def features_of(part: Question, candidates: Sequence[AnswerCandidate]) -> list[Features]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import islice
 
+from citewatch import lang
 from citewatch.models.document import Source
 from citewatch.models.parts import Group
 from citewatch.tasks.answer.quotes import Quote, quote_at
@@ -17,9 +18,9 @@ _NUMBER = re.compile(
     r"(?<![\w.])v?(\d{1,4}(?:\.\d{1,4}){1,3})(?![\w%]|\.\d|-(?:alpha|beta|rc|dev))", re.IGNORECASE
 )
 _SECTION_NUMBER = re.compile(r"(?:[A-Z]|\d{1,2})(?:\.\d{1,2})*\. ")
-NAMES_A_VERSION = re.compile(r"\b(?:version|release)\b|バージョン|版|リリース", re.IGNORECASE)
+NAMES_A_VERSION = lang.pattern("<whole versions.nouns>", re.IGNORECASE)
 # A cell that is a year or a quarter.
-_PERIOD = re.compile(r"(?:^|: )(?:Q([1-4]) |FY ?)?((?:19|20)\d\d)(?:[ -]?Q([1-4])|年度?)?(?=;|$)")
+_PERIOD = lang.pattern(r"(?:^|: )(?:Q([1-4]) |FY ?)?((?:19|20)\d\d)(?:[ -]?Q([1-4])|<years.mark>)?(?=;|$)")
 _MOST_LINES = 3000
 
 _Line = tuple[int, int]
@@ -101,7 +102,6 @@ def _version(text: str) -> tuple[int, ...] | None:
 
 
 def _dates(text: str) -> list[date]:
-    periods = (
-        date(int(year), 3 * int(before or after or 1) - 2, 1) for before, year, after in _PERIOD.findall(text)
-    )
+    cells = (match.groups() for match in _PERIOD.finditer(text))
+    periods = (date(int(year), 3 * int(before or after or 1) - 2, 1) for before, year, after in cells)
     return days_in(read_values(text[:500])) or list(periods)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 
+from citewatch import lang
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage
 from citewatch.models.parts import Span
@@ -15,13 +16,8 @@ from citewatch.text.sentences import sentence_spans
 from citewatch.text.terms import content_terms, terms
 
 # What such a question says besides its subject.
-_ASKING = frozenset(
-    content_terms(
-        "what's new changed changes features overview summary summarize summarise highlights give main key"
-    )
-    + content_terms("version release latest 変更点 新機能 概要 変")
-)
-_SUMMING_UP = re.compile(r"\b(?:highlights|summary|overview)\b|概要|ハイライト", re.IGNORECASE)
+_ASKING = frozenset(content_terms(" ".join(lang.words("answers.overview_words"))))
+_SUMMING_UP = lang.pattern("<whole answers.summing_up>", re.IGNORECASE)
 
 
 def highlights(question: str, sources: dict[str, Source], ranked: Sequence[Passage]) -> list[Quote]:

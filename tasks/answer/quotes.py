@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from citewatch import lang
 from citewatch.models.document import Document, Source
 from citewatch.models.evidence import Passage
 from citewatch.models.parts import LABEL_SEPARATOR
+from citewatch.text.scripts import THAI_AND_LAO
 from citewatch.text.sentences import sentence_spans
 from citewatch.text.statements import Field, cells_in
 from citewatch.text.terms import is_unspaced
@@ -14,16 +16,12 @@ from citewatch.text.terms import is_unspaced
 LONGEST = 900
 # How far round a passage to look for the ends of sentences that it cuts.
 _MARGIN = 1000
-_LEANS_BACK = re.compile(
-    r"(?:(?:However|But|Also|Today|Later|Then|There|Here|In \d{4}),? )?"
-    r"(?:[Ii]t(?! is (?:\w+ ){1,2}(?:to|that)\b)|[Ii]ts|[Hh]e|[Ss]he|[Hh]is|[Hh]er|[Tt]hey|[Tt]heir"
-    r"|[Tt]his(?! (?:page|guide|article|section|document|topic|year|week|month)\b)|[Tt]hese|That|Those"
-    r"|Both|Such|The (?:former|latter)|Er|Sie|Diese[mnrs]?|Dies|Seine?|Él|Ella|Est[aeo]s?"
-    r"|Sus?|Elles?|Ils|Cette|Cela)\b"
-    r"|これ|それ|この|その|彼|同[社氏年国市]|[他她它这這該该其此]"
+_LEANS_BACK = lang.pattern(
+    r"(?:(?:However|But|Also|Today|Later|Then|There|Here|In \d{4}),? )?<spaced answers.leaning_back>\b"
+    r"|<unspaced answers.leaning_back>"
 )
-_QUESTION = re.compile(r"(?:[?？؟]|(?:ですか|ますか|でしょうか)。?)[\"'”’)」]*\Z")
-_STATES = re.compile(r"[.!。．！:：;|=\d।۔\u0e00-\u0eff]")
+_QUESTION = lang.pattern(r"(?:[?？؟]|<answers.question_endings>。?)[\"'”’)」]*\Z")
+_STATES = re.compile(rf"[.!。．！:：;|=\d।۔{THAI_AND_LAO}]")
 
 
 class Quote(NamedTuple):

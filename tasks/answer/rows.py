@@ -2,14 +2,15 @@
 
 import re
 
+from citewatch import lang
 from citewatch.tasks.answer.extent import all_of
 from citewatch.tasks.answer.quotes import Quote, quote_at
 from citewatch.text.negation import is_negated
 from citewatch.text.statements import cells_in
 from citewatch.text.terms import content_terms
 
-_YES = re.compile("yes|true|included|supported|available|[✓✔✅○◯]|はい|あり|対応", re.IGNORECASE)
-_NO = re.compile("no|false|not \\w+|un(?:supported|available)|[✗✘✕❌×–—-]|いいえ|なし|非対応", re.IGNORECASE)
+_YES = lang.pattern("[✓✔✅○◯]|<tables.yes>", re.IGNORECASE)
+_NO = lang.pattern("[✗✘✕❌×–—-]|<tables.no>", re.IGNORECASE)
 
 
 def best_named(question: str, one: Quote, rows: list[str]) -> list[str]:

@@ -3,13 +3,13 @@
 import re
 from typing import Literal
 
+from citewatch import lang
 from citewatch.judge.sections import PAGE_TOP
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.text.dates import Date
 from citewatch.text.facts import Value, read_values
 from citewatch.text.numbered import numbered
 from citewatch.text.numerals import plain
-from citewatch.text.patterns import Pattern
 from citewatch.text.statements import ParsedStatement
 from citewatch.text.terms import terms
 
@@ -17,16 +17,12 @@ Time = Literal["same", "unsaid", "other"]
 
 # A narrative gives its year once, and goes on for some paragraphs.
 _YEAR_HOLDS = 1000
-_YEARS = Pattern(r"(?<!\d)(\d{4})年?(?: ?[-–—~〜/] ?| to | and | until |から)(\d{4}|\d\d)(?!\d)")
-_PAST = Pattern(
-    r"\b(?:formerly|previously|originally|initially|historically|used to be|at (?:that|the) time"
-    r"|(?:prior to|before|until) (?:\w+ ){0,2}(?:1\d|20)\d\d)\b|当時|かつて|当初|以前は",
-    re.IGNORECASE,
-)
-_WAS = Pattern(r"\b(?:was|were|had|did)\b|(?:であっ|だっ|でし|てい)た。")
-_IS = Pattern(r"\b(?:is|are|has|have|do|does|can|now|currently|today|since)\b|現在", re.IGNORECASE)
-_ASKS_OF_THE_PRESENT = Pattern(r"\b(?:is|are|do|does|can|now|currently)\b|は", re.IGNORECASE)
-_ASKS_OF_THE_PAST = Pattern(r"\b(?:first|origin\w*|history|former|last)\b|た(?![めちり])|初", re.IGNORECASE)
+_YEARS = lang.pattern(r"(?<!\d)(\d{4})<dates.after_year>?(?: ?[-–—~〜/] ?|<years.up_to>)(\d{4}|\d\d)(?!\d)")
+_PAST = lang.pattern("<whole tense.formerly>", re.IGNORECASE)
+_WAS = lang.pattern("<whole tense.past>")
+_IS = lang.pattern("<whole tense.present>", re.IGNORECASE)
+_ASKS_OF_THE_PRESENT = lang.pattern("<whole tense.asks_of_present>", re.IGNORECASE)
+_ASKS_OF_THE_PAST = lang.pattern("<whole tense.asks_of_past>", re.IGNORECASE)
 
 
 def time_of(statement: ParsedStatement, quote: Quote) -> Time:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from citewatch import lang
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.tasks.answer.time_and_version import Time, time_of
 from citewatch.tasks.rank.bm25 import idf
@@ -20,21 +21,20 @@ from citewatch.text.units import currencies, unit_named
 
 # On a site of a few short pages, rarity says little, so every term has this much weight at least.
 _LEAST_WEIGHT = 0.7
-_WHAT_IS = re.compile(
-    r"what (?:is|are) (?:an? |the )?([^\s?]+(?: [^\s?]+){0,3}) ?\??|(.{2,20})とは.{0,8}", re.IGNORECASE
-)
+_WHAT_IS = lang.patterns("answers.asks_for_definition", re.IGNORECASE)
 _HOW_MANY = re.compile(
     r"\bhow many (.+?)(?: (?:is|are|was|were|do|does|did|can|will|has|have|in|for)\b|$)", re.IGNORECASE
 )
-_IS_A = r"(?: ?[(（].{0,200}?[)）])?(?:,? (?:(?:is|are|was|were) (?:an?|the)|refers to|means)\b|と?は)"
+_IS_A = lang.pattern(
+    r"(?: ?[(（].{0,200}?[)）])?(?:,? <spaced answers.defining>\b|<unspaced answers.defining>)", re.IGNORECASE
+)
 _ON_WHAT_CONDITION = re.compile(
     r"when (?:(?:do|does|is|are) (?:i|you|we|an?)|should|can|must|to)\b", re.IGNORECASE
 )
-# Words that only go with the question word: an answer to `where is it located` just gives the place.
-_PROMPTS = "located situated called named mean meaning definition explain describe use 名前 教えて"
+_PROMPTS = " ".join(lang.words("answers.prompts"))
 # A row's `Date` is when its subject took place, in whichever verb that is asked.
-_DATE_HEADERS = ("date", "日付", "日程")
-_TAKES_PLACE = " played held happen occur place 開催 行われ"
+_DATE_HEADERS = lang.words("tables.date_headers")
+_TAKES_PLACE = " " + " ".join(lang.words("answers.takes_place"))
 
 
 class WordFeatures(NamedTuple):
@@ -139,9 +139,10 @@ def _value(statement: ParsedStatement) -> float:
     if asked.form == "name" and not is_unspaced(statement.text):
         known = fold(asked.text)
         return float(any(fold(name.text) not in known for name in statement.names))
-    if term := _WHAT_IS.fullmatch(asked.text):
-        defined = re.search(re.escape(term[1] or term[2]) + _IS_A, statement.text, re.IGNORECASE)
-        return 1.0 if defined else 0.5
+    for pattern in _WHAT_IS:
+        if term := pattern.fullmatch(asked.text):
+            places = re.finditer(f"(?=({re.escape(term[1])}))", statement.text, re.IGNORECASE)
+            return 1.0 if any(_IS_A.match(statement.text, place.end(1)) for place in places) else 0.5
     return 1.0
 
 

@@ -13,7 +13,7 @@ from citewatch.text.terms import fold
 
 _WORD = r"[A-ZÀ-ÞĀ-ž][\w'’-]*"
 _JAPANESE_NAME = f"[{KATAKANA_BLOCK}{ALL_HAN}{HAN_REPEAT}]{{1,20}}"
-_NAME = rf"(?:(?:van|von|de|der|la) )*{_WORD}(?:(?: (?:of|for|the|on))* {_WORD}){{0,6}}"
+_NAME = rf"(?:<citing.before_surname> )*{_WORD}(?:(?: (?:of|for|the|on))* {_WORD}){{0,6}}"
 _OTHERS = rf"(?:(?:, {_NAME}){{0,5}},? (?:&|and) {_NAME}| et al\.?)?"
 _AUTHORS = rf"(?P<authors>{_NAME}{_OTHERS}|{_JAPANESE_NAME}<citing.and_others>?)"
 _YEARS = rf"(?P<years>{YEAR}(?:, ?{YEAR}){{0,5}})(?:(?:, ?|: ?)(?:pp?\. ?|ch\. ?)?\d[\d–-]{{0,10}})?"

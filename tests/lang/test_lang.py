@@ -19,7 +19,8 @@ KANA_OR_HAN = re.compile(
 )
 NOT_YET_MOVED = (
     "src/citewatch/judge/",
-    "tasks/answer/",
+    "tasks/answer/disagreement.py",
+    "tasks/answer/value_subject.py",
     "tasks/compare/",
     "src/citewatch/text/clauses.py",
     "src/citewatch/text/answer_names.py",

@@ -16,7 +16,7 @@ _ANCHOR_CLASS = re.compile(r"headerlink|anchor|permalink|hash-link|reference ext
 _FORMULA_CLASS = re.compile(r"mwe-math-fallback|(?:^| )(?:math|tex|latex)(?: |$)")
 _SUM = re.compile(r"\w{1,3} ?[+−/] ?\w{1,3}")
 _OLD_PRICE_LABEL = lang.pattern(r"(?:\b<shop.old_price>|(?<=\()was)[:\s\0]*$")
-_ORDINAL = re.compile(r"st|nd|rd|th|er|re|e|ème|o|a|TM|SM|\W+", re.IGNORECASE)
+_ORDINAL = lang.pattern(r"<numbers.raised_endings>|TM|SM|\W+", re.IGNORECASE)
 # Style sheets set such neighbours apart: <span>$19</span><span>99</span>, <b>Size</b><i>Large</i>.
 _NEEDS_SPACE = re.compile(
     r"\0(?:(?<=\d\0)\0*+(?=\d)|(?<=[a-z\d.:)]\0)\0++(?=[A-Z$€£])|(?<=[a-z]\0)\0++(?=\d))"

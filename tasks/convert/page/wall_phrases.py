@@ -15,17 +15,17 @@ class Wall(NamedTuple):
     """For text in lower case."""
 
 
-def _wall(code: str, key: str) -> Wall:
+def _wall(code: str) -> Wall:
     # Matching text in lower case is several times as fast as ignoring case.
     return Wall(
-        code, lang.pattern(f"<wall_titles.{key}>", re.IGNORECASE), lang.pattern(f"<wall_phrases.{key}>")
+        code, lang.pattern(f"<wall_titles.{code}>", re.IGNORECASE), lang.pattern(f"<wall_phrases.{code}>")
     )
 
 
 CONSENT_OPENING = lang.pattern("<wall_phrases.consent_opening>")
-BOT_CHECK = _wall("bot_check", "bot_check")
-CONSENT = _wall("consent_page", "consent")
-LOGIN = _wall("login_page", "login")
-PAYWALL = _wall("paywall", "paywall")
-NOT_FOUND = _wall("missing_page", "not_found")
-SCRIPT_SHELL = _wall("script_shell", "script_shell")
+BOT_CHECK = _wall("bot_check")
+CONSENT = _wall("consent_page")
+LOGIN = _wall("login_page")
+PAYWALL = _wall("paywall")
+NOT_FOUND = _wall("missing_page")
+SCRIPT_SHELL = _wall("script_shell")

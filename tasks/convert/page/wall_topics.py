@@ -27,12 +27,12 @@ def _topic(wall: Wall, key: str) -> Topic:
     )
 
 
-_LOGIN = _topic(wall_phrases.LOGIN, "login")
+_LOGIN = _topic(wall_phrases.LOGIN, "login_page")
 LOGIN_WORDS = _LOGIN.words
 TOPICS = (
     _topic(wall_phrases.BOT_CHECK, "bot_check"),
-    _topic(wall_phrases.NOT_FOUND, "not_found"),
-    _topic(wall_phrases.CONSENT, "consent"),
+    _topic(wall_phrases.NOT_FOUND, "missing_page"),
+    _topic(wall_phrases.CONSENT, "consent_page"),
     _topic(wall_phrases.SCRIPT_SHELL, "loading"),
     _topic(wall_phrases.SCRIPT_SHELL, "scripts"),
     _LOGIN,

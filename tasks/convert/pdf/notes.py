@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from citewatch import lang
 from citewatch.tasks.convert.pdf.table import is_figure
 from citewatch.tasks.convert.pdf.text import RAISED, RAISED_END, RAISED_START
 
@@ -12,7 +13,7 @@ _MARKED = re.compile(f" ?(?:{RAISED.pattern}|([{_DIGITS}]+))")
 _NOTE = re.compile(
     rf"{RAISED_START}\(?(\w{{1,3}})\)?{RAISED_END}|([{_DIGITS}]+)|\(?(\d{{1,3}}|[a-z])[.)]? (?=[^a-z])|[*†‡§]"
 )
-_SUFFIX = re.compile(r"st|nd|rd|th|er|re|e|ème|o|a|TM|SM|[^\w*†‡§¶]+", re.IGNORECASE)
+_SUFFIX = lang.pattern(r"<numbers.raised_endings>|TM|SM|[^\w*†‡§¶]+", re.IGNORECASE)
 _REFERENCES = re.compile(r"[(\[]?\d{1,3}(?:[,–-] ?\d{1,3})*[)\]]?,?|[*†‡§¶※,]+\d{0,2}")
 # A unit, a variable or a bracket; or ten.
 _BASE = re.compile(r"(?:(?<![^\W\d])(?:[kcdmµμn]?m|ft|in|yd|mi|sin|cos|tan|mc|[^\W\d])|(?<![\d.,$€£¥])10)$")
