@@ -81,7 +81,7 @@ def same_answer(one: str, other: str, *, exactly: bool = False) -> bool:
 
 
 def is_enumeration(answer: str) -> bool:
-    return answer.count(", ") > 1 or any(joint in answer for joint in (" and ", " or ", "、"))
+    return answer.count(", ") > 1 or any(joint in answer for joint in (" and ", " or ", "、", "\n"))
 
 
 def says_all_of(text: str, other: str, question: Question) -> bool:

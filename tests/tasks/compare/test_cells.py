@@ -11,7 +11,7 @@ from citewatch.tasks.compare.cells import compare_cells
 from citewatch.tasks.compare.versions import Versions
 from citewatch.tasks.table.cell import cell_from
 from citewatch.text.questions import read_question
-from tests.support.sources import source
+from tests.tasks.compare.conftest import page as read_page
 
 COLUMN = Column(name="Price", question="How much does the {product} kettle cost?")
 QUESTION = "How much does the Tarn kettle cost?"
@@ -19,16 +19,16 @@ PRICE, REST = "The Tarn kettle costs $48.", "It boils in a minute."
 FAILED, UNPICKED = "The page could not be read.", "The loop picks nothing from this version."
 
 
-def told(*texts, numbers=None):
+def told(*texts, numbers=None, question=QUESTION):
     """For each run after the first, the kinds of its changes and how the answer moved."""
     runs, baseline, documents = [], None, {}
     for text, number in zip(texts, numbers or [0] * len(texts), strict=True):
-        page = source(text, number)
+        page = read_page(text, number)
         documents[page.document.document_id] = page.document
-        found = answer(QUESTION, [] if UNPICKED in text else [page])
+        found = answer(question, [] if UNPICKED in text else [page])
         retrieval = page.retrieval.replace(outcome="timeout") if text == FAILED else page.retrieval
         run = {"run_id": f"run{len(runs)}", "started_at": now(), "finished_at": now(), "status": "answered"}
-        cell = cell_from(Report(question=QUESTION, **run, **dict(found)), read_question(QUESTION))
+        cell = cell_from(Report(question=question, **run, **dict(found)), read_question(question))
         rows = [Row(input={"product": "Tarn"}, cells={"Price": cell})]
         table = Table(name="kettles", columns=[COLUMN], rows=rows, retrievals=[retrieval], **run)
         changes, baseline = compare_cells(table, Versions(baseline, [retrieval], documents.get))
@@ -72,3 +72,10 @@ def test_a_row_that_is_given_another_page_lets_go_of_the_old_one():
 def test_a_quote_of_several_sentences_stands_while_the_page_has_it():
     quote = "The Tarn kettle is red. It costs $48."
     assert told(quote, f"{UNPICKED}\n{quote}") == [[]]
+
+
+def test_a_cell_that_holds_a_list_changes_when_that_gains_a_line():
+    colours = "The Tarn kettle comes in these colours:\nRed\nBlue"
+    question = "Which colours does the Tarn kettle come in?"
+    [[kind, moved], quiet] = told(colours, *[f"{colours}\nGreen"] * 2, question=question)
+    assert (kind, "Green" in moved, quiet) == ("revised", True, [])

@@ -53,10 +53,12 @@ def test_another_card_may_take_on_its_price(new_watch, after, told):
     ("question", "own", "other"),
     [
         ("How much is the 512 GB model?", "512 GB", "2 TB"),
+        ("What is the price of the Zephyr with 512 GB?", "512 GB", "256 GB"),
+        ("What is the Kanda ferry ticket price for adults?", "Adults", "Students"),
         ("What is the price for adults?", "Adults", "Students"),
     ],
 )
 def test_a_new_card_disputes_nothing(new_watch, question, own, other):
-    watch = new_watch(question)
-    watch.run(entries(**{own: PRICE}), quote=[PRICE])
-    assert watch.run(entries(**{own: PRICE, other: "Price: $499"}), quote=[PRICE]) == []
+    watch, title = new_watch(question), "Zephyr and Kanda ferry ticket"
+    watch.run(entries(title, **{own: PRICE}), quote=[PRICE])
+    assert watch.run(entries(title, **{own: PRICE, other: "Price: $499"}), quote=[PRICE]) == []
