@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from rapidfuzz import fuzz, process
 
+from citewatch import lang
 from citewatch.judge.fact import relation
 from citewatch.models.changes import Change
 from citewatch.models.report import Report
@@ -16,25 +17,14 @@ from citewatch.tasks.compare.noise import is_in_advert, without_noise
 from citewatch.tasks.compare.page import PageSentence, PageVersion
 from citewatch.tasks.compare.versions import Versions
 from citewatch.text.facts import read_values, without_values
-from citewatch.text.patterns import Pattern
 from citewatch.text.questions import Question
 from citewatch.text.terms import content_terms, fold, terms
 from citewatch.text.wording import wording
 
 MOST_TOLD = 2000
 # What is left of the question without these is its subject.
-_WHAT_IS_NEW = Pattern(
-    r"^\W*what(?:'s|’s|s| is| was| has| are)?(?: the)?(?: latest| recent)? (?:new features|new|changed|changes)"
-    r"(?: (?:in|with|for|since|at|on|about)\b|\W*$)"
-    r"|の?(?:最近の|最新の)?(?:変更点|新機能|更新情報|更新履歴)(?:は|を)?.*$"
-    r"|で?何が(?:変わ|新し).*$|^\W*was (?:ist|gibt es) neu(?:es)?\b|^\W*quoi de neuf\b|^\W*que hay de nuevo\b"
-)
-_ANY_NEWS = Pattern(
-    r"^\W*(?:(?:is|are) there |what(?:'s|’s| is| are) |tell me )?(?:the |any )?(?:latest |recent |new )?"
-    r"(?:(?:news|updates|announcements|developments|anything new)(?: (?:on|about|from|for|regarding|in|with)\b|\W*$)"
-    r"|latest on\b)|\b(?:latest )?news\W*$|^\W*any updates? (?:on|about)\b"
-    r"|(?:の|に関する|について)(?:最新)?(?:ニュース|お知らせ|最新情報|続報|新着情報)(?:は|を|\W*$).*$"
-)
+_WHAT_IS_NEW = lang.pattern("<watches.what_is_new>")
+_ANY_NEWS = lang.pattern("<watches.any_news>")
 _REWORDED = 70
 _MOST_PAIRS_COMPARED = 1_000_000
 _FIRST_LINES = 400

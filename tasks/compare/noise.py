@@ -2,6 +2,7 @@
 
 import re
 
+from citewatch import lang
 from citewatch.text.concepts import key_terms
 from citewatch.text.dates import Date, Time
 from citewatch.text.facts import Value, read_values
@@ -9,45 +10,29 @@ from citewatch.text.numerals import plain
 from citewatch.text.patterns import Pattern
 from citewatch.text.questions import Question
 
-_STAMP_BEFORE = Pattern(
-    r"(?:\b(?:(?:page |data )?(?:last )?(?:updated?|modified|edited|generated|rendered|refreshed|retrieved"
-    r"|accessed|checked|reviewed|verified|cached|fetched|served|synced)|as of|as at|timestamp"
-    r"|(?:current|server|local) time|today is|(?:zuletzt )?aktualisiert|stand|actualizado|mis à jour)"
-    r"|©|\bcopyright|(?:最終)?更新(?:日時?|时间)?|截至)(?: (?:on|at|am|el|le))?[ :]*(?:[A-Z][a-z]{2,8},? )?$",
+_STAMP_BEFORE = lang.pattern(
+    r"(?:\b<spaced watches.stamp_before>|©|<unspaced watches.stamp_before>)(?: <watches.stamp_prepositions>)?"
+    r"[ :]*(?:[A-Z][a-z]{2,8},? )?$",
     re.IGNORECASE,
 )
 # Whatever its verb: `(posted 3 May)`, `· revised on 3 May`, or such a line of its own.
-_SET_OFF = Pattern(
-    r"(?:^|[(\[·|•—–] ?)(?:last |first )?(?P<verb>[a-z]+(?:ed|en)|掲載|投稿|改訂|公開)(?:日時?| on| at)?[ :]*"
+_SET_OFF = lang.pattern(
+    r"(?:^|[(\[·|•—–] ?)(?:last |first )?(?P<verb><watches.stamp_verbs>)<watches.after_stamp_verb>?[ :]*"
     r"(?:[A-Z][a-z]{2,8},? )?$",
     re.IGNORECASE,
 )
-_STAMP_AFTER = Pattern(r" ?(?:現在|時点|更新(?![さしす]))")
-_WITHIN_STAMP = Pattern(r"[ ,T-]*(?:at |um |\(.\) ?)?")
+_STAMP_AFTER = lang.pattern(" ?<watches.stamp_after>")
+_WITHIN_STAMP = lang.pattern(r"[ ,T-]*(?:<watches.before_time> |\(.\) ?)?")
 _ZONE = Pattern(r" ?(?:Z\b|(?:UTC|GMT|[A-Z]{1,2}[SD]T|CET)\b|[+-]\d\d:?\d\d)")
 _TO_THE_SECOND = Pattern(r"\d:\d\d:\d\d")
-_FLEETING = Pattern(
-    r"\b(?:(?:last )?(?:updated|posted|edited|checked) )?"
-    r"(?:(?:\d{1,3}|an?) (?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day)s? ago|just now)"
-    r"|\d{1,3}(?:秒|分|時間)前|\[(?:\d{1,3}|[a-z]|edit|citation needed)\]",
-    re.IGNORECASE,
-)
+_FLEETING = lang.pattern(r"<watches.just_now>|\[(?:\d{1,3}|[a-z]|edit|citation needed)\]", re.IGNORECASE)
 _COUNTER = Pattern(
     r"\b\d[\d,.]{0,12}[km]? (?:page )?(views|comments|likes|shares|replies|reads|downloads)\b"
     r"|\b(views|comments|likes|visitors?|(?:request|session|trace) id) ?[:#] ?[\w,-]{1,40}",
     re.IGNORECASE,
 )
-_OUTAGE = Pattern(
-    r"maintenance|temporar(?:ily|y)|unavailable|try again|be (?:right )?back|went wrong|error\b|not found"
-    r"|bad gateway|timed? ?out|too many requests|access denied|loading|wartung|mantenimiento"
-    r"|メンテナンス|エラー|見つかりません|しばらく|维护",
-    re.IGNORECASE,
-)
-_ADVERT = Pattern(
-    r"\W{0,3}(?:sponsored(?: \w+)?|advert(?:isement)?|ad|promo(?:tion|ted)?|anzeige|werbung|publicidad"
-    r"|publicité|pr|広告|广告) ?[:|·–—)\]】]",
-    re.IGNORECASE,
-)
+_OUTAGE = lang.pattern("<watches.outage>", re.IGNORECASE)
+_ADVERT = lang.pattern(r"\W{0,3}<watches.advert> ?[:|·–—)\]】]", re.IGNORECASE)
 _LONGEST_NOTICE = 400
 
 

@@ -17,14 +17,6 @@ SOURCES = [path for folder in ("src", "tasks", "flows", "storage") for path in (
 KANA_OR_HAN = re.compile(
     r"[\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff]|\\u(?:30[4-9a-f]|3[4-9a-f]\w|[4-9]\w\w)\w"
 )
-NOT_YET_MOVED = (
-    "src/citewatch/judge/",
-    "tasks/answer/disagreement.py",
-    "tasks/answer/value_subject.py",
-    "tasks/compare/",
-    "src/citewatch/text/clauses.py",
-    "src/citewatch/text/answer_names.py",
-)
 
 
 def strings(path):
@@ -38,7 +30,6 @@ def test_no_code_but_the_scripts_ranges_holds_kana_or_han():
     holding = {
         path.relative_to(ROOT).as_posix() for path in SOURCES if any(map(KANA_OR_HAN.search, strings(path)))
     }
-    holding = {name for name in holding if not name.startswith(NOT_YET_MOVED)}
     assert holding == {"src/citewatch/text/scripts.py"}
 
 

@@ -11,13 +11,13 @@ from functools import cache
 from importlib.resources import files
 from itertools import pairwise
 
+from citewatch import lang
 from citewatch.judge.subject import Signs
 from citewatch.judge.value_subject import owner_signs
 from citewatch.text.answer_names import answer_name
 from citewatch.text.concepts import FAMILY, exclude_each_other, of_family
 from citewatch.text.facts import Value, agree
 from citewatch.text.markets import find_markets
-from citewatch.text.patterns import Pattern
 from citewatch.text.quantities import Quantity
 from citewatch.text.scope import differ_in_scope, limits
 from citewatch.text.statements import ParsedStatement
@@ -26,9 +26,9 @@ _FIXED = {"#length", "#width", "#height", "#depth", "#area", "#population", "#fo
 _BEGINNINGS = {"#found", "#start", "#open"}
 _LIFE = {"#birth", "#death"}
 _OTHER_EVENTS = {"#found", "#release", "#announce", "#update", "#cancel", *_LIFE}
-_LEAVING_OUT = Pattern(r"\b(?:without|excluding|not counting)\b|を除", re.IGNORECASE)
-_PAST = Pattern(r"\b(?:was|were|served|formerly)\b(?! \w+ by\b)|だった|であった|でした|務めた")
-_BETWEEN_ENDS = Pattern(r" ?(?:[-–—~〜～]|to|and|bis|から|至|到) ?")
+_LEAVING_OUT = lang.pattern("<whole conflicts.leaving_out>", re.IGNORECASE)
+_PAST = lang.pattern("<whole conflicts.past>")
+_BETWEEN_ENDS = lang.pattern(" ?(?:[-–—~〜～]|<conflicts.between_ends>) ?")
 
 
 @cache

@@ -2,32 +2,28 @@
 
 import re
 
+from citewatch import lang
 from citewatch.judge.subject import Signs
 from citewatch.text.concepts import FAMILY
 from citewatch.text.facts import Value
 from citewatch.text.names import are_namesakes
 from citewatch.text.patterns import Pattern
 from citewatch.text.quantities import Quantity
+from citewatch.text.scripts import UP_TO_KATAKANA
 from citewatch.text.statements import ParsedStatement
 
-_ATTRIBUTION = Pattern(
-    r"^.*\b(?:that|says?|said|reports?|shows?|puts?|gives?|lists?|found|(?:report|count|record|confirm)ed"
-    r"|(?:estimate|measure|charge)d|(?:estimate|insist|claim|argue|believe|state|maintain|suggest|expect)s?)"
-    r"\s(?=.)|^.*(?:have|has) \w+ed $|^.*によ[るれ][とば]"
-)
-_VERB = r"is|are|was|were|has|have|had|will|measures?|costs?|weighs?|ist|sind|hat|wurde|es|tiene|mide|est"
-_PREPOSITION = r"of|to|for|on|at|in|near|about|beside|under|over|from|across|with|by|der|des|del?|du"
+_ATTRIBUTION = lang.pattern("<owners.attribution>")
+_VERB, _PREPOSITION = "<owners.verbs>", "<owners.prepositions>"
 _WORDS = rf"((?:(?!(?:{_VERB}|{_PREPOSITION})\b)[\w'’-]+ ){{1,5}})"
-_SUBJECT = Pattern(rf"\s*{_WORDS}(?:(?P<verb>{_VERB})|{_PREPOSITION})\b", re.IGNORECASE)
-_OBJECT = Pattern(rf"\b(?:opened|built|founded|established|launched|released) an? {_WORDS}")
-_ACTS_ON = Pattern(rf"(?:will|has|have) (?:(?!(?:{_PREPOSITION}|an?) )[a-z]+ ){{1,3}}[A-Z]")
-_ARTICLE = Pattern(r"(?:the|an?|its|die|der|das|el|la|le) ", re.IGNORECASE)
+_SUBJECT = lang.pattern(rf"\s*{_WORDS}(?:(?P<verb>{_VERB})|{_PREPOSITION})\b", re.IGNORECASE)
+_OBJECT = lang.pattern(rf"\b(?:opened|built|founded|established|launched|released) an? {_WORDS}")
+_ACTS_ON = lang.pattern(rf"(?:will|has|have) (?:(?!(?:{_PREPOSITION}|an?) )[a-z]+ ){{1,3}}[A-Z]")
+_ARTICLE = lang.pattern("<owners.articles> ", re.IGNORECASE)
 _PAST_VERB = Pattern(r"\w+ed $")
 _FRONTED = Pattern(r"(?:On|In|For|With|Under) ([^,\0]{2,40}),")
-_NOUN = r"[^\s\0、はがのにでをと]{1,20}"
-_JAPANESE_TOPIC = Pattern(rf"(?:({_NOUN})の)?({_NOUN})[はが]、?[^はが]{{0,6}}$")
+_JAPANESE_TOPIC = lang.pattern("<ja owners.topic>")
 _WORD_PAIR = Pattern(r"(?<![\w'’-])(?=([\w-]{1,30}) ([\w-]{1,30}))")
-_COMPOUND = Pattern(r"[^\W\0-\u30a0]{3,20}")
+_COMPOUND = Pattern(rf"[^\W{UP_TO_KATAKANA}]{{3,20}}")
 _FOR_WHOM = Pattern(r"\bfor ((?:[^\W\d]+ ?){1,3})")
 # To pay for a subscription to a thing is to pay for the thing.
 _WAYS_TO_BUY = "subscription licence license plan ticket admission entry pass"

@@ -2,27 +2,26 @@
 
 import re
 
+from citewatch import lang
 from citewatch.text.concepts import FAMILY
 from citewatch.text.names import Name
 from citewatch.text.patterns import Pattern
-from citewatch.text.scripts import has_kana
+from citewatch.text.scripts import HIRAGANA_BLOCK, has_kana
 from citewatch.text.statements import ParsedStatement
 from citewatch.text.terms import terms
 
-_WHERE = Pattern(r"^\W*(?:where|wo|d[oó]nde)\b|\b(?:which|what) (?:city|town|country)\b|どこ", re.IGNORECASE)
-_ONE_THING = Pattern(
-    r"^\W*(?:what(?:'s| is| was) the |(?:in )?(?:which|what) \w+[^s] )|は[?？]$", re.IGNORECASE
-)
-_PLACE_BEFORE = Pattern(r"\b(?:in|at|on|near|en) (?:the )?(?:(?:city|town) of )?$", re.IGNORECASE)
+_WHERE = lang.pattern("<asks.place>", re.IGNORECASE)
+_ONE_THING = lang.pattern("<asks.one_thing>", re.IGNORECASE)
+_PLACE_BEFORE = lang.pattern(r"\b<names.before_place> (?:the )?(?:(?:city|town) of )?$", re.IGNORECASE)
 # `, a maker of sensors,` and `is a novel by` describe the subject, and leave the role as it is.
 _DESCRIPTION = Pattern(
     r", (?:an?|which|who) [^,]{1,80},|\b(?:is|was) an? (?:[\w-]+ ){1,3}(?=by\b|\w+(?:ed|en)\b)"
 )
 _HONOURS = Pattern(r"\b(?:Dr|Mr|Mrs|Ms|Prof|Sir|(?:led|headed) by|first(?= \w+ed\b))\b")
 _WORD = Pattern(r"[\w'’-]+")
-_NOUN = Pattern(r"[^\W\d\u3041-\u309f]{2,}(?:[・= ][^\W\d\u3041-\u309f]+)*")
-_TITLE = Pattern("(?:氏|社|さん)$")
-_JAPANESE_ROLE = Pattern(r"(?:さん)?(?:です|である|だ|でした|であった|が|は|によ|にあ|に位置|に置|[。.]?$)")
+_NOUN = Pattern(rf"[^\W\d{HIRAGANA_BLOCK}]{{2,}}(?:[・= ][^\W\d{HIRAGANA_BLOCK}]+)*")
+_TITLE = lang.pattern("<names.titles_after>$")
+_JAPANESE_ROLE = lang.pattern("<ja names.role_after>")
 
 
 def answer_name(statement: ParsedStatement) -> frozenset[str]:

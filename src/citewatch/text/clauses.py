@@ -4,24 +4,24 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from citewatch import lang
 from citewatch.text.concepts import key_terms
 from citewatch.text.facts import read_values
 from citewatch.text.grammar import ARTICLES, PREPOSITIONS, is_verb, may_be_verb, subject_span, without_adverbs
-from citewatch.text.patterns import Pattern
-from citewatch.text.scripts import has_kana
+from citewatch.text.scripts import HIRAGANA, has_kana
 from citewatch.text.terms import is_unspaced
 
 MOST_PARTS = 6
-_JOINS_PARTS = "and|but|while|whereas|although|because|as well as|und|aber|pero|mais"
-_JOINS_LESS = "which|versus|compared|y|et|[-–—]"
-_BREAK = Pattern(rf"[;；、\n]|[,，](?!(?<=\d.)\d)|\s(?:{_JOINS_PARTS}|{_JOINS_LESS})\s")
+_JOINS_LESS = "<clauses.joining_less>|[-–—]"
+_BREAK = lang.pattern(rf"[;；、\n]|[,，](?!(?<=\d.)\d)|\s(?:<clauses.joining_parts>|{_JOINS_LESS})\s")
 # No part ends inside a quotation, brackets, a range or a pair that acts together, nor after a Japanese topic.
-_WHOLE = Pattern(
+_WHOLE = lang.pattern(
     r'"[^"]*"|“[^”]*”|「[^」]*」|\([^()]*\)|（[^（）]*）|\bbetween (?:\S+ ){1,5}?and \S+'
     r"|(?<=[a-z]), (?=[A-Z][\w ]{1,25}(?:[.;]|, (?![A-Z]|and )|$))|(?<=\d), (?=\d{4}\b)"
     r"|(?:(?<=\band )|(?<=\bbut )|(?<=; ))(?:in|on|at|by|after|since|for|as of) [^,;]{1,30}, "
-    rf"|(?<= )(?:{_JOINS_LESS}|because of)(?= )|\bthat,|,(?! )|(?<![ぁ-ゖ])、|[はもにをとやの]、"
+    rf"|(?<= )(?:{_JOINS_LESS}|because of)(?= )|\bthat,|,(?! )|(?<![{HIRAGANA}])、|<clauses.particles>、"
 )
+[_TOPIC_MARK] = lang.words("grammar.topic_mark", "ja")
 _RELATIVE = ("which", "who")
 _PRONOUNS = ("it", "he", "she", "they")
 _LONGEST_ITEM = 5
@@ -68,8 +68,8 @@ def parts_of(sentence: str) -> tuple[Part, ...]:
     for start, stop in pieces[1:]:
         own, last = sentence[start:stop], parts[-1]
         if is_unspaced(own):
-            has_own = not (subject and has_kana(sentence)) or "は" in own
-            parts.append(Part(start, stop, own if has_own else f"{subject}は{own}"))
+            has_own = not (subject and has_kana(sentence)) or _TOPIC_MARK in own
+            parts.append(Part(start, stop, own if has_own else subject + _TOPIC_MARK + own))
         elif shared := _shared_object(last.text, own):
             word = own.removesuffix(shared)
             first = last.text.rpartition(" ")[2]

@@ -35,7 +35,7 @@ _BETWEEN_NAMES = re.compile(r",? (?:and|or|vs\.?|versus) (?:the )?")
 _COMPARING = re.compile(r"\b(?:(tall|long|high|deep|fast|old)er|compare)\b", re.IGNORECASE)
 _JAPANESE_TOPIC = lang.pattern("<ja parts.topic>")
 _OWN_TOPIC = lang.pattern("<ja parts.own_topic>")
-[_WITH_TOPIC] = lang.words("parts.with_topic", "ja")
+[_TOPIC_MARK] = lang.words("grammar.topic_mark", "ja")
 
 
 def split_question(question: str) -> list[str]:
@@ -105,11 +105,7 @@ def _with_subject(part: str, first: str) -> str:
     if is_unspaced(part):
         topic = _JAPANESE_TOPIC.match(first)
         has_own = _OWN_TOPIC.match(part)
-        return (
-            _WITH_TOPIC.format(topic=topic[1], part=part)
-            if topic and not has_own and topic[1] not in part
-            else part
-        )
+        return topic[1] + _TOPIC_MARK + part if topic and not has_own and topic[1] not in part else part
     if _names(part) and not PRONOUN.search(part):
         return part
     if not _names(first) and PRONOUN.search(first):

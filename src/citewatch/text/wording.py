@@ -2,12 +2,11 @@
 
 from citewatch.text.numerals import plain
 from citewatch.text.patterns import Pattern
+from citewatch.text.scripts import FROM_THAI_ON
 from citewatch.text.terms import fold
 
 # A number keeps its sign, point and unit marks: -1.5% is not 15.
-_TOKEN = Pattern(
-    r"(?:(?<![\w)])-(?=\d))?\d+(?:[.,]\d+)*|[^\W\d_\u0e00-\U0010ffff]+|[^\W_]|[%$€£¥<>≤≥+#✓✔✗✘×○]"
-)
+_TOKEN = Pattern(rf"(?:(?<![\w)])-(?=\d))?\d+(?:[.,]\d+)*|[^\W\d_{FROM_THAI_ON}]+|[^\W_]|[%$€£¥<>≤≥+#✓✔✗✘×○]")
 
 
 def wording(text: str) -> str:

@@ -2,16 +2,10 @@
 
 import re
 
-_DOUBT = re.compile(
-    r"\b(?:(?-i:may)|might|could|would|if|whether|unless|alleged(?:ly)?|reportedly|rumou?r(?:s|ed)?|claim(?:s|ed)"
-    r"|(?:plan(?:s|ned)?|expected|hopes?|intends?|aims?) to|proposed?|consider(?:s|ed|ing) \w+ing"
-    r"|false(?:ly)?|untrue|myth|misconception"
-    r"|den(?:y|ies|ied)|angeblich|könnte|podría|pourrait)\b|予定|可能性|かもしれ|見込み|噂|誤り|否定|据称",
-    re.IGNORECASE,
-)
-_ABSOLUTE = re.compile(
-    r"\b(?:all|always|only|every|entirely|exclusively)\b|すべて|全て|常に|のみ|だけ", re.IGNORECASE
-)
+from citewatch import lang
+
+_DOUBT = lang.pattern("<whole certainty.doubts>", re.IGNORECASE)
+_ABSOLUTE = lang.pattern("<whole certainty.absolutes>", re.IGNORECASE)
 
 
 def dropped_doubt(claim: str, text: str) -> str | None:

@@ -2,9 +2,11 @@
 
 import re
 
+from citewatch import lang
 from citewatch.text.concepts import key_terms
 from citewatch.text.facts import Value, Version, agree, missing_values, read_values, supported_by
 from citewatch.text.quantities import Quantity
+from citewatch.text.scripts import KATAKANA, LONG_VOWEL
 from citewatch.text.terms import content_terms, is_unspaced
 
 _WORDS_AFTER = re.compile(r"(?: [A-Za-z][A-Za-z-]*){1,3}")
@@ -12,9 +14,14 @@ _WORD_BEFORE = re.compile(r"([A-Za-z]{3,}) $")
 _PLURAL = re.compile(r"[a-z-]{2,}[^su]s|people|men|women|children", re.IGNORECASE)
 _PAST_TENSE = re.compile(r" (?:[a-z]+ed|met|ran|won|came|became|flew|shown|seen|held|sold|built)\b")
 _DETERMINER = re.compile(r"(?:\b(?:the|a|his|her|its|their)|['’]s) $", re.IGNORECASE)
-_KATAKANA_BEFORE = re.compile(r"[ァ-ヺー]{2,}$")
+_KATAKANA_BEFORE = re.compile(f"[{KATAKANA}{LONG_VOWEL}]{{2,}}$")
 # Other counters stand in for each other, as 匹 and 頭 do.
-_COUNTERS = {"人": "people", "回": "times", "号": "label", "位": "label", "番": "label"}
+_COUNTERS = {counter: use for use, counters in lang.table("counter_uses").items() for counter in counters}
+_OTHER_PEOPLE_COUNTERS = lang.words("numbers.people_counters")[1:]
+_OF_A_SERIES, _UNITS_OR_COUNTERS, _ORDINAL_ENDINGS = (
+    tuple(lang.words(name))
+    for name in ("numbers.of_a_series", "numbers.units_or_counters", "numbers.ordinal_endings")
+)
 _COUNTS = {"count", "people", "times", "things"}
 
 
@@ -108,7 +115,7 @@ def _series(value: Value, text: str) -> str:
         )
         return value.product.lower() if names_one and value.product.isascii() else ""
     before = _KATAKANA_BEFORE.search(text[max(0, value.start - 30) : value.start])
-    return before[0] if before and value.text.endswith("号") else ""
+    return before[0] if before and value.text.endswith(_OF_A_SERIES) else ""
 
 
 def _differ_in_use(value: Value, claim: str, other: Value, text: str) -> bool:
@@ -135,12 +142,15 @@ def _use(value: Value, text: str) -> str:
     if not isinstance(value, Quantity):
         return "count" if isinstance(value, Version) and _counted(value, text) else ""
     if value.unit:
-        # 度 is degrees or times.
-        return "" if value.text.endswith("度") else "measure"
-    if value.ordinal or text.startswith("目", value.end):
+        return "" if value.text.endswith(_UNITS_OR_COUNTERS) else "measure"
+    if value.ordinal or text.startswith(_ORDINAL_ENDINGS, value.end):
         return ""
     if is_unspaced(value.noun):
-        return _COUNTERS.get(value.noun, "things") if value.text.endswith((value.noun, "名")) else ""
+        return (
+            _COUNTERS.get(value.noun, "things")
+            if value.text.endswith((value.noun, *_OTHER_PEOPLE_COUNTERS))
+            else ""
+        )
     return "count" if _counted(value, text) else ""
 
 

@@ -18,11 +18,14 @@ from citewatch.text.concepts import exclude_each_other, key_terms
 from citewatch.text.facts import missing_values, read_names, read_values, without_values
 from citewatch.text.negation import is_negated
 from citewatch.text.reference_marks import without_marks
+from citewatch.text.scripts import ALL_HAN, HIRAGANA, HIRAGANA_TO_HAN, KATAKANA_AND_MARKS, THAI_AND_LAO
 
 # Shares of the claim's words. A figure that matches is evidence too, so fewer words will do beside one.
 _ENOUGH, _ENOUGH_WITH_FIGURE = 0.8, 0.6
 _LONGEST_SWAP = 3
-_WORD = re.compile(r"[ァ-ー]+|[ぁ-ゖ]|[\u0e00-\u0eff\u3400-\u9fff]|[^\W\u0e00-\u0eff\u3041-\u9fff]+")
+_WORD = re.compile(
+    f"[{KATAKANA_AND_MARKS}]+|[{HIRAGANA}{THAI_AND_LAO}{ALL_HAN}]|[^\\W{THAI_AND_LAO}{HIRAGANA_TO_HAN}]+"
+)
 
 
 def is_verbatim(claim: str, premise: Premise) -> bool:
