@@ -22,16 +22,6 @@ class Language(NamedTuple):
     lists: dict[str, str]
 
 
-class _Entry(NamedTuple):
-    text: str
-    is_pattern: bool
-    has_spaces: bool
-
-    @property
-    def source(self) -> str:
-        return self.text if self.is_pattern else re.escape(self.text)
-
-
 @cache
 def languages() -> list[Language]:
     found = []
@@ -43,18 +33,18 @@ def languages() -> list[Language]:
 
 def words(name: str, of: str = "all") -> list[str]:
     """The plain words of a list. `of` is a language's code, `spaced`, `unspaced` or `all`."""
-    entries = list(_entries(name, of))
-    if any(entry.is_pattern for entry in entries):
-        raise ValueError(f"The list {name} takes only plain words, and no pattern.")
-    return [entry.text for entry in entries]
+    found: list[str] = []
+    for _, line in _lines(name, of):
+        if _is_pattern(line):
+            raise ValueError(f"The list {name} takes only plain words, and no pattern.")
+        found += _words_in(line)
+    return found
 
 
 def table(name: str, of: str = "all") -> dict[str, list[str]]:
     """The words of each list in a table, by the rest of its name."""
-    names = dict.fromkeys(
-        key for language in languages() for key in language.lists if key.startswith(f"{name}.")
-    )
-    return {key.removeprefix(f"{name}."): words(key, of) for key in names}
+    prefix = f"{name}."
+    return {key.removeprefix(prefix): words(key, of) for key in _having() if key.startswith(prefix)}
 
 
 def pattern(template: str, flags: int = 0, **parts: str) -> Pattern:
@@ -68,7 +58,7 @@ def pattern(template: str, flags: int = 0, **parts: str) -> Pattern:
 
 def patterns(name: str, flags: int = 0, **parts: str) -> list[Pattern]:
     """One for each entry of a list, so that they can name the same groups."""
-    return [pattern(entry.source, flags, **parts) for entry in _entries(name, "all")]
+    return [pattern(source, flags, **parts) for _, line in _lines(name, "all") for source in _sources(line)]
 
 
 def _expanded(template: str, parts: dict[str, str]) -> str:
@@ -82,25 +72,43 @@ def _expanded(template: str, parts: dict[str, str]) -> str:
 def _any_entry(name: str, of: str) -> str:
     bounded: list[str] = []
     sources: list[str] = []
-    for entry in _entries(name, "all" if of == "whole" else of):
-        is_bounded = of == "whole" and entry.has_spaces and not entry.is_pattern
-        (bounded if is_bounded else sources).append(entry.source)
+    for language, line in _lines(name, "all" if of == "whole" else of):
+        is_bounded = of == "whole" and language.has_spaces and not _is_pattern(line)
+        (bounded if is_bounded else sources).extend(_sources(line))
     if bounded:
         sources.insert(0, rf"\b(?:{'|'.join(bounded)})\b")
     return f"(?:{'|'.join(sources) or _NOTHING})"
 
 
-def _entries(name: str, of: str) -> Iterator[_Entry]:
-    having = [language for language in languages() if name in language.lists]
-    if not having:
-        raise KeyError(f"No language has the list {name}.")
-    for language in having:
-        if of not in ("all", language.code, "spaced" if language.has_spaces else "unspaced"):
-            continue
-        for line in map(str.strip, language.lists[name].splitlines()):
-            is_pattern = line.startswith("/") and line.endswith("/")
-            for text in [line[1:-1]] if is_pattern else filter(None, map(str.strip, line.split(","))):
-                yield _Entry(text, is_pattern, language.has_spaces)
+def _lines(name: str, of: str) -> list[tuple[Language, str]]:
+    return [
+        (language, line.strip())
+        for language in _having()[name]
+        if of in ("all", language.code, "spaced" if language.has_spaces else "unspaced")
+        for line in language.lists[name].splitlines()
+    ]
+
+
+def _is_pattern(line: str) -> bool:
+    return line.startswith("/") and line.endswith("/")
+
+
+def _words_in(line: str) -> Iterator[str]:
+    return filter(None, map(str.strip, line.split(",")))
+
+
+def _sources(line: str) -> list[str]:
+    return [line[1:-1]] if _is_pattern(line) else list(map(re.escape, _words_in(line)))
+
+
+@cache
+def _having() -> dict[str, list[Language]]:
+    """The languages that have each list."""
+    found: dict[str, list[Language]] = {}
+    for language in languages():
+        for name in language.lists:
+            found.setdefault(name, []).append(language)
+    return found
 
 
 def _flattened(data: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
