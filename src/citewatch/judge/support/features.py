@@ -7,7 +7,7 @@ from functools import cache
 from citewatch.judge.support.doubts import doubts
 from citewatch.judge.support.entailment import Entailment, Probabilities
 from citewatch.judge.support.names import understood_names
-from citewatch.judge.support.overlap import coverage
+from citewatch.judge.support.overlap import coverage, is_on_topic, is_translated
 from citewatch.judge.support.premise import Premise
 from citewatch.judge.support.score import Features
 from citewatch.judge.support.veto import veto
@@ -38,20 +38,29 @@ class Reading:
 
     def candidates(self, has_hope: Callable[[Features], bool]) -> Iterator[tuple[Premise, Features]]:
         """Those that no figure vetoes, one by one. The model reads no further in one that has lost hope."""
+        for premise, features in self._worth_reading():
+            # Until the model has read it, it may be as sure as can be.
+            features["entails"] = 1.0
+            views = self._of_model(premise)
+            while has_hope(features) and (view := next(views, None)):
+                features |= view
+            yield premise, features
+
+    def _worth_reading(self) -> Iterator[tuple[Premise, Features]]:
+        """Of the sets that lack a name or most words, the model reads only the one with most of the claim."""
+        claim = self.claim
         passed = [
-            (premise, coverage(self.claim, premise.labelled_text))
+            (premise, coverage(claim, premise.labelled_text))
             for premise, vetoed in zip(self.choices, self.vetoes, strict=True)
             if not vetoed
         ]
-        most = max((shared for _, shared in passed), default=0.0)
         for premise, shared in passed:
-            if shared >= most - _FAR_FEWER_WORDS or states_one_fact(self.claim):
-                # Until the model has read it, it may be as sure as can be.
-                features = self._of_words(premise, shared) | {"entails": 1.0}
-                views = self._of_model(premise)
-                while has_hope(features) and (view := next(views, None)):
-                    features |= view
-                yield premise, features
+            fullest, most = max(passed, key=lambda pair: pair[1])
+            if shared >= most - _FAR_FEWER_WORDS or states_one_fact(claim):
+                features = self._of_words(premise, shared)
+                is_near = is_on_topic(claim, premise) and "name_lacking" not in features
+                if is_near or premise is fullest or is_translated(claim, premise):
+                    yield premise, features
 
     def _of_words(self, premise: Premise, shared: float) -> Features:
         claim, is_wide = self.claim, len(premise.sentences) > 1
