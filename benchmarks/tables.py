@@ -21,6 +21,7 @@ from citewatch.settings.load import load_settings, using
 
 # An answer may be a sentence that holds the value, but not a stretch long enough to hold anything.
 LONGEST_EXCESS = 80
+IN_A_PROGRAM = "What is the default value of {name} in {program}?"
 
 
 class _Quiet(SimpleHTTPRequestHandler):
@@ -55,16 +56,21 @@ def verdict(cell: Cell, right: list[str]) -> str:
     return "held" if any(holds) else "wrong"
 
 
-def judged(name: str, origin: str, options: argparse.Namespace) -> Counter[str]:
-    manual = MANUALS[name]
-    entries = sampled_rows(manual, options.docs, options.rows, options.seed)
+def judged(names: list[str], origin: str, options: argparse.Namespace) -> Counter[str]:
+    """One table. That of several manuals asks each setting's default, and names its program."""
+    rows = [
+        (name, each)
+        for name in names
+        for each in sampled_rows(MANUALS[name], options.docs, options.rows, options.seed)
+    ]
+    columns = MANUALS[names[0]].columns if len(names) == 1 else {"Default": IN_A_PROGRAM}
     table = citewatch.table(
-        [{"name": each.name, "url": f"{origin}/{each.page}"} for each in entries], manual.columns
+        [{"name": each.name, "program": name, "url": f"{origin}/{each.page}"} for name, each in rows], columns
     )
     counts: Counter[str] = Counter()
-    for entry, row in zip(entries, table.rows, strict=True):
-        for column, right in entry.facts.items():
-            cell = row.cells[column]
+    for (name, entry), row in zip(rows, table.rows, strict=True):
+        for column in (each for each in columns if each in entry.facts):
+            cell, right = row.cells[column], entry.facts[column]
             counts[found := verdict(cell, right)] += 1
             if found in options.show:
                 shown = cell.claims[0].text if cell.claims else [each.text[:90] for each in cell.nearest]
@@ -93,8 +99,10 @@ def main() -> None:
     )
     names = [name for name, manual in MANUALS.items() if manual.held_out == (options.set == "held-out")]
     with serving(options.docs) as origin, using(settings):
-        counts = {name: judged(name, origin, options) for name in names}
-    counts["All"] = sum(counts.values(), Counter())
+        counts = {name: judged([name], origin, options) for name in names}
+        counts["All"] = sum(counts.values(), Counter())
+        with_defaults = [name for name in names if "Default" in MANUALS[name].columns]
+        counts["In one sheet"] = judged(with_defaults, origin, options)
     headers = ["Manual", "Cells", "Right", "Wrong", "Empty", "Exact", "In a sentence", "Rightly empty"]
     print_table(headers, [summary(name, each) for name, each in counts.items()])
     print(f"{time.process_time():.0f} s of CPU")

@@ -9,6 +9,7 @@ from citewatch.flows.steps.question_state import QuestionState
 from citewatch.flows.steps.retrieved_pages import RetrievedPages
 from citewatch.flows.steps.search import Searches
 from citewatch.orchestration.task import inline_tasks, task
+from citewatch.orchestration.withholding import is_withheld
 
 T = TypeVar("T")
 
@@ -21,8 +22,11 @@ class Shared:
 
 
 def name_of(states: Sequence[QuestionState]) -> str:
+    """For Prefect. A cell's question holds its row's text, which may have to be withheld."""
     first, last = states[0].number + 1, states[-1].number + 1
-    return states[0].question.text if len(states) == 1 else f"questions {first} to {last}"
+    if first < last:
+        return f"questions {first} to {last}"
+    return f"question {first}" if is_withheld() else states[0].question.text
 
 
 def for_each(step_name: str, states: Sequence[QuestionState], step: Callable[[QuestionState], T]) -> list[T]:

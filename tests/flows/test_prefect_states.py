@@ -72,17 +72,13 @@ def test_failed_work_is_a_failed_task_with_its_cause_and_the_run_goes_on(project
 def test_a_subflow_takes_pages_and_prefect_stores_none_of_them(project, site, prefect_api):
     site["/page"] = bridge_page()
     for _ in range(2):  # The second run finds the page, and hands its text to the subflow.
-        report = citewatch.research(QUESTION, urls=[site.url("/page")])
+        citewatch.research(QUESTION, urls=[site.url("/page")])
     assert prefect_api.latest_run(f"evidence: {QUESTION}")["parameters"] == {
-        "question": QUESTION,
-        "review_mode": "auto",
-        "as_of": str(report.as_of),
-        "queue": "<CandidateQueue>",
+        "name": QUESTION,
+        "states": "<list>",
         "cache": "<CacheCheck>",
         "fetches": "<list>",
-        "run": "<RunContext>",
-        "pages": "<RetrievedPages>",
-        "models": "<Models>",
+        "shared": "<Shared>",
     }
 
 
