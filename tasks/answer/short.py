@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.tasks.answer.reader import Mark
 from citewatch.text.facts import Value, read_values
-from citewatch.text.marks import find_whole
 from citewatch.text.questions import Question
 from citewatch.text.statements import Field, ParsedStatement
 from citewatch.text.terms import content_terms, fold, is_unspaced
@@ -71,7 +70,7 @@ def written_field(text: str) -> Field:
 def without_its_name(value: str, question: Question) -> str:
     """A manual writes `Default: Timeout 60`."""
     first, _, rest = value.partition(" ")
-    if rest and first.isidentifier() and find_whole(first, question.text):
+    if rest and any(first == name.text for name in question.subject.names):
         value = rest
     return value if value.endswith(("..", "Inc.", "Ltd.")) else value.removesuffix(".") or value
 

@@ -92,6 +92,8 @@ def test_a_tables_rows_and_cells_stay_here(project, site, remote):
     project.run("resume", "last")
     site["/page"] = bridge_page()
     project.run("table", "rows.txt", "--column", column, "--url", site.url("/page"))
+    (project.folder / "one.txt").write_text("Oyster Bridge\n")
+    project.run("table", "one.txt", "--column", column, "--url", site.url("/page"), code=None)
     assert leaks(remote, "1,210", "oyster") == []
 
 

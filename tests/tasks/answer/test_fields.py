@@ -35,6 +35,7 @@ def entry(term, *lines):
     ("page", "value"),
     [
         (entry("wait_time", "Default: wait_time 60", "Context: server"), "60"),
+        (entry("wait_time", "Default: wait forever"), "wait forever"),
         (entry("wait_time (default: 5s)", "How long to wait for a reply."), "5s"),
         (entry("wait_time", "How long to wait. Defaults to false."), "false"),
         (entry("wait_time", "The default is 0.5, which suits most."), "0.5"),
