@@ -99,9 +99,14 @@ def _keeps_its_cells(before: ParsedStatement, after: ParsedStatement, short: str
         is_same_figure = before.asked.wants_figure and same_answer(value, now, exactly=True)
         return wording(value) == wording(now) or (is_same_figure and is_undenied and not lost)
 
+    answering = [cell for cell in before.cells if short and short in cell.value] or [
+        cell
+        for cell in before.cells
+        if (named := before.terms_of(cell.label)) and named <= before.asked.topic
+    ]
     return all(
         any(is_kept(value, now) for now in ([new[header]] if header and header in new else renamed))
-        for header, value in [cell for cell in before.cells if short and short in cell.value] or before.cells
+        for header, value in answering or before.cells
     )
 
 

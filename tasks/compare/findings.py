@@ -12,6 +12,7 @@ from citewatch.tasks.compare.claims import TrackedClaim, track
 from citewatch.tasks.compare.entries import asks_for_news
 from citewatch.tasks.compare.lists import WatchedList
 from citewatch.tasks.compare.noise import is_in_advert
+from citewatch.tasks.compare.page import PageVersion
 from citewatch.tasks.compare.versions import Versions
 from citewatch.text.concepts import key_terms
 from citewatch.text.patterns import Pattern
@@ -25,7 +26,7 @@ _SHORTEST_LIST = 3
 _LONGEST_LEAD_IN = 400
 _UNRELEASED = Pattern(r"unreleased|upcoming|planned|in development|\btbd\b")
 _SEVERAL = Pattern(
-    r"^\W*(?:what|who|which) are\b|\blist of\b|^\W*(?:\w+ )?which (?:\S+ ){0,2}?\w{2,}[^su\W]s (?!of\b)"
+    r"^\W*(?:what|who|which) are\b|\blist of\b|^\W*(?:\w+ )?which (?:\S+ ){0,2}?(?!does )\w{2,}[^su\W]s (?!of\b)"
 )
 
 
@@ -71,7 +72,7 @@ def _take(
 ) -> None:
     if not sentences:
         return
-    if listed := _list_at(cited, answer, sentences[-1], versions):
+    if listed := _list_at(cited, answer, sentences, versions):
         found.lists.append(listed)
     else:
         found.claims.extend(sentences)
@@ -113,8 +114,23 @@ def _sentences(
     best = _giving(short, found)
     if short and short in best.claim.quote:
         return [best]
+    if best.statement.asked.shape == "fact" and (line := _only_line_asked_for(found, page)):
+        return [line]
     is_yes_or_no = best.statement.asked.form == "yes_no"
     return [one for one in found if not is_yes_or_no or one.statement.coverage == best.statement.coverage]
+
+
+def _only_line_asked_for(sentences: Sequence[TrackedClaim], page: PageVersion) -> TrackedClaim | None:
+    """Of a list or table, the one row that the question names, or the one line with most of its words."""
+
+    def fit(line: TrackedClaim) -> tuple[bool, int]:
+        name = page.row_name(line.claim.start)
+        return bool(name and name in wording(line.statement.asked.text)), len(line.statement.matched)
+
+    lines = [tracked for tracked in sentences if page.document.group_at(tracked.claim.start)]
+    most = max(map(fit, lines), default=None)
+    best = [line for line in lines if fit(line) == most]
+    return best[0] if len(best) == 1 else None
 
 
 def _is_near(tracked: TrackedClaim, versions: Versions) -> bool:
@@ -130,9 +146,10 @@ def _is_near(tracked: TrackedClaim, versions: Versions) -> bool:
 
 
 def _list_at(
-    cited: Citation | NearestText, answer: PartAnswer, last: TrackedClaim, versions: Versions
+    cited: Citation | NearestText, answer: PartAnswer, sentences: Sequence[TrackedClaim], versions: Versions
 ) -> WatchedList | None:
     """The list or table that the quote ends in, if that is the answer."""
+    last = sentences[-1]
     url, asked = last.claim.url, last.statement.asked
     page = versions.now[url]
     group = page.document.group_at(cited.end - 1)
@@ -144,7 +161,7 @@ def _list_at(
     # `What are the rate limits?` is about a whole table, and `What are the limits of the Pro plan?` about one row.
     row = page.row_name(last.claim.start)
     is_of_several = _SEVERAL.search(fold(asked.text)) and not (row and row in wording(asked.text))
-    is_quoted_whole = lines >= _SHORTEST_LIST and not (answer.text or asked.wants_figure)
+    is_quoted_whole = min(lines, len(sentences)) >= _SHORTEST_LIST and not (answer.text or asked.wants_figure)
     is_the_answer = is_of_several or (is_quoted_whole and asked.shape not in ("steps", "yes_no"))
     return WatchedList(url, group, asked) if is_the_answer else None
 

@@ -109,6 +109,12 @@ def test_only_the_cell_that_answers_counts():
     ]
 
 
+def test_a_question_with_does_is_not_one_for_several_rows():
+    pages = releases(*OLD), releases("6.0.8|2026-03-02|Retired", OLD[1])
+    first, second = replay("Which status does Acme 5.2.1 have?", *pages)
+    assert (first.changes.answers[0].items, second.changes.changed) == (None, False)
+
+
 def test_a_new_wording_of_the_same_figure_is_no_change():
     said = [
         "The Pro plan costs $60 a month.",
