@@ -1,6 +1,6 @@
 """The reports and searches of a watch's quiet runs, each kept as its difference from an earlier one's."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import zstandard
@@ -37,20 +37,6 @@ def unpack_runs(db: "Database", run_ids: Sequence[str]) -> dict[str, RunTexts]:
     readers = {base: zstandard.ZstdDecompressor(_dictionary(data)) for base, data in bases}
     readers[None] = zstandard.ZstdDecompressor()
     return {run_id: _texts(readers[base].decompress(data)) for run_id, base, data in rows}
-
-
-def repack_runs(db: "Database", rewrite: Callable[[RunTexts], RunTexts]) -> None:
-    """A base is the dictionary of the runs that differ from it, so all of those are packed anew with it."""
-    families = db.rows(
-        "SELECT watch, list(run_id ORDER BY base_run_id NULLS FIRST, rowid) FROM packed_runs"
-        " GROUP BY watch, coalesce(base_run_id, run_id) ORDER BY min(rowid)"
-    )
-    for watch, run_ids in families:
-        rows = dict(db.lookup("packed_runs", "run_id, data", "run_id", run_ids))
-        db.delete("packed_runs", "run_id", run_ids)
-        reader = zstandard.ZstdDecompressor(_dictionary(rows[run_ids[0]]))
-        for run_id in run_ids:
-            pack_run(db, watch, run_id, rewrite(_texts(reader.decompress(rows[run_id]))))
 
 
 def report_texts(db: "Database", run_ids: Sequence[str]) -> list[str]:

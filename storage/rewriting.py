@@ -4,8 +4,6 @@ import json
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from citewatch.storage.packed_runs import RunTexts, repack_runs
-
 if TYPE_CHECKING:
     from citewatch.storage.database import Database
 
@@ -29,12 +27,6 @@ def rewrite_column(db: "Database", table: str, column: str, rewrite: Rewrite) ->
                 list(changed),
                 list(changed.values()),
             )
-
-
-def rewrite_reports(db: "Database", rewrite: Rewrite) -> None:
-    """Those of questions and of audits, packed or not. A table's are in `cells`."""
-    rewrite_column(db, "reports", "report", rewrite)
-    repack_runs(db, lambda texts: RunTexts(_rewritten(texts.report, rewrite), texts.searches))
 
 
 def _rewritten(text: str, rewrite: Rewrite) -> str:

@@ -7,17 +7,21 @@ from citewatch.judge.sections import sections_by_page
 from citewatch.models.answer import Answer, Gap
 from citewatch.models.document import Source
 from citewatch.models.evidence import Decision, Evidence, Review, ReviewedPages
-from citewatch.orchestration.task import opaque
+from citewatch.orchestration.task import opaque, task
+from citewatch.tasks import review as reviewing
 from citewatch.tasks.answer.assemble import nearest_texts
 from citewatch.tasks.answer.fields import labelled_fact
 from citewatch.tasks.answer.reader import Reader
 from citewatch.tasks.answer.task import pick_answer
+from citewatch.tasks.rank import ranker as ranking
 from citewatch.tasks.rank.ranker import Ranker
-from citewatch.tasks.rank.task import rank, review
 from citewatch.text.questions import Question
 
 # A wrong cell is worse than an empty one, so a cell asks more of an answer than `ask` does.
 LEAST_FOR_A_CELL = 0.45
+
+rank = task("rank")(ranking.rank)
+review = task("review")(reviewing.review)
 
 
 def review_pages(
@@ -36,19 +40,19 @@ def review_pages(
     labelling, about = _pages_that_label_it(question, sources)
     needs_models = for_chat or not about or labelling != about
     ranker = ranker if needs_models else ranker.without_model()
-    ranking = rank(opaque(question), opaque(sources), ranker)
+    ranked = rank(opaque(question), opaque(sources), ranker)
     reviews = [
         Review(retrieval_id=each.retrieval_id, state="relevant", cause=Cause.of("labels_it"))
         if each.state == "irrelevant" and each.retrieval_id in labelling
         else each
-        for each in review(opaque(question), opaque(sources), opaque(ranking), ranker)
+        for each in review(opaque(question), opaque(sources), opaque(ranked), ranker)
     ]
     relevant = {}
     for source, automatic in zip(sources, reviews, strict=True):
         judged = decisions.get(source.candidate_id) or (None if is_manual else automatic)
         if judged and judged.state == "relevant":
             relevant[automatic.retrieval_id] = source
-    passages = ranking.passages
+    passages = ranked.passages
     if relevant and decisions:
         # Pages that a person turned down may have crowded out those that they approved.
         approved = rank(opaque(question), opaque(list(relevant.values())), ranker).passages

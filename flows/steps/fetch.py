@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import partial
 from math import ceil
 from pathlib import Path
 from uuid import UUID
@@ -20,7 +21,7 @@ from citewatch.models.urls import hostname
 from citewatch.orchestration.task import opaque
 from citewatch.tasks import cache as cache_task
 from citewatch.tasks.convert.task import convert
-from citewatch.tasks.fetch.task import fetch
+from citewatch.tasks.fetch.task import fetch, render
 from citewatch.tasks.write import write
 
 # A task run costs Prefect about as much as converting a page, so many pages share one.
@@ -86,10 +87,10 @@ def convert_and_write(
         run.progress.add(pages_done=len(finished), cache_hits=sum(load.cache == "hit" for load in finished))
 
     def start_converting(batch: PageBatch, fetch_id: UUID | None) -> PrefectFuture[PageBatch]:
-        renderers = run.workers.fetchers if run.settings.fetch.render else None
+        in_a_browser = partial(render, run.workers.fetchers) if run.settings.fetch.render else None
         made_by = {"batch": fetch_id} if fetch_id else None
         return run.workers.submit(
-            convert, made_by, batch=batch, converters=run.workers.converters, renderers=renderers
+            convert, made_by, batch=batch, converters=run.workers.converters, render=in_a_browser
         )
 
     done([load for load in cache.found if not load.body])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
-from citewatch.models.changes import Baseline, Change, ChangeKind, Subject
+from citewatch.models.changes import Baseline, Change, ChangedRow, ChangeKind, Subject
 from citewatch.models.document import Document, Source
 from citewatch.models.parts import Body
 from citewatch.models.retrieval import Retrieval
@@ -12,6 +12,7 @@ from citewatch.models.urls import page_url
 from citewatch.tasks.cite import cite
 from citewatch.tasks.compare.noise import is_outage_notice
 from citewatch.tasks.compare.page import PageSentence, PageVersion, passage_around
+from citewatch.text.statements import cells_in
 from citewatch.text.wording import wording
 
 _PAGES_IN_MEMORY = 64
@@ -113,6 +114,9 @@ class Versions:
         if after:
             citation, context = cite(self.source(url), *after[:2]), self.now[url].labels_at(after[0])
             change = change.replace(after=citation.quote, after_link=citation.link, context=context)
+        if of == "item":
+            was, now = _cells(self.before.get(url), before), _cells(self.now.get(url), after)
+            change = change.replace(row=_changed_row(was, now))
         return change
 
     def earlier_version(self, url: str) -> PageVersion | None:
@@ -172,3 +176,17 @@ def _all_that_is_shown(html: bytes) -> str:
 
     root = parse(decode(Body(data=html, url="")))
     return "".join(wording(line.text) for line in Layout(root, Visibility(root)).lines)
+
+
+def _cells(page: PageVersion | None, line: _Span | None) -> list[str]:
+    cells = cells_in(page.document, *line[:2]) if page and line else ()
+    return [f"{cell.label}: {cell.value}" if cell.label else cell.value for cell in cells]
+
+
+def _changed_row(was: list[str], now: list[str]) -> ChangedRow | None:
+    if len(now or was) < 2 or (was and now and was[0] != now[0]):
+        return None
+    if not (was and now):
+        return ChangedRow(name=(now or was)[0])
+    gone, new = [cell for cell in was if cell not in now], [cell for cell in now if cell not in was]
+    return ChangedRow(name=now[0], before=gone, after=new)

@@ -1,20 +1,23 @@
 """The mapped convert task: route, convert, join and split each body of a batch."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from citewatch.models.page_load import PageBatch, PageLoad
 from citewatch.models.parts import Body
+from citewatch.models.retrieval import Fetched
 from citewatch.models.urls import web_url
 from citewatch.orchestration.per_process import PerProcess
 from citewatch.orchestration.task import task
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert.pool import ConverterPool
 from citewatch.tasks.convert.recipe import document_id, recipe
-from citewatch.tasks.fetch.pool import FetchPool
 
 # More than there are processes, so that each finds its next body unpacked.
 CONVERSIONS_AT_ONCE = 6
+
+Render = Callable[[str], Fetched]
 
 
 class Converters:
@@ -31,21 +34,19 @@ class Converters:
 
 
 @task("convert", "convert {batch.label}", failure=PageBatch.conversion_failure)
-def convert(
-    batch: PageBatch, converters: PerProcess[Converters], renderers: PerProcess[FetchPool] | None
-) -> PageBatch:
-    """`renderers` fetch a page again in a browser, if it turns out to need one."""
+def convert(batch: PageBatch, converters: PerProcess[Converters], render: Render | None) -> PageBatch:
+    """`render` fetches a page again in a browser, if it turns out to need one."""
     pool = converters.get()
-    return PageBatch(list(pool.threads.map(partial(_read, pool, renderers), batch.loads)), batch.robots)
+    return PageBatch(list(pool.threads.map(partial(_read, pool, render), batch.loads)), batch.robots)
 
 
-def _read(converters: Converters, renderers: PerProcess[FetchPool] | None, load: PageLoad) -> PageLoad:
+def _read(converters: Converters, render: Render | None, load: PageLoad) -> PageLoad:
     load = _converted(converters, load)
     is_shell = load.conversion and load.conversion.needs_browser
-    if not (is_shell and renderers and web_url(load.url)):
+    if not (is_shell and render and web_url(load.url)):
         return load
     # The shell's validators say nothing of what its scripts fetch.
-    rendered = renderers.get().fetcher.render(load.url).replace(etag=None, last_modified=None)
+    rendered = render(load.url).replace(etag=None, last_modified=None)
     return _converted(converters, load.with_fetched(rendered).replace(conversion=None))
 
 

@@ -47,3 +47,8 @@ def _validators(before: Fetched | None) -> Validators | None:
     if before and before.final_url and (before.etag or before.last_modified):
         return Validators(url=before.final_url, etag=before.etag, last_modified=before.last_modified)
     return None
+
+
+def render(fetchers: PerProcess[FetchPool], url: str) -> Fetched:
+    """The page as a browser shows it."""
+    return fetchers.get().fetcher.render(url)

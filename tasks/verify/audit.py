@@ -6,15 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from citewatch.inference.classifier import MAX_THREADS
-from citewatch.judge.support.figures import unsupported_values
 from citewatch.judge.support.index import SentenceIndex
-from citewatch.judge.support.premise import Judgement, Premise
-from citewatch.judge.support.verifier import MAX_CLAIM_LENGTH, VERBATIM, Verifier
+from citewatch.judge.support.premise import Judgement
+from citewatch.judge.support.verifier import MAX_CLAIM_LENGTH, Verifier
 from citewatch.models.check import CheckedCitation, NearestInSource
 from citewatch.models.document import Source
 from citewatch.tasks.cite import cite
 from citewatch.text.clauses import Part, parts_of
-from citewatch.text.facts import missing_names, read_values
+from citewatch.text.facts import read_values
 
 _LONGEST_QUOTE = 1200
 _PARTLY = "The source supports only part of it."
@@ -36,7 +35,7 @@ def audit_each(cited: Sequence[tuple[str, Source]], verifier: Verifier) -> list[
 def audit(statement: str, source: Source, verifier: Verifier) -> Audit:
     index = verifier.index_of(source)
     judgement = verifier.judge(statement, index)
-    is_settled = len(statement) > MAX_CLAIM_LENGTH or judgement.reason == VERBATIM
+    is_settled = len(statement) > MAX_CLAIM_LENGTH or judgement.is_verbatim
     parts = {} if is_settled else {part: verifier.judge(part.text, index) for part in parts_of(statement)}
     failed = {part: own for part, own in parts.items() if own.verdict != "supported"}
     if is_settled or judgement.verdict == "supported":
@@ -57,7 +56,7 @@ def audit(statement: str, source: Source, verifier: Verifier) -> Audit:
         judgement = _of_parts(judgement, list(failed.values()))
         unsupported = [statement[part.start : part.end] for part in failed]
     else:
-        unsupported = _lacking_facts(statement, judgement, index)
+        unsupported = [judgement.lacking] if judgement.lacking else []
     citation = checked(statement, source, judgement, index).replace(unsupported=unsupported)
     return Audit(citation, supported_parts, is_doubtful=True)
 
@@ -66,13 +65,6 @@ def _of_parts(whole: Judgement, failed: Sequence[Judgement]) -> Judgement:
     """One part may be denied in a sentence that the whole was not compared with."""
     denied = [each for each in (whole, *failed) if each.verdict == "contradicted"]
     return denied[0] if denied else Judgement("not_found", _PARTLY)
-
-
-def _lacking_facts(statement: str, judgement: Judgement, index: SentenceIndex) -> list[str]:
-    near = Premise(judgement.sentences or index.near(statement)[:3])
-    names = missing_names(statement, f"{near.context}\n{near.text}")
-    facts = [*unsupported_values(statement, near.labelled_text), *(each for each in names if each.sure)]
-    return [each.text for each in facts if each.text in judgement.reason]
 
 
 def checked(statement: str, source: Source, judgement: Judgement, index: SentenceIndex) -> CheckedCitation:

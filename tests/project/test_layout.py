@@ -47,6 +47,14 @@ def test_imports_go_one_way(folder):
         assert parts <= MAY_IMPORT[folder] | ({"storage"} if name in WITH_THE_STORE else set()), name
 
 
+def test_no_two_steps_import_each_other():
+    uses = set()
+    for name, path in sources("tasks").items():
+        steps = (each.split(".")[2] for each in imports(path) if each.startswith("citewatch.tasks."))
+        uses |= {(name.split("/")[1].removesuffix(".py"), step) for step in steps}
+    assert [(one, other) for one, other in uses if one < other and (other, one) in uses] == []
+
+
 def test_only_flows_stand_at_the_top_of_flows():
     """Beside the loop that they all call."""
     for path in set((ROOT / "flows").glob("[!_]*.py")) - {ROOT / "flows/investigate.py"}:

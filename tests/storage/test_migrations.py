@@ -6,11 +6,9 @@ import sys
 
 import pytest
 
-from citewatch.storage import database, migrations, pages, watches
+from citewatch.storage import migrations, pages, watches
 from citewatch.storage.database import Database, Store, connect
 from citewatch.storage.migrations import MIGRATIONS, store_version
-from citewatch.storage.packed_runs import RunTexts, pack_run, unpack_runs
-from citewatch.storage.rewriting import rewrite_column, rewrite_reports
 from citewatch.storage.runs import retrieval_text
 from tests.storage.test_released import RELEASED, unpack
 from tests.support.bridge import QUESTION, length
@@ -103,29 +101,3 @@ def test_a_kill_or_a_full_disk_leaves_the_old_format_whole(first_written_by_form
     )
     assert ("the disk is full" in refused.stderr, as_stored(project)) == (True, before)
     assert len(project.json("runs")) == 3
-
-
-def test_a_step_can_rewrite_documents_and_all_reports(offline_project, monkeypatch):
-    unpack(RELEASED / "0.2.0.tar.xz", offline_project)
-    store = Store(offline_project.home)
-    with store.writing() as db:
-        ((base_id,),) = db.rows("SELECT run_id FROM packed_runs")
-        base = unpack_runs(db, [base_id])[base_id]
-        pack_run(db, "varde", "later", RunTexts(base.report.replace(base_id, "later"), base.searches))
-        before = unpack_runs(db, [base_id, "later"])
-
-    def step(db):
-        db.rows("ALTER TABLE documents ADD COLUMN note VARCHAR")
-        rewrite_column(db, "documents", "details", lambda details: details | {"new": "行\n"})
-        rewrite_reports(db, lambda report: report | {"new": "行\n"})
-
-    for module in (migrations, database):
-        monkeypatch.setattr(module, "MIGRATIONS", [*MIGRATIONS, ("a later step", step)])
-    with Store(store.home).reading() as db:
-        gained = "SELECT details->>'new' FROM documents UNION SELECT report->>'new' FROM reports"
-        assert db.rows(gained) == [("行\n",)]
-        assert db.rows("SELECT base_run_id FROM packed_runs ORDER BY rowid") == [(None,), (base_id,)]
-        after = unpack_runs(db, list(before))
-    for run_id, old in before.items():
-        assert json.loads(after[run_id].report) == json.loads(old.report) | {"new": "行\n"}
-        assert after[run_id].searches == old.searches

@@ -13,6 +13,16 @@ Doubt = Literal["no_answer", "unsure"]
 _LIKELY = 0.55
 
 
+class ChangedRow(Record):
+    """Each cell is written after its headers."""
+
+    name: str
+    """Its first cell."""
+    before: list[str] = []
+    after: list[str] = []
+    """Of a row that is in both versions, the cells that differ."""
+
+
 class Change(Record):
     kind: ChangeKind
     before: str | None = None
@@ -28,6 +38,8 @@ class Change(Record):
     """The stored text that `before` is from."""
     before_passage: str | None = None
     """`before` with the stored text around it."""
+    row: ChangedRow | None = None
+    """Where the item is a table's row."""
 
 
 class StandingClaim(Record):

@@ -137,18 +137,14 @@ def _cells(changes: Changes) -> dict[str | None, str]:
 
 
 def _name(change: Change) -> str:
-    """Of a row, its first cell."""
-    return clip((change.after or change.before or "").partition("; ")[0], _LONGEST_NAME)
+    return clip(change.row.name if change.row else change.after or change.before, _LONGEST_NAME)
 
 
 def _item(change: Change, length: int) -> str:
     if change.kind != "revised":
         return clip(change.after or change.before, length)
-    old, new = (change.before or "").split("; "), (change.after or "").split("; ")
-    if len(old) > 1 and old[0] == new[0]:  # A row, of which only the cells that differ are told.
-        was, now = (
-            "; ".join(cell for cell in one if cell not in other) for one, other in ((old, new), (new, old))
-        )
+    if change.row:
+        was, now = "; ".join(change.row.before), "; ".join(change.row.after)
         return "{} — “{}” → “{}”".format(_name(change), *around_difference(was, now, length))
     return "“{}” → “{}”".format(*around_difference(change.before or "", change.after or "", length))
 

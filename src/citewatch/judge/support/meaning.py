@@ -5,7 +5,7 @@ from citewatch.judge.support.doubts import doubts
 from citewatch.judge.support.features import Reading
 from citewatch.judge.support.figures import has_only_other_figures, unsupported_values
 from citewatch.judge.support.overlap import coverage, is_translated
-from citewatch.judge.support.premise import Judgement, Premise
+from citewatch.judge.support.premise import Judgement, Objection, Premise
 from citewatch.judge.support.score import Weights
 from citewatch.text.clauses import states_one_fact
 
@@ -24,10 +24,10 @@ def judge_by_meaning(reading: Reading, weights: Weights) -> Judgement:
             return Judgement("supported", _SUPPORTED, premise.sentences)
         if margin >= 0 and not close:
             close = Judgement("supported", _SUPPORTED, premise.sentences, is_close=True)
-    return close or _contradiction(reading) or Judgement("not_found", _shortfall(reading, weights))
+    return close or _contradiction(reading) or _shortfall(reading, weights).as_judgement()
 
 
-def _shortfall(reading: Reading, weights: Weights) -> str:
+def _shortfall(reading: Reading, weights: Weights) -> Objection:
     """Of the widest premise, which lacks only what the source lacks: its veto, or a doubt that weighs much."""
     widest, vetoed = max(
         zip(reading.choices, reading.vetoes, strict=True), key=lambda it: len(it[0].sentences)
@@ -35,8 +35,7 @@ def _shortfall(reading: Reading, weights: Weights) -> str:
     grave = (
         doubt for name, doubt in doubts(reading.claim, widest) if weights.of.get(name, 0) <= -_CLEAR_MARGIN
     )
-    found = vetoed or next(grave, None)
-    return found.reason if found else _NOT_SUPPORTED
+    return vetoed or next(grave, Objection(_NOT_SUPPORTED))
 
 
 def _contradiction(reading: Reading) -> Judgement | None:
@@ -49,13 +48,13 @@ def _contradiction(reading: Reading) -> Judgement | None:
         if is_spread and unsupported_values(claim, premise.text):
             continue
         found = vetoed or next((doubt for _, doubt in doubts(claim, premise) if doubt.contradicts), None)
-        denial = found.reason if found and found.contradicts else None
+        denial = found if found and found.contradicts else None
         if (
             (premise is choices[0] or (denial and len(premise.sentences) == 1))
             and _is_on_the_same_thing(claim, premise)
             and reading.predict(premise, claim).contradicts >= _LIKELY
         ):
-            return Judgement("contradicted", denial or "The source says otherwise.", premise.sentences)
+            return (denial or Objection("The source says otherwise.")).as_judgement(premise.sentences)
     return None
 
 

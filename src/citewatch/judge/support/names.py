@@ -19,7 +19,7 @@ def lacking_names(claim: str, premise: Premise) -> list[tuple[str, Objection]]:
     return [
         (
             "unnamed_subject" if _is_unnamed_subject(name, claim, premise) else "name_lacking",
-            Objection(f"The source does not name {name.text} in this."),
+            Objection(f"The source does not name {name.text} in this.", lacking=name.text),
         )
         for name in missing_names(claim, near)
         if _must_match(name, claim, premise) and not _is_shortened(name, near, premise.page)

@@ -84,6 +84,13 @@ class Objection(NamedTuple):
     reason: str
     contradicts: bool = False
     """The source says otherwise, if it is speaking of the same thing."""
+    lacking: str | None = None
+    """The figure or name of the claim that the source does not have."""
+
+    def as_judgement(self, denying: Sequence[SourceSpan] = ()) -> "Judgement":
+        return Judgement(
+            "contradicted" if denying else "not_found", self.reason, denying, lacking=self.lacking
+        )
 
 
 class Judgement(NamedTuple):
@@ -93,6 +100,8 @@ class Judgement(NamedTuple):
     """Those that the verdict rests on."""
     is_close: bool = False
     """It is supported, with little to spare."""
+    is_verbatim: bool = False
+    lacking: str | None = None
 
 
 def sentences_in(quote: SourceSpan) -> list[SourceSpan]:

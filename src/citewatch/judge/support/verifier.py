@@ -20,7 +20,7 @@ from citewatch.text.facts import read_values
 from citewatch.text.languages import is_english
 
 MAX_CLAIM_LENGTH = 1000
-VERBATIM = "The source says so in these words."
+_VERBATIM = "The source says so in these words."
 
 
 class Verifier:
@@ -59,7 +59,7 @@ class Verifier:
             return Judgement("not_found", "The source has no text.")
         for premise in choices:
             if is_verbatim(claim, premise):
-                return Judgement("supported", VERBATIM, premise.sentences)
+                return Judgement("supported", _VERBATIM, premise.sentences, is_verbatim=True)
         if not key_terms(claim) and not read_values(claim):
             return Judgement("not_found", "It states nothing that can be checked.")
         model = self.model_for(claim, choices[0])

@@ -27,9 +27,9 @@ def _wrong_figure(claim: str, premise: Premise) -> Objection | None:
         for other in missing_values(nearest, claim):
             if could_replace(value, claim, other, nearest):
                 reason = f"The source gives {other.text} where the claim has {value.text}."
-                return Objection(reason, contradicts=True)
+                return Objection(reason, contradicts=True, lacking=value.text)
         if not _needs_no_mention(value, claim, premise):
-            return Objection(f"The source does not give {value.text} for this.")
+            return Objection(f"The source does not give {value.text} for this.", lacking=value.text)
     return None
 
 

@@ -43,8 +43,8 @@ def judge_by_wording(claim: str, choices: Sequence[Premise]) -> Judgement:
     on_subject = [n for n, premise in enumerate(choices) if not may_be_of_another(claim, premise)]
     found, nearest = refusals[min(on_subject, default=0)], choices[min(on_subject, default=0)]
     if on_subject and found.contradicts and coverage(claim, nearest.labelled_text) >= _ENOUGH_WITH_FIGURE:
-        return Judgement("contradicted", found.reason, nearest.sentences)
-    return Judgement("not_found", found.reason)
+        return found.as_judgement(nearest.sentences)
+    return found.as_judgement()
 
 
 def _wording_objection(claim: str, premise: Premise) -> Objection | None:
