@@ -18,7 +18,7 @@ from citewatch.tasks.rank.ranker import Ranker
 from citewatch.text.questions import Question
 
 # A wrong cell is worse than an empty one, so a cell asks more of an answer than `ask` does.
-LEAST_FOR_A_CELL = 0.45
+LEAST_FOR_A_CELL = 0.55
 
 rank = task("rank")(ranking.rank)
 review = task("review")(reviewing.review)
