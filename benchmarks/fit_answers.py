@@ -54,6 +54,7 @@ CONFIDENCE_PRIORS = {
     "unasked_price": -3.0,
     "not_content": -8.0,
     "row_missing": -5.0,
+    "row_unnamed": -5.0,
     "under_other_term": -5.0,
 }
 SIGNALS = ["reranker+reader", "reranker", "words"]

@@ -70,7 +70,7 @@ def written_field(text: str) -> Field:
 def without_its_name(value: str, question: Question) -> str:
     """A manual writes `Default: Timeout 60`."""
     first, _, rest = value.partition(" ")
-    if rest and any(first == name.text for name in question.subject.names):
+    if rest and any(first.lower() == name.text.lower() for name in question.subject.names):
         value = rest
     return value if value.endswith(("..", "Inc.", "Ltd.")) else value.removesuffix(".") or value
 

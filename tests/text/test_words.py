@@ -117,6 +117,14 @@ def test_scopes_differ_only_if_both_are_stated():
             "How long is the bridge and who designed it?",
             ["How long is the bridge", "who designed the bridge?"],
         ),
+        (
+            "What does Acme cost, and what does mailer cost?",
+            ["What does Acme cost", "what does mailer cost?"],
+        ),
+        (
+            "Who runs Acme, who owns Bolt, and who sold Cade?",
+            ["Who runs Acme", "who owns Bolt", "who sold Cade?"],
+        ),
         ("How long is the bridge? Is it open?", ["How long is the bridge?", "Is the bridge open?"]),
         (
             "What is Quillmark, who makes it and how much does it cost?",
@@ -125,7 +133,7 @@ def test_scopes_differ_only_if_both_are_stated():
         ("When was it built and when was it renovated?", ["When was it built", "when was it renovated?"]),
         (
             "Wie lang ist die Brücke und wann wurde sie eröffnet?",
-            ["Wie lang ist die Brücke", "wann wurde sie eröffnet? Brücke"],
+            ["Wie lang ist die Brücke", "wann wurde sie eröffnet?"],
         ),
         ("神田橋の長さは？また、いつ開通しましたか？", ["神田橋の長さは？", "神田橋はいつ開通しましたか？"]),
         (

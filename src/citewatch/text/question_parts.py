@@ -34,7 +34,6 @@ _MAY_HAVE_A_PAIR = lang.pattern("<parts.between_properties>")
 _BETWEEN_NAMES = re.compile(r",? (?:and|or|vs\.?|versus) (?:the )?")
 _COMPARING = re.compile(r"\b(?:(tall|long|high|deep|fast|old)er|compare)\b", re.IGNORECASE)
 _JAPANESE_TOPIC = lang.pattern("<ja parts.topic>")
-_OWN_TOPIC = lang.pattern("<ja parts.own_topic>")
 [_TOPIC_MARK] = lang.words("grammar.topic_mark", "ja")
 
 
@@ -86,12 +85,14 @@ def _properties(question: str) -> list[str]:
 
 
 def _clauses(question: str) -> list[str]:
-    parts, start = [], 0
-    for match in _BREAK.finditer(question):
+    parts, start, breaks = [], 0, list(_BREAK.finditer(question))
+    # In `A, B, and C` the commas part questions too.
+    listed_until = max((match.start() for match in breaks if "and" in match[0]), default=-1)
+    for match in breaks:
         piece = question[start : match.start()].strip()
         # `When and where was it built?` breaks into nothing that could be looked for.
         whole = len(piece.split()) > 2 or (len(piece) > 4 and not piece.isascii())
-        relative = "and" not in match[0] and _RELATIVE.match(question, match.start())
+        relative = match.start() > listed_until and _RELATIVE.match(question, match.start())
         rest = question[match.end() :]
         goes_on = _asks(rest) if piece.endswith(("?", "？")) else _ASKING.search(rest)
         if whole and not relative and _ASKING.search(piece + match[0]) and goes_on:
@@ -101,18 +102,15 @@ def _clauses(question: str) -> list[str]:
 
 
 def _with_subject(part: str, first: str) -> str:
-    """`when did it open` becomes `when did Alder Bridge open`."""
+    """`when did it open` becomes `when did Alder Bridge open`. A part that does not point back stays as it is."""
     if is_unspaced(part):
         topic = _JAPANESE_TOPIC.match(first)
-        has_own = _OWN_TOPIC.match(part)
+        has_own = _TOPIC_MARK in part
         return topic[1] + _TOPIC_MARK + part if topic and not has_own and topic[1] not in part else part
-    if _names(part) and not PRONOUN.search(part):
-        return part
-    if not _names(first) and PRONOUN.search(first):
-        return part
-    subject = _names(first) or _last_words(first, with_article=bool(PRONOUN.search(part)))
     pronoun = PRONOUN.search(part)
-    return part[: pronoun.start()] + subject + part[pronoun.end() :] if pronoun else f"{part} {subject}"
+    if not pronoun or (not _names(first) and PRONOUN.search(first)):
+        return part
+    return part[: pronoun.start()] + (_names(first) or _last_words(first)) + part[pronoun.end() :]
 
 
 def _names(text: str) -> str:
@@ -122,7 +120,7 @@ def _names(text: str) -> str:
     )
 
 
-def _last_words(text: str, *, with_article: bool) -> str:
+def _last_words(text: str) -> str:
     function_words, words = FUNCTION_WORDS[language_of(text)], text.strip("?, ").split()
     last = max((index for index, word in enumerate(words[:-1]) if word.lower() in function_words), default=-1)
-    return " ".join(words[last if with_article and words[last] == "the" else last + 1 :])
+    return " ".join(words[last if words[last] == "the" else last + 1 :])

@@ -54,12 +54,9 @@ class Question:
     @cached_property
     def parts(self) -> list["Question"]:
         """Each thing that it asks, worded to stand alone. An ordinary question is its own only part."""
-        first, *later = split_question(self.text)
-        # A part that was given the first one's subject is about the same row, too.
-        return [
-            self if first == self.text.strip() else self._reworded(first),
-            *(self._reworded(text, "" if text in self.text else first) for text in later),
-        ]
+        text, *later = split_question(self.text)
+        first = self if text == self.text.strip() else self._reworded(text)
+        return [first, *(self._following(first, text) for text in later)]
 
     @cached_property
     def sides(self) -> list["Question"]:
@@ -95,9 +92,17 @@ class Question:
         """With the time that it asks about when `text`, the same words with their capitals, shows its names."""
         return replace(self, timing=timing_of(text, self.timing.as_of, self.shape, self.kinds, self.given))
 
-    def _reworded(self, text: str, leans_on: str = "") -> "Question":
-        part = read_question(text, self.timing.as_of, self.subject if self.subject.is_given else None)
-        return replace(part, subject=replace(part.subject, text=f"{leans_on} {text}".strip()))
+    def _reworded(self, text: str) -> "Question":
+        return read_question(text, self.timing.as_of, self.subject if self.subject.is_given else None)
+
+    def _following(self, first: "Question", text: str) -> "Question":
+        part = self._reworded(text)
+        if text not in self.text:  # It pointed back, so it is about the same row too.
+            return replace(part, subject=replace(part.subject, text=f"{first.text} {text}"))
+        # Whoever asks the same again asks it of something else.
+        if part.subject.names or first.attribute.topic & part.topic:
+            return part
+        return replace(part, subject=replace(part.subject, names=first.subject.names))
 
 
 def read_question(text: str, as_of: date | None = None, subject: Subject | None = None) -> Question:

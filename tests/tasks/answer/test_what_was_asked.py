@@ -111,3 +111,21 @@ def test_each_part_has_an_answer_or_a_gap(answered, asked, answers):
     found = answered(" ".join(f"How long is the {name} Bridge?" for name in names), page)
     assert [answer.text for answer in found.answers] == [f"{100 + n} metres" for n in range(answers)]
     assert [gap.detail.split()[-2] for gap in found.gaps] == names[answers:]
+
+
+@pytest.mark.parametrize("first", ["billing-api", "Billing"])
+def test_a_later_part_keeps_its_own_subject(ask, read, first):
+    sheet = read(f"service,cost,owner\n{first},$120,Ann Holt\nmailer,$40,Bo Lund\nsearch,$9,\n", "text/csv")
+    found = ask(f"What is the cost of {first}, and what is the cost of mailer?", sheet)
+    assert [answer.text for answer in found.answers] == ["$120", "$40"]
+    found = ask(f"What is the cost of {first}? Who is the owner of search?", sheet)
+    assert [answer.text for answer in found.answers] == ["$120"]
+
+
+def test_a_later_part_with_no_subject_has_the_first_ones(ask):
+    pages = [
+        source("The toll is $9.", 0, title="Birch Bridge"),
+        source("The Alder Bridge is 900 m long. The toll is $2.", 1, title="Alder Bridge"),
+    ]
+    found = ask("How long is the Alder Bridge, and how much is the toll?", *pages)
+    assert [answer.text for answer in found.answers] == ["900 m", "$2"]
