@@ -54,7 +54,7 @@ PRIORS = {
 # as it wins of true ones.
 SET = {"name_lacking": -2.0}
 # The log odds from which a claim is supported. `--floors` prints what each choice gives.
-FLOORS = {ENGLISH: 0.15, MULTILINGUAL: -0.25}
+FLOORS = {ENGLISH: 0.4, MULTILINGUAL: -0.25}
 
 
 class Example(NamedTuple):

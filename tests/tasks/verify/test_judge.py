@@ -128,6 +128,11 @@ def test_without_a_model_a_translation_cannot_be_judged(rules):
         ("Marie Curie received the award.", "Curie was given the prize that winter.", True),
         ("The United Kingdom banned the pesticide in 2018.", "Britain banned the pesticide in 2018.", True),
         ("The United States banned the pesticide in 2018.", "Britain banned the pesticide in 2018.", False),
+        (
+            "Halden has clients in the US and Britain.",
+            "Halden keeps backups.\nHalden has customers in the United States and the United Kingdom.",
+            True,
+        ),
         ("Visitors can enter for free.", "There is no admission fee for visitors.", True),
         ("アスター橋の長さは1.2kmです。", "The Aster Bridge is 1,200 m long.", True),
         ("アスター橋の長さは1.5kmです。", "The Aster Bridge is 1,200 m long.", False),

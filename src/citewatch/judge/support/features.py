@@ -47,19 +47,19 @@ class Reading:
             yield premise, features
 
     def _worth_reading(self) -> Iterator[tuple[Premise, Features]]:
-        """Of the sets that lack a name or most words, the model reads only the one with most of the claim."""
+        """Of the sets that lack a name or most words, the model reads only those with most of the claim."""
         claim = self.claim
         passed = [
             (premise, coverage(claim, premise.labelled_text))
             for premise, vetoed in zip(self.choices, self.vetoes, strict=True)
             if not vetoed
         ]
+        most = max((shared for _, shared in passed), default=0.0)
         for premise, shared in passed:
-            fullest, most = max(passed, key=lambda pair: pair[1])
             if shared >= most - _FAR_FEWER_WORDS or states_one_fact(claim):
                 features = self._of_words(premise, shared)
                 is_near = is_on_topic(claim, premise) and "name_lacking" not in features
-                if is_near or premise is fullest or is_translated(claim, premise):
+                if is_near or shared == most or is_translated(claim, premise):
                     yield premise, features
 
     def _of_words(self, premise: Premise, shared: float) -> Features:
