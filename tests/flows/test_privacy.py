@@ -30,10 +30,10 @@ def remote(project, site, prefect_api):
     server.close()
 
 
-def leaks(remote, *words):
+def leaks(remote, *words, ways=("/api/artifacts/",)):
     received = remote.take()
     # Each way to the server was in use, and is on record.
-    for way in ("/api/flow_runs/", "/api/artifacts/", "/api/logs/", '"prefect.task-run.'):
+    for way in ("/api/flow_runs/", "/api/logs/", '"prefect.task-run.', *ways):
         assert any(way in message for message in received), way
     return [message for message in received if any(word in message.lower() for word in (MARKER, *words))]
 
@@ -131,7 +131,7 @@ def test_an_unexpected_error_that_quotes_a_file_is_printed_only_here(project, re
     arguments = ("-c", FAULTY, "ask", QUESTION, "--file", "memo.html", "--verbose")
     _, stderr = project.start(*arguments, command=sys.executable).communicate(timeout=300)
     assert (MARKER in stderr, "An unexpected ValueError" in stderr) == (True, True)
-    assert leaks(remote) == []
+    assert leaks(remote, ways=()) == []  # It may fail before its first artifact is due.
 
 
 @heavy
