@@ -85,7 +85,7 @@ def test_what_matches_nothing_finds_nothing(store, tmp_path):
 
 
 def test_a_site_is_found_behind_any_number_of_better_pages(store):
-    save(store, "other.example", **{f"p{number}": f"Varde Varde {number}" for number in range(40)})
+    save(store, "example.net", **{f"p{number}": f"Varde Varde {number}" for number in range(40)})
     assert len(found(store, "Varde", limit=3)) == 3
     assert found(store, "Varde", limit=3, site="example.org") == ["bridge"]
 

@@ -32,9 +32,11 @@ sys.setprofile(watch)
 prune(Store(Path(sys.argv[1])), dry_run=False)
 """
 CTRL_C_IN_THE_REWRITE = """
-import os, sys, threading
+import os, signal, sys, threading
 from citewatch.cli import main
 from citewatch.storage import prune
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits "ignore".
 
 def endless(db):
     threading.Timer(0.5, os.kill, [os.getpid(), 2]).start()
