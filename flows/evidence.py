@@ -33,8 +33,7 @@ def evidence(
     """Reads the pages of one round, and decides which of them may support a claim for each question."""
     run, pages, models = shared.run, shared.pages, shared.models
     if fetches:
-        # The first use loads the names of months and currencies, so it comes while the pages are on their way.
-        read_values("On 3 May 2020 it cost $5 for 2 km.")
+        _warm_up(states)
     pages.add(convert_and_write(run, cache, fetches), cache.documents)
     matched = {
         key: without_later_pages(
@@ -59,9 +58,17 @@ def evidence(
         reviewed = review_pages(
             state.question, sources, models.ranker, decisions, is_manual=is_manual, for_chat=bool(models.chat)
         )
-        return state.with_round(record_reviews(queue, reviewed, decisions, manual=is_manual), reviewed)
+        return state.with_round(record_reviews(queue, reviewed), reviewed)
 
     result = EvidenceResult(for_each("review", states, review))
     if len(states) == 1:
         show_passages(run.dashboard, result.states[0].reviewed.passages, pages.retrievals)
     return result
+
+
+def _warm_up(states: Sequence[QuestionState]) -> None:
+    """While pages are on their way: a first use loads the names of months and currencies, and compiles patterns."""
+    sample = "On 3 May 2020 it cost $5 for 2 km."
+    read_values(sample)
+    for state in states:
+        state.question.query.count(sample)

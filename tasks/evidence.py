@@ -33,7 +33,7 @@ def review_pages(
     is_manual: bool = False,
     for_chat: bool = False,
 ) -> ReviewedPages:
-    """rank ─► review. A person's decision, by candidate id, overrides the automatic one, or stands alone if manual."""
+    """rank ─► review. `decisions` are people's, by candidate id."""
     if not sources:
         return ReviewedPages()
     decisions = decisions or {}
@@ -41,17 +41,21 @@ def review_pages(
     needs_models = for_chat or not about or labelling != about
     ranker = ranker if needs_models else ranker.without_model()
     ranked = rank(opaque(question), opaque(sources), ranker)
-    reviews = [
+    automatic = [
         Review(retrieval_id=each.retrieval_id, state="relevant", cause=Cause.of("labels_it"))
         if each.state == "irrelevant" and each.retrieval_id in labelling
         else each
         for each in review(opaque(question), opaque(sources), opaque(ranked), ranker)
     ]
-    relevant = {}
-    for source, automatic in zip(sources, reviews, strict=True):
-        judged = decisions.get(source.candidate_id) or (None if is_manual else automatic)
-        if judged and judged.state == "relevant":
-            relevant[automatic.retrieval_id] = source
+    reviews = [
+        decisions.get(source.candidate_id) or (_as_advice(own) if is_manual else own)
+        for source, own in zip(sources, automatic, strict=True)
+    ]
+    relevant = {
+        source.retrieval.retrieval_id: source
+        for source, standing in zip(sources, reviews, strict=True)
+        if standing.state == "relevant"
+    }
     passages = ranked.passages
     if relevant and decisions:
         # Pages that a person turned down may have crowded out those that they approved.
@@ -67,6 +71,14 @@ def review_pages(
         evidence=evidence,
         needs_models=needs_models,
     )
+
+
+def _as_advice(automatic: Review) -> Review:
+    """Under manual review it waits for a person, unless the page is a copy."""
+    if automatic.state == "superseded":
+        return automatic
+    advice = "looks_relevant" if automatic.state == "relevant" else "looks_irrelevant"
+    return automatic.replace(state="needs_review", cause=Cause.of(advice, automatic.cause))
 
 
 def _pages_that_label_it(question: Question, sources: Sequence[Source]) -> tuple[set[str], set[str]]:

@@ -22,6 +22,7 @@ def answer_round(run: RunContext, models: Models, state: QuestionState) -> Quest
     question, reviewed = state.question, state.reviewed
     if state.awaits_review or (reviewed.evidence.sources and not state.found_more):
         return state
+    # Asking for a model waits until it has loaded, and the report names a reader that was asked for.
     if not reviewed.evidence.passages:
         return state.replace(answer=concluded(question, reviewed, Answer()))
     run.progress.set(step="answering")

@@ -1,6 +1,6 @@
 """From retrieved pages to evidence: which candidates were read, and which of those may be cited."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
 
 from citewatch.causes import Cause
@@ -89,24 +89,14 @@ def without_later_pages(
     return queue.with_changed(left_out), [each for each in sources if each.candidate_id not in later]
 
 
-def record_reviews(
-    queue: CandidateQueue,
-    reviewed: ReviewedPages,
-    decisions: Mapping[str, Decision],
-    *,
-    manual: bool,
-) -> CandidateQueue:
-    """A person's decision overrides the automatic one, which under manual review is only advice."""
+def record_reviews(queue: CandidateQueue, reviewed: ReviewedPages) -> CandidateQueue:
+    """The queue with the review that stands for each page that was read."""
 
-    def judged(candidate: Candidate, review: Review) -> Candidate:
-        if decision := decisions.get(candidate.candidate_id):
-            return decided(candidate, decision)
-        if manual and review.state != "superseded":
-            advice = Cause.of(
-                "looks_relevant" if review.state == "relevant" else "looks_irrelevant", review.cause
-            )
-            return candidate.reviewed("needs_review", advice).replace(reviewed_by=None)
-        return candidate.reviewed(review.state, review.cause)
+    def judged(candidate: Candidate, review: Review | Decision) -> Candidate:
+        if isinstance(review, Decision):
+            return decided(candidate, review)
+        candidate = candidate.reviewed(review.state, review.cause)
+        return candidate.replace(reviewed_by=None) if review.state == "needs_review" else candidate
 
     return queue.with_changed(
         judged(queue.by_id[source.candidate_id], review)

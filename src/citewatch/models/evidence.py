@@ -52,7 +52,7 @@ class Review(Record):
     """The automatic decision on one source."""
 
     retrieval_id: str
-    state: Verdict
+    state: Verdict | Literal["needs_review"]
     cause: Cause
 
 
@@ -81,8 +81,8 @@ class ReviewedPages(Record):
 
     sources: list[Source] = []
     """All that were read, each once."""
-    reviews: list[Review] = []
-    """The automatic one of each."""
+    reviews: list[Review | Decision] = []
+    """The one that stands for each."""
     passages: list[Passage] = []
     """Best first, of relevant and irrelevant pages alike."""
     evidence: Evidence = Evidence(sources={}, passages=[])
