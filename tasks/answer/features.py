@@ -73,8 +73,10 @@ def _unasked_price(part: Question, each: AnswerCandidate) -> float:
 
 def _words(part: Question, each: AnswerCandidate) -> Features:
     words, signs = each.words, each.signs
-    is_of_another = words.time != "same" or any(
-        signs[sign] for sign in ("unnamed", "namesake", "other_topic", "term_missing")
+    is_of_another = (
+        words.time != "same"
+        or any(signs[sign] for sign in ("unnamed", "namesake", "term_missing"))
+        or bool(signs["other_topic"] and not _may_be_of_the_answer(part, words))
     )
     # In a question of a few words each one counts, where a long one is paraphrased.
     brevity = _brevity(part) * (not words.foreign)
@@ -95,6 +97,13 @@ def _words(part: Question, each: AnswerCandidate) -> Features:
         "namesake": signs["namesake"] * (not words.foreign),
         "foreign": float(words.foreign),
     }
+
+
+def _may_be_of_the_answer(part: Question, words: WordFeatures) -> bool:
+    """Whether the question asks who, and the sentence has just one new name, which is then its subject."""
+    statement = words.statement
+    new = [name for name in statement.names if name.sure and not statement.terms_of(name.text) <= part.topic]
+    return part.form == "name" and len(new) == 1
 
 
 def _is_doubted(part: Question, words: WordFeatures) -> bool:

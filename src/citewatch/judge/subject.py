@@ -6,6 +6,7 @@ None of them decides alone. A sign is 1 if it is there, or a share from 0 to 1.
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from citewatch.judge.sections import PAGE_TOP, Sections, page_index, row_key, sections_about, words_of
 from citewatch.models.document import Source
@@ -23,10 +24,20 @@ from citewatch.text.terms import content_terms, fold, is_unspaced
 Signs = dict[str, float]
 
 _KIND_OF_THING = Pattern(r"\b(?=([A-Z]\w{1,30} [A-Za-z]{3,30})\b)")
-_BEFORE_A_SUBJECT = Pattern(r"(?:(?:The|Its|Their|A|An) (?:[a-z]+,? ){0,3})?")
-_VERB = Pattern(r",? (?:is|was|has|had|[a-z]+ed)\b")
+_ITS = Pattern(r"^(?:Its|Their) ")
 _LONGEST_SEARCHED = 500_000
 _POINTS_BACK = 400
+
+
+class _Named(NamedTuple):
+    """The subject's terms that name whole cells of one row."""
+
+    key: frozenset[str]
+    cells: frozenset[str]
+
+    def yields_to(self, other: "_Named") -> bool:
+        """A key counts before other cells, since a claim names the cell with its figure, right or wrong."""
+        return self.key <= other.key and (self.cells < other.cells or not other.key <= self.cells)
 
 
 class About:
@@ -41,8 +52,7 @@ class About:
         self._terms_of_code = [
             name.text for name in subject.names if name.is_code and not name.text.isalpha()
         ]
-        self._rows: dict[int, list[frozenset[str]]] = {}
-        self._keys: dict[int, set[frozenset[str]]] = {}
+        self._rows: dict[int, list[_Named]] = {}
 
     @cached_property
     def sections(self) -> Sections | None:
@@ -58,49 +68,52 @@ class About:
         # `work_mem` settles which thing is meant, though the page never says PostgreSQL.
         is_settled = (is_inside and self._subject.is_given) or (bool(self._terms_of_code) and not lacking)
         unnamed = frozenset[str]() if is_settled else self._unnamed(start, end, above)
+        # A question's ordinary words name a heading by chance too often, so only terms of code count.
+        instead = self.label_named_instead(start, end) if self._terms_of_code else None
         signs = {
             "in_entry": has_entry and is_inside,
             "outside_entry": has_entry and not is_inside,
             "term_missing": len(lacking) / max(1, len(self._terms_of_code)),
-            "under_other_term": self._is_under_another_term(labels, f"{above}\n{text}"),
+            "under_other_term": bool(instead and self._is_term_of_code(instead[0])),
             "unnamed": bool(unnamed) and not self._is_spelt_otherwise(unnamed),
             "absent": bool(unnamed) and unnamed == self._subject.terms and not self._is_on_page(any),
             "namesake": self._names_a_namesake(unnamed, f"{above}\n{text}")
             or self._names_a_sibling(start, end),
-            "other_topic": self._opens_with_another(text, above),
+            "other_topic": self.is_said_of_another(start, end),
             "label_named": max(map(self._share_of_label, labels[-2:]), default=0.0),
             **self._row_signs(start, end, above),
         }
         return {name: float(value) for name, value in signs.items()}
 
     def names_another_row(self, start: int, end: int) -> bool:
-        """Another row of this table has more of the subject's words as its name: `Pro Max`, beside `Pro`."""
-        group = self._document.group_at(start)
-        if not (group and self._document.row_at(start)):
+        """Whether the subject's words name another row of this table more fully: `Pro Max`, beside `Pro`."""
+        if not self._document.row_at(start):
             return False
-        if group.start not in self._keys:
-            lines = self._document.lines(group.start, min(group.end, group.start + _LONGEST_SEARCHED))
-            self._keys[group.start] = {self._named_key(*line) for line in lines}
-        own = self._named_key(start, end)
-        return any(own < other for other in self._keys[group.start])
-
-    def _named_key(self, start: int, end: int) -> frozenset[str]:
-        terms = frozenset(content_terms(row_key(self._document, Span(start, end))))
-        return terms if terms <= self._words else frozenset()
+        return any(map(self._named(start, end).yields_to, self._rows_around(start)))
 
     def label_named_instead(self, start: int, end: int) -> tuple[str, str] | None:
-        """The text's own term, card or caption, and the one beside it that the subject names in its place."""
+        """The text's own term, card or caption, and the one that the subject names in its place."""
         labels = self._document.context_at(start)
+        near = "\n".join([*labels, self._document.text[start:end]])
+        # One term of code is not another, even if the page has no entry for the subject's.
+        if labels and self._terms_of_code and self._is_term_of_code(labels[-1]):
+            around = f"{self._document.title or ''}\n{near}"
+            if not any(has_identifier(around, term.rpartition(".")[2]) for term in self._terms_of_code):
+                return labels[-1], self._terms_of_code[0]
         for depth, own in enumerate(labels):
             above = tuple(labels[:depth])
             for other in self._labels_touched.get(above, ()):
                 mine, theirs = (self._index.outline[above].get(label, frozenset()) for label in (own, other))
                 if mine == theirs or (mine - theirs and _has_words(self._subject.text, mine - theirs)):
                     continue
-                telling, near = theirs - mine, "\n".join([*labels, self._document.text[start:end]])
+                telling = theirs - mine
                 if _has_words(self._subject.text, telling or theirs) and not _has_words(near, telling):
                     return own, other
         return None
+
+    def _is_term_of_code(self, label: str) -> bool:
+        term = self._index.terms.get(label, "").partition(" ")[0]
+        return not term.isalnum() and any(map(term.startswith, identifiers(term)))
 
     @cached_property
     def _labels_touched(self) -> dict[tuple[str, ...], list[str]]:
@@ -125,7 +138,9 @@ class About:
         asked = self._terms(self._subject.text)
         named = list(map(self._terms, names_of_subject(text, document.text)))
         if named and not named[0] <= asked:
-            is_unmentioned = terms.isdisjoint(self._terms(text)) and not PRONOUN.search(text)
+            # `Its rival Litware was founded in 1988` points back, but gives no date for what it points to.
+            points_back = PRONOUN.search(_ITS.sub("", text))
+            is_unmentioned = terms.isdisjoint(self._terms(text)) and not points_back
             return is_unmentioned or are_namesakes(named[0], terms)
         if not terms <= self._terms(above) and are_namesakes(self._terms(document.title or ""), terms):
             return not named
@@ -188,54 +203,41 @@ class About:
             if noun == other_noun and other not in words
         )
 
-    def _opens_with_another(self, text: str, above: str) -> bool:
-        """`Its rival Litware was founded in 1988` gives no date for the firm that the page is about."""
-        if not self._subject.terms or self._subject.terms & self._terms(text):
-            return False
-        first = next((name for name in read_names(text) if name.sure), None)
-        if not (first and _BEFORE_A_SUBJECT.fullmatch(text, 0, first.start) and _VERB.match(text, first.end)):
-            return False
-        return self._terms(first.text).isdisjoint(self._terms(above))
-
-    def _is_under_another_term(self, labels: list[str], near: str) -> bool:
-        """The subject is `max_connections`, and the text stands under `max_files` with no word of it."""
-        term = self._index.terms.get(labels[-1], "").partition(" ")[0] if labels else ""
-        if not self._terms_of_code or term.isalnum() or not any(map(term.startswith, identifiers(term))):
-            return False
-        return not any(has_identifier(near, name.rpartition(".")[2]) for name in self._terms_of_code)
-
     def _share_of_label(self, label: str) -> float:
         """How far the subject's words name a term, card or heading, whose type or arguments do not count."""
         own = set(content_terms(label.partition("(")[0])) if label != self._document.title else set()
         return len(own & self._words) / len(own) * min(1.0, 0.5 + len(own & self._words) / 4) if own else 0.0
 
     def _row_signs(self, start: int, end: int, above: str) -> Signs:
-        cells, group = cells_in(self._document, start, end), self._document.group_at(start)
+        cells = cells_in(self._document, start, end)
         if len(cells) < 2:
             return {}
         terms = [own for cell in cells if (own := set(content_terms(cell.value)))]
-        named, rows = self._named_cells(start, end), self._named_in_rows(*(group[1:3] if group else (0, 0)))
+        is_another, is_named = self.names_another_row(start, end), bool(self._named(start, end).cells)
         has_no_word = self._words.isdisjoint(set(content_terms(above)).union(*terms))
         return {
             "row_named": max((len(own & self._words) / len(own) for own in terms), default=0.0),
-            "other_row": bool(named) and any(named < other for other in rows),
-            "row_unnamed": not named and any(rows),
-            "row_missing": has_no_word and len(rows) > 2 and self._lacks_a_word,
+            "other_row": is_another and is_named,
+            "row_unnamed": is_another and not is_named,
+            "row_missing": has_no_word and len(self._rows_around(start)) > 2 and self._lacks_a_word,
         }
 
-    def _named_cells(self, start: int, end: int) -> frozenset[str]:
+    def _named(self, start: int, end: int) -> _Named:
         values = (cell.value for cell in cells_in(self._document, start, end))
         likely = (value for value in values if any(map(fold(value).__contains__, self._openings)))
-        return frozenset(
-            value for value in likely if (own := content_terms(value)) and self._words >= set(own)
-        )
+        named = {value: own for value in likely if (own := frozenset(content_terms(value))) <= self._words}
+        key = row_key(self._document, Span(start, end)) if named else ""
+        return _Named(named.get(key, frozenset()), frozenset[str]().union(*named.values()))
 
-    def _named_in_rows(self, start: int, end: int) -> list[frozenset[str]]:
-        """For each row of a table, its cells that the subject's words name."""
-        if start not in self._rows:
-            lines = self._document.lines(start, min(end, start + _LONGEST_SEARCHED))
-            self._rows[start] = [self._named_cells(*line) for line in lines]
-        return self._rows[start]
+    def _rows_around(self, start: int) -> list[_Named]:
+        """What is named in each row of the table at `start`."""
+        group = self._document.group_at(start)
+        if not group:
+            return []
+        if group.start not in self._rows:
+            lines = self._document.lines(group.start, min(group.end, group.start + _LONGEST_SEARCHED))
+            self._rows[group.start] = [self._named(*line) for line in lines]
+        return self._rows[group.start]
 
     @cached_property
     def _lacks_a_word(self) -> bool:

@@ -136,6 +136,11 @@ def test_a_value_that_is_said_twice_is_given_once(ask):
     assert found.answers[0].text in ("one minute", "one minute (1min)")
 
 
+def test_the_founder_of_another_firm_on_the_page_is_not_sure(ask):
+    page = source("Fabrikam makes pumps. Its rival Litware was founded by Ann Holt.", title="Fabrikam")
+    assert all(each.confidence < 0.55 for each in ask("Who founded Fabrikam?", page).answers)
+
+
 def test_a_figure_of_another_firm_on_the_page_is_not_sure(ask):
     page = source("Fabrikam makes pumps. Its rival Litware was founded in 1988.", title="Fabrikam")
     assert all(each.confidence < 0.55 for each in ask("When was Fabrikam founded?", page).answers)
