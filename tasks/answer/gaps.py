@@ -37,15 +37,15 @@ def _supports(claim: Claim, part: Question, parts: list[Question]) -> bool:
     statement, elsewhere = ParsedStatement(part, claim.text), _elsewhere(part, parts)
     own = part.topic - elsewhere
     # Of two things asked about, the claim names the other.
-    if own & part.names and own.isdisjoint(statement.terms & part.names) and part is not parts[0]:
-        other_names = parts[0].names - part.topic
+    if (names := own & part.subject.terms) and names.isdisjoint(statement.terms) and part is not parts[0]:
+        other_names = parts[0].subject.terms - part.topic
         if other_names & statement.terms:
             return False
-    wanted = own - part.names - part.subject.terms or own
+    wanted = own - part.subject.terms or own
     speaks_of_it = 2 * len(statement.matched & wanted) >= len(wanted)
     if part.form == "value":
         # In other words than the question's, a date that no other part accounts for will do.
-        foreign = elsewhere - part.topic - parts[0].names
+        foreign = elsewhere - part.topic - parts[0].subject.terms
         free = any(statement.terms_around(value).isdisjoint(foreign) for value in statement.answers)
         gives_one = bool(statement.answers) or statement.answers_in_words
         return gives_one and (speaks_of_it or (free and bool(part.kinds - {"count"})))

@@ -139,7 +139,7 @@ def _is_near(tracked: TrackedClaim, versions: Versions) -> bool:
         (said.asked.wants_latest_version and said.gives_a_value)
         or (
             said.coverage >= _MOST_OF_THE_QUESTION
-            and said.asked.names <= said.covered
+            and said.asked.subject.terms & said.asked.topic <= said.covered
             and bool(said.matched and (said.answers or not said.asked.wants_figure))
         )
     )

@@ -94,11 +94,12 @@ def _is_among(values: list[Value], statement: ParsedStatement) -> bool:
 def _topic_signs(one: ParsedStatement, other: ParsedStatement) -> Signs:
     asked, shared, either = one.asked, one.covered & other.covered, one.covered | other.covered
     # A question typed in lower case shows no names, but the pages do.
-    names = asked.names.union(*(one.terms_of(name.text) for name in one.names + other.names if name.sure))
+    shown = (one.terms_of(name.text) for name in one.names + other.names if name.sure)
+    names = asked.subject.terms.union(*shown)
     concepts = of_family(asked.topic, "event") | of_family(either, "measure") | of_family(either, "")
     # One may use another verb, as long as both say what of the subject is meant.
     but_for_a_word = len(either - shared) == 1 and all(
-        (shared - names, asked.names, either - shared - FAMILY.keys())
+        (shared - names, asked.subject.terms, either - shared - FAMILY.keys())
     )
     # The answer to `how long` may be `30 days`, with no word for length.
     wanted = either | asked.topic - {"#length"}

@@ -96,7 +96,7 @@ def _owners(statement: ParsedStatement, lead: str) -> list[str]:
     if subject := _SUBJECT.match(lead):
         # In `The vendor will stop supporting Kite in May`, what is asked about is the object.
         if _ACTS_ON.match(lead, subject.end(1)) and not statement.terms_of(lead).isdisjoint(
-            statement.asked.names
+            statement.asked.subject.terms
         ):
             return owners
         if subject["verb"]:
@@ -124,7 +124,7 @@ def _qualifiers(
     found: dict[str, frozenset[str]] = {}
     for text, nouns in (
         (statement.title_and_heading, unsaid),
-        (statement.words, statement.terms - statement.asked.names),
+        (statement.words, statement.terms - statement.asked.subject.terms),
     ):
         pairs = [(match[1], match[2]) for match in _WORD_PAIR.finditer(text)]
         pairs += [

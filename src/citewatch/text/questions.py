@@ -6,7 +6,7 @@ from functools import cached_property
 
 from citewatch import lang
 from citewatch.text.concepts import key_terms, of_family
-from citewatch.text.facts import Value, read_names, read_values, without_values
+from citewatch.text.facts import Value, read_values, without_values
 from citewatch.text.languages import language_of
 from citewatch.text.quantities import Quantity
 from citewatch.text.query import QueryTerms
@@ -43,8 +43,6 @@ class Question:
     kinds: frozenset[str]
     """Of the values that could answer."""
     topic: frozenset[str]
-    names: frozenset[str]
-    """The terms of the topic that are parts of names."""
     given: tuple[Value, ...]
 
     @cached_property
@@ -123,7 +121,6 @@ def read_question(text: str, as_of: date | None = None, subject: Subject | None 
         form=form,
         kinds=kinds,
         topic=topic,
-        names=topic & key_terms(" ".join(name.text for name in read_names(text) if name.sure), language),
         given=given,
     )
 

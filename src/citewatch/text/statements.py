@@ -141,7 +141,7 @@ class ParsedStatement:
         asked = self.asked
         if "#price" in asked.topic and "date" not in asked.kinds:
             return bool(_FREE.search(self.text))
-        counted = asked.topic - asked.names - FAMILY.keys()
+        counted = asked.topic - asked.subject.terms - FAMILY.keys()
         return not asked.kinds and any(
             counted & self.terms_of(self.words[slice(*self.clause_of(amount.start()))])
             for amount in _AMOUNT_IN_WORDS.finditer(self.words)
@@ -175,7 +175,7 @@ class ParsedStatement:
     @cached_property
     def main_clause(self) -> str:
         """The clause that says most of what is asked, and least else."""
-        wanted = self.asked.topic - self.asked.names or self.asked.topic
+        wanted = self.asked.topic - self.asked.subject.terms or self.asked.topic
         clauses = {self.words[start:end]: self.terms_of(self.words[start:end]) for start, end in self.clauses}
         return max(clauses, key=lambda each: (len(clauses[each] & wanted), -len(clauses[each] - wanted)))
 
