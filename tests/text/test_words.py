@@ -12,6 +12,22 @@ def test_names_leave_out_months_and_the_word_that_opens_a_sentence():
 
 
 @pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Who directed Apocalypse Now?", ["Apocalypse Now"]),
+        ("USA Today has it.", ["USA Today"]),
+        ("It is in Oslo now.", ["Oslo"]),
+        ("It was in Oslo. Now it is not.", ["Oslo"]),
+        ("In Oslo I met him.", ["Oslo"]),
+        ("At Harvard Dr Holt taught law.", ["Harvard", "Holt"]),
+        ("Buy Tickets Now", ["Buy Tickets"]),
+    ],
+)
+def test_a_common_word_ends_a_name_if_nothing_else_explains_its_capital(text, names):
+    assert [name.text for name in read_names(text)] == names
+
+
+@pytest.mark.parametrize(
     ("claim", "evidence"),
     [
         ("It is in Zurich.", "ZÜRICH has it."),

@@ -14,6 +14,8 @@ _LETTER = r"(?:(?=[\0-\u0dff])[^\W_])"
 _WORD = Pattern(rf"(?:[A-Z]\.){{2,6}}|{_LETTER}+|[{KATAKANA}][{KATAKANA}{LONG_VOWEL}]{{2,}}")
 _JOIN = lang.pattern(r"[ ・=-]|'|(?<=\b[A-Z])\. ?| <names.joints> ")
 _OPENS_SENTENCE = Pattern(r"(?:^|[.!?:|\n])[\s\"'“‘(\[*#¿¡-]*$")
+_CAPITAL_NEXT = Pattern(r" [A-Z]")
+_AROUND = 100
 OPENERS = frozenset(lang.words("names.openers"))
 """Words that have a capital only because they open a sentence."""
 
@@ -37,6 +39,8 @@ def find_names(text: str) -> list[Name]:
         if word[0].isdecimal() or (word.islower() and word.isalpha()):
             continue
         if word.lower() in OPENERS and (len(word) == 1 or not word.isupper()):
+            if runs and _ends_a_name(text, runs[-1][-1], match):
+                runs[-1].append(match)
             continue
         if not (word.lower() != word or word[0] >= FIRST_KATAKANA or not word.isalpha()):
             continue
@@ -45,6 +49,15 @@ def find_names(text: str) -> list[Name]:
         else:
             runs.append([match])
     return [name for run in runs if (name := _name(text, run)).words]
+
+
+def _ends_a_name(text: str, before: re.Match[str], word: re.Match[str]) -> bool:
+    """Whether a common word has its capital from the name before it: `Apocalypse Now`."""
+    follows = text[before.end() : word.start()] == " " and len(word[0]) > 1 and word[0].istitle()
+    # In `the Harvard Dr Holt` or `Prices Are Up`, it belongs with what comes after.
+    if not follows or _CAPITAL_NEXT.match(text, word.end()):
+        return False
+    return capitals_show_names(text[max(0, word.start() - _AROUND) : word.end() + _AROUND])
 
 
 def capitals_show_names(text: str) -> bool:
