@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 import httpx
 from w3lib.encoding import html_to_unicode
-from w3lib.html import get_meta_refresh
 
 from citewatch.causes import Cause
 from citewatch.http.deadline import Deadline
@@ -61,6 +60,8 @@ def refresh_target(reply: Response, url: str) -> str | None:
     start = (reply.body or b"")[:_REFRESH_WITHIN]
     if not reply.is_html or not _MENTIONS_REFRESH.search(start):
         return None
+    from w3lib.html import get_meta_refresh  # Slow to import, and few pages need it.
+
     delay, target = get_meta_refresh(html_to_unicode(reply.headers.get("Content-Type"), start)[1], url)
     if delay is None or target is None or delay > _MAX_REFRESH_DELAY:
         return None
