@@ -13,7 +13,7 @@ from citewatch.flows.steps.review import (
 )
 from citewatch.flows.steps.shared import Shared, for_each
 from citewatch.models.page_load import CacheCheck
-from citewatch.orchestration.flow import flow
+from citewatch.orchestration.flow import subflow
 from citewatch.storage.decisions import decided_questions
 from citewatch.tasks.evidence import review_pages
 from citewatch.text.facts import read_values
@@ -26,7 +26,7 @@ class EvidenceResult:
         self.states = states
 
 
-@flow("evidence: {name:.80}")
+@subflow("evidence: {name:.80}")
 def evidence(
     name: str, states: Sequence[QuestionState], cache: CacheCheck, fetches: Fetches, shared: Shared
 ) -> EvidenceResult:

@@ -1,5 +1,6 @@
 """Declaring a Prefect flow, and what Prefect may store of its parameters."""
 
+import inspect
 import json
 import logging
 from collections.abc import Callable, Mapping
@@ -67,6 +68,19 @@ def flow(run_name: str) -> Callable[[Callable[P, R]], Flow[P, R]]:
         validate_parameters=False,
         persist_result=False,
     )
+
+
+def subflow(run_name: str) -> Callable[[Callable[P, R]], Flow[P, R]]:
+    """A flow that takes records, and so is never deployed."""
+    return lambda function: flow(run_name)(_untyped(function))
+
+
+def _untyped(function: Callable[P, R]) -> Callable[P, R]:
+    """For a deployment's form, Prefect makes a JSON schema of each parameter's type, which is slow for a record."""
+    parameters = inspect.signature(function).parameters.values()
+    untyped = [parameter.replace(annotation=Any) for parameter in parameters]
+    function.__signature__ = inspect.Signature(untyped)  # type: ignore[attr-defined]
+    return function
 
 
 def _expiring(function: Callable[P, R]) -> Callable[P, R]:
