@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.fitting import chance, matrix, minimum
+from benchmarks.fitting import chance, matrix, minimum, softmax_weights
 from benchmarks.model_cache import cache_model_outputs
 from benchmarks.qa_data import ANSWER_SETS, FOLDS, Question, manual_cells, questions, site_questions
 from benchmarks.qa_gold import holds_answer, is_right, is_right_quote, on_evidence
@@ -128,19 +128,11 @@ def _credit(question: Question, scored: Scored) -> float:
 
 def fit_choice(training: Sequence[Example], without: Collection[str] = ()) -> dict[str, float]:
     """A softmax over each question's candidates, which should put its mass on the right ones."""
-    usable = [each for each in training if any(each.credit)]
-    names = sorted({name for each in usable for own in each.scored for name in own.features} - set(without))
-    x = matrix([own.features for each in usable for own in each.scored], names)
-    credit = np.array([value for each in usable for value in each.credit])
-    owner = np.repeat(np.arange(len(usable)), [len(each.scored) for each in usable])
-    weight = np.array([each.weight for each in usable])[owner]
-
-    def gradient(w: np.ndarray) -> np.ndarray:
-        odds = np.exp(x @ w)
-        chances, wanted = (each / np.bincount(owner, each)[owner] for each in (odds, odds * credit))
-        return x.T @ (weight * (chances - wanted))
-
-    return minimum(gradient, names, CHOICE_PENALTY, PRIORS)
+    groups = [
+        (each.weight, [(own.features, credit) for own, credit in zip(each.scored, each.credit, strict=True)])
+        for each in training
+    ]
+    return softmax_weights(groups, without, CHOICE_PENALTY, PRIORS)
 
 
 def fit_confidence(picks: Sequence[Pick], without: Collection[str] = ()) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """What the scripts that fit weights share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -28,3 +28,25 @@ def minimum(
         speed, size = 0.9 * speed + 0.1 * slope, 0.99 * size + 0.01 * slope**2
         w -= 0.15 * (1 - step / 420) * (speed / (1 - 0.9**step)) / (np.sqrt(size / (1 - 0.99**step)) + 1e-8)
     return {name: round(float(value), 3) for name, value in zip(names, w, strict=True)}
+
+
+def softmax_weights(
+    groups: Sequence[tuple[float, Sequence[tuple[Mapping[str, float], float]]]],
+    without: Collection[str],
+    penalty: float,
+    priors: dict[str, float],
+) -> dict[str, float]:
+    """Each group has a weight, and candidates with their features and credit. Its mass should go to the credited."""
+    usable = [(weight, own) for weight, own in groups if any(credit for _, credit in own)]
+    names = sorted({name for _, own in usable for features, _ in own for name in features} - set(without))
+    x = matrix([features for _, own in usable for features, _ in own], names)
+    credit = np.array([credit for _, own in usable for _, credit in own])
+    owner = np.repeat(np.arange(len(usable)), [len(own) for _, own in usable])
+    weight = np.array([weight for weight, _ in usable])[owner]
+
+    def gradient(w: np.ndarray) -> np.ndarray:
+        odds = np.exp(x @ w)
+        chances, wanted = (each / np.bincount(owner, each)[owner] for each in (odds, odds * credit))
+        return x.T @ (weight * (chances - wanted))
+
+    return minimum(gradient, names, penalty, priors)

@@ -9,8 +9,8 @@ from citewatch.models.evidence import Passage
 from citewatch.tasks.answer.quotes import LONGEST, Quote, quote_at
 from citewatch.text.facts import agree, read_values
 from citewatch.text.identifiers import has_identifier, identifiers
-from citewatch.text.quantities import Quantity
 from citewatch.text.questions import Question
+from citewatch.values.quantities import Quantity
 
 MOST_ENTRY_PASSAGES = 3
 _LONGEST_TERM = 60

@@ -14,7 +14,7 @@ from citewatch.text.facts import read_values
 from citewatch.text.questions import Question
 from citewatch.text.terms import content_terms, fold, is_unspaced
 from citewatch.text.timing import FRESH_DAYS
-from citewatch.text.units import currencies
+from citewatch.values.units import currencies
 
 Features = dict[str, float]
 # `How much tea` asks for tea.

@@ -68,7 +68,11 @@ def in_fullest_form(best: Scored, scored: Sequence[Scored]) -> Scored:
 
 
 def confidence_in(chosen: Scored, part: Question, scored: Sequence[Scored], weights: Weights) -> float:
-    return (1 + math.tanh(weighed(confidence_features(chosen, part, scored), weights.confidence) / 2)) / 2
+    return chance(weighed(confidence_features(chosen, part, scored), weights.confidence))
+
+
+def chance(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
 
 
 def confidence_features(chosen: Scored, part: Question, scored: Sequence[Scored]) -> Features:

@@ -6,12 +6,12 @@ from typing import Literal
 from citewatch import lang
 from citewatch.judge.sections import PAGE_TOP
 from citewatch.tasks.answer.quotes import Quote
-from citewatch.text.dates import Date
 from citewatch.text.facts import Value, read_values
 from citewatch.text.numbered import numbered
-from citewatch.text.numerals import plain
 from citewatch.text.statements import ParsedStatement
 from citewatch.text.terms import terms
+from citewatch.values.dates import Date
+from citewatch.values.numerals import plain
 
 Time = Literal["same", "unsaid", "other"]
 

@@ -13,11 +13,11 @@ from citewatch.tasks.rank.bm25 import idf
 from citewatch.text.concepts import FAMILY
 from citewatch.text.facts import Value
 from citewatch.text.languages import is_english, language_of
-from citewatch.text.quantities import Quantity
 from citewatch.text.questions import PEOPLE, Question
 from citewatch.text.statements import ParsedStatement
 from citewatch.text.terms import fold, is_unspaced
-from citewatch.text.units import currencies, unit_named
+from citewatch.values.quantities import Quantity
+from citewatch.values.units import currencies, unit_named
 
 # On a site of a few short pages, rarity says little, so every term has this much weight at least.
 _LEAST_WEIGHT = 0.7

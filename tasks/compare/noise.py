@@ -4,11 +4,11 @@ import re
 
 from citewatch import lang
 from citewatch.text.concepts import key_terms
-from citewatch.text.dates import Date, Time
 from citewatch.text.facts import Value, read_values
-from citewatch.text.numerals import plain
 from citewatch.text.patterns import Pattern
 from citewatch.text.questions import Question
+from citewatch.values.dates import Date, Time
+from citewatch.values.numerals import plain
 
 _STAMP_BEFORE = lang.pattern(
     r"(?:\b<spaced watches.stamp_before>|©|<unspaced watches.stamp_before>)(?: <watches.stamp_prepositions>)?"

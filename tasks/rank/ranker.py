@@ -1,7 +1,9 @@
 """Ranking a run's passages, with a reranker where one can be had."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 
+from citewatch.inference import embedder as embedding
 from citewatch.inference.errors import ModelError
 from citewatch.inference.folder import local_folder
 from citewatch.inference.hub import OnDownload
@@ -34,13 +36,33 @@ class Ranker:
         """Why a model that `auto` chose is not in use."""
         self._settings = settings
         self._on_download = on_download
+        self._embedders: dict[str, embedding.Embedder | None] = {"none": None}
 
     @property
     def name(self) -> str:
         return f"bm25+{self.model.name}" if self.model else "bm25"
 
     def without_model(self) -> "Ranker":
-        return Ranker(self._settings)
+        """It keeps the embedder, which costs little."""
+        plain = copy(self)
+        plain.model = None
+        return plain
+
+    def embedder_for(self, question: str) -> embedding.Embedder | None:
+        """Loaded when it is first needed."""
+        chosen = self._settings.rank
+        name = chosen.embedder
+        if name == "auto":
+            usual = embedding.ENGLISH if is_english(question) else embedding.MULTILINGUAL
+            name = usual if chosen.model == "auto" else "none"
+        if name not in self._embedders:
+            try:
+                self._embedders[name] = embedding.load_embedder(name, self._settings, self._on_download)
+            except ModelError as error:
+                if chosen.embedder != "auto":
+                    raise
+                self._embedders[name], self.notice = None, f"Words were matched by spelling alone. {error}"
+        return self._embedders[name]
 
     def use(self, name: str) -> None:
         try:
@@ -59,8 +81,9 @@ class Ranker:
 
 
 def check_ranker_settings(settings: Settings) -> None:
-    if settings.rank.model not in ("auto", "none"):
-        local_folder(settings.rank.model)
+    for name in (settings.rank.model, settings.rank.embedder):
+        if name not in ("auto", "none"):
+            local_folder(name)
 
 
 def load_ranker(settings: Settings, question: str, *, on_download: OnDownload | None = None) -> Ranker:

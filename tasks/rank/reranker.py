@@ -33,6 +33,8 @@ def load_reranker(name: str, settings: Settings, on_download: OnDownload | None)
     classifier = load_classifier(name, settings, on_download)
     if classifier.is_reader:
         raise ModelError(f"The model {name} is a reader, not a reranker. Name it as answer.model.")
+    if classifier.is_embedder:
+        raise ModelError(f"The model {name} is an embedder, not a reranker. Name it as rank.embedder.")
     if len(classifier.labels) > 2:
         raise ModelError(
             f"The model {name} is not a reranker: it has the labels {', '.join(classifier.labels[:5])}. "

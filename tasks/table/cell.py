@@ -6,7 +6,7 @@ from citewatch.models.table import Cell
 from citewatch.text.questions import Question
 
 _OF_NO_ANSWER = ("no_answer", "nothing_relevant")
-_MORE_TELLING = ("subject_not_found", "too_unsure", "only_old_pages")
+_MORE_TELLING = ("subject_not_found", "needs_calculation", "too_unsure", "only_old_pages")
 
 
 def unaskable(question: str, fault: Gap) -> Cell:
@@ -21,7 +21,10 @@ def cell_from(report: Report, question: Question) -> Cell:
         is_failed = report.status == "failed" or any(each.state == "pending" for each in report.searches)
         status = "failed" if is_failed else "no_evidence"
         return Cell(question=report.question, status=status, gaps=gaps, nearest=report.nearest[:1])
+    only = report.answers[0] if len(report.answers) == 1 and not report.conflicts else None
     return Cell(
+        value=only.value if only else None,
+        span=only.span if only else None,
         question=report.question,
         status="conflicting" if report.conflicts else "answered",
         text=None if report.conflicts else _text(report, question),

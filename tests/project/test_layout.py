@@ -10,13 +10,13 @@ from prefect import Flow
 from tests.support.project import ROOT
 
 BASE = {"causes", "models", "errors", "version"}
-LIBRARIES = {"http", "inference", "judge", "lang", "llm", "text"}
+LIBRARIES = {"http", "inference", "judge", "lang", "llm", "text", "values"}
 MAY_IMPORT = {
     **{f"src/citewatch/{name}": BASE | LIBRARIES | {"settings"} for name in sorted(LIBRARIES)},
     "src/citewatch/causes": BASE,
     "src/citewatch/models": BASE,
     "src/citewatch/settings": BASE | {"settings"},
-    "src/citewatch/report": BASE | {"report", "text"},
+    "src/citewatch/report": BASE | {"report", "text", "values"},
     "src/citewatch/orchestration": BASE | {"orchestration"},
     "storage": BASE | {"storage"},
     "tasks": BASE | LIBRARIES | {"tasks", "settings", "orchestration"},

@@ -7,7 +7,7 @@ import pytest
 
 from citewatch.text.facts import read_values
 from citewatch.text.markets import find_markets
-from citewatch.text.units import LONGEST_NAME, UNITS
+from citewatch.values.units import LONGEST_NAME, UNITS
 
 
 @pytest.mark.parametrize(

@@ -116,6 +116,10 @@ GAPS = {
     "nothing_relevant": Wording("None of the pages that were read was judged to bear on the question."),
     "no_answer": Wording("Pages on the subject were read, but no sentence in them answers the question."),
     "too_unsure": Wording("Some text came near, but none surely answers."),
+    "needs_calculation": Wording(
+        "No source states this figure: it has to be calculated, which needs a language model (llm.model). "
+        "The nearest text has the figures that it may start from."
+    ),
     "subject_not_found": Wording("No page that was read says anything of {subject}."),
     "only_old_pages": Wording(
         "The question is about now ({as_of}), and only an older page answers it, of {day}. "

@@ -9,6 +9,13 @@ def rerankers(settings: Settings) -> list[str]:
     return _names(settings.rank.model, ENGLISH, MULTILINGUAL)
 
 
+def embedders(settings: Settings) -> list[str]:
+    from citewatch.inference.embedder import ENGLISH, MULTILINGUAL
+
+    is_off = settings.rank.embedder == "auto" and settings.rank.model != "auto"
+    return [] if is_off else _names(settings.rank.embedder, ENGLISH, MULTILINGUAL)
+
+
 def readers(settings: Settings) -> list[str]:
     from citewatch.tasks.answer.reader import ENGLISH
 

@@ -1,10 +1,10 @@
-"""The graph of BERT, RoBERTa and XLM-RoBERTa with a head that classifies or marks an answer."""
+"""The graph of BERT, RoBERTa and XLM-RoBERTa with a head that classifies or marks an answer, or with none."""
 
 from typing import Any
 
 from onnx import ModelProto
 
-from citewatch.inference.folder import is_reader
+from citewatch.inference.folder import is_embedder, is_reader
 from citewatch.inference.graph import Graph, Weights
 
 
@@ -15,14 +15,17 @@ def build(config: dict[str, Any], weights: Weights, *, int8: bool = True) -> Mod
         raise ValueError("only absolute position embeddings are supported")
     graph = Graph(weights, int8=int8)
     is_bert = config["model_type"] == "bert"
-    base = "bert" if is_bert else "roberta"
+    base = "" if is_embedder(config) else "bert." if is_bert else "roberta."
+    classifies = not (is_reader(config) or is_embedder(config))
     # RoBERTa numbers its positions from just after the padding token's id.
-    x = _embeddings(graph, config, f"{base}.embeddings", 0 if is_bert else config["pad_token_id"] + 1)
+    x = _embeddings(graph, config, f"{base}embeddings", 0 if is_bert else config["pad_token_id"] + 1)
     layers = config["num_hidden_layers"]
     for number in range(layers):
         # A classifier's head reads the first token alone, so the last layer computes no other.
-        wanted = _first_token(graph, x) if number == layers - 1 and not is_reader(config) else x
-        x = _layer(graph, config, f"{base}.encoder.layer.{number}", wanted, x)
+        wanted = _first_token(graph, x) if number == layers - 1 and classifies else x
+        x = _layer(graph, config, f"{base}encoder.layer.{number}", wanted, x)
+    if is_embedder(config):
+        return graph.model(graph.op("LpNormalization", graph.op("ReduceMean", x, axes=[1], keepdims=0)))
     if is_reader(config):
         return graph.model(graph.linear(x, "qa_outputs", exact=True))
     dense, out = (

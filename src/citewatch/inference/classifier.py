@@ -1,4 +1,4 @@
-"""A model that reads two texts together and gives a logit for each of its labels, or for each token."""
+"""A model that reads two texts together and gives a logit for each label or token, or one text and its vector."""
 
 import os
 import shutil
@@ -11,7 +11,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from citewatch.inference.errors import ModelError
-from citewatch.inference.folder import FILES, is_reader, is_whole, local_folder, read_config
+from citewatch.inference.folder import FILES, is_embedder, is_reader, is_whole, local_folder, read_config
 from citewatch.inference.hub import OnDownload, cached_files
 from citewatch.inference.prepare import graph_folder, prepare
 from citewatch.settings.root import Settings
@@ -40,7 +40,7 @@ class PairClassifier:
         config = read_config(folder, str(folder))
         labels = config.get("id2label", {"0": "LABEL_0", "1": "LABEL_1"})
         self.labels: list[str] = [labels[number] for number in sorted(labels, key=int)]
-        self.is_reader = is_reader(config)
+        self.is_reader, self.is_embedder = is_reader(config), is_embedder(config)
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.padding = None
         # RoBERTa's table of positions has two rows that no token uses.
@@ -63,8 +63,8 @@ class PairClassifier:
 
         return np.array(self.outputs(pairs), dtype=np.float32).reshape(len(pairs), len(self.labels))
 
-    def outputs(self, pairs: Sequence[tuple[str, str]]) -> "list[NDArray[np.float32]]":
-        """All that the model gives for each pair, flat."""
+    def outputs(self, pairs: Sequence[tuple[str, str] | str]) -> "list[NDArray[np.float32]]":
+        """All that the model gives for each pair or lone text, flat."""
         with ThreadPoolExecutor(min(MAX_THREADS, _cores())) as pool:
             return list(pool.map(self._run, pairs))
 
@@ -73,7 +73,7 @@ class PairClassifier:
         is_pair = isinstance(text, tuple)
         return len(self._tokenizer.encode(text, add_special_tokens=is_pair, encode_special_tokens=True).ids)
 
-    def _run(self, pair: tuple[str, str]) -> "NDArray[np.float32]":
+    def _run(self, pair: tuple[str, str] | str) -> "NDArray[np.float32]":
         import numpy as np
 
         # A page that spells out [SEP] is still only text.

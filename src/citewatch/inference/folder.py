@@ -59,6 +59,11 @@ def is_reader(config: dict[str, Any]) -> bool:
     return any(str(name).endswith("ForQuestionAnswering") for name in config.get("architectures") or ())
 
 
+def is_embedder(config: dict[str, Any]) -> bool:
+    """Whether it has no head, and so gives a text's vector."""
+    return any(str(name).endswith("Model") for name in config.get("architectures") or ())
+
+
 def read_config(folder: Path, name: str) -> dict[str, Any]:
     try:
         config = json.loads((folder / "config.json").read_bytes())

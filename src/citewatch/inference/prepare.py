@@ -63,5 +63,5 @@ def _build(source: Path, name: str) -> bytes:
     except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
         raise ModelError(
             f"The model {name} cannot be used ({error}). "
-            "It must be a complete sequence classifier, such as a cross-encoder, or an extractive reader."
+            "It must be a complete cross-encoder or other sequence classifier, an extractive reader or an embedder."
         ) from error

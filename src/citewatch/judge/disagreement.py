@@ -18,9 +18,9 @@ from citewatch.text.answer_names import answer_name
 from citewatch.text.concepts import FAMILY, exclude_each_other, of_family
 from citewatch.text.facts import Value, agree
 from citewatch.text.markets import find_markets
-from citewatch.text.quantities import Quantity
 from citewatch.text.scope import differ_in_scope, limits
 from citewatch.text.statements import ParsedStatement
+from citewatch.values.quantities import Quantity
 
 _FIXED = {"#length", "#width", "#height", "#depth", "#area", "#population", "#found", "#build"}
 _BEGINNINGS = {"#found", "#start", "#open"}

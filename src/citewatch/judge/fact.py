@@ -19,14 +19,14 @@ from citewatch.text.facts import (
     supported_by,
 )
 from citewatch.text.negation import is_negated, negations
-from citewatch.text.numerals import plain
 from citewatch.text.patterns import Pattern
-from citewatch.text.quantities import Quantity
 from citewatch.text.questions import Question
 from citewatch.text.scope import differ_in_scope, limits
 from citewatch.text.statements import ParsedStatement
 from citewatch.text.terms import content_terms, fold, terms
 from citewatch.text.wording import wording
+from citewatch.values.numerals import plain
+from citewatch.values.quantities import Quantity
 
 Relation = Literal["same", "differs", "unrelated"]
 

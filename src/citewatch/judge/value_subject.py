@@ -8,9 +8,9 @@ from citewatch.text.concepts import FAMILY
 from citewatch.text.facts import Value
 from citewatch.text.names import are_namesakes
 from citewatch.text.patterns import Pattern
-from citewatch.text.quantities import Quantity
 from citewatch.text.scripts import UP_TO_KATAKANA
 from citewatch.text.statements import ParsedStatement
+from citewatch.values.quantities import Quantity
 
 _ATTRIBUTION = lang.pattern("<owners.attribution>")
 _VERB, _PREPOSITION = "<owners.verbs>", "<owners.prepositions>"

@@ -38,12 +38,26 @@ class Conflict(Record):
     """The rival short answers, where the claims give any."""
 
 
+class FigureValue(Record):
+    """An answer that is one figure."""
+
+    number: float
+    """Full size and signed: 6140000000 for `$6,140` under "In millions"."""
+    unit: str | None = None
+    """`%`, a currency's code or a unit of measure."""
+    period: str | None = None
+    """In the page's words."""
+
+
 class PartAnswer(Record):
     """The answer to one part of the question."""
 
     question: str
     text: str | None = None
-    """A few words of its first claim. None where the answer is a passage, a list or steps."""
+    """A few words of its first claim, or its figure whole. None where the answer is a passage, a list or steps."""
+    value: FigureValue | None = None
+    span: tuple[int, int] | None = None
+    """Where a table's figure stands in the stored text that the first claim cites."""
     confidence: float
     """The measured chance, from 0 to 1, that an answer with this score is right."""
     claims: list[int]

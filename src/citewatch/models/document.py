@@ -22,6 +22,10 @@ class Document(Record):
     recipe: str
     media_type: str
     title: str | None = None
+    subject: str | None = None
+    """The company or body whose report it is, as its cover names it."""
+    period: str | None = None
+    """The time that it reports on, in its cover's words."""
     published_at: str | None = None
     """An ISO 8601 date, if the page states one."""
     modified_at: str | None = None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from datetime import date, datetime
 from typing import Any, Literal
 
-from citewatch.models.answer import Claim, Conflict, Gap, NearestText
+from citewatch.models.answer import Claim, Conflict, FigureValue, Gap, NearestText
 from citewatch.models.base import Record
 from citewatch.models.changes import Changes
 from citewatch.models.report import Usage
@@ -62,6 +62,9 @@ class Cell(Record):
     status: CellStatus
     text: str | None = None
     """The short answer, or the quote where the answer is a passage. None unless the cell is answered."""
+    value: FigureValue | None = None
+    span: tuple[int, int] | None = None
+    """As in an answer."""
     confidence: float | None = None
     claims: list[Claim] = []
     conflicts: list[Conflict] = []

@@ -101,8 +101,8 @@ def _figure(answer: StandingAnswer) -> Figure | None:
 @lru_cache(maxsize=4096)
 def _figure_in(text: str) -> Figure | None:
     from citewatch.text.facts import read_values
-    from citewatch.text.quantities import Quantity
-    from citewatch.text.units import base_unit_name
+    from citewatch.values.quantities import Quantity
+    from citewatch.values.units import base_unit_name
 
     match read_values(text):
         case [Quantity() as only]:

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from citewatch import lang
-from citewatch.text.dates import Date, Day, Time, find_dates
 from citewatch.text.names import OPENERS, Mentions, Name, find_names
-from citewatch.text.numerals import plain
 from citewatch.text.patterns import Pattern
-from citewatch.text.quantities import Quantity, find_quantities
 from citewatch.text.scripts import KATAKANA, LONG_VOWEL
+from citewatch.values.dates import Date, Day, Time, find_dates
+from citewatch.values.numerals import plain
+from citewatch.values.quantities import Quantity, find_quantities
 
 _NOT_PROSE = Pattern(r"https?://[!-~]+|\[\d{1,3}\]")
 _VERSION = lang.pattern(

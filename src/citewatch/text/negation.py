@@ -1,8 +1,8 @@
 """Words that turn a statement into its opposite."""
 
 from citewatch import lang
-from citewatch.text.numerals import lower, plain
 from citewatch.text.scripts import FIRST_KANA, has_kana
+from citewatch.values.numerals import lower, plain
 
 _IDIOMS = r"\b<spaced negation.idioms>|<unspaced negation.idioms>"
 _ANYWHERE = lang.pattern(f"{_IDIOMS}|(?P<word><whole negation.words>)")

@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import pairwise
 
 from citewatch import lang
-from citewatch.text.numerals import KANJI, ORDINAL_WORDS, plain, read_number
 from citewatch.text.patterns import any_of
 from citewatch.text.terms import stem
+from citewatch.values.numerals import KANJI, ORDINAL_WORDS, plain, read_number
 
 _SERIES = "<spaced series.nouns>"
 _CARDINALS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"

@@ -8,7 +8,6 @@ from citewatch import lang
 from citewatch.text.concepts import key_terms, of_family
 from citewatch.text.facts import Value, read_values, without_values
 from citewatch.text.languages import language_of
-from citewatch.text.quantities import Quantity
 from citewatch.text.query import QueryTerms
 from citewatch.text.question_form import WHEN, Shape, form_of, shape_of
 from citewatch.text.question_parts import compared_sides, split_question
@@ -16,7 +15,8 @@ from citewatch.text.scripts import A_PARTICLE
 from citewatch.text.subject import Subject, subject_in
 from citewatch.text.terms import fold
 from citewatch.text.timing import Timing, timing_of, today
-from citewatch.text.units import currencies
+from citewatch.values.quantities import Quantity
+from citewatch.values.units import currencies
 
 PEOPLE = frozenset(lang.words("words.people"))
 _MEASURED_IN = {

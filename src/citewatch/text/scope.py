@@ -5,12 +5,12 @@ from collections import defaultdict
 from typing import Literal, NamedTuple
 
 from citewatch import lang
-from citewatch.text.dates import Date
 from citewatch.text.facts import Value, Version, agree, read_values
 from citewatch.text.markets import find_markets, market_at
-from citewatch.text.numerals import plain
 from citewatch.text.patterns import Pattern
-from citewatch.text.quantities import Quantity
+from citewatch.values.dates import Date
+from citewatch.values.numerals import plain
+from citewatch.values.quantities import Quantity
 
 
 def _before(words: str) -> Pattern:

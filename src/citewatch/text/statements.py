@@ -13,9 +13,9 @@ from citewatch.text.facts import Value, agree, read_names, read_values, without_
 from citewatch.text.names import Name
 from citewatch.text.negation import is_negated
 from citewatch.text.patterns import Pattern
-from citewatch.text.quantities import Quantity
 from citewatch.text.questions import Question
 from citewatch.text.sentences import sentence_spans
+from citewatch.values.quantities import Quantity
 
 _COUNTED = Pattern(r"(?:[ -](?!(?:in|on|at|as|for|to|by|per|and|or|with|from|since|when)\b)[^\W\d]+){1,3}")
 # `grew by 3,000` and `200 m longer` give a difference, and `3 km from` a distance.

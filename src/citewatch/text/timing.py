@@ -6,11 +6,11 @@ from typing import NamedTuple
 from citewatch import lang
 from citewatch.models.base import now
 from citewatch.models.document import Document
-from citewatch.text.dates import Date
 from citewatch.text.facts import Value
 from citewatch.text.names import capitalised_runs
 from citewatch.text.question_form import Shape
 from citewatch.text.terms import fold
+from citewatch.values.dates import Date
 
 FRESH_DAYS = 21
 _LATEST = lang.pattern("<whole timing.latest>")

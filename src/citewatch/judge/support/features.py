@@ -14,7 +14,7 @@ from citewatch.judge.support.veto import veto
 from citewatch.models.parts import LABEL_SEPARATOR
 from citewatch.text.clauses import Part, parts_of, states_one_fact
 from citewatch.text.facts import read_values
-from citewatch.text.quantities import Quantity
+from citewatch.values.quantities import Quantity
 
 _DIGITS = re.compile(r"\d+")
 # Beyond these log odds, a model is no more often right.

@@ -5,9 +5,9 @@ import re
 from citewatch import lang
 from citewatch.text.concepts import key_terms
 from citewatch.text.facts import Value, Version, agree, missing_values, read_values, supported_by
-from citewatch.text.quantities import Quantity
 from citewatch.text.scripts import KATAKANA, LONG_VOWEL
 from citewatch.text.terms import content_terms, is_unspaced
+from citewatch.values.quantities import Quantity
 
 _WORDS_AFTER = re.compile(r"(?: [A-Za-z][A-Za-z-]*){1,3}")
 _WORD_BEFORE = re.compile(r"([A-Za-z]{3,}) $")

@@ -4,8 +4,8 @@ from citewatch.judge.support.figures import could_replace, is_adverb, is_article
 from citewatch.judge.support.premise import Objection, Premise
 from citewatch.models.urls import page_url
 from citewatch.text.facts import Value, missing_values, read_values
-from citewatch.text.quantities import Quantity
 from citewatch.text.reference_marks import URL
+from citewatch.values.quantities import Quantity
 
 
 def veto(claim: str, premise: Premise) -> Objection | None:

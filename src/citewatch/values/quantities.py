@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from citewatch import lang
-from citewatch.text.numerals import KANJI, NUMBER, ORDINAL_WORDS, Number, lower, read_number
 from citewatch.text.patterns import Pattern, any_of
 from citewatch.text.scripts import FIRST_THAI_BLOCK
-from citewatch.text.units import LONGEST_NAME, Unit, currencies, currency_prefixes, unit_named
+from citewatch.values.numerals import KANJI, NUMBER, ORDINAL_WORDS, Number, lower, read_number
+from citewatch.values.units import LONGEST_NAME, Unit, currencies, currency_prefixes, unit_named
 
 Hedge = Literal["", "about", "over", "under"]
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from citewatch import lang
 from citewatch.text.cldr import month_names
-from citewatch.text.numerals import KANJI, read_number
 from citewatch.text.patterns import Pattern, any_of
 from citewatch.text.scripts import FIRST_THAI, THAI_LETTERS
+from citewatch.values.numerals import KANJI, read_number
 
 _LATIN_LANGUAGES = tuple(lang.words("dates.locale"))
 _ERAS = {name: int(first) - 1 for first, names in lang.table("eras").items() for name in names}

@@ -1,0 +1,1 @@
+"""Figures, dates, units and arithmetic: what code can check without judging language."""

@@ -1,0 +1,94 @@
+"""The time that a figure is for: a year, a day, or a part of a year."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from citewatch import lang
+from citewatch.text.facts import read_values
+from citewatch.values.dates import Date, Day
+from citewatch.values.numerals import plain
+
+_PARTS = {
+    name: lang.pattern(f"<whole year_parts.{name}>", re.IGNORECASE)
+    for name in ("q1", "q2", "q3", "q4", "nine_months", "half", "quarter")
+}
+_FISCAL = lang.pattern(r"(?<![A-Za-z])<periods.fiscal_short> ?'?(?P<year>(?:19|20)?\d\d)(?!\d)")
+# A footnote's number may cling to a year, and `2019/20` ends in the second.
+_YEAR = re.compile(r"(?<![\d.,$€£¥])(?P<year>(?:19|20)\d\d)(?:/(?P<next>\d\d))?(?![\d%]|[.,]\d)")
+FRAMING = lang.pattern("<whole periods.framing>", re.IGNORECASE)
+_FROM_ITS_START = lang.pattern("<periods.named_by_start>")
+# A year that ends by March mostly lies in the one before.
+EARLY_MONTHS = (1, 2, 3)
+
+Fit = Literal["same", "unsaid", "other"]
+
+
+class Period(NamedTuple):
+    text: str
+    years: frozenset[int] = frozenset()
+    days: tuple[Day, ...] = ()
+    """Those that name a month."""
+    part: str = ""
+    """Of a year: a name under `year_parts` in `lang/`."""
+
+    def fit(self, other: "Period | None", fiscal_lag: int = 0) -> Fit:
+        """Whether a figure for `other` is one for this period. A quarter's is none for its year.
+
+        `fiscal_lag` is 1 where the year that ends in February 2025 is called 2024.
+        """
+        if other is None:
+            return "unsaid"
+        lag = 0 if self.days else 1 if _FROM_ITS_START.search(self.text) else fiscal_lag
+        ends_early = any(day.month in EARLY_MONTHS for day in other.days)
+        years = {year - lag * ends_early for year in other.years}
+        if self.years and years and self.years.isdisjoint(years):
+            return "other"
+        if self.days and other.days and not any(_same_day(a, b) for a in self.days for b in other.days):
+            return "other"
+        if other.part and not _same_part(self.part, other.part) and (self.part or not self.days):
+            return "other"
+        is_said = (years or not self.years) and (other.part or other.days or not self.part)
+        return "same" if is_said else "unsaid"
+
+
+@lru_cache(maxsize=8192)
+def period_in(text: str) -> Period | None:
+    """All that `text` says of time, with `text` as its words."""
+    words = plain(text)
+    days = [day for value in read_values(text) if isinstance(value, Date) for day in value.readings]
+    years = {day.year for day in days if day.year and day.year > 1800}
+    for match in _YEAR.finditer(words):
+        if match["next"] and int(match["next"]) == (int(match["year"]) + 1) % 100:
+            years |= {int(match["year"]) + 1}
+        years |= {int(match["year"])}
+    years |= {_full_year(match["year"]) for match in _FISCAL.finditer(words)}
+    part = next((name for name, pattern in _PARTS.items() if pattern.search(words)), "")
+    with_month = tuple(day for day in days if day.month)
+    return Period(text, frozenset(years), with_month, part) if years or with_month or part else None
+
+
+@lru_cache(maxsize=8192)
+def without_period(text: str) -> str:
+    """What is left of `text` when its dates, years, quarters and the words that frame them are blanked."""
+    words = plain(text)
+    for value in read_values(text):
+        if isinstance(value, Date):
+            words = words[: value.start] + " " * len(value.text) + words[value.end :]
+    for pattern in (_FISCAL, *_PARTS.values(), FRAMING):
+        words = pattern.sub(" ", words)
+    return " ".join(_YEAR.sub(" ", words).split())
+
+
+def _full_year(digits: str) -> int:
+    year = int(digits)
+    return year if year > 99 else year + (2000 if year < 70 else 1900)
+
+
+def _same_day(one: Day, other: Day) -> bool:
+    return one.month == other.month and (not one.day or not other.day or one.day == other.day)
+
+
+def _same_part(one: str, other: str) -> bool:
+    """`Three months ended` does not say which quarter."""
+    return one == other or ("quarter" in (one, other) and one[:1] == other[:1] == "q")

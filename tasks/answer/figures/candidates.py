@@ -1,0 +1,208 @@
+"""The figures that a question may mean, each with what the fitted score weighs."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from citewatch.inference.embedder import Embedder
+from citewatch.models.document import Source
+from citewatch.tasks.answer.figures.asked import AskedFigure
+from citewatch.tasks.answer.figures.naming import Word, matches, naming_of
+from citewatch.tasks.rank.bm25 import idf
+from citewatch.values.cells import CellFigure, FigureRow, Figures, figures_of
+from citewatch.values.periods import Period, period_in
+
+MOST_ROWS = 40
+# A sheet longer than this is looked up by its keys, which the sentences' picker does.
+LARGEST_DOCUMENT = 40_000
+_TELLING_DIGITS = 3
+
+
+class FigureCandidate(NamedTuple):
+    source: Source
+    row: FigureRow
+    figure: CellFigure
+    features: dict[str, float]
+
+
+class _Tables:
+    """What is worked out once for a document."""
+
+    def __init__(self, figures: Figures) -> None:
+        self.figures = figures
+        self.rows = figures.rows if len(figures.document.cells) <= LARGEST_DOCUMENT else []
+
+    @cached_property
+    def holders(self) -> Counter[str]:
+        return Counter(word.stem for row in self.rows for word in naming_of(row.name).words)
+
+    @cached_property
+    def repeats(self) -> Counter[str]:
+        """In how many tables each figure's digits stand. A report repeats its main figures."""
+        text = self.figures.document.text
+        places = {(_digits(text[c.start : c.end]), row.table) for row in self.rows for c in row.cells}
+        return Counter(digits for digits, _ in places if len(digits.strip("0")) >= _TELLING_DIGITS)
+
+    def weight(self, word: Word) -> float:
+        return 1 + idf(max(1, self.holders[word.stem]), len(self.rows) + 1) / 4
+
+
+_tables = lru_cache(maxsize=32)(_Tables)
+
+
+def gather_figures(
+    asked: AskedFigure, source: Source, embedder: Callable[[], Embedder | None]
+) -> list[FigureCandidate]:
+    """Those of the rows that share most with the question. None is for another period than it gives."""
+    tables = _tables(figures_of(source.document))
+    fits = [(_promise(asked, tables, row), row) for row in tables.rows]
+    rows = [row for fit, row in sorted(fits, key=lambda each: -each[0])[:MOST_ROWS] if fit]
+    candidates = [
+        FigureCandidate(source, row, figure, _features(asked, tables, row, figure) | time)
+        for row in rows
+        for figure, time in _in_period(asked, tables.figures, row)
+    ]
+    if candidates and (model := embedder()):
+        _add_meaning(asked, candidates, model)
+    _add_standing(candidates)
+    return candidates
+
+
+def _section(row: FigureRow) -> str:
+    """The innermost label that names anything."""
+    return next((label for label in reversed(row.labels[-2:]) if naming_of(label).words), "")
+
+
+def _promise(asked: AskedFigure, tables: _Tables, row: FigureRow) -> float:
+    words, name = asked.naming.words, naming_of(row.name)
+    mine, theirs = matches(words, name.words)
+    headers = dict.fromkeys(header for cell in row.cells for header in cell.headers)
+    near = [matches(words, naming_of(text).words)[0] for text in (_section(row), *headers)]
+    if not any(mine) and name.words and not (asked.naming.is_whole and name.is_whole):
+        return 0.0
+    found = [max(fits) for fits in zip(mine, *near, strict=True)]
+    is_total = asked.naming.is_whole and name.is_whole
+    recall = _share(tables, words, found)
+    return (
+        recall + _share(tables, name.words, theirs) + 0.1 * name.is_whole if any(found) or is_total else 0.0
+    )
+
+
+def _in_period(
+    asked: AskedFigure, figures: Figures, row: FigureRow
+) -> Iterator[tuple[CellFigure, dict[str, float]]]:
+    own, wanted = figures.of(row), asked.period
+    years = [year for figure in own if figure.period for year in figure.period.years]
+    for figure in own:
+        period = figure.period
+        if wanted is None:
+            is_old = bool(period and period.years and max(period.years) < max(years))
+            yield figure, {"earlier": float(is_old), "part_of_year": float(bool(period and period.part))}
+        elif (fit := wanted.fit(period, figures.fiscal_lag)) != "other":
+            said = _years(period) | _years(period_in(row.name))
+            is_in_labels = any(wanted.fit(period_in(label)) == "same" for label in row.labels)
+            yield (
+                figure,
+                {
+                    "period_same": float(fit == "same"),
+                    "period_unsaid": float(fit == "unsaid" and not is_in_labels),
+                    "years_unmatched": float(len(wanted.years) > 1 and not wanted.years <= said),
+                    "years_unasked": float(len(said) > max(1, len(wanted.years))),
+                },
+            )
+
+
+def _years(period: Period | None) -> frozenset[int]:
+    return period.years if period else frozenset()
+
+
+def _features(asked: AskedFigure, tables: _Tables, row: FigureRow, figure: CellFigure) -> dict[str, float]:
+    words, name, section = asked.naming.words, naming_of(row.name), naming_of(_section(row))
+    column = naming_of(" ".join(naming_of(header).text for header in figure.headers))
+    in_name, of_name = matches(words, name.words)
+    in_column, of_column = matches(words, column.words)
+    in_section, of_section = matches(words, section.words)
+    asides = [word for text in (row.name, *figure.headers) for word in naming_of(text).asides]
+    in_asides = matches(words, asides)[0]
+    in_labels = matches(words, [word for label in row.labels for word in naming_of(label).words])[0]
+    own = [max(fits) for fits in zip(in_name, in_column, in_section, in_asides, strict=True)]
+    anywhere = [max(fits) for fits in zip(own, in_labels, strict=True)]
+    lacking = {word.text for word, fit in zip(words, anywhere, strict=True) if not fit}
+    is_percentage = figure.unit == "%"
+    unexplained = [word for word, fit in zip(words, own, strict=True) if not fit and word in asked.operations]
+    digits = _digits(tables.figures.document.text[figure.start : figure.end])
+    return {
+        "recall": _share(tables, words, own),
+        "recall_anywhere": _share(tables, words, anywhere),
+        "recall_in_name": _share(tables, words, in_name),
+        "words_lacking": min(3, len(lacking)) / 2,
+        "precision": _share(tables, name.words, of_name),
+        "name_unasked": min(4, of_name.count(0)) / 2,
+        "head_unasked": float(bool(of_name) and not of_name[-1]),
+        "is_exact": float(all(own) and all(of_name) and all(of_column)),
+        "unnamed": float(not name.words),
+        "column_unasked": 1 - _share(tables, column.words, of_column),
+        "column_asked": float(any(of_column)),
+        "section_unasked": (1 - _share(tables, section.words, of_section)) * (len(section.words) <= 4),
+        "total": float(name.is_whole),
+        "total_asked": float(asked.naming.is_whole and (name.is_whole or column.is_whole)),
+        "total_lacking": float(asked.naming.is_whole and not (name.is_whole or column.is_whole)),
+        "total_column": float(column.is_whole),
+        "percentage_unasked": float(is_percentage and not asked.wants_percentage),
+        "percentage_lacking": float(asked.wants_percentage and not is_percentage),
+        "repeats": math.log(max(1, tables.repeats[digits])),
+        "stranger": float(bool(asked.strangers & lacking)),
+        "operation": float(bool(unexplained)),
+    }
+
+
+def _add_meaning(asked: AskedFigure, candidates: Sequence[FigureCandidate], model: Embedder) -> None:
+    """The embedder's view of each row's name, alone and after its section, and of the words that differ."""
+    names = [naming_of(each.row.name).text for each in candidates]
+    placed = [
+        f"{naming_of(_section(each.row)).text[-60:]} {name}".strip()
+        for each, name in zip(candidates, names, strict=True)
+    ]
+    alone, in_place = (model.similarities(asked.naming.text, texts) for texts in (names, placed))
+    best = max(*alone, *in_place)
+    for each, own, with_section in zip(candidates, alone, in_place, strict=True):
+        name = naming_of(each.row.name).words
+        mine, theirs = matches(asked.naming.words, name)
+        lacking = [word.text for word, fit in zip(asked.naming.words, mine, strict=True) if not fit]
+        unasked = [word.text for word, fit in zip(name, theirs, strict=True) if not fit]
+        swapped = model.similarities(" ".join(lacking), [" ".join(unasked)])[0] if lacking and unasked else 0
+        each.features.update(
+            meaning=own,
+            meaning_in_section=with_section,
+            meaning_gap=max(own, with_section) - best,
+            reworded=max(0.0, swapped - 0.3) * 2,
+        )
+
+
+def _add_standing(candidates: Sequence[FigureCandidate]) -> None:
+    """Of the figures that go by one name, the whole is the largest."""
+
+    def kind(each: FigureCandidate) -> object:
+        names = frozenset(word.concept or word.stem for word in naming_of(each.row.name).words)
+        return names, each.figure.unit == "%", _years(each.figure.period)
+
+    largest: dict[object, Decimal] = {}
+    for each in candidates:
+        largest[kind(each)] = max(abs(each.figure.number), largest.get(kind(each), Decimal(0)))
+    for each in candidates:
+        each.features["smaller_namesake"] = float(abs(each.figure.number) < largest[kind(each)])
+
+
+def _share(tables: _Tables, words: Sequence[Word], fits: Sequence[float]) -> float:
+    """1 if there are no words."""
+    weights = [tables.weight(word) for word in words]
+    return (
+        sum(weight * fit for weight, fit in zip(weights, fits, strict=True)) / sum(weights) if words else 1.0
+    )
+
+
+def _digits(text: str) -> str:
+    return "".join(filter(str.isdecimal, text))

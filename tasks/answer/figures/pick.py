@@ -1,0 +1,122 @@
+"""The figure that answers a question, or the figures that it would have to be worked out from.
+
+`python -m benchmarks.fit_figures` writes the weights.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from citewatch.models.document import Source
+from citewatch.tasks.answer.figures.asked import asked_of
+from citewatch.tasks.answer.figures.candidates import FigureCandidate, gather_figures
+from citewatch.tasks.answer.score import Weights, chance, fitted_weights, weighed
+from citewatch.tasks.rank.ranker import Ranker
+from citewatch.text.questions import Question
+from citewatch.values.cells import CellFigure
+
+# These say that the question wants more than the figure, and not that it is about another row.
+OF_A_CALCULATION = ("operation", "years_unmatched")
+_OTHERS_NEAR_BEST = 3.0
+_INPUTS_ROW_FITS = 0.5
+
+
+class ScoredFigure(NamedTuple):
+    candidate: FigureCandidate
+    score: float
+
+
+class FigurePick(NamedTuple):
+    best: FigureCandidate
+    confidence: float
+    floor: float
+    agreeing: Sequence[FigureCandidate] = ()
+    rivals: Sequence[FigureCandidate] = ()
+    """The best of each other page that would answer alone, with the same figure and with another."""
+    inputs: Sequence[FigureCandidate] = ()
+    """Rows that the question names, if it asks for something that has to be calculated from them."""
+
+    @property
+    def answers(self) -> bool:
+        return self.confidence >= self.floor and not self.inputs
+
+
+def pick_figure(part: Question, sources: Iterable[Source], ranker: Ranker) -> FigurePick | None:
+    """None if no row of figures has a word of the question."""
+    candidates = figure_candidates(part, sources, ranker)
+    if not candidates:
+        return None
+    weights = fitted_weights("figures+embedder" if "meaning" in candidates[0].features else "figures")
+    scored = in_order(candidates, weights)
+    best = scored[0].candidate
+    if any(best.features.get(name) for name in OF_A_CALCULATION):
+        named = [
+            each.candidate for each in scored if each.candidate.features["precision"] >= _INPUTS_ROW_FITS
+        ]
+        if inputs := [each for each in named if not each.features["stranger"]]:
+            return FigurePick(best, 0.0, weights.floor, inputs=inputs)
+    others = [
+        own[0].candidate
+        for own in _by_page(scored)[1:]
+        if own[0].score >= scored[0].score - _OTHERS_NEAR_BEST and _confidence(own, weights) >= 0.5
+    ]
+    agreeing = [each for each in others if is_same_figure(each.figure, best.figure)]
+    rivals = [each for each in others if _disputes(each, best)]
+    # A page that disputes it is shown doing so, and makes the reading of this one no less sure.
+    disputing = {each.source.candidate_id for each in rivals}
+    undisputed = [each for each in scored if each.candidate.source.candidate_id not in disputing]
+    return FigurePick(best, _confidence(undisputed, weights), weights.floor, agreeing, rivals)
+
+
+def figure_candidates(part: Question, sources: Iterable[Source], ranker: Ranker) -> list[FigureCandidate]:
+    """If a document is the named subject's own, no other has a say."""
+    if part.shape not in ("fact", "list") or part.form == "name" or part.kinds & {"date", "version"}:
+        return []
+    asked = [(asked_of(part, source), source) for source in sources]
+    owned = [(each, source) for each, source in asked if each.is_owners]
+    return [
+        candidate
+        for each, source in owned or asked
+        for candidate in gather_figures(each, source, lambda: ranker.embedder_for(part.text))
+    ]
+
+
+def in_order(candidates: Sequence[FigureCandidate], weights: Weights) -> list[ScoredFigure]:
+    scored = (ScoredFigure(each, weighed(each.features, weights.choice)) for each in candidates)
+    return sorted(scored, key=lambda each: -each.score)
+
+
+def confidence_features(scored: Sequence[ScoredFigure]) -> dict[str, float]:
+    """The first one's own, and its share of the score together with the cells that have the same figure."""
+    best = scored[0]
+    odds = [math.exp(each.score - best.score) for each in scored]
+    same = sum(
+        own
+        for own, each in zip(odds, scored, strict=True)
+        if is_same_figure(each.candidate.figure, best.candidate.figure)
+    )
+    return best.candidate.features | {"constant": 1.0, "share": same / sum(odds)}
+
+
+def is_same_figure(one: CellFigure, other: CellFigure) -> bool:
+    """At the coarser one's rounding. A statement prints in brackets what a summary prints as spent."""
+    is_alike = (one.unit == "%") == (other.unit == "%")
+    return is_alike and abs(abs(one.number) - abs(other.number)) <= max(one.step, other.step) / 2
+
+
+def _confidence(scored: Sequence[ScoredFigure], weights: Weights) -> float:
+    return chance(weighed(confidence_features(scored), weights.confidence))
+
+
+def _by_page(scored: Sequence[ScoredFigure]) -> list[list[ScoredFigure]]:
+    pages: dict[str, list[ScoredFigure]] = {}
+    for each in scored:
+        pages.setdefault(each.candidate.source.candidate_id, []).append(each)
+    return list(pages.values())
+
+
+def _disputes(one: FigureCandidate, other: FigureCandidate) -> bool:
+    mine, theirs = one.figure, other.figure
+    is_same_time = not (mine.period and theirs.period) or mine.period.fit(theirs.period) != "other"
+    is_same_unit = not (mine.unit and theirs.unit) or mine.unit == theirs.unit
+    return is_same_time and is_same_unit and not is_same_figure(mine, theirs)
