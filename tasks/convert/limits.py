@@ -12,6 +12,8 @@ MAX_LINKS = 1000
 MAX_TITLE = 300
 MAX_QUOTED = 300
 """Of what the cause of a refusal quotes from the file or its parser."""
+MOST_SLOWDOWN = 20
+"""However busy the machine, a file gets at most this many times `convert.timeout` by the clock."""
 WORKER_MEMORY = 750_000_000
 WORKER_KEPT_MEMORY = 150_000_000
 """A worker that has grown past this is replaced after its job, which gives the memory back."""

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
-from threading import Condition, Event, Timer
+from threading import Condition, Event, Thread
 from typing import IO, Self, TypeVar, cast
 
 from citewatch.causes import Cause
@@ -19,6 +19,7 @@ from citewatch.models.units import format_duration
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert.content import Refusal
 from citewatch.tasks.convert.converter import convert
+from citewatch.tasks.convert.limits import MOST_SLOWDOWN
 from citewatch.tasks.convert.reading import Converted, read
 
 T = TypeVar("T")
@@ -28,6 +29,7 @@ _MOST_DEFAULT_WORKERS = 4
 # bodies, or when one has waited this long for the first.
 FEW_BODIES = 12
 _PATIENCE_SECONDS = 1.0
+_WATCH_SECONDS = 0.25
 _BROKEN_PIPE = (OSError, EOFError, ValueError, pickle.UnpicklingError)
 
 
@@ -143,14 +145,12 @@ class _Worker:
         self._is_warm = False
 
     def run(self, job: Callable[[], T], timeout: timedelta) -> T | Cause:
-        late = Event()
-        deadline = Timer(timeout.total_seconds(), self._give_up, [late])
-        deadline.daemon = True
+        done, late = Event(), Event()
         is_spent = True
         try:
             if not self._is_warm:
                 self._is_warm = pickle.load(self._replies) == "ready"
-            deadline.start()
+            Thread(target=self._watch, args=(timeout.total_seconds(), done, late), daemon=True).start()
             pickle.dump((job, timeout.total_seconds()), self._jobs)
             self._jobs.flush()
             result, is_spent = pickle.load(self._replies)
@@ -160,7 +160,7 @@ class _Worker:
                 return Cause.of("convert_timeout", limit=format_duration(timeout))
             return Cause.of("converter_stopped")
         finally:
-            deadline.cancel()
+            done.set()
             if is_spent or late.is_set():
                 self.kill()
 
@@ -176,6 +176,22 @@ class _Worker:
         with suppress(OSError):  # Part of a job may be left unsent.
             self._jobs.close()
 
-    def _give_up(self, late: Event) -> None:
-        late.set()
-        self.kill()
+    def _watch(self, seconds: float, done: Event, late: Event) -> None:
+        """Kills a worker that has worked for so long, or done nothing for so long. A busy machine is neither."""
+        started = time.monotonic()
+        if done.wait(min(seconds, _WATCH_SECONDS)):  # Most jobs are over by then, and need no psutil.
+            return
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(self._process.pid)
+            first = used = sum(process.cpu_times()[:2])
+            last_worked = time.monotonic()
+            while not done.wait(_WATCH_SECONDS):
+                before, used, now = used, sum(process.cpu_times()[:2]), time.monotonic()
+                if used > before:
+                    last_worked = now
+                if max(used - first, now - last_worked, (now - started) / MOST_SLOWDOWN) >= seconds:
+                    late.set()
+                    self.kill()
+                    return

@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from threading import Thread
 
 from citewatch.models.parts import Body
-from citewatch.tasks.convert.limits import WORKER_KEPT_MEMORY, WORKER_MEMORY
+from citewatch.tasks.convert.limits import MOST_SLOWDOWN, WORKER_KEPT_MEMORY, WORKER_MEMORY
 from citewatch.tasks.convert.reading import attempt, read
 from citewatch.tasks.convert.route import HTML
 
@@ -19,7 +19,7 @@ if sys.platform != "win32":
     import resource
 
 Job = tuple[Callable[[], object], float]
-"""What to call, and the seconds allowed."""
+"""What to call, and the seconds of processor time allowed."""
 
 _GRACE_SECONDS = 2
 # A page makes thousands of objects and hardly a cycle, so the usual 700 has the collector run in vain.
@@ -59,7 +59,8 @@ def _receive(jobs: SimpleQueue[Job]) -> None:
 def _stop_after(seconds: float) -> None:
     """The kernel ends an orphan that is stuck in C code, where no other thread can run."""
     if sys.platform != "win32":
-        signal.alarm(min(round(seconds), 10**8))
+        signal.setitimer(signal.ITIMER_PROF, min(seconds, 10**8))
+        signal.alarm(min(round(MOST_SLOWDOWN * seconds), 10**8))
 
 
 def _limit_memory() -> None:

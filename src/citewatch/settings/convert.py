@@ -12,6 +12,6 @@ class ConvertSettings(Section):
     """`[convert]`"""
 
     timeout: TimeLimit = timedelta(seconds=30)
-    """For one file."""
+    """Processor time for one file."""
     passage_size: int = Field(default=600, ge=100, le=4000)
     """The longest passage, in characters; half of it in scripts without spaces."""

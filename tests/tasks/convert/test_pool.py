@@ -2,12 +2,14 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import psutil
 import pytest
 
 from citewatch.settings.convert import ConvertSettings
-from citewatch.tasks.convert.pool import FEW_BODIES, ConverterPool
+from citewatch.tasks.convert.content import Refusal
+from citewatch.tasks.convert.pool import FEW_BODIES, ConverterPool, in_worker
 from tests.support.pdfs import assemble
 from tests.tasks.convert.reading import article, body, conversion
 
@@ -103,6 +105,18 @@ def test_a_stalling_file_frees_the_cpu_and_costs_only_itself(pool):
     assert "convert.timeout" in result.detail
     assert not is_running(pool.process)
     assert pool.convert(body(article()), PATIENT).outcome == "ok"
+
+
+def test_time_spent_waiting_for_the_processor_does_not_count():
+    # As on a busy machine, it gets a little work done now and then, for over twice the limit.
+    job = "import time\nfor _ in range(25): time.sleep(0.1); sum(range(200_000))"
+    assert in_worker(partial(exec, job, {}), ConvertSettings(timeout="1s")) is None
+
+
+def test_a_worker_that_sleeps_is_ended():
+    with pytest.raises(Refusal) as refusal:
+        in_worker(partial(time.sleep, 600), ConvertSettings(timeout="0.3s"))
+    assert refusal.value.cause.code == "convert_timeout"
 
 
 def test_a_worker_that_dies_costs_only_its_file(pool):
