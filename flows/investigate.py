@@ -52,7 +52,7 @@ def run_rounds(
         states = evidence(name_of(states), opaque(states), opaque(cache), opaque(fetches), shared).states
         followed = follow_up(shared, [state for state in for_each("answer", states, answer) if state])
         for state in followed:
-            if not state.queue.unread:
+            if not state.goes_on:
                 settle(state)
-        states = [state for state in followed if state.queue.unread]
+        states = [state for state in followed if state.goes_on]
     return findings

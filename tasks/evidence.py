@@ -11,6 +11,7 @@ from citewatch.orchestration.task import opaque, task
 from citewatch.tasks import review as reviewing
 from citewatch.tasks.answer.assemble import nearest_texts
 from citewatch.tasks.answer.fields import labelled_fact
+from citewatch.tasks.answer.figures.pick import pick_figure
 from citewatch.tasks.answer.reader import Reader
 from citewatch.tasks.answer.task import pick_answer
 from citewatch.tasks.rank import ranker as ranking
@@ -38,7 +39,12 @@ def review_pages(
         return ReviewedPages()
     decisions = decisions or {}
     labelling, about = _pages_that_label_it(question, sources)
-    needs_models = for_chat or not about or labelling != about
+    figures = [pick for part in question.parts if (pick := pick_figure(part, sources, ranker))]
+    is_settled = (
+        question.subject.is_given and len(question.parts) == 1 and any(pick.settles for pick in figures)
+    )
+    needs_models = for_chat or not (is_settled or (about and labelling == about))
+    labelling = labelling.union(*(pick.pages for pick in figures))
     ranker = ranker if needs_models else ranker.without_model()
     ranked = rank(opaque(question), opaque(sources), ranker)
     automatic = [
@@ -108,7 +114,9 @@ def picked(question: Question, reviewed: ReviewedPages, ranker: Ranker, reader: 
 def concluded(question: Question, reviewed: ReviewedPages, found: Answer) -> Answer:
     """`found`, if it is sure enough. Without a claim, the best passages show what there was."""
     sources, subject = {each.retrieval.retrieval_id: each for each in reviewed.sources}, question.subject
-    if subject.is_given and any(answer.confidence < LEAST_FOR_A_CELL for answer in found.answers):
+    if subject.is_given and any(
+        answer.confidence is not None and answer.confidence < LEAST_FOR_A_CELL for answer in found.answers
+    ):
         best = found.claims[0].citations[0]
         nearest = nearest_texts([(sources[best.retrieval_id], best.start, best.end)])
         return Answer(nearest=nearest, gaps=[Gap.of("too_unsure"), *found.gaps])
@@ -116,6 +124,6 @@ def concluded(question: Question, reviewed: ReviewedPages, found: Answer) -> Ans
         return found
     if subject.is_given and sources and not reviewed.passages:
         named = " and ".join(name.text for name in subject.names)
-        return Answer(gaps=[Gap.of("subject_not_found", subject=named)])
+        return found.replace(gaps=[Gap.of("subject_not_found", subject=named), *found.gaps])
     passages = ((sources[each.retrieval_id], each.start, each.end) for each in reviewed.passages)
     return found.replace(nearest=nearest_texts(passages))

@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from citewatch.llm.chat import Chat
 from citewatch.llm.failure import ChatError
 from citewatch.llm.messages import Messages, array_of, data_line, strict_object
 from citewatch.models.answer import Answer, Gap
 from citewatch.models.base import Record
-from citewatch.text.terms import content_terms
+from citewatch.models.document import Source
+from citewatch.text.terms import content_terms, terms
 
 MAX_QUERIES = 4
 MAX_QUERY_LENGTH = 200
@@ -47,7 +48,12 @@ class _Proposal(Record):
 
 def split_question(question: str, chat: Chat) -> list[PlannedQuery] | Gap:
     """A query for each part of the question; at least one."""
-    queries = _propose(Messages(_SPLIT, f"Question: {question}"), chat, _terms(question), asked=[])
+    queries = _propose(
+        Messages(_SPLIT, f"Question: {question}"),
+        chat,
+        lambda query: allowed_query(query, question),
+        asked=[],
+    )
     if isinstance(queries, Gap):
         return queries
     if not queries:
@@ -59,7 +65,7 @@ def split_question(question: str, chat: Chat) -> list[PlannedQuery] | Gap:
 
 
 def follow_up_queries(
-    question: str, answer: Answer, asked: Sequence[str], chat: Chat
+    question: str, answer: Answer, asked: Sequence[str], chat: Chat, sources: Sequence[Source] = ()
 ) -> list[PlannedQuery] | Gap:
     """New queries for the answer's gaps and conflicts or, if it has neither, for the question itself."""
     wanted = _terms(question)
@@ -71,21 +77,25 @@ def follow_up_queries(
     notes = {"known": facts, "open": leads, "asked": asked[-_MAX_NOTES:]}
     lines = [data_line(**{kind: text[:_MAX_NOTE_LENGTH]}) for kind, texts in notes.items() for text in texts]
     user = "\n".join(["<notes>", *lines, "</notes>", f"Question: {question}"])
-    queries = _propose(Messages(_FOLLOW_UP, user), chat, wanted.union(*map(_terms, facts)), asked)
+    queries = _propose(
+        Messages(_FOLLOW_UP, user), chat, lambda query: allowed_query(query, question, facts, sources), asked
+    )
     if isinstance(queries, Gap):
         return queries
     return [PlannedQuery(query=query, led_by=_nearest(query, leads)) for query in queries]
 
 
-def _propose(messages: Messages, chat: Chat, known: set[str], asked: Sequence[str]) -> list[str] | Gap:
+def _propose(
+    messages: Messages, chat: Chat, allowed: Callable[[str], str | None], asked: Sequence[str]
+) -> list[str] | Gap:
     try:
         proposal = chat.ask(messages, "queries", _SCHEMA, _Proposal)
     except ChatError as error:
         return error.gap
     seen = [_terms(query) for query in asked]
     queries: list[str] = []
-    for query in map(_plain, proposal.queries):
-        if len(queries) < MAX_QUERIES and _allowed(query, known) and _terms(query) not in seen:
+    for query in filter(None, map(allowed, proposal.queries)):
+        if len(queries) < MAX_QUERIES and _terms(query) not in seen:
             seen.append(_terms(query))
             queries.append(query)
     return queries
@@ -96,11 +106,21 @@ def _plain(query: str) -> str:
     return "".join(filter(str.isprintable, " ".join(words)))
 
 
-def _allowed(query: str, known: set[str]) -> bool:
-    if len(query) > MAX_QUERY_LENGTH or _STEERING.search(query):
-        return False
+def allowed_query(
+    proposed: str, question: str, read: Iterable[str] = (), sources: Iterable[Source] = ()
+) -> str | None:
+    """In plain form, if enough of its words are the question's or were `read`.
+
+    A page could ask the model to search for what a local file says. So beside one, each word must be the question's.
+    """
+    query = _plain(proposed)
     words = _terms(query)
-    return bool(words) and len(words & known) >= _KNOWN_SHARE * len(words)
+    if not words or len(query) > MAX_QUERY_LENGTH or _STEERING.search(query):
+        return None
+    if any(source.retrieval.url.startswith("file:") for source in sources):
+        return query if set(terms(query)) <= set(terms(question)) else None
+    known = _terms(question).union(*map(_terms, read))
+    return query if len(words & known) >= _KNOWN_SHARE * len(words) else None
 
 
 def _nearest(query: str, leads: list[str]) -> str:

@@ -54,7 +54,13 @@ def plan_follow_ups(state: QuestionState, chat: "Chat | None", limit: int) -> Pl
 
     searches = state.queue.searches
     asked = list(dict.fromkeys(search.query for search in searches if search.query))
-    texts, gaps = _proposed(follow_up_queries(state.inquiry.question, opaque(state.answer), asked, chat))
+    texts: dict[str, str | None] = {
+        text: "the model's look" for text in state.conversation.searches if text not in asked
+    }
+    gaps: list[Gap] = []
+    if not state.conversation.searches:
+        answer, sources = opaque(state.answer), opaque(state.reviewed.sources)
+        texts, gaps = _proposed(follow_up_queries(state.inquiry.question, answer, asked, chat, sources))
     return _within_limit(state.inquiry, state.engines, texts, gaps, limit, spent=len(searches))
 
 
@@ -80,6 +86,8 @@ def stop_reasons(run: RunContext, state: QuestionState) -> list[Gap] | None:
     settings, answer = run.settings, state.answer
     if state.awaits_review:
         return []
+    if state.conversation.searches and state.rounds < state.inquiry.depth and run.seconds_left > 0:
+        return None
     if run.seconds_left <= 0:
         return [Gap.of("time_limit", limit=format_duration(settings.limits.time))]
     # A model's failure is a gap too, but not one that more pages could close.

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from citewatch.flows.steps.candidate_queue import CandidateQueue
 from citewatch.models.answer import Answer, Gap
+from citewatch.models.conversation import Conversation
 from citewatch.models.evidence import ReviewedPages
 from citewatch.models.inquiry import Inquiry
 from citewatch.text.questions import Question
@@ -24,6 +25,7 @@ class QuestionState:
     queue: CandidateQueue = field(default_factory=CandidateQueue)
     reviewed: ReviewedPages = field(default_factory=ReviewedPages)
     answer: Answer = field(default_factory=Answer)
+    conversation: Conversation = field(default_factory=Conversation)
     gaps: Sequence[Gap] = ()
     """Of the research itself, one for each reason. The answer has its own."""
     rounds: int = 0
@@ -52,11 +54,20 @@ class QuestionState:
     def awaits_review(self) -> bool:
         return bool(self.queue.undecided) and not self.accepts_undecided
 
+    @property
+    def goes_on(self) -> bool:
+        """It has pages to read, or a model that asked for a search has yet to answer."""
+        return bool(self.queue.unread or self.conversation.searches)
+
     def with_gaps(self, gaps: Iterable[Gap]) -> Self:
         return self.replace(gaps=list({gap.reason: gap for gap in [*self.gaps, *gaps]}.values()))
 
     def before_review(self) -> Self:
         """The state from which the last round runs again, with what people have decided since."""
         return self.replace(
-            reviewed=ReviewedPages(), answer=Answer(), rounds=self.rounds - 1, has_selected=True
+            reviewed=ReviewedPages(),
+            answer=Answer(),
+            conversation=Conversation(),
+            rounds=self.rounds - 1,
+            has_selected=True,
         )

@@ -51,6 +51,7 @@ def build_report(
         rejected=answer.rejected,
         conflicts=answer.conflicts,
         gaps=list({(gap.reason, gap.detail): gap for gap in gaps}.values()),
+        steps=answer.steps,
         usage=_usage(run, models, state, retrievals, spent or Usage()),
     )
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from citewatch.judge.fact import says_all_of
 from citewatch.models.answer import Answer, Claim, Conflict, Gap, NearestText, PartAnswer
 from citewatch.models.document import Source
+from citewatch.tasks.answer.figures.value import ShortAnswer
 from citewatch.tasks.answer.independent import count_sources
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.tasks.cite import cite
@@ -24,7 +25,7 @@ class PartResult(NamedTuple):
     part: Question
     quotes: Sequence[Quote] = ()
     """The best one, or all the rows or highlights that make up the answer. Empty if there is no answer."""
-    short: str | None = None
+    short: ShortAnswer = ShortAnswer()
     confidence: float = 0.0
     agreeing: Sequence[Quote] = ()
     """They give the same short answer."""
@@ -35,6 +36,7 @@ class PartResult(NamedTuple):
     nearest: Sequence[Quote] = ()
     too_old: Sequence[Quote] = ()
     """They would answer, were the question not about now."""
+    needs_calculation: bool = False
 
 
 def assemble(results: Sequence[PartResult]) -> Answer:
@@ -54,7 +56,7 @@ def assemble(results: Sequence[PartResult]) -> Answer:
         answers.append(
             PartAnswer(
                 question=question,
-                text=result.short,
+                **result.short._asdict(),
                 confidence=round(result.confidence, 3),
                 claims=numbers,
                 complete=not cut,
@@ -65,7 +67,7 @@ def assemble(results: Sequence[PartResult]) -> Answer:
         )
         if result.rivals:
             sides = [numbers[0], *(_claim_for(quote, claims) for quote, _ in result.rivals)]
-            shorts = [short for short in (result.short, *(short for _, short in result.rivals)) if short]
+            shorts = [short for short in (result.short.text, *(short for _, short in result.rivals)) if short]
             conflicts.append(
                 Conflict(topic=question, claims=sorted(set(sides)), answers=list(dict.fromkeys(shorts)))
             )
@@ -110,7 +112,7 @@ def _add_support(result: PartResult, numbers: list[int], claims: list[Claim]) ->
         elif room and _covering(quote, claims, partly=True) is None:
             room -= 1
             number = _claim_for(quote, claims)
-            numbers += [number] * (is_agreeing or not result.short)
+            numbers += [number] * (is_agreeing or not result.short.text)
     return confirming
 
 
@@ -159,4 +161,6 @@ def _why_unanswered(result: PartResult, *, is_partial: bool) -> list[Gap]:
         (quote.source.document.published_at for quote in result.too_old),
     )
     gaps = [Gap.of("only_old_pages", as_of=as_of, day=str(day)) for day in days]
+    if result.needs_calculation:
+        gaps.append(Gap.of("needs_calculation"))
     return [*gaps, Gap.of("unanswered_part", part=result.part.text)] if is_partial else gaps

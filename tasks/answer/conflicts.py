@@ -81,10 +81,13 @@ def find_conflicts(question: Question, answer: Answer, evidence: Evidence) -> An
     """A language model's `answer` with each claim's scope, the sentences that dispute it, and only real conflicts."""
     claims = [claim.replace(scope=claim.scope or scope_of(claim.text)) for claim in answer.claims]
     conflicts = [conflict for conflict in answer.conflicts if _is_real(conflict, claims, question)]
+    # The inputs of a result answer other questions than this one.
+    inputs = {number for claim in claims for number in claim.premises}
     for part in question.parts:
         quoted = [
             (number, side)
             for number, claim in enumerate(claims)
+            if claim.kind == "stated" and number not in inputs
             for cited in claim.citations
             for side in _sides(part, evidence.sources[cited.retrieval_id], cited.start, cited.end)
         ]

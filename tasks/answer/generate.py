@@ -1,57 +1,113 @@
-"""Asking the language model for an answer. Nothing in its draft is trusted yet."""
+"""Asking the language model for an answer, or where it wants to look. Nothing in its draft is trusted yet."""
+
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BeforeValidator
 
 from citewatch.llm.chat import Chat
-from citewatch.llm.failure import ChatError
-from citewatch.llm.messages import array_of, or_null, strict_object
+from citewatch.llm.failure import ChatError, PromptTooLongError
+from citewatch.llm.messages import Messages, array_of, or_null, strict_object, text_of
 from citewatch.models.answer import Gap
 from citewatch.models.base import Record
-from citewatch.tasks.answer.prompt import Prompt
 
-_TEXT = {"type": "string"}
+MAX_LOOKS = 6
+MAX_CLAIMS = 30
+MAX_CITATIONS = 8
+MAX_GAPS = 8
+
+T = TypeVar("T")
+_Listed = Annotated[list[T], BeforeValidator(lambda given: [] if given is None else given)]
+
+# The bounds keep a small model from running on.
 _NUMBER = {"type": "integer"}
-_CITATION = strict_object(passage=_NUMBER, quote=_TEXT)
-_CLAIM = strict_object(text=_TEXT, scope=or_null(_TEXT), citations=array_of(_CITATION))
-_CONFLICT = strict_object(topic=_TEXT, claims=array_of(_NUMBER))
-_ANSWER = strict_object(part=_NUMBER, text=or_null(_TEXT), claims=array_of(_NUMBER))
+_NUMBERS = array_of(_NUMBER, MAX_CLAIMS)
+_TOOL: dict[str, Any] = {"type": "string", "enum": ["find", "outline", "read", "search"]}
+_LOOK = strict_object(tool=_TOOL, text=text_of(200), source=or_null(_NUMBER))
+_INPUT = strict_object(name=text_of(40), figure=text_of(60), claim=_NUMBER)
+_CLAIM = strict_object(
+    text=text_of(600),
+    scope=or_null(text_of(120)),
+    citations=array_of(strict_object(passage=_NUMBER, quote=text_of(400)), MAX_CITATIONS),
+    premises=_NUMBERS,
+    calculation=or_null(strict_object(formula=text_of(400), inputs=array_of(_INPUT, 24))),
+)
 SCHEMA = strict_object(
-    claims=array_of(_CLAIM), answers=array_of(_ANSWER), conflicts=array_of(_CONFLICT), gaps=array_of(_TEXT)
+    look=array_of(_LOOK, MAX_LOOKS),
+    claims=array_of(_CLAIM, MAX_CLAIMS),
+    answers=array_of(strict_object(part=_NUMBER, text=or_null(text_of(100)), claims=_NUMBERS), 12),
+    conflicts=array_of(strict_object(topic=text_of(200), claims=_NUMBERS), 4),
+    gaps=array_of(text_of(240), MAX_GAPS),
 )
 
 
 # These records ask less than the schema does, since not every server enforces it.
+class DraftLook(Record):
+    tool: str = "find"
+    text: str | int | None = None
+    source: int | str | None = None
+
+
 class DraftCitation(Record):
     passage: int | str | None = None
     quote: str = ""
 
 
+class DraftInput(Record):
+    name: str = ""
+    figure: str | int | float = ""
+    claim: int | None = None
+
+
+class DraftCalculation(Record):
+    formula: str = ""
+    inputs: _Listed[DraftInput] = []
+
+
 class DraftClaim(Record):
     text: str
     scope: str | None = None
-    citations: list[DraftCitation] = []
+    citations: _Listed[DraftCitation] = []
+    premises: _Listed[int] = []
+    calculation: DraftCalculation | None = None
+
+    @property
+    def rests_on(self) -> list[int]:
+        inputs = self.calculation.inputs if self.calculation else []
+        return [*(each.claim for each in inputs if each.claim is not None), *self.premises]
+
+    @property
+    def is_worked(self) -> bool:
+        return bool(self.premises or (self.calculation and self.calculation.formula))
 
 
 class DraftAnswer(Record):
     part: int | str | None = None
     text: str | int | float | None = None
-    claims: list[int] = []
+    claims: _Listed[int] = []
 
 
 class DraftConflict(Record):
     topic: str = ""
-    claims: list[int] = []
+    claims: _Listed[int] = []
 
 
 class Draft(Record):
-    claims: list[DraftClaim]
-    answers: list[DraftAnswer] | None = None
-    conflicts: list[DraftConflict] = []
-    gaps: list[str] = []
+    look: _Listed[DraftLook] = []
+    claims: _Listed[DraftClaim] = []
+    answers: _Listed[DraftAnswer] = []
+    conflicts: _Listed[DraftConflict] = []
+    gaps: _Listed[str] = []
+
+    def model_post_init(self, _: object) -> None:
+        if not self.model_fields_set:
+            raise ValueError("It has none of an answer's fields.")
 
 
-def generate(prompt: Prompt, chat: Chat) -> Draft | Gap:
-    if not prompt.passages:
-        return Gap.of("prompt_too_small")
+def generate(messages: Messages, chat: Chat) -> Draft | Gap | None:
+    """None if the server turned out to take only shorter prompts, which `chat` now knows."""
     try:
-        return chat.ask(prompt.messages, "answer", SCHEMA, Draft)
+        return chat.ask(messages, "answer", SCHEMA, Draft)
+    except PromptTooLongError:
+        return None
     except ChatError as error:
         return error.gap

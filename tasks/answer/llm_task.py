@@ -3,7 +3,7 @@
 from citewatch.models.answer import Gap
 from citewatch.orchestration.task import task
 from citewatch.tasks import plan
-from citewatch.tasks.answer import build, prompt, written
+from citewatch.tasks.answer import build, looking, written
 from citewatch.tasks.answer import generate as generating
 
 
@@ -11,9 +11,9 @@ def _failure(reply: object) -> str | None:
     return reply.detail if isinstance(reply, Gap) else None
 
 
-build_prompt = task("build prompt")(prompt.build_prompt)
+open_conversation = task("choose passages")(written.open_conversation)
+look = task("look", "{asked.tool}: {asked.text!s:.80}")(looking.look)
 generate = task("generate", failure=_failure)(generating.generate)
 build_answer = task("verify")(build.build_answer)
-score_answers = task("score answers")(written.score_answers)
 split_question = task("split question", failure=_failure)(plan.split_question)
 follow_up_queries = task("plan follow-ups", failure=_failure)(plan.follow_up_queries)

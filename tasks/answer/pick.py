@@ -6,9 +6,12 @@ from citewatch.judge.sections import sections_about
 from citewatch.models.answer import Answer, Gap
 from citewatch.models.evidence import Evidence
 from citewatch.tasks.answer.assemble import MOST_NEAREST, PartResult, assemble
-from citewatch.tasks.answer.candidates import AnswerModels, gather_candidates, with_capitals
+from citewatch.tasks.answer.candidates import AnswerCandidate, AnswerModels, gather_candidates, with_capitals
 from citewatch.tasks.answer.conflicts import find_rivals, is_of_another_time, side_of
 from citewatch.tasks.answer.features import agrees
+from citewatch.tasks.answer.figures.pick import pick_figure
+from citewatch.tasks.answer.figures.result import as_result, better_of
+from citewatch.tasks.answer.figures.value import cell_holding, whole
 from citewatch.tasks.answer.overview import highlights
 from citewatch.tasks.answer.quotes import Quote, quote_at
 from citewatch.tasks.answer.reader import Reader
@@ -27,6 +30,7 @@ from citewatch.text.question_form import VERBS_OF_HAVING
 from citewatch.text.question_parts import lacks_a_side
 from citewatch.text.questions import Question
 from citewatch.text.terms import content_terms
+from citewatch.values.cells import figures_of
 
 MOST_PARTS = 12
 # How far behind the best a quote may score, and still be given beside it or before it.
@@ -40,20 +44,24 @@ def pick_answer(question: Question, evidence: Evidence, ranker: Ranker, reader: 
     def answered(part: Question) -> PartResult:
         if part.timing.window is not None:
             part = part.spelt_as(with_capitals(part.text, evidence.passages))
-        return _decide(part, evidence, *scored_candidates(part, question, evidence, ranker, reader))
+        figure = pick_figure(part, evidence.sources.values(), ranker)
+        if figure and figure.settles:
+            return as_result(part, figure)
+        scored = scored_candidates(part, question, evidence, ranker, reader)
+        return better_of(figure, _decide(part, evidence, *scored))
 
     results = []
     for part in question.parts[:MOST_PARTS]:
-        whole = answered(part)
+        entire = answered(part)
         # `Pride and Prejudice` is no pair, so a sentence that has both names comes first.
-        sides = [] if whole.has_every_word else [answered(side) for side in part.sides]
+        sides = [] if entire.has_every_word else [answered(side) for side in part.sides]
         if sides and all(side.quotes for side in sides):
             results += sides
-        elif sides and whole.quotes and lacks_a_side(part.text, whole.quotes[0].text):
+        elif sides and entire.quotes and lacks_a_side(part.text, entire.quotes[0].text):
             # One side's figure does not say which is greater.
-            results.append(PartResult(whole.part, nearest=whole.quotes))
+            results.append(PartResult(entire.part, nearest=entire.quotes))
         else:
-            results.append(whole)
+            results.append(entire)
     found = assemble(results)
     unasked = (
         Gap.of("too_many_parts", limit=MOST_PARTS, part=part.text) for part in question.parts[MOST_PARTS:]
@@ -82,7 +90,18 @@ def answerable(part: Question, scored: Sequence[Scored]) -> list[Scored]:
         if not part.timing.is_too_old(each.candidate.age)
         and each.candidate.words.time != "other"
         and _is_inside(part, each.candidate.quote)
+        and not _is_another_periods(part, each.candidate)
     ]
+
+
+def _is_another_periods(part: Question, candidate: AnswerCandidate) -> bool:
+    """A row has the year that is asked for, and its short answer may still be the next column's."""
+    quote, short = candidate.quote, candidate.short
+    if not (part.period and short and quote.is_row):
+        return False
+    figure = cell_holding(short, quote.source, quote.sentence_start, quote.end)
+    lag = figures_of(quote.source.document).fiscal_lag
+    return figure is not None and part.period.fit(figure.period, lag) == "other"
 
 
 def _is_inside(part: Question, quote: Quote) -> bool:
@@ -126,7 +145,7 @@ def _decide(part: Question, evidence: Evidence, scored: list[Scored], weights: W
     return PartResult(
         part,
         rows or [first.quote],
-        short=first.short,
+        short=whole(first.short, first.quote.source, first.quote.sentence_start, first.quote.end),
         confidence=max(weights.floor, confidence_in(best, part, usable, weights)),
         agreeing=[each.candidate.quote for each in others if agrees(first, each.candidate)],
         beside=[] if rows else beside,

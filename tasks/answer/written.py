@@ -1,71 +1,76 @@
-"""A language model's verified answers, scored as picked ones are, and put in the order of the report."""
+"""The start and the end of a language model's answer: what it is shown first, and the order of its report."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from citewatch.judge.fact import same_answer
-from citewatch.models.answer import Answer, Citation, Claim, Conflict, PartAnswer
-from citewatch.models.evidence import Evidence
-from citewatch.tasks.answer.assemble import nearest_texts
-from citewatch.tasks.answer.candidates import AnswerCandidate
+from citewatch.judge.support.overlap import coverage
+from citewatch.models.answer import Answer, Claim, Conflict, PartAnswer
+from citewatch.models.conversation import Conversation
+from citewatch.models.document import Source
+from citewatch.models.evidence import Passage
+from citewatch.tasks.answer.figures.pick import pick_figure
+from citewatch.tasks.answer.gaps import find_gaps
 from citewatch.tasks.answer.independent import count_sources
-from citewatch.tasks.answer.pick import scored_candidates
-from citewatch.tasks.answer.reader import Reader
-from citewatch.tasks.answer.score import confidence_in
+from citewatch.tasks.answer.prompt import within_budget
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.text.marks import find_whole
 from citewatch.text.questions import Question
 
+_ROWS_SHOWN = 3
+_IS_REWORDED = 0.6
 
-def score_answers(
-    question: Question, written: Answer, evidence: Evidence, ranker: Ranker, reader: Reader | None
-) -> Answer:
-    """`written` with each answer's confidence and sources, and the text nearest to any part left open."""
 
-    parts = {part.text: part for part in question.parts}
+def open_conversation(
+    question: Question,
+    earlier: Conversation,
+    sources: Sequence[Source],
+    ranked: Sequence[Passage],
+    ranker: Ranker,
+) -> Conversation:
+    """With this round's sources and best passages. The rows that the question names go first."""
+    by_id = {source.retrieval.retrieval_id: source for source in sources}
+    picks = [pick for part in question.parts if (pick := pick_figure(part, sources, ranker))]
+    named = [each for pick in picks for each in ([pick.best] if pick.answers else pick.inputs[:_ROWS_SHOWN])]
+    rows = [Passage.of(each.source, each.source.document.span_at(each.row.start), 1.0) for each in named]
+    passages = {each.passage_id: each for each in (*rows, *ranked) if each.retrieval_id in by_id}
+    leading = (by_id[each.retrieval_id] for each in passages.values())
+    conversation = earlier.with_sources({id(each): each for each in (*leading, *sources)}.values())
+    conversation, numbers = conversation.numbering(within_budget(list(passages.values()), conversation))
+    return conversation.replace(ranked=numbers, searches=[])
 
-    def scored(answer: PartAnswer) -> PartAnswer:
-        part, cited = parts.get(answer.question, question), written.claims[answer.claims[0]].citations
-        candidates, weights = scored_candidates(part, question, evidence, ranker, reader)
-        # Each is judged alone: the model chose among them, so its rivals' scores say nothing against it.
-        confidences = (
-            confidence_in(each, part, [each], weights)
-            for each in candidates
-            if any(_overlaps(each.candidate, citation) for citation in cited)
-        )
+
+def mended(first: Answer, second: Answer) -> Answer:
+    """The second reply's answer, unless nothing is left of it. What the model gave up is still told as rejected."""
+    if not second.claims:
+        return first.replace(rejected=list(dict.fromkeys([*first.rejected, *second.rejected])))
+    restated = [claim.text for claim in second.claims] + [each.text for each in second.rejected]
+    restated = [text for text in restated if all(text != claim.text for claim in first.claims)]
+    dropped = [
+        each for each in first.rejected if all(coverage(each.text, text) < _IS_REWORDED for text in restated)
+    ]
+    return second.replace(rejected=[*dropped, *second.rejected])
+
+
+def finished(question: Question, written: Answer, sources: Mapping[str, Source]) -> Answer:
+    """With each answer's sources counted, its best claim first, and a gap for any part left open."""
+
+    def counted(answer: PartAnswer) -> PartAnswer:
+        # The inputs of one result do not confirm each other.
+        stated = [claim for claim in _agreeing(answer, written) if claim.kind == "stated"]
         quotes = (
-            (evidence.sources[each.retrieval_id].retrieval.url, each.quote)
-            for claim in _agreeing(answer, written)
-            for each in claim.citations
+            (sources[each.retrieval_id].retrieval.url, each.quote) for it in stated for each in it.citations
         )
-        confidence = round(max(confidences, default=weights.floor), 3)
-        return answer.replace(confidence=confidence, sources=count_sources(quotes))
+        return answer.replace(sources=max(1, count_sources(quotes)))
 
-    answered = {each.question for each in written.answers}
-    open_parts = (
-        [] if question.text in answered else [part for part in question.parts if part.text not in answered]
+    found = written.replace(
+        answers=[counted(each) for each in written.answers],
+        conflicts=[_in_the_answers_words(each, written.answers) for each in written.conflicts],
     )
-    near = (
-        each.candidate.quote
-        for part in open_parts
-        for each in scored_candidates(part, question, evidence, ranker, reader)[0]
-    )
-    return _best_first(
-        written.replace(
-            answers=[scored(each) for each in written.answers],
-            nearest=written.nearest or nearest_texts((each.source, each.start, each.end) for each in near),
-            conflicts=[_in_the_answers_words(each, written.answers) for each in written.conflicts],
-        )
-    )
-
-
-def _overlaps(candidate: AnswerCandidate, citation: Citation) -> bool:
-    quote = candidate.quote
-    # A sentence before the quote's own only names its subject, and was not what was scored.
-    return (
-        candidate.page == citation.retrieval_id
-        and quote.sentence_start < citation.end
-        and citation.start < quote.end
-    )
+    answered = {each.question for each in found.answers if found.claims[each.claims[0]].kind != "stated"}
+    gaps = [
+        gap for gap in find_gaps(question, found) if not (gap.cause and gap.cause.args["part"] in answered)
+    ]
+    return _best_first(found.replace(gaps=[*found.gaps, *gaps]))
 
 
 def _agreeing(answer: PartAnswer, written: Answer) -> list[Claim]:
@@ -89,8 +94,9 @@ def _in_the_answers_words(conflict: Conflict, answers: Sequence[PartAnswer]) -> 
 def _best_first(answer: Answer) -> Answer:
     """The first answer's best claim becomes the first of all."""
     order = list(dict.fromkeys([answer.answers[0].claims[0], *range(len(answer.claims))]))
+    places = {number: place for place, number in enumerate(order)}
     return answer.replace(
-        claims=[answer.claims[number] for number in order],
+        claims=[answer.claims[number].renumbered(places) for number in order],
         answers=[each.replace(claims=list(map(order.index, each.claims))) for each in answer.answers],
         conflicts=[each.replace(claims=sorted(map(order.index, each.claims))) for each in answer.conflicts],
     )

@@ -6,7 +6,7 @@ from citewatch.models.table import Cell
 from citewatch.text.questions import Question
 
 _OF_NO_ANSWER = ("no_answer", "nothing_relevant")
-_MORE_TELLING = ("subject_not_found", "needs_calculation", "too_unsure", "only_old_pages")
+_MORE_TELLING = ("subject_not_found", "needs_calculation", "llm_unsupported", "too_unsure", "only_old_pages")
 
 
 def unaskable(question: str, fault: Gap) -> Cell:
@@ -20,7 +20,9 @@ def cell_from(report: Report, question: Question) -> Cell:
             gaps = [gap for gap in gaps if gap.reason not in _OF_NO_ANSWER]
         is_failed = report.status == "failed" or any(each.state == "pending" for each in report.searches)
         status = "failed" if is_failed else "no_evidence"
-        return Cell(question=report.question, status=status, gaps=gaps, nearest=report.nearest[:1])
+        return Cell(
+            question=report.question, status=status, gaps=gaps, nearest=report.nearest[:1], steps=report.steps
+        )
     only = report.answers[0] if len(report.answers) == 1 and not report.conflicts else None
     return Cell(
         value=only.value if only else None,
@@ -28,10 +30,13 @@ def cell_from(report: Report, question: Question) -> Cell:
         question=report.question,
         status="conflicting" if report.conflicts else "answered",
         text=None if report.conflicts else _text(report, question),
-        confidence=min((each.confidence for each in report.answers), default=None),
+        confidence=min(
+            (each.confidence for each in report.answers if each.confidence is not None), default=None
+        ),
         claims=report.claims,
         conflicts=report.conflicts,
         gaps=report.gaps,
+        steps=report.steps,
     )
 
 

@@ -63,6 +63,7 @@ CANDIDATES = {
     "other_subjects": Wording(
         "it is about other subjects", "The page is about something else.", is_told=True
     ),
+    "cited_by_model": Wording("the language model cites it"),
     "labels_it": Wording("it labels what is asked"),
     "passage_fits": Wording("a passage {because}"),
     "no_passage_fits": Wording("no passage bears on the question; the best {because}"),

@@ -145,6 +145,10 @@ GAPS = {
     "no_entailment_model": Wording(
         "{notice}", "Sentences were checked by their words and figures, not by meaning."
     ),
+    "look_limit": Wording(
+        "The language model wanted to look further than limits.looks ({limit}), the tokens or the time allow.",
+        "The language model ran out of turns before it found an answer.",
+    ),
     "llm_refused": Wording("The language model refused to reply."),
     "llm_unsupported": Wording("The evidence bore none of the language model's claims."),
     "picked_instead": Wording(

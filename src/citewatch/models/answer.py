@@ -1,5 +1,8 @@
 """An answer: claims with their receipts, and what could not be claimed."""
 
+from collections.abc import Mapping
+from typing import Literal, Self
+
 from citewatch.causes import Cause
 from citewatch.models.base import Record
 
@@ -18,10 +21,50 @@ class Citation(Record):
     """The labels that the quote stands under, outermost first, in the page's own words."""
 
 
+class Input(Record):
+    """A figure that a calculation starts from."""
+
+    name: str
+    number: float
+    """Full size and signed. A date is the number of its day or its year, and `unit` says which."""
+    unit: str | None = None
+    claim: int
+    """The one that states it."""
+
+
+class Calculation(Record):
+    formula: str
+    inputs: list[Input]
+    result: float
+    """By our own arithmetic. A comparison that holds gives 1."""
+
+
 class Claim(Record):
     text: str
     scope: str | None = None
+    kind: Literal["stated", "calculated", "concluded"] = "stated"
+    """By a source, by our code from stated figures, or by a language model."""
+    premises: list[int] = []
+    """The claims that it rests on, if it is not stated. Its citations are theirs."""
+    calculation: Calculation | None = None
     citations: list[Citation]
+
+    def renumbered(self, places: Mapping[int, int]) -> Self:
+        """For a list in which each claim has moved to its place in `places`."""
+        worked = self.calculation
+        if worked:
+            worked = worked.replace(inputs=[each.replace(claim=places[each.claim]) for each in worked.inputs])
+        premises = list(dict.fromkeys(places[number] for number in self.premises))
+        return self.replace(premises=premises, calculation=worked)
+
+
+class Step(Record):
+    """Where a language model looked."""
+
+    tool: Literal["find", "outline", "read", "search"]
+    text: str
+    retrieval_id: str | None = None
+    """None if it looked in all the sources, or on the web."""
 
 
 class Rejected(Record):
@@ -58,8 +101,8 @@ class PartAnswer(Record):
     value: FigureValue | None = None
     span: tuple[int, int] | None = None
     """Where a table's figure stands in the stored text that the first claim cites."""
-    confidence: float
-    """The measured chance, from 0 to 1, that an answer with this score is right."""
+    confidence: float | None = None
+    """The measured chance, from 0 to 1, that an answer with this score is right. None for a language model's."""
     claims: list[int]
     complete: bool = True
     """False if a list was cut. A gap then says by how much."""
@@ -96,3 +139,4 @@ class Answer(Record):
     rejected: list[Rejected] = []
     conflicts: list[Conflict] = []
     gaps: list[Gap] = []
+    steps: list[Step] = []

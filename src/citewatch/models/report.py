@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import Literal
 
-from citewatch.models.answer import Claim, Conflict, Gap, NearestText, PartAnswer, Rejected
+from citewatch.models.answer import Claim, Conflict, Gap, NearestText, PartAnswer, Rejected, Step
 from citewatch.models.base import Record
 from citewatch.models.changes import Changes
 from citewatch.models.evidence import Passage
@@ -53,5 +53,7 @@ class Report(Record):
     rejected: list[Rejected] = []
     conflicts: list[Conflict] = []
     gaps: list[Gap] = []
+    steps: list[Step] = []
+    """Where a language model looked, in order."""
     changes: Changes | None = None
     usage: Usage = Usage()

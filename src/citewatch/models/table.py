@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from datetime import date, datetime
 from typing import Any, Literal
 
-from citewatch.models.answer import Claim, Conflict, FigureValue, Gap, NearestText
+from citewatch.models.answer import Claim, Conflict, FigureValue, Gap, NearestText, Step
 from citewatch.models.base import Record
 from citewatch.models.changes import Changes
 from citewatch.models.report import Usage
@@ -71,6 +71,7 @@ class Cell(Record):
     gaps: list[Gap] = []
     """If the cell is empty, the first says why."""
     nearest: list[NearestText] = []
+    steps: list[Step] = []
 
     @property
     def is_open(self) -> bool:

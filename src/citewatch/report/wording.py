@@ -79,7 +79,10 @@ def published(retrieval: Retrieval) -> str:
     return f"published {clip(retrieval.published_at, 40)}" if retrieval.published_at else "undated"
 
 
-def sureness(confidence: float) -> Label:
+def sureness(confidence: float | None) -> Label:
+    """A language model's answer has no measured confidence, only claims that passed."""
+    if confidence is None:
+        return Label("checked", "good")
     if confidence >= SURE:
         return Label("sure", "good")
     return Label("likely" if confidence >= LIKELY else "unsure", "warn")

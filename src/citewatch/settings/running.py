@@ -4,7 +4,7 @@ import re
 from datetime import timedelta
 from typing import Annotated
 
-from pydantic import AfterValidator, PositiveInt
+from pydantic import AfterValidator, NonNegativeInt, PositiveInt
 
 from citewatch.models.units import Duration, TimeLimit
 from citewatch.settings.section import Section
@@ -24,6 +24,8 @@ class LimitSettings(Section):
     searches: PositiveInt = 60
     tokens: PositiveInt = 100_000
     time: TimeLimit = timedelta(minutes=15)
+    looks: NonNegativeInt = 4
+    """The turns in which a language model may look further before it answers."""
     table_searches: PositiveInt = 1000
     """For a whole table, each time that it is started or resumed."""
 

@@ -15,6 +15,7 @@ from citewatch.text.scripts import A_PARTICLE
 from citewatch.text.subject import Subject, subject_in
 from citewatch.text.terms import fold
 from citewatch.text.timing import Timing, timing_of, today
+from citewatch.values.periods import Period, period_in
 from citewatch.values.quantities import Quantity
 from citewatch.values.units import currencies
 
@@ -48,6 +49,11 @@ class Question:
     @cached_property
     def query(self) -> QueryTerms:
         return QueryTerms(self.text, self.language)
+
+    @cached_property
+    def period(self) -> Period | None:
+        """The years, days or quarter that it names."""
+        return period_in(self.text)
 
     @cached_property
     def parts(self) -> list["Question"]:

@@ -4,13 +4,13 @@ import re
 from typing import NamedTuple
 
 from citewatch import lang
+from citewatch.judge.naming import Naming, Word, naming_of
 from citewatch.judge.owner import is_owner
 from citewatch.models.document import Source
-from citewatch.tasks.answer.figures.naming import Naming, Word, naming_of
 from citewatch.text.facts import read_names
 from citewatch.text.questions import Question
 from citewatch.text.terms import content_words
-from citewatch.values.periods import Period, period_in
+from citewatch.values.periods import Period
 
 _OPENING = lang.pattern(r"<figures.asking>", re.IGNORECASE)
 _CALCULATION = lang.pattern("<whole figures.calculation>", re.IGNORECASE)
@@ -45,7 +45,7 @@ def asked_of(question: Question, source: Source) -> AskedFigure:
     operations = naming_of(" ".join(_CALCULATION.findall(text))).words
     return AskedFigure(
         naming._replace(text=_LOOSE_ENDS.sub("", naming.text)),
-        period_in(question.text),
+        question.period,
         frozenset(strangers),
         is_owners,
         operations,

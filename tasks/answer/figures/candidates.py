@@ -8,9 +8,9 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from citewatch.inference.embedder import Embedder
+from citewatch.judge.naming import Word, matches, naming_of
 from citewatch.models.document import Source
 from citewatch.tasks.answer.figures.asked import AskedFigure
-from citewatch.tasks.answer.figures.naming import Word, matches, naming_of
 from citewatch.tasks.rank.bm25 import idf
 from citewatch.values.cells import CellFigure, FigureRow, Figures, figures_of
 from citewatch.values.periods import Period, period_in
@@ -26,6 +26,8 @@ class FigureCandidate(NamedTuple):
     row: FigureRow
     figure: CellFigure
     features: dict[str, float]
+    operations: frozenset[str]
+    """The question's terms, such as `change`, that ask for a calculation."""
 
 
 class _Tables:
@@ -60,8 +62,9 @@ def gather_figures(
     tables = _tables(figures_of(source.document))
     fits = [(_promise(asked, tables, row), row) for row in tables.rows]
     rows = [row for fit, row in sorted(fits, key=lambda each: -each[0])[:MOST_ROWS] if fit]
+    operations = frozenset(word.stem for word in asked.operations)
     candidates = [
-        FigureCandidate(source, row, figure, _features(asked, tables, row, figure) | time)
+        FigureCandidate(source, row, figure, _features(asked, tables, row, figure) | time, operations)
         for row in rows
         for figure, time in _in_period(asked, tables.figures, row)
     ]

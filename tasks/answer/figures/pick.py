@@ -35,6 +35,20 @@ class FigurePick(NamedTuple):
     """The best of each other page that would answer alone, with the same figure and with another."""
     inputs: Sequence[FigureCandidate] = ()
     """Rows that the question names, if it asks for something that has to be calculated from them."""
+    operations: frozenset[str] = frozenset()
+    """The terms by which it asks for that."""
+
+    @property
+    def settles(self) -> bool:
+        """Whether no sentence need be read. A plain cell, with no period or scale, may have a rival in prose."""
+        figure = self.best.figure
+        return self.answers and (figure.period is not None or figure.step > 1)
+
+    @property
+    def pages(self) -> set[str]:
+        """The retrieval ids of those that have the figure, dispute it, or have what it is calculated from."""
+        found = [self.best, *self.agreeing, *self.rivals] if self.answers else self.inputs
+        return {each.source.retrieval.retrieval_id for each in found}
 
     @property
     def answers(self) -> bool:
@@ -54,7 +68,7 @@ def pick_figure(part: Question, sources: Iterable[Source], ranker: Ranker) -> Fi
             each.candidate for each in scored if each.candidate.features["precision"] >= _INPUTS_ROW_FITS
         ]
         if inputs := [each for each in named if not each.features["stranger"]]:
-            return FigurePick(best, 0.0, weights.floor, inputs=inputs)
+            return FigurePick(best, 0.0, weights.floor, inputs=inputs, operations=best.operations)
     others = [
         own[0].candidate
         for own in _by_page(scored)[1:]

@@ -54,7 +54,7 @@ def citations(cell: Cell) -> Iterator[Citation]:
 
 def standing(cell: Cell) -> Label:
     """How sure its answer is, or what it has in place of one."""
-    return _EMPTY.get(cell.status) or wording.sureness(cell.confidence or 0.0)
+    return _EMPTY.get(cell.status) or wording.sureness(cell.confidence)
 
 
 def is_doubtful(cell: Cell) -> bool:

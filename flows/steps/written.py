@@ -1,0 +1,154 @@
+"""A language model's answer: it looks as often as it may, replies, and mends once what was rejected."""
+
+import time
+
+from citewatch.causes import Cause
+from citewatch.flows.runtime.context import RunContext
+from citewatch.flows.runtime.models import Models
+from citewatch.flows.steps.question_state import QuestionState
+from citewatch.flows.steps.select import pages_left
+from citewatch.llm.chat import Chat
+from citewatch.models.answer import Answer, Gap
+from citewatch.models.document import Source
+from citewatch.models.evidence import Evidence, Review
+from citewatch.orchestration.task import opaque
+from citewatch.tasks.answer.checking import in_passages
+from citewatch.tasks.answer.generate import MAX_LOOKS, Draft
+from citewatch.tasks.answer.llm_task import build_answer, generate, look, open_conversation
+from citewatch.tasks.answer.prompt import Turn, build_prompt
+from citewatch.tasks.answer.task import find_conflicts
+from citewatch.tasks.answer.written import finished, mended
+from citewatch.tasks.evidence import concluded, picked
+
+# A server may have to refuse a prompt this often before we know what it takes.
+_TRIES_TO_FIT = 3
+# Another look is offered only with room for this many further calls like the last.
+_CALLS_IN_RESERVE = 3
+
+
+def open_sources(state: QuestionState) -> list[Source]:
+    """The relevant pages, and those that the user gave, unless a person turned them down."""
+    reviewed = state.reviewed
+    given = (
+        source
+        for source, review in zip(reviewed.sources, reviewed.reviews, strict=True)
+        if isinstance(review, Review)
+        and review.state == "irrelevant"
+        and state.queue.by_id[source.candidate_id].found_via in ("url", "file", "standing_claim")
+    )
+    return [*reviewed.evidence.sources.values(), *given]
+
+
+class Consultation:
+    """One question's calls to the model, in one round."""
+
+    def __init__(self, run: RunContext, models: Models, chat: Chat, state: QuestionState) -> None:
+        self._run, self._models, self._chat, self._state = run, models, chat, state
+        self._question, self._asked = state.question, opaque(state.question)
+        sources, ranked = opaque(open_sources(state)), opaque(state.reviewed.passages)
+        self._conversation = open_conversation(
+            self._asked, opaque(state.conversation), sources, ranked, models.ranker
+        )
+        self._last_call = (0.0, 0)
+        """Its seconds and its tokens."""
+
+    def answered(self) -> QuestionState:
+        """The state with its answer, or with the searches that the model waits for."""
+        draft = self._after_looking()
+        if self._conversation.searches:
+            return self._state.replace(conversation=self._conversation)
+        found = self._picked_instead(draft) if isinstance(draft, Gap) else self._checked(draft)
+        found = concluded(self._question, self._state.reviewed, found.replace(steps=self._conversation.steps))
+        return self._with_cited_pages(found).replace(answer=found, conversation=self._conversation)
+
+    def _after_looking(self) -> Draft | Gap:
+        while True:
+            turn = Turn(self._looks_left(), self._may_search())
+            draft = self._ask(turn)
+            if isinstance(draft, Gap) or not (draft.look and turn.looks_left):
+                return draft
+            conversation = self._conversation.replace(turns=self._conversation.turns + 1)
+            for asked in draft.look[:MAX_LOOKS]:
+                conversation = look(
+                    opaque(asked), self._asked, opaque(conversation), may_search=turn.may_search
+                )
+            self._conversation = conversation
+            if conversation.searches:
+                return draft
+
+    def _looks_left(self) -> int:
+        limits, (seconds, tokens) = self._run.settings.limits, self._last_call
+        tokens_left = limits.tokens - self._chat.input_tokens - self._chat.output_tokens
+        has_room = (
+            tokens_left > _CALLS_IN_RESERVE * tokens and self._run.seconds_left > _CALLS_IN_RESERVE * seconds
+        )
+        return max(0, limits.looks - self._conversation.turns) if has_room else 0
+
+    def _may_search(self) -> bool:
+        state, settings = self._state, self._run.settings
+        has_room = (
+            pages_left(state.queue, settings.fetch) > 0
+            and len(state.queue.searches) < settings.limits.searches
+        )
+        return bool(state.engines) and state.rounds < state.inquiry.depth and has_room
+
+    def _ask(self, turn: Turn) -> Draft | Gap:
+        for _ in range(_TRIES_TO_FIT):
+            messages = build_prompt(self._question, self._conversation, turn, self._chat.max_input_tokens)
+            if messages is None:
+                break
+            started = time.monotonic()
+            if (reply := generate(opaque(messages), self._chat)) is not None:
+                self._last_call = time.monotonic() - started, messages.tokens
+                return reply
+        return Gap.of("prompt_too_small")
+
+    def _checked(self, draft: Draft) -> Answer:
+        written = self._built(draft)
+        if written.rejected and not _is_outdated(written):
+            second = self._ask(Turn(0, earlier=draft, rejected=written.rejected))
+            if isinstance(second, Draft):
+                written = mended(written, self._built(second))
+        self._run.progress.note(self._models.verifier.notice if draft.claims else None)
+        if written.claims:
+            sources = self._conversation.by_id
+            evidence = Evidence(sources=sources, passages=self._state.reviewed.evidence.passages)
+            return finished(
+                self._question, find_conflicts(self._asked, opaque(written), opaque(evidence)), sources
+            )
+        if written.rejected and not _is_outdated(written):
+            return written.replace(gaps=[Gap.of("llm_unsupported"), *written.gaps])
+        cut_short = [Gap.of("look_limit", limit=self._run.settings.limits.looks)] if draft.look else []
+        return written.replace(gaps=[*cut_short, *written.gaps])
+
+    def _built(self, draft: Draft) -> Answer:
+        locate, sources = in_passages(self._conversation), opaque(self._conversation.by_id)
+        return build_answer(self._asked, opaque(draft), locate, sources, self._models.verifier)
+
+    def _picked_instead(self, fault: Gap) -> Answer:
+        """For a model that gave no reply. One whose reply was rejected gets no stand-in."""
+        models = self._models
+        own = picked(self._question, self._state.reviewed, models.ranker, models.reader)
+        gap = Gap.of("picked_instead", fault.cause) if own.claims else fault
+        return own.replace(gaps=[gap, *own.gaps])
+
+    def _with_cited_pages(self, found: Answer) -> QuestionState:
+        """A page that the model cites is relevant, whatever the automatic review made of it."""
+        state, sources = self._state, self._conversation.by_id
+        cited = {each.retrieval_id for claim in found.claims for each in claim.citations}
+        added = {key: sources[key] for key in sorted(cited - state.reviewed.evidence.sources.keys())}
+        candidates = (
+            state.queue.by_id[source.candidate_id]
+            .reviewed("relevant", Cause.of("cited_by_model"))
+            .replace(reviewed_by=self._chat.settings.model)
+            for source in added.values()
+        )
+        evidence = state.reviewed.evidence.replace(sources=state.reviewed.evidence.sources | added)
+        return state.replace(
+            queue=state.queue.with_changed(candidates), reviewed=state.reviewed.replace(evidence=evidence)
+        )
+
+
+def _is_outdated(written: Answer) -> bool:
+    """No rewording mends a page's age."""
+    return not written.claims and any(gap.reason == "only_old_pages" for gap in written.gaps)
