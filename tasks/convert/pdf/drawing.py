@@ -1,8 +1,8 @@
 """The horizontal and vertical lines that are drawn on a page."""
 
 from collections.abc import Iterator
-from ctypes import c_float, c_int
-from itertools import islice
+from ctypes import c_float, c_int, c_uint
+from itertools import islice, pairwise
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -11,6 +11,8 @@ from pypdfium2 import PdfMatrix
 from citewatch.tasks.convert.pdf.geometry import Frame, Rule, Rules
 
 Box = tuple[float, float, float, float]
+Stroke = tuple[Box, tuple[int, ...] | None]
+"""With the colour that fills it, if any does."""
 
 _THICKEST = 3.2
 _SHORTEST = 4
@@ -23,7 +25,7 @@ _DEEPEST_FORM = 4
 def read_rules(page: Any, frame: Frame) -> Rules:
     objects = (pdfium.FPDFPage_GetObject(page, index) for index in range(pdfium.FPDFPage_CountObjects(page)))
     across, down = [], []
-    for box in islice(_strokes(objects, PdfMatrix(), 0), _MOST_STROKES):
+    for box in _whole_bands(islice(_strokes(objects, PdfMatrix(), 0), _MOST_STROKES)):
         left, top, right, bottom = frame.box(*box)
         if bottom - top <= min(_THICKEST, right - left):
             across.append(Rule((top + bottom) / 2, left, right))
@@ -32,7 +34,24 @@ def read_rules(page: Any, frame: Frame) -> Rules:
     return Rules(_joined(across), _joined(down))
 
 
-def _strokes(objects: Iterator[Any], outer: PdfMatrix, depth: int) -> Iterator[Box]:
+def _whole_bands(strokes: Iterator[Stroke]) -> list[Box]:
+    """A row is shaded cell by cell, and a narrow cell alone would look like a rule."""
+    boxes: list[Box] = []
+    before = None
+    for box, colour in strokes:
+        if colour and colour == before and _adjoins(boxes[-1], box):
+            boxes[-1] = (boxes[-1][0], *box[1:])
+        else:
+            boxes.append(box)
+        before = colour
+    return boxes
+
+
+def _adjoins(left: Box, right: Box) -> bool:
+    return abs(left[2] - right[0]) + abs(left[1] - right[1]) + abs(left[3] - right[3]) < 0.2
+
+
+def _strokes(objects: Iterator[Any], outer: PdfMatrix, depth: int) -> Iterator[Stroke]:
     for each in objects:
         kind = pdfium.FPDFPageObj_GetType(each)
         if kind == pdfium.FPDF_PAGEOBJ_PATH:
@@ -43,7 +62,7 @@ def _strokes(objects: Iterator[Any], outer: PdfMatrix, depth: int) -> Iterator[B
             yield from _strokes(iter(inner), _matrix(each).multiply(outer), depth + 1)
 
 
-def _path_strokes(path: Any, outer: PdfMatrix) -> Iterator[Box]:
+def _path_strokes(path: Any, outer: PdfMatrix) -> Iterator[Stroke]:
     """Each straight stroke, or the box of each filled shape: many programs draw a rule as a thin box."""
     count = pdfium.FPDFPath_CountSegments(path)
     if count > _MOST_SEGMENTS:
@@ -60,10 +79,16 @@ def _path_strokes(path: Any, outer: PdfMatrix) -> Iterator[Box]:
         shapes[-1].append(matrix.on_point(x.value, y.value))
     for points in shapes:
         if is_stroked.value:
-            yield from ((*points[index - 1], *points[index]) for index in range(1, len(points)))
+            yield from (((*start, *end), None) for start, end in pairwise(points))
         elif len(points) > 2:
             xs, ys = zip(*points, strict=True)
-            yield min(xs), min(ys), max(xs), max(ys)
+            yield (min(xs), min(ys), max(xs), max(ys)), _fill_colour(path)
+
+
+def _fill_colour(path: Any) -> tuple[int, ...]:
+    red, green, blue, alpha = c_uint(), c_uint(), c_uint(), c_uint()
+    pdfium.FPDFPageObj_GetFillColor(path, red, green, blue, alpha)
+    return red.value, green.value, blue.value, alpha.value
 
 
 def _matrix(page_object: Any) -> PdfMatrix:

@@ -2,9 +2,10 @@
 
 from itertools import groupby, pairwise
 from math import inf
+from operator import itemgetter
 
 from citewatch.tasks.convert.pdf.geometry import Extent, Line, Rule, Rules, cut, overlap
-from citewatch.tasks.convert.pdf.table import Row, is_amount, is_data, spanned_columns
+from citewatch.tasks.convert.pdf.table import Row, is_amount, is_data, spanned_columns, values_start
 from citewatch.tasks.convert.pdf.text import text_of
 from citewatch.tasks.convert.rows import GridCell
 from citewatch.tasks.convert.unwrap import Joiner
@@ -14,6 +15,19 @@ _MOST_LINES = 9
 
 def header_size(rows: list[Row], across: list[Rule]) -> tuple[int, bool]:
     """How many lines, and whether more than their place at the top says so."""
+    count, is_marked = _size(rows, across)
+    first = next(index for index, row in enumerate(rows) if len(row) > 1)
+    # A centred name of the first section is over no column of values.
+    while count > first + 1 and len(rows[count - 1]) == 1 and _is_between(rows[count - 1][0], rows):
+        count -= 1
+    return count, is_marked
+
+
+def _is_between(line: Line, rows: list[Row]) -> bool:
+    return min(row[0].right for row in rows if len(row) > 1) < line.left < line.right < values_start(rows)
+
+
+def _size(rows: list[Row], across: list[Rule]) -> tuple[int, bool]:
     left, right = min(row[0].left for row in rows), max(row[-1].right for row in rows)
     stub = min(row[0].right for row in rows if len(row) > 1)
     values = [[text_of(cell) for cell in row if cell.left > stub] for row in rows[: _MOST_LINES + 3]]
@@ -83,18 +97,27 @@ def _is_plain(row: Row) -> bool:
 def header_cells(
     rows: list[Row], columns: list[Extent], rules: Rules, joiner: Joiner
 ) -> list[list[GridCell]]:
-    """One row, with all the words that stand over each column."""
+    """One row for each tier. Lines that head the same columns are one cell."""
     if not rows:
         return []
-    names: list[list[str]] = [[] for _ in columns]
+    names: list[list[tuple[list[int], str]]] = [[] for _ in columns]
     for row, below in zip(rows, [*rows[1:], None], strict=True):
         cells = (
             [part for cell in row for part in _by_column(cell, columns)] if len(row) > 2 or not below else row
         )
         for cell, headed in zip(cells, _headed(cells, below, columns, rules), strict=True):
             for column in headed:
-                names[column].append(text_of(cell))
-    return [[GridCell(joiner.joined(each)) for each in names]]
+                names[column].append((headed, text_of(cell)))
+    tiers = [
+        [(headed, joiner.joined(text for _, text in run)) for headed, run in groupby(own, key=itemgetter(0))]
+        for own in names
+    ]
+    depth = max(map(len, tiers))
+    padded = [[([column], "")] * (depth - len(own)) + own for column, own in enumerate(tiers)]
+    return [
+        [GridCell(text, columns=len(list(run))) for (_, text), run in groupby(tier)]
+        for tier in zip(*padded, strict=True)
+    ]
 
 
 def _by_column(cell: Line, columns: list[Extent]) -> list[Line]:
@@ -143,8 +166,10 @@ def _ruled_extent(cell: Line, row: Row, rules: Rules) -> Extent | None:
 
 def _even_groups(cells: Row, columns: list[Extent], below: Row) -> list[list[int]]:
     """Cells that are each centred over an equal share of the columns, or that each start one."""
-    if len(cells) == 1 and len(below) < len(columns) - 1 and len(spanned_columns(cells[0], columns)) == 1:
-        return []  # The first line of one column's long name.
+    if len(below) < len(columns) - 1 and all(len(spanned_columns(cell, columns)) == 1 for cell in cells):
+        is_stacked = all(any(abs(cell.middle - each.middle) < 1 for each in below) for cell in cells)
+        if len(cells) == 1 or is_stacked:
+            return []  # The first line of one column's long name.
     for skipped in (1, 2, 0):
         size, rest = divmod(len(columns) - skipped, len(cells) or 1)
         if rest or size < 2 or len(below) <= len(cells):

@@ -13,7 +13,7 @@ from citewatch.tasks.convert.pdf.drawing import read_rules
 from citewatch.tasks.convert.pdf.fields import with_values
 from citewatch.tasks.convert.pdf.geometry import Frame, Line, Page, Word, lines_of, split_at_gaps
 from citewatch.tasks.convert.pdf.text import text_of
-from citewatch.tasks.convert.pdf.words import read_words
+from citewatch.tasks.convert.pdf.words import read_words, with_marks_lowered
 from citewatch.tasks.convert.unwrap import CJK
 
 _NOISE = re.compile(r"[\x00-\x08\x0e-\x1f\x80-\x9f\ue000-\uefff\ufffd]")
@@ -57,7 +57,7 @@ class Pages:
         frame = Frame(turns, is_read_from_right(words))
         words = [mirrored(word) for word in words] if frame.is_mirrored else words
         _, top, _, bottom = frame.box(*drawn.get_bbox())
-        lines = lines_of(with_values(words, self._catalog.fields(index), frame))
+        lines = with_marks_lowered(lines_of(with_values(words, self._catalog.fields(index), frame)))
         sideways = [
             _turned(piece, other, frame)
             for other, others in by_turns.items()

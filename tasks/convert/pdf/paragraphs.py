@@ -65,6 +65,7 @@ def paragraphs_of(lines: list[Line], page: int, joiner: Joiner, *, has_code: boo
             if (
                 is_close
                 and not is_code
+                and not _ends_title(lines[start : index + 1], below)
                 and _runs_on(line, below, texts[index], texts[index + 1], edges[index], index == start)
             ):
                 continue
@@ -84,6 +85,13 @@ def paragraphs_of(lines: list[Line], page: int, joiner: Joiner, *, has_code: boo
             entries=tuple(word.entry for line in own for word in line.words if word.entry),
         )
         start = index + 1
+
+
+def _ends_title(own: list[Line], below: Line) -> bool:
+    """Centred lines in bold, and then one that is not."""
+    line = own[-1]
+    is_centred = abs(line.middle - below.middle) < 2 and abs(line.left - below.left) > line.size
+    return is_centred and not below.is_bold and all(each.is_bold for each in own)
 
 
 def _leading(lines: list[Line], texts: list[str], steps: list[float]) -> float:

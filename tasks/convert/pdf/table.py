@@ -20,6 +20,7 @@ _FIGURE = lang.pattern(
     r"[-–−+±<>≤≥~(\[$€£¥△▲* ]*\.?\d[\d.,'’ ()\[\]±–−%*†‡-]*(?:[a-zA-Z€]|<ja money.after_price>){0,2}"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?[a-zA-Z*]?")
+_NIL = re.compile(r"[$€£¥]? ?[-–—―－]+ ?%?")
 LEADER = re.compile(r"(?: ?[.·…]){4,}|…{2,}")
 
 
@@ -41,6 +42,11 @@ def is_figure(text: str) -> bool:
     return bool(_FIGURE.fullmatch(without_raised(text)))
 
 
+def is_value(text: str) -> bool:
+    """A figure, or the dash that stands for none."""
+    return is_figure(text) or bool(_NIL.fullmatch(text))
+
+
 def is_amount(text: str) -> bool:
     """A figure that is unlikely to head a column."""
     return is_figure(text) and not _YEAR.fullmatch(without_raised(text))
@@ -51,6 +57,13 @@ def is_data(texts: list[str]) -> bool:
     filled = [text for text in texts if any(map(str.isalnum, text))]
     amounts = sum(map(is_amount, filled))
     return amounts > 0 and 3 * amounts >= len(filled)
+
+
+def values_start(rows: list[Row]) -> float:
+    """Where the columns after the rows' names begin."""
+    full = [row for row in rows if len(row) > 1]
+    stub = min(row[0].right for row in full)
+    return min(row[1].left if row[0].left < stub else row[0].left for row in full)
 
 
 def spanned_columns(cell: Line, columns: list[Extent]) -> list[int]:

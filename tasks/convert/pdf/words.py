@@ -2,13 +2,14 @@
 
 import re
 from ctypes import c_double, c_int, create_string_buffer
+from itertools import pairwise
 from math import hypot
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
 from citewatch.tasks.convert.pdf.direction import RIGHT_TO_LEFT
-from citewatch.tasks.convert.pdf.geometry import Frame, Word
+from citewatch.tasks.convert.pdf.geometry import Frame, Line, Word
 
 _BOLD = re.compile(
     rb"bold|black|heavy|demi|-medi(?!um)|cmbx|cmb\d|sfbx|cmssbx|[-.]bd?(?:it)?$", re.IGNORECASE
@@ -17,6 +18,7 @@ _MONO = re.compile(rb"mono(?!type)|courier|consol|menlo|typewriter|cmtt|cmsltt|s
 _FORCE_BOLD = 1 << 18
 # PDFium gives this for a hyphen at the end of a line.
 _BREAKING_HYPHEN = 2
+_MARK = re.compile(r"(?:[(\[]\w{1,2}[)\]],?)+")
 _SPACES = frozenset(" \t\xa0\u2002\u2003\u2009\u202f")
 
 
@@ -124,6 +126,29 @@ def _on_their_lines(words: list[Word]) -> list[Word]:
                     break
                 _attach(words[at], word.base, word.size)
     return words
+
+
+def with_marks_lowered(lines: list[Line]) -> list[Line]:
+    """A browser draws a note's mark after all the rest, so only its place tells which line it belongs to."""
+    kept = []
+    for line, below in pairwise(lines):
+        rise = (below.base - line.base) / below.size
+        if 0.18 < rise < 0.62 and all(_is_mark_of(word, line, below) for word in line.words):
+            for word in line.words:
+                word.base, word.is_raised = below.base, True
+            below.words = sorted([*below.words, *line.words], key=lambda word: word.left)
+            below.left, below.right = below.words[0].left, below.words[-1].right
+        else:
+            kept.append(line)
+    return kept + lines[-1:]
+
+
+def _is_mark_of(word: Word, line: Line, below: Line) -> bool:
+    is_small = word.size < 0.8 * below.size and len(word.text) < 4
+    if not is_small and not (word.size <= below.size and _MARK.fullmatch(word.text)):
+        return False
+    gap = min(max(word.left - other.right, other.left - word.right) for other in below.words)
+    return -1 < gap < (3 if word.right < below.left else 1 + (len(line.words) > 1)) * below.size
 
 
 def _is_drop_capital(letter: Word, word: Word) -> bool:
