@@ -11,6 +11,7 @@ from citewatch.models.parts import Block, Body, Cell, Group, GroupKey, Headers, 
 from citewatch.tasks.convert import route
 from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.convert.content import Content, Refusal
+from citewatch.tasks.convert.cover import read_cover
 from citewatch.tasks.convert.limits import MAX_CHARACTERS, MAX_LINKS, MAX_QUOTED, MAX_TEXT_BYTES, MAX_TITLE
 from citewatch.tasks.convert.rows import AFTER_LABEL
 from citewatch.tasks.split import find_groups, join, split
@@ -20,6 +21,8 @@ T = TypeVar("T")
 
 class Converted(NamedTuple):
     title: str | None
+    subject: str | None
+    period: str | None
     published_at: str | None
     modified_at: str | None
     text: str
@@ -60,11 +63,15 @@ def _converted(content: Content, passage_size: int) -> Converted:
         raise Refusal("no_text")
     links = dict.fromkeys(Link(clean(link.href), clean(link.text)) for link in content.links)
     groups = find_groups(blocks)
+    text = join(blocks)
+    cover = read_cover(text, clean(content.title or "")[:MAX_TITLE] or None)
     return Converted(
-        title=clean(content.title or "")[:MAX_TITLE] or None,
+        title=cover.title,
+        subject=cover.subject,
+        period=cover.period,
         published_at=content.published_at,
         modified_at=content.modified_at,
-        text=join(blocks),
+        text=text,
         spans=split(blocks, passage_size, clean(content.headline or ""), groups),
         links=list(links)[:MAX_LINKS],
         groups=groups,

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from citewatch.models.answer import Gap
@@ -11,9 +11,12 @@ from citewatch.models.table import URL_HEADER, Place, TableRequest, filled, plac
 from citewatch.models.urls import page_url, web_url
 from citewatch.text.subject import Subject
 from citewatch.text.subject_names import KnownNames, SubjectName
+from citewatch.values.periods import period_in, without_period
 
 # A longer value is a description or a question, which no page repeats word for word.
 _MOST_WORDS = 8
+# `F35` is more often a model than a fiscal year.
+_MODEL = re.compile(r"F\d\d")
 _BETWEEN_URLS = re.compile(r"[,;|]?\s+|[,;|](?=https?://)")
 _WITHOUT_SCHEME = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?:/|$)", re.IGNORECASE)
 
@@ -33,7 +36,8 @@ def cell_questions(request: TableRequest, shared: Inquiry) -> list[CellQuestion]
     """Row by row, so that neighbours need the same pages. `shared` has the options of every cell."""
     headers = {each for column in request.columns for each in placeholders(column.question)}
     known = {each: KnownNames(value_under(each, row) for row in request.rows) for each in headers}
-    naming = {column.name: _naming(column.question, known) for column in request.columns}
+    periods = {each for each in headers if _are_periods(value_under(each, row) for row in request.rows)}
+    naming = {column.name: _naming(column.question, known, periods) for column in request.columns}
     given = [tuple(_urls(value_under(URL_HEADER, row))) for row in request.rows]
     subjects = (tuple(value_under(each, row) for each in headers) for row in request.rows)
     givers = Counter(page_url(url) for urls, _ in set(zip(given, subjects, strict=True)) for url in urls)
@@ -60,13 +64,22 @@ def cell_questions(request: TableRequest, shared: Inquiry) -> list[CellQuestion]
     return list(found.values())
 
 
-def _naming(template: str, known: Mapping[str, KnownNames]) -> list[str]:
+def _naming(template: str, known: Mapping[str, KnownNames], periods: set[str]) -> list[str]:
     """The headers that tell one row from another. One with the same value throughout only sets the scene."""
-    headers = placeholders(template)
+    headers = [each for each in placeholders(template) if each not in periods]
     if not any(map(str.isalnum, filled(template, {}))):
         return []  # The rows are whole questions.
     varying = [each for each in headers if len(known[each]) > 1]
     return sorted(varying or headers, key=lambda each: -len(known[each]))
+
+
+def _are_periods(values: Iterable[str]) -> bool:
+    """They say when, and name no subject. One that looks like a year among other numbers is none."""
+    return all(
+        period_in(value) and not any(map(str.isalnum, without_period(value))) and not _MODEL.fullmatch(value)
+        for value in values
+        if value
+    )
 
 
 def _is_a_name(value: str) -> bool:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 from weakref import WeakValueDictionary
 
+from citewatch.judge.owner import is_report_of, with_a_say
 from citewatch.models.document import Document, Source
 from citewatch.models.parts import Span
 from citewatch.text.facts import read_names
@@ -97,6 +98,7 @@ class Sections(NamedTuple):
 
 def sections_by_page(subject: Subject, sources: Iterable[Source]) -> dict[str, Sections]:
     """By retrieval id, for the pages that have any."""
+    sources = with_a_say((name.text for name in subject.names), sources)
     each_page = ((source.retrieval.retrieval_id, sections_about(subject, source)) for source in sources)
     found = {page: sections for page, sections in each_page if sections}
     if not (found and subject.names[0].is_term):
@@ -111,15 +113,15 @@ def sections_about(subject: Subject, source: Source) -> Sections | None:
     page, retrieval = page_index(source.document), source.retrieval
     key = subject.names, retrieval.url, retrieval.requested_url in subject.own_urls
     if key not in page.sections:
-        page.sections[key] = _sections_of_all(page, *key)
+        page.sections[key] = _sections_of_all(page, subject.names, source, is_own=key[-1])
     return page.sections[key]
 
 
 def _sections_of_all(
-    page: PageIndex, names: Sequence[SubjectName], url: str, is_own: bool
+    page: PageIndex, names: Sequence[SubjectName], source: Source, *, is_own: bool
 ) -> Sections | None:
     """The most telling name has its sections, which the others narrow."""
-    found = {name: _sections_of(name, page, url, is_own=is_own) for name in names}
+    found = {name: _sections_of(name, page, source, is_own=is_own) for name in names}
     entries = [name for name, sections in found.items() if sections and sections.how == "entry"]
     leader = next((name for name in entries if name.is_code), names[0] if names else None)
     lead = found.pop(leader) if leader else None
@@ -148,7 +150,10 @@ def _stands_under_a_rival(name: SubjectName, page: PageIndex, span: Span) -> boo
     return False
 
 
-def _sections_of(name: SubjectName, page: PageIndex, url: str, *, is_own: bool) -> Sections | None:
+def _sections_of(name: SubjectName, page: PageIndex, source: Source, *, is_own: bool) -> Sections | None:
+    if is_report_of(name.text, source):
+        return Sections("page", page.document.spans)
+    url = source.retrieval.url
     is_addressed = (is_own and _is_in_address(name, url)) or _names_the_file(name, url)
     if not (is_addressed or page.may_have(name)):
         return None

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from citewatch.judge.owner import ITSELF, is_report_of
 from citewatch.judge.sections import PAGE_TOP, Sections, page_index, row_key, sections_about, words_of
 from citewatch.models.document import Source
 from citewatch.models.parts import Span
@@ -47,11 +48,13 @@ class About:
         self._subject, self._source, self._document = subject, source, source.document
         self._index = page_index(source.document)
         self._language = language_of(subject.text)
-        self._words = set(content_terms(subject.text))
+        # All of a report is about its owner, so only the other names have to be found in it.
+        self._owners = [name.text for name in subject.names if is_report_of(name.text, source)]
+        self._sought = [name for name in subject.names if name.text not in self._owners]
+        self._owner_terms = self._terms(" ".join(self._owners))
+        self._words = set(content_terms(subject.text)).difference(*map(content_terms, self._owners))
         self._openings = {word[:3] for word in self._words}
-        self._terms_of_code = [
-            name.text for name in subject.names if name.is_code and not name.text.isalpha()
-        ]
+        self._terms_of_code = [name.text for name in self._sought if name.is_code and not name.text.isalpha()]
         self._rows: dict[int, list[_Named]] = {}
 
     @cached_property
@@ -76,7 +79,9 @@ class About:
             "term_missing": len(lacking) / max(1, len(self._terms_of_code)),
             "under_other_term": bool(instead and self._is_term_of_code(instead[0])),
             "unnamed": bool(unnamed) and not self._is_spelt_otherwise(unnamed),
-            "absent": bool(unnamed) and unnamed == self._subject.terms and not self._is_on_page(any),
+            "absent": bool(unnamed)
+            and unnamed == self._subject.terms - self._owner_terms
+            and not self._is_on_page(any),
             "namesake": self._names_a_namesake(unnamed, f"{above}\n{text}")
             or self._names_a_sibling(start, end),
             "other_topic": self.is_said_of_another(start, end),
@@ -127,12 +132,14 @@ class About:
     @property
     def is_known(self) -> bool:
         """The page calls the subject by these names, so any other name on it means something else."""
-        return all(map(self._index.may_have, self._subject.names))
+        return all(map(self._index.may_have, self._sought))
 
     def is_said_of_another(self, start: int, end: int) -> bool:
         """The sentence's own subject has another name, or is a pronoun that points to something else."""
         document, terms = self._document, self._subject.terms
         text, above = document.text[start:end], "\n".join([document.title or "", *document.context_at(start)])
+        if self._owners and self._is_said_of_owner(text):
+            terms -= self._owner_terms
         if terms <= self._terms(text):
             return False
         asked = self._terms(self._subject.text)
@@ -147,6 +154,11 @@ class About:
         before = document.text[max(0, start - _POINTS_BACK) : end]
         return bool(PRONOUN.match(text)) and terms.isdisjoint(self._terms(f"{above}\n{before}"))
 
+    def _is_said_of_owner(self, text: str) -> bool:
+        """In a report, so is whatever names nobody else."""
+        names = names_of_subject(text, self._document.text)
+        return not names or bool(ITSELF.search(text)) or is_report_of(names[0], self._source)
+
     def _terms(self, text: str) -> frozenset[str]:
         return key_terms(text, self._language)
 
@@ -157,7 +169,7 @@ class About:
     def _unnamed(self, start: int, end: int, above: str) -> frozenset[str]:
         """The terms of the subject's names that are nowhere near."""
         around = (above, self._passage(start, end), self._document.text[:PAGE_TOP])
-        return self._subject.terms.difference(*map(self._terms, around))
+        return self._subject.terms.difference(self._owner_terms, *map(self._terms, around))
 
     def _is_spelt_otherwise(self, unnamed: frozenset[str]) -> bool:
         """Most of the names are near, and the page has the opening of each: `Italian` for `Italy`."""
@@ -171,7 +183,7 @@ class About:
             or any(
                 word[: 2 if is_unspaced(word) else 4] in self._index.words for word in fold(name.text).split()
             )
-            for name in self._subject.names
+            for name in self._sought
         )
 
     def _names_a_namesake(self, unnamed: frozenset[str], near: str) -> bool:
@@ -197,7 +209,7 @@ class About:
         kinds = _kinds_of_thing(self._passage(start, end))
         kinds |= _kinds_of_thing(asked) if capitals_show_names(asked) else set()
         return any(
-            name not in content_terms(f"{self._document.title or ''}\n{text}")
+            name not in content_terms("\n".join([self._document.title or "", *self._owners, text]))
             for name, noun in kinds.intersection(pairwise(words))
             for other, other_noun in _kinds_of_thing(text)
             if noun == other_noun and other not in words
