@@ -49,6 +49,7 @@ PRIORS = {
     "time_unsaid": -3.0,
 }
 CONFIDENCE_PRIORS = {
+    "uncovered": -5.0,
     "lacks_value": -2.5,
     "brief_and_doubted": -2.5,
     "unasked_price": -3.0,

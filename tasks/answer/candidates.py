@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from citewatch import lang
 from citewatch.judge.subject import About, Signs
+from citewatch.judge.uncovered import is_uncovered
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage
 from citewatch.tasks.answer.entries import (
@@ -84,6 +85,7 @@ def gather_candidates(
     about = {page: About(part.subject, source) for page, source in sources.items()}
     quotes, newest = _quotes(part, sources, about, _worth_reading(part.timing, sources, ranked))
     marks = _marks(part.text, quotes, models.reader) if models.reader else [None] * len(quotes)
+    uncovered = float(not part.subject.is_given and is_uncovered(part.subject, sources.values()))
     candidates = []
     for index, (words, mark) in enumerate(zip(word_features(part, quotes), marks, strict=True)):
         quote = words.quote
@@ -92,7 +94,8 @@ def gather_candidates(
         candidates.append(
             AnswerCandidate(
                 words=words,
-                signs=signs | {"not_content": float(_is_not_content(quote, part.text))},
+                signs=signs
+                | {"uncovered": uncovered, "not_content": float(_is_not_content(quote, part.text))},
                 age=part.timing.age(quote.source.document, words.statement.values),
                 is_newest=index < newest,
                 mark=mark,

@@ -94,6 +94,7 @@ def _words(part: Question, each: AnswerCandidate) -> Features:
         "time_unsaid": float(words.time == "unsaid"),
         # In another language, a name is spelt otherwise.
         "absent": signs["absent"] * (not words.foreign),
+        "uncovered": signs["uncovered"] * (not words.foreign),
         "namesake": signs["namesake"] * (not words.foreign),
         "foreign": float(words.foreign),
     }
