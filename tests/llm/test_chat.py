@@ -109,10 +109,10 @@ def test_a_passing_error_is_retried(site, status):
 
 
 def test_retries_wait_as_told_and_end(site):
-    server = ChatServer(site, error(429, "Slow down", headers={"retry-after-ms": "100"}))
+    server = ChatServer(site, error(429, "Slow down", headers={"retry-after-ms": "50"}))
     started = time.monotonic()
     assert "HTTP 429: Slow down" in ask(Chat(server.settings())).detail
-    assert len(server.requests) == 3
+    assert len(server.requests) == 5
     assert time.monotonic() - started >= 0.2
 
 

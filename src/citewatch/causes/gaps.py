@@ -71,6 +71,11 @@ _BY_REASON = {
         ),
         "llm_timeout": Wording("The language model did not reply in time. Raise llm.timeout.", _NO_REPLY),
         "llm_too_large": Wording("The language model's reply passed {limit:,} bytes.", _NO_REPLY),
+        "llm_prompt_too_long": Wording(
+            "The prompt was too long for the language model's server, which takes about {limit:,} tokens "
+            "beside a reply. {cure}, or lower llm.max_input_tokens.",
+            _NO_ROOM,
+        ),
         "llm_http_error": Wording("The language model's server answered {said}. {cure}", _NO_REPLY),
     },
     "llm_invalid_reply": {
@@ -79,6 +84,11 @@ _BY_REASON = {
     },
     "llm_truncated": {
         "llm_truncated": Wording("The language model's reply was truncated. {cure}", _CUT_OFF, _LONGER_REPLY),
+        "llm_context_shifted": Wording(
+            "The language model's reply outgrew the server's context, which dropped a part of the prompt. "
+            "{cure}, or lower llm.reasoning_effort.",
+            _NO_ROOM,
+        ),
         "llm_still_thinking": Wording(
             "The language model's reply ended within its thinking. {cure}", _CUT_OFF, _LONGER_REPLY
         ),
@@ -150,6 +160,12 @@ GAPS = {
         "The language model ran out of turns before it found an answer.",
     ),
     "llm_refused": Wording("The language model refused to reply."),
+    "llm_recitation": Wording(
+        "Gemini's recitation filter stopped the reply, as it copied published text. "
+        "Ask again, or use another model.",
+        "The language model's filter would not let it quote the sources.",
+        kind="llm_refused",
+    ),
     "llm_unsupported": Wording("The evidence bore none of the language model's claims."),
     "picked_instead": Wording(
         "{because} Sentences picked from the sources stand in.",

@@ -8,6 +8,16 @@ from citewatch.models.urls import hostname, web_url
 from citewatch.settings.answer import LlmSettings
 
 _PATH = "/chat/completions"
+# The services whose address does not end in a plain /v1.
+_ROOTS = {
+    "openai.azure.com": "/openai/v1",
+    "cognitiveservices.azure.com": "/openai/v1",
+    "services.ai.azure.com": "/openai/v1",
+    "generativelanguage.googleapis.com": "/v1beta/openai",
+    "api.groq.com": "/openai/v1",
+    "openrouter.ai": "/api/v1",
+}
+_OLLAMA_PORT = "11434"
 
 
 def check_llm_settings(settings: LlmSettings) -> None:
@@ -49,16 +59,32 @@ def completions_url(settings: LlmSettings) -> str:
     url = web_url(settings.base_url)
     if url is None:
         return settings.base_url
-    return url.origin + (url.pathname.rstrip("/").removesuffix(_PATH) or "/v1") + _PATH + url.search
+    root = next((path for host, path in _ROOTS.items() if _is_at(settings, host)), "/v1")
+    path = url.pathname.rstrip("/").removesuffix(_PATH)
+    is_partial = path == "/v1" or f"{root}/".startswith(f"{path}/")
+    return url.origin + (root if is_partial else path) + _PATH + url.search
 
 
 def is_openai(settings: LlmSettings) -> bool:
-    host = hostname(settings.base_url) or ""
-    return f".{host}".endswith(".api.openai.com")
+    return _is_at(settings, "api.openai.com")
+
+
+def is_anthropic(settings: LlmSettings) -> bool:
+    return _is_at(settings, "api.anthropic.com")
+
+
+def is_ollama(settings: LlmSettings) -> bool:
+    """By its usual port. On another, its first reply tells."""
+    url = web_url(settings.base_url)
+    return url is not None and url.port == _OLLAMA_PORT
 
 
 def is_local(settings: LlmSettings) -> bool:
     return is_loopback(hostname(settings.base_url) or "")
+
+
+def _is_at(settings: LlmSettings, domain: str) -> bool:
+    return f".{hostname(settings.base_url)}".endswith(f".{domain}")
 
 
 def _own_key(settings: LlmSettings) -> str:

@@ -45,5 +45,36 @@ def or_null(schema: dict[str, Any]) -> dict[str, Any]:
     return {"anyOf": [schema, {"type": "null"}]}
 
 
-def array_of(items: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "array", "items": items}
+def array_of(items: dict[str, Any], most: int | None = None) -> dict[str, Any]:
+    return {"type": "array", "items": items} | ({} if most is None else {"maxItems": most})
+
+
+def text_of(longest: int) -> dict[str, Any]:
+    """A string of at most so many characters. Like `most` items, it binds only where a server takes it."""
+    return {"type": "string", "maxLength": longest}
+
+
+def without_bounds(schema: dict[str, Any]) -> dict[str, Any]:
+    plain = {keyword: value for keyword, value in schema.items() if keyword not in ("maxItems", "maxLength")}
+    if "properties" in plain:
+        plain["properties"] = {name: without_bounds(part) for name, part in plain["properties"].items()}
+    if "items" in plain:
+        plain["items"] = without_bounds(plain["items"])
+    if "anyOf" in plain:
+        plain["anyOf"] = [without_bounds(option) for option in plain["anyOf"]]
+    return plain
+
+
+def sketch(schema: dict[str, Any]) -> str:
+    """A schema in few tokens, such as `{"queries": [string]}`, for a model whose server does not enforce it."""
+    if "properties" in schema:
+        return (
+            "{" + ", ".join(f'"{name}": {sketch(part)}' for name, part in schema["properties"].items()) + "}"
+        )
+    if "items" in schema:
+        return f"[{sketch(schema['items'])}]"
+    if "anyOf" in schema:
+        return " or ".join(map(sketch, schema["anyOf"]))
+    if "enum" in schema:
+        return " or ".join(map(json.dumps, schema["enum"]))
+    return str(schema.get("type", "any"))

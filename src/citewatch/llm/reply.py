@@ -27,13 +27,14 @@ class _Message(Record):
 
 
 class _Choice(Record):
-    message: _Message
+    message: _Message = _Message()
     finish_reason: str | None = None
 
 
 class TokenUsage(Record):
     prompt_tokens: NonNegativeInt | None = None
     completion_tokens: NonNegativeInt | None = None
+    total_tokens: NonNegativeInt | None = None
 
 
 class Completion(Record):
@@ -50,22 +51,36 @@ class Completion(Record):
     def truncated(self) -> bool:
         return any(choice.finish_reason == "length" for choice in self.choices)
 
-    def context_cure(self, room: int) -> str | None:
-        """For a reply that the server cut before it had used its `room`: the server's context was full."""
-        written = self.usage.completion_tokens if self.usage else None
-        is_ollama = self.system_fingerprint == "fp_ollama"
-        if not (written < 0.9 * room if written else is_ollama):
-            return None
-        how = (
-            "Start Ollama with OLLAMA_CONTEXT_LENGTH=32768"
-            if is_ollama
-            else "Give the server a longer context"
-        )
-        return f"The server's context was full. {how}, or lower llm.max_input_tokens or llm.reasoning_effort."
+    @property
+    def read(self) -> int:
+        """The prompt's tokens by the server's count, or 0."""
+        return (self.usage and self.usage.prompt_tokens) or 0
+
+    @property
+    def written(self) -> int:
+        """The reply's tokens by the server's count, or 0. Gemini counts thinking only in the total."""
+        usage = self.usage or TokenUsage()
+        return max(usage.completion_tokens or 0, (usage.total_tokens or 0) - self.read if self.read else 0)
+
+    @property
+    def is_from_ollama(self) -> bool:
+        return self.system_fingerprint == "fp_ollama"
+
+    def filled_context(self, room: int) -> bool:
+        """Whether the server cut the reply before it had used its `room`."""
+        return self.truncated and (self.written < 0.9 * room if self.written else self.is_from_ollama)
 
     @property
     def refused(self) -> bool:
-        return any(each.message.refusal or each.finish_reason == "content_filter" for each in self.choices)
+        """Gemini adds the filter's name, as in `content_filter: RECITATION`."""
+        return any(
+            choice.message.refusal or (choice.finish_reason or "").startswith("content_filter")
+            for choice in self.choices
+        )
+
+    @property
+    def recited(self) -> bool:
+        return any("RECITATION" in (choice.finish_reason or "") for choice in self.choices)
 
 
 def read_json(text: str, shape: type[Shape]) -> Shape:

@@ -30,11 +30,11 @@ class LlmSettings(Section):
     api_key: SecretStr | None = None
     timeout: TimeLimit = timedelta(seconds=180)
     """For one reply, retries included."""
-    max_input_tokens: int = Field(default=3000, ge=1000)
-    """The size of a prompt. The default fits Ollama's context, past which it cuts prompts silently."""
+    max_input_tokens: int = Field(default=12_000, ge=1000)
+    """The most that a prompt may hold. A server that takes less is sent less."""
     max_output_tokens: int = Field(default=16_000, ge=100)
     """The size of a reply, the model's thinking included."""
     temperature: float | None = Field(default=None, ge=0, le=2)
-    """Unset, the server chooses. Thinking models such as Qwen3 repeat themselves without end at 0."""
+    """Unset, the server chooses, and Ollama gets 0.6. Thinking models such as Qwen3 can loop at 0."""
     reasoning_effort: str | None = None
     """Such as `low` or `none`. Sent as it is, since each server has its own words."""
