@@ -13,7 +13,7 @@ from citewatch.models.base import Record
 from citewatch.settings.answer import LlmSettings
 
 _ASKING_SECONDS = 5
-# No tokenizer spends less than a token on each of these.
+# Over a whole prompt, a tokenizer spends more tokens than there are words and groups of digits.
 _AT_LEAST_A_TOKEN = re.compile(r"[A-Za-z]+|[0-9]{1,3}|[^\x00-\x7f]+")
 
 
