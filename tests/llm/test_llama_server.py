@@ -10,15 +10,17 @@ import pytest
 
 from citewatch.judge.support.verifier import load_verifier
 from citewatch.llm.chat import Chat
-from citewatch.llm.failure import ChatError
+from citewatch.llm.failure import ChatError, PromptTooLongError
 from citewatch.llm.messages import Messages, array_of, strict_object
-from citewatch.models.answer import Gap
+from citewatch.models.conversation import Conversation
 from citewatch.settings import Settings
 from citewatch.settings.answer import LlmSettings
 from citewatch.tasks.answer.build import build_answer
-from citewatch.tasks.answer.generate import Draft, generate
-from citewatch.tasks.answer.prompt import build_prompt
+from citewatch.tasks.answer.checking import in_passages
+from citewatch.tasks.answer.generate import SCHEMA, Draft, generate
+from citewatch.tasks.answer.prompt import Turn, build_prompt
 from citewatch.text.questions import read_question
+from tests.llm.small_servers import prompt_of
 from tests.support.sources import evidence, source
 
 BINARY, MODEL = os.environ.get("TEST_LLAMA_SERVER"), os.environ.get("TEST_LLAMA_GGUF")
@@ -33,7 +35,7 @@ pytestmark = pytest.mark.skipif(not (BINARY and MODEL), reason="set TEST_LLAMA_S
 def base_url():
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    options = f"--host 127.0.0.1 --port {port} --ctx-size 2048 --parallel 1 --threads 1 --api-key {KEY}"
+    options = f"--host 127.0.0.1 --port {port} --ctx-size 4096 --parallel 1 --threads 1 --api-key {KEY}"
     with subprocess.Popen([BINARY, "--model", MODEL, *options.split()]) as server:
         try:
             while not is_ready(port):
@@ -51,24 +53,25 @@ def is_ready(port):
         return False
 
 
-def draft(base_url, found, **changes):
+def chat_at(base_url, **changes):
     # Greedy, so that a tiny model gives the same reply each time.
-    settings = LlmSettings(
-        **{"model": "local", "base_url": base_url, "api_key": KEY, "temperature": 0, **changes}
-    )
-    prompt = build_prompt(read_question(QUESTION), found, settings)
-    with Chat(settings) as chat:
-        return generate(prompt, chat), prompt, chat
+    settings = {"model": "local", "base_url": base_url, "api_key": KEY, "temperature": 0, **changes}
+    return Chat(LlmSettings(**settings))
 
 
 def test_the_reply_fits_the_schema_and_only_exact_quotes_are_kept(base_url):
-    reply, prompt, chat = draft(base_url, evidence(PAGE), max_output_tokens=1000)
+    question = read_question(QUESTION)
+    conversation, ranked = Conversation(sources=[PAGE]).numbering(evidence(PAGE).passages)
+    conversation = conversation.replace(ranked=ranked)
+    with chat_at(base_url) as chat:
+        messages = build_prompt(question, conversation, Turn(0), chat.max_input_tokens)
+        reply = generate(messages, chat)
     assert isinstance(reply, Draft), reply
-    assert 0 < chat.input_tokens <= prompt.messages.tokens
+    assert 0 < chat.input_tokens <= messages.tokens
     verifier = load_verifier(Settings(verify={"model": "none"}), QUESTION)
-    answer = build_answer(read_question(QUESTION), reply, prompt, evidence(PAGE), verifier)
+    answer = build_answer(question, reply, in_passages(conversation), conversation.by_id, verifier)
     assert bool(answer.claims or answer.rejected) == bool(reply.claims)
-    print(reply, answer, chat.input_tokens, prompt.messages.tokens)
+    print(reply, answer, chat.input_tokens, messages.tokens)
     for citation in (citation for claim in answer.claims for citation in claim.citations):
         assert PAGE.document.text[citation.start : citation.end] == citation.quote
 
@@ -81,12 +84,13 @@ def test_a_reply_past_the_length_is_reported_as_truncated(base_url):
     assert chat.output_tokens == 100
 
 
-def test_a_prompt_past_the_servers_context_names_the_cure(base_url):
-    reply, _, chat = draft(base_url, evidence(source("It spans 1,200 m.\n" * 400)), max_input_tokens=8000)
-    assert isinstance(reply, Gap)
-    assert "llm.max_input_tokens" in reply.detail
+def test_a_prompt_past_the_servers_context_lowers_the_limit(base_url):
+    with chat_at(base_url) as chat, pytest.raises(PromptTooLongError, match=r"llm\.max_input_tokens"):
+        chat.ask(prompt_of(12_000), "answer", SCHEMA, Draft)
     assert chat.calls == 1
+    assert 1000 < chat.max_input_tokens <= 3072
 
 
 def test_a_wrong_key_is_named(base_url):
-    assert "Check the key" in draft(base_url, evidence(PAGE), api_key="sk-wrong")[0].detail
+    with chat_at(base_url, api_key="sk-wrong") as chat:
+        assert "Check the key" in generate(prompt_of(100), chat).detail
