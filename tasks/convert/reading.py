@@ -1,6 +1,7 @@
 """One body to its text and passages, or to the reason why it has none. This is what a worker runs."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,6 +13,7 @@ from citewatch.tasks.convert import route
 from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.convert.content import Content, Refusal
 from citewatch.tasks.convert.cover import read_cover
+from citewatch.tasks.convert.grid.surroundings import label_tables
 from citewatch.tasks.convert.limits import MAX_CHARACTERS, MAX_LINKS, MAX_QUOTED, MAX_TEXT_BYTES, MAX_TITLE
 from citewatch.tasks.convert.rows import AFTER_LABEL
 from citewatch.tasks.split import find_groups, join, split
@@ -72,7 +74,7 @@ def _converted(content: Content, passage_size: int) -> Converted:
         published_at=content.published_at,
         modified_at=content.modified_at,
         text=text,
-        spans=split(blocks, passage_size, clean(content.headline or ""), groups),
+        spans=split(label_tables(blocks, groups), passage_size, clean(content.headline or ""), groups),
         links=list(links)[:MAX_LINKS],
         groups=groups,
         cells=cells,
@@ -95,16 +97,29 @@ def _reader(folder: str, body: Body, media_type: str) -> Any:
 
 def _clean_blocks(blocks: Iterable[Block]) -> tuple[list[Block], PackedCells]:
     kept, cells = [], CellPacker()
-    labels: dict[tuple[str, ...], tuple[str, ...]] = {}
+    cleaned = cache(lambda labels: tuple(filter(None, map(clean, labels))))
     length = 0
     for block in blocks:
         if text := clean(block.text):
-            if block.labels not in labels:
-                labels[block.labels] = tuple(filter(None, map(clean, block.labels)))
+            own, titles, sections = map(cleaned, (block.labels, block.titles, block.sections))
             key = _clean_key(block.part_of)
-            kept.append(Block(text, block.level, block.page, labels[block.labels], block.is_label, key))
-            if block.cells:
-                cells.add(block.cells if text == block.text else _moved_cells(block, text), length)
+            moved = block.cells if text == block.text else tuple(_moved_cells(block, text))
+            kept.append(
+                Block(
+                    text,
+                    block.level,
+                    block.page,
+                    own,
+                    block.is_label,
+                    key,
+                    moved,
+                    titles,
+                    sections,
+                    block.stands_out,
+                )
+            )
+            if moved:
+                cells.add(moved, length)
             length += len(text) + 1
             if length > MAX_CHARACTERS:
                 raise Refusal("too_much_text", limit=MAX_CHARACTERS)

@@ -1,25 +1,19 @@
 """Rows as lines that make sense alone, such as `Country: France; Capital: Paris`, with where each value is."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain, repeat
 
 from citewatch.models.parts import Block, Cell, Headers
-from citewatch.tasks.convert.limits import MAX_TABLE_COLUMNS
+from citewatch.tasks.convert.grid.cells import GridCell as GridCell
+from citewatch.tasks.convert.grid.cells import Row, is_amount, placed, tidied
+from citewatch.tasks.convert.grid.headers import figure_columns, is_marked_header
+from citewatch.tasks.convert.grid.statement import Reading, read_statement
 
 AFTER_LABEL = ":： "
 """What an author may end a label with. We write our own colon."""
 
 Piece = tuple[str, str, Headers]
 """What is written before a value, the value, and its headers."""
-
-
-@dataclass(slots=True, eq=False)
-class GridCell:
-    text: str
-    is_header: bool = False
-    columns: int = 1
-    rows: int = 1
 
 
 def row_of(pieces: Iterable[Piece]) -> Block:
@@ -77,8 +71,36 @@ def _named(name: str, row: Block) -> Block:
 
 def table_rows(rows: Sequence[Sequence[GridCell]]) -> Iterator[Block]:
     """One for each row; it is empty for a header row whose words go into the lines below."""
-    grid = list(_grid(rows))
-    heads = [_is_header_row(row) for row in grid]
+    grid = list(placed(rows))
+    if any(is_amount(cell.text) for row in grid for cell in row[1:]):
+        tidy = tidied(grid)
+        if figures := figure_columns(tidy):
+            return map(_statement_row, tidy, read_statement(tidy, figures))
+    return _rows_of_words(grid)
+
+
+def _statement_row(row: Row, reading: Reading) -> Block:
+    line = _data_row(row, reading.written) if reading.text is None else Block(reading.text)
+    cells = line.cells
+    if reading.written != reading.columns:
+        whole = _data_row(row, reading.columns).cells if cells else ()
+        cells = tuple(cell._replace(headers=own.headers) for cell, own in zip(cells, whole, strict=True))
+    return Block(line.text, cells=cells, titles=reading.titles, sections=reading.sections)
+
+
+def _data_row(row: Row, columns: list[Headers]) -> Block:
+    cells = list(dict.fromkeys(row))
+    if columns:
+        headers = columns if len(cells) == len(row) else _merged(row, columns)
+        return headed_row(headers, [cell.text for cell in cells])
+    if len(cells) == 2 or (cells and cells[0].is_header):
+        return row_of(_keyed_pieces(cells))
+    return headed_row((), [cell.text for cell in cells])
+
+
+def _rows_of_words(grid: list[Row]) -> Iterator[Block]:
+    """Without figures to stand above, only a mark makes a header."""
+    heads = [is_marked_header(row) for row in grid]
     last_data_row = max((index for index, is_head in enumerate(heads) if not is_head), default=-1)
     above: list[list[GridCell]] = []
     columns: list[Headers] = []
@@ -90,35 +112,8 @@ def table_rows(rows: Sequence[Sequence[GridCell]]) -> Iterator[Block]:
             above = [*above[-3:], row] if index and heads[index - 1] else [row]
             columns = _columns(above)
             yield Block("")
-        elif above:
-            headers = columns if len(cells) == len(row) else _merged(row, columns)
-            yield headed_row(headers, [cell.text for cell in cells])
-        elif len(cells) == 2 or (cells and cells[0].is_header):
-            yield row_of(_keyed_pieces(cells))
         else:
-            yield headed_row((), [cell.text for cell in cells])
-
-
-def _grid(rows: Sequence[Sequence[GridCell]]) -> Iterator[list[GridCell]]:
-    """Each row with a cell in every column: one that spans several stands in them all."""
-    hanging: dict[int, tuple[GridCell, int]] = {}
-    for index, cells in enumerate(rows):
-        placed = {column: cell for column, (cell, until) in hanging.items() if index < until}
-        column = 0
-        for cell in cells:
-            while column in placed:
-                column += 1
-            for _ in range(max(1, min(cell.columns, MAX_TABLE_COLUMNS - column))):
-                placed[column] = cell
-                if cell.rows > 1:
-                    hanging[column] = (cell, index + cell.rows)
-                column += 1
-        yield [placed.get(column) or GridCell("") for column in range(max(placed, default=-1) + 1)]
-
-
-def _is_header_row(row: list[GridCell]) -> bool:
-    named = [cell for cell in row[1:] if cell.text]
-    return bool(named) and all(cell.is_header for cell in named) and (row[0].is_header or not row[0].text)
+            yield _data_row(row, columns)
 
 
 def _columns(header_rows: list[list[GridCell]]) -> list[Headers]:

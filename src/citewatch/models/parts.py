@@ -39,6 +39,11 @@ class Block(NamedTuple):
     """It is itself the last of its `labels`."""
     part_of: "GroupKey | None" = None
     cells: tuple[Cell, ...] = ()
+    titles: tuple[str, ...] = ()
+    """Of a row: what its table says of itself, such as its scale. They join `labels`, as `sections` do."""
+    sections: tuple[str, ...] = ()
+    stands_out: bool = False
+    """It is bold or centred, so it may be the title of a table below."""
 
 
 class GroupKey(NamedTuple):

@@ -6,8 +6,9 @@ from lxml import etree
 
 from citewatch.models.parts import Link
 from citewatch.tasks.convert.clean import single_spaced
+from citewatch.tasks.convert.grid.surroundings import LONGEST_TITLE, MOST_LINES_TO_A_TITLE
 from citewatch.tasks.convert.limits import MAX_TITLE
-from citewatch.tasks.convert.page import icons, inline, stock, tables
+from citewatch.tasks.convert.page import icons, inline, stock, tables, typeset
 from citewatch.tasks.convert.page.hidden import Visibility
 from citewatch.tasks.convert.page.labels import label_lines
 from citewatch.tasks.convert.page.lines import PRICE, Box, Line
@@ -258,6 +259,7 @@ class Layout:
             self._stock.setdefault(form, text)
 
     def _write_table(self, table: Element) -> None:
+        self._mark_titles()
         for caption in table.iterchildren("caption"):
             self.lines += [Line(line.text, self._box) for line in self._lay_out_cell(caption)]
         rows = tables.visible_cells(table, self._visibility)
@@ -271,7 +273,15 @@ class Layout:
             if block.text:
                 links = [link for line in inner for link in line.links]
                 linked = sum(line.linked for line in inner)
-                self.lines.append(Line(block.text, self._box, linked, links, True, cells=block.cells))
+                self.lines.append(Line(block.text, self._box, linked, links, True, row=block))
+
+    def _mark_titles(self) -> None:
+        """Only the lines above a table are asked how they are set."""
+        for distance, line in enumerate(reversed(self.lines[-MOST_LINES_TO_A_TITLE:])):
+            if line.is_row:
+                break
+            line.is_above_table = distance < 3
+            line.stands_out = len(line.text) <= LONGEST_TITLE and typeset.stands_out(line)
 
     def _lay_out_cell(self, cell: Element) -> list[Line]:
         if len(cell):

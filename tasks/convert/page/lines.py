@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from citewatch import lang
-from citewatch.models.parts import Block, Cell, GroupKey, Link
+from citewatch.models.parts import Block, GroupKey, Link
 from citewatch.tasks.convert.page.parse import Element
 
 PRICE = lang.pattern(
@@ -44,7 +44,9 @@ class Line:
     labels: tuple[str, ...] = ()
     is_label: bool = False
     part_of: GroupKey | None = None
-    cells: tuple[Cell, ...] = ()
+    row: Block | None = None
+    stands_out: bool = False
+    is_above_table: bool = False
     prose: int = field(init=False)
     """The length of its text outside links, if that is long or is a sentence; else 0."""
 
@@ -67,7 +69,13 @@ class Line:
             and (self.labels[-1] == self.text or is_price(self.text))
         ):
             level = 0
-        return Block(self.text, level, None, self.labels, self.is_label, self.part_of, self.cells)
+        if self.row:
+            return self.row._replace(
+                level=level, labels=self.labels, is_label=self.is_label, part_of=self.part_of
+            )
+        return Block(
+            self.text, level, None, self.labels, self.is_label, self.part_of, stands_out=self.stands_out
+        )
 
 
 class Entry(NamedTuple):

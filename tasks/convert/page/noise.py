@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from citewatch.tasks.convert.page.lines import PRICE, Line, prose_in
 from citewatch.tasks.convert.page.metadata import PageType
+from citewatch.values.scale import scale_note
 
 _UNFILLED_TEMPLATE = re.compile(r"\{\{[^{}]*\}\}")
 _WORD = re.compile(r"\w")
@@ -45,7 +46,7 @@ def _without_controls(lines: list[Line], page_type: PageType) -> Iterator[Line]:
         text = line.text
         if line.box.level:
             heading = text
-        if not (line.is_row or line.box.is_code or line.box.level):
+        if not (line.is_row or line.box.is_code or line.box.level or _may_head_table(line)):
             is_again = text in seen and not line.is_label and not PRICE.search(text)
             if line in menu or (line.is_link() and (is_again or counts[text] > 2)):
                 continue
@@ -66,6 +67,11 @@ def _without_controls(lines: list[Line], page_type: PageType) -> Iterator[Line]:
         seen.add(text)
         said.add((text, heading, line.labels))
         yield line
+
+
+def _may_head_table(line: Line) -> bool:
+    """Each statement of a report has the same note on its scale."""
+    return line.is_above_table and not line.linked and scale_note(line.text) is not None
 
 
 def _is_control(line: Line, page_type: PageType) -> bool:

@@ -2,11 +2,11 @@
 
 import re
 
-from citewatch.tasks.convert.page import icons
+from citewatch.tasks.convert.grid.cells import GridCell, is_amount
+from citewatch.tasks.convert.page import icons, typeset
 from citewatch.tasks.convert.page.hidden import Visibility
 from citewatch.tasks.convert.page.lines import Line
 from citewatch.tasks.convert.page.parse import Element, text_of
-from citewatch.tasks.convert.rows import GridCell
 
 _TAGS_BY_ROLE = {
     "rowgroup": "tbody",
@@ -76,9 +76,14 @@ def cell(element: Element, content: list[Line], visibility: Visibility) -> GridC
     text = "".join(
         line + (" " if is_header or line.endswith((*".,;:。、",)) else ", ") for line in lines[:-1]
     )
-    return GridCell(
+    made = GridCell(
         text + "".join(lines[-1:]), is_header, _span(element, "colspan"), _span(element, "rowspan")
     )
+    if made.text and not is_amount(made.text):
+        made.is_bold = typeset.is_bold(element)
+        made.unbroken = " ".join(lines) if len(lines) > 1 else ""
+        made.indent = typeset.indent(element) if element.getprevious() is None else 0
+    return made
 
 
 def _span(element: Element, name: str) -> int:

@@ -1,0 +1,189 @@
+"""Give the rows of each table of figures their labels: its title, the words that give its scale, and its sections."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from citewatch import lang
+from citewatch.models.parts import Block, Group
+from citewatch.tasks.convert.grid.cells import CURRENCY, is_amount
+from citewatch.text.sentences import sentence_spans
+from citewatch.values.scale import scale_note
+
+_FOR_ALL = lang.pattern("<whole tables.note_for_all>", re.IGNORECASE)
+_FOR_SEVERAL = lang.pattern("<whole tables.several>", re.IGNORECASE)
+_MONEY = re.compile(CURRENCY)
+_MOST_LINES_TO_A_NOTE = 20
+MOST_LINES_TO_A_TITLE = 8
+LONGEST_TITLE = 120
+_LONGEST_LABEL = 200
+_SAMPLE_ROWS = 50
+
+
+def label_tables(blocks: Sequence[Block], groups: Sequence[Group]) -> list[Block]:
+    """`groups` are those of these blocks."""
+    labelled = list(blocks)
+    notes = _Notes(blocks)
+    end = 0
+    for (start, stop), group in zip(_runs(blocks), groups, strict=True):
+        if group.kind != "table":
+            continue
+        rows, above, end = blocks[start:stop], range(end, start), stop
+        if not any(map(_has_amounts, rows[:_SAMPLE_ROWS])):
+            notes.pass_over(above)
+            continue
+        note = notes.of(rows, above, stop)
+        titles = _titles([blocks[index] for index in above[-MOST_LINES_TO_A_TITLE:]])
+        if note or titles or any(row.titles or row.sections for row in rows):
+            outer = [*titles, group.label] if group.label else titles
+            labelled[start:stop] = [_labelled(row, outer, note) for row in rows]
+    return labelled
+
+
+def _runs(blocks: Sequence[Block]) -> Iterator[tuple[int, int]]:
+    start = 0
+    for key, run in groupby(blocks, key=lambda block: block.part_of):
+        stop = start + sum(1 for _ in run)
+        if key:
+            yield start, stop
+        start = stop
+
+
+def _has_amounts(row: Block) -> bool:
+    return bool(row.titles or row.sections) or any(is_amount(row.text[a:b]) for a, b, _ in row.cells)
+
+
+def _labelled(row: Block, outer: Sequence[str], note: str | None) -> Block:
+    names = [*outer, *row.titles]
+    if note and not any(map(scale_note, row.titles)):
+        names = [*(name for name in names if name != note), note]
+    own = [name for name in dict.fromkeys(names) if name not in row.labels and name not in row.sections]
+    return row._replace(labels=(*row.labels, *own, *row.sections))
+
+
+def _titles(above: Sequence[Block]) -> list[str]:
+    """The nearest lines that stand out, or else a short one that only a note parts from the table."""
+    titles: list[str] = []
+    is_next_to_it, has_note = True, False
+    for block in reversed(above):
+        if block.level or block.is_label or block.labels != above[-1].labels or len(titles) == 2:
+            break
+        is_short = len(block.text) <= LONGEST_TITLE and not block.part_of
+        if is_short and _is_bare_note(block.text):
+            has_note = True
+        elif is_short and block.stands_out:
+            titles.insert(0, block.text)
+        elif titles:
+            break
+        elif is_short and is_next_to_it and has_note and not block.text.endswith((".", "。")):
+            return [block.text]
+        else:
+            is_next_to_it = False
+    return titles
+
+
+class _Notes:
+    """Finds each table's scale, in the order of the text."""
+
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self._blocks = blocks
+        self._unread: list[range] = []
+        self._general: str | None = None
+        """For all the sums of money from here on."""
+        self._by_level: dict[int, str] = {}
+        """Those that stand right under the headings that are open."""
+        self._previous: str | None = None
+        self._goes_on = False
+
+    def pass_over(self, above: range) -> None:
+        self._unread.append(above)
+        self._previous = None
+
+    def of(self, rows: Sequence[Block], above: range, stop: int) -> str | None:
+        """`above` are the lines since the table before, and `stop` is the line after this one."""
+        for lines in (*self._unread, above):
+            self._read(lines)
+        self._unread = []
+        caption = rows[0].part_of and rows[0].part_of.caption
+        own = _note_in(caption or "") or self._above(above) or self._under(stop) or self._carried(rows, above)
+        self._previous = own
+        is_money = any(_MONEY.search(row.text) for row in rows[:_SAMPLE_ROWS])
+        if own or not is_money:
+            return own
+        return self._by_level[max(self._by_level)] if self._by_level else self._general
+
+    def _read(self, lines: range) -> None:
+        for index in lines:
+            block = self._blocks[index]
+            if block.level:
+                self._by_level = {
+                    level: note for level, note in self._by_level.items() if level < block.level
+                }
+            elif (
+                index
+                and self._blocks[index - 1].level
+                and index + 1 < lines.stop
+                and _is_bare_note(block.text)
+            ):
+                self._by_level[self._blocks[index - 1].level] = block.text
+            if _FOR_ALL.search(block.text):
+                for sentence in _sentences(block.text):
+                    if _FOR_ALL.search(sentence) and not sentence.endswith((":", "：")):
+                        is_its_own = sentence.endswith(")") and 0 < lines.stop - index < 3
+                        self._general = (None if is_its_own else _note_in(sentence)) or self._general
+
+    def _above(self, above: range) -> str | None:
+        has_passed_prose = False
+        for index in reversed(above[-_MOST_LINES_TO_A_NOTE:]):
+            block = self._blocks[index]
+            is_near = above.stop - index <= 2
+            is_under_another = index == above.start > 0 and not is_near and _is_bare_note(block.text)
+            is_for_all = not is_near and _FOR_ALL.search(block.text)
+            if not is_under_another and not is_for_all and (note := _note_in(block.text)):
+                self._goes_on = bool(_FOR_SEVERAL.search(block.text))
+                return note
+            if block.level or (block.stands_out and (has_passed_prose or not is_near)):
+                break
+            has_passed_prose = has_passed_prose or block.text.endswith((".", "。", ":"))
+        return None
+
+    def _under(self, stop: int) -> str | None:
+        """Unless it stands as near to the next table."""
+        line, *following = [*self._blocks[stop : stop + 3]] or [Block("")]
+        is_anothers = any(block.part_of and block.part_of.kind == "table" for block in (line, *following[:1]))
+        self._goes_on = self._goes_on and self._previous is not None
+        return line.text if not is_anothers and not line.level and _is_bare_note(line.text) else None
+
+    def _carried(self, rows: Sequence[Block], above: range) -> str | None:
+        """From the table before, if this one only continues it, or one sentence introduced both."""
+        between = [self._blocks[index] for index in above[:4]]
+        if len(between) > 3 or any(block.level or block.text.endswith((".", "。", ":")) for block in between):
+            return None
+        if self._goes_on:
+            return self._previous
+        before = self._blocks[above.start - 1]
+        is_untitled = not any(char.isalpha() for block in between for char in block.text)
+        headers = {cell.headers for row in rows[:_SAMPLE_ROWS] for cell in row.cells}
+        continues = is_untitled and bool(before.cells) and before.cells[-1].headers in headers
+        return self._previous if continues else None
+
+
+def _sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def _note_in(text: str) -> str | None:
+    """The last words of `text` that give a scale, short enough for a label."""
+    if not scale_note(text):
+        return None
+    for sentence in reversed(_sentences(text)):
+        if note := scale_note(sentence):
+            ending = note.text[-_LONGEST_LABEL:].partition(" ")[2]
+            return next(filter(scale_note, (note.text[:_LONGEST_LABEL], ending)), None)
+    return None
+
+
+def _is_bare_note(text: str) -> bool:
+    """It gives a scale and says little else."""
+    note = scale_note(text) if len(text) <= LONGEST_TITLE else None
+    return note is not None and len(note.rest) <= (2 if note.text != text else 30)

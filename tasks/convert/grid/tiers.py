@@ -1,0 +1,136 @@
+"""Give each column its headers, and set aside what the header rows say of the whole table."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from citewatch.models.parts import Headers
+from citewatch.tasks.convert.grid.cells import CURRENCY, Row, filled
+from citewatch.values.periods import FRAMING, period_in
+from citewatch.values.scale import scale_note
+
+_BARE_UNIT = re.compile(rf"[(（]?(?:[%％]|{CURRENCY}|['’]?000s?)[)）]?")
+_LONGEST_HEADER = 40
+
+
+class Heading(NamedTuple):
+    columns: list[Headers]
+    written: list[Headers]
+    """Without the tier that all columns share, where that is among `titles`."""
+    titles: list[list[str]]
+    """For each header row, what it says of the whole table."""
+
+
+def is_time(text: str) -> bool:
+    return period_in(text) is not None or FRAMING.search(text) is not None
+
+
+def is_unit(text: str) -> bool:
+    return _BARE_UNIT.fullmatch(text) is not None or scale_note(text) is not None
+
+
+def tells_apart(tiers: Sequence[Row], figures: Sequence[int]) -> bool:
+    """Whether each column of figures has headers, and no two the same."""
+    names = {" ".join(tier[column].text for tier in tiers).strip() for column in figures}
+    return len(names - {""}) == len(figures)
+
+
+def heading(tiers: Sequence[Row], figures: Sequence[int], names: Sequence[str]) -> Heading:
+    """`names` are those of the rows beneath."""
+    texts = [[cell.unbroken or cell.text for cell in tier] for tier in tiers]
+    titles: list[list[str]] = [[] for _ in tiers]
+    has_spans = any(cell.columns > 1 for tier in tiers for cell in filled(tier))
+    is_dated = sum(any(is_time(tier[column]) for tier in texts) for column in figures) >= min(2, len(figures))
+    for tier, own in zip(texts, titles, strict=True):
+        if tier[0] and _is_about_the_table(tier[0], names, is_dated):
+            own.append(corner := tier[0])
+            tier[:] = ["" if text == corner and not at else text for at, text in enumerate(tier)]
+        if len(tiers) > 1 and (note := _note_for_all(tier, figures, has_spans, is_dated)):
+            own.append(note)
+            tier[1:] = [""] * (len(tier) - 1)
+    if not has_spans:
+        for index in reversed(range(len(texts) - 1)):
+            _spread(texts[index], texts[index + 1 :], figures)
+    columns = _columns(texts)
+    for index, tier in enumerate(texts[:-1]):
+        shared = {tier[column] for column in figures}
+        has_lower = all(any(lower[column] for lower in texts[index + 1 :]) for column in figures)
+        if len(shared) == 1 and has_lower and _is_said_once(text := shared.pop()):
+            titles[index].append(text)
+            tier[:] = ["" if own == text else own for own in tier]
+            if not is_time(text):
+                columns = [tuple(header for header in headers if header != text) for headers in columns]
+    return Heading(columns, _columns(texts), titles)
+
+
+def _columns(texts: Sequence[Sequence[str]]) -> list[Headers]:
+    return [tuple(dict.fromkeys(filter(None, column))) for column in zip(*texts, strict=True)]
+
+
+def _is_about_the_table(corner: str, names: Sequence[str], is_dated: bool) -> bool:
+    """`Year` above years, like `Port` above ports, is their header."""
+    if scale_note(corner):
+        return True
+    if is_time(corner):
+        return 2 * sum(map(is_time, names)) <= len(names) or is_dated
+    return is_dated and len(corner) > _LONGEST_HEADER
+
+
+def _is_said_once(tier: str) -> bool:
+    """A figure's year stays beside it."""
+    period = period_in(tier)
+    return not (period and period.years) and (is_time(tier) or len(tier) > _LONGEST_HEADER)
+
+
+def _note_for_all(tier: Sequence[str], figures: Sequence[int], has_spans: bool, is_dated: bool) -> str | None:
+    """`(In millions)` alone in its row. Under one of several unlike headers, it is that column's."""
+    places = [column for column, text in enumerate(tier) if column and text]
+    if len({tier[column] for column in places}) != 1 or not (note := scale_note(text := tier[places[0]])):
+        return None
+    if len(text) < len("(in $m)") + 2:
+        return None
+    if set(places) >= set(figures) or (note.exceptions and len(places) == 1):
+        return text
+    is_central = len(figures) > 2 and figures[0] < places[0] < figures[-1]
+    return text if not has_spans and len(places) == 1 and (is_dated or is_central) else None
+
+
+def _spread(tier: list[str], lower: Sequence[Sequence[str]], figures: Sequence[int]) -> None:
+    """Without spans, a tier's text stands in just one of the columns that it covers."""
+    under = {at: name for at in range(1, len(tier)) if (name := " ".join(row[at] for row in lower).strip())}
+    places = [column for column in range(1, len(tier)) if tier[column]]
+    columns = [column for column in under if column in figures or tier[column]]
+    if not places or len(places) >= len(columns):
+        return
+    dated = [column for column in columns if period_in(under[column])]
+    if len(places) == 1:
+        text, undated = tier[places[0]], [column for column in columns if column not in dated]
+        if places[0] in dated:
+            covered = dated
+        elif is_time(text):
+            covered = columns
+        else:
+            covered = undated if dated else []
+        owners = dict.fromkeys(covered, places[0])
+    else:
+        repeats = len({under[column] for column in columns}) < len(columns)
+        owners = (
+            _owners(places, columns) if repeats or dated or all(is_time(tier[at]) for at in places) else {}
+        )
+    for column, place in owners.items():
+        tier[column] = tier[column] or tier[place]
+
+
+def _owners(places: list[int], columns: list[int]) -> dict[int, int]:
+    """For each column, where the text stands that covers it: in equal shares if that fits, else the nearest."""
+    share = len(columns) // len(places)
+    shares = [columns[at : at + share] for at in range(len(columns) % len(places), len(columns), share)]
+    fits = all(place in own for place, own in zip(places, shares, strict=True))
+    if fits and share > 1 and not len(columns) % len(places):
+        return {column: place for place, own in zip(places, shares, strict=True) for column in own}
+    if all(right == left + 1 for left, right in pairwise(places)):
+        return {}
+    if places[0] <= columns[0]:
+        return {column: max(place for place in places if place <= column) for column in columns}
+    return {column: min(places, key=lambda place: (abs(place - column), -place)) for column in columns}
