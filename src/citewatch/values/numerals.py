@@ -34,10 +34,11 @@ _DIGITS = (
 _WORD, _SCALE = any_of(_WORDS), any_of(_SCALES)
 _UNDER_100 = any_of([*_ENGLISH, *ORDINAL_WORDS])
 # Words are matched in lower case.
+SCALE = rf"[ -]?(?:{_SCALE})(?![^\W\d])"
 NUMBER = (
     rf"(?:(?:{_DIGITS}|[{KANJI}]{{1,12}}) ?[{''.join(_KANJI_SCALES)}]{{1,3}}){{1,6}}(?:{_DIGITS}|[{KANJI}]{{1,12}})?"
     rf"|[{KANJI}]{{1,12}}"
-    rf"|(?:{_DIGITS}|(?<![^ (])\.\d{{1,12}})(?:[ -]?(?:{_SCALE})(?![^\W\d]))?"
+    rf"|(?:{_DIGITS}|(?<![^ (])\.\d{{1,12}})(?:{SCALE})?"
     rf"|\b(?:{_WORD}|(?:half )?a(?= (?:hundred|thousand|dozen|[mb]illion)\b))"
     rf"(?:(?<=ty)[ -](?:{_UNDER_100})\b|[ -](?:{_SCALE})\b(?: (?:and )?(?:{_UNDER_100})\b)?){{0,8}}\b"
 )
@@ -73,16 +74,19 @@ def read_number(written: str) -> list[Number]:
 
 def _add_up(tokens: list[str], point_groups: bool) -> Number:
     parts: list[float] = []
-    step = 1.0
+    step, last_scale = 1.0, 0
     for token in tokens:
-        if scale := _SCALES.get(token) or _KANJI_SCALES.get(token):
-            # A scale multiplies what is smaller than itself: in 1億2千万, 万 takes 2千 and leaves 1億.
-            smaller = [parts.pop() for part in reversed(parts[:]) if part < scale or len(tokens) == 2]
+        if scale := _SCALES.get(token) or _KANJI_SCALES.get(token, 0):
+            # A scale multiplies the number before it, as in 1,234百万, and what is smaller than itself:
+            # in 1億2千万, 万 takes 2千 and leaves 1億.
+            smaller = [parts.pop()] if parts and last_scale < scale else []
+            smaller += [parts.pop() for part in reversed(parts[:]) if part < scale]
             parts.append((sum(smaller) if smaller else 1) * scale)
             step *= scale
         else:
             value, step = _digits(token, point_groups) if token[-1].isdecimal() else (_WORDS.get(token, 1), 1)
             parts.append(value)
+        last_scale = scale
     in_words = not any(token[-1].isdecimal() for token in tokens)
     return Number(sum(parts), 1 if in_words and sum(parts) < 1000 else step)
 

@@ -68,6 +68,17 @@ def period_in(text: str) -> Period | None:
     return Period(text, frozenset(years), with_month, part) if years or with_month or part else None
 
 
+def period_spans(text: str) -> list[tuple[int, int]]:
+    """Where `text` has a date, a financial year or a part of a year, in order. They may overlap."""
+    words = plain(text)
+    spans = [match.span() for pattern in (_FISCAL, *_PARTS.values()) for match in pattern.finditer(words)]
+    for value in read_values(text):
+        if isinstance(value, Date):
+            from_its_start = _FROM_ITS_START.match(words, value.end - 1)
+            spans.append((value.start, from_its_start.end() if from_its_start else value.end))
+    return sorted(spans)
+
+
 @lru_cache(maxsize=8192)
 def without_period(text: str) -> str:
     """What is left of `text` when its dates, years, quarters and the words that frame them are blanked."""

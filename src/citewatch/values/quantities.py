@@ -7,8 +7,8 @@ from typing import Literal
 
 from citewatch import lang
 from citewatch.text.patterns import Pattern, any_of
-from citewatch.text.scripts import FIRST_THAI_BLOCK
-from citewatch.values.numerals import KANJI, NUMBER, ORDINAL_WORDS, Number, lower, read_number
+from citewatch.text.scripts import FIRST_THAI_BLOCK, HIRAGANA
+from citewatch.values.numerals import KANJI, NUMBER, ORDINAL_WORDS, SCALE, Number, lower, read_number
 from citewatch.values.units import LONGEST_NAME, Unit, currencies, currency_prefixes, unit_named
 
 Hedge = Literal["", "about", "over", "under"]
@@ -21,8 +21,12 @@ def _currency_prefix() -> str:
 
 _FIGURE = Pattern(
     lambda: (
-        rf"(?:(?P<currency>{_currency_prefix()}) ?|(?<![a-z\d_]))"
-        rf"(?P<minus>(?<![^\s(|:=])-(?=\d))?(?P<number>{NUMBER})(?:(?: ?[×x] ?10)?\^(?P<power>-?\d\d?)(?!\d))?"
+        rf"(?P<minus>(?:(?<![^\s(|:={HIRAGANA}、])-|▲|△ ?)(?=\d|{_currency_prefix()}))?"
+        rf"(?:(?P<currency>{_currency_prefix()}) ?(?P<late>[-△▲](?=\d))?|(?<![a-z\d_]))"
+        # Brackets are a minus only where they cannot hold an aside: `$(9.8) million`, `(3.2)%`.
+        rf"(?P<open>\((?=\d[\d,.]*(?(currency)(?: ?[a-z]{{1,8}})?\)|\) ?%)))?"
+        rf"(?P<number>{NUMBER})(?:(?: ?[×x] ?10)?\^(?P<power>-?\d\d?)(?!\d))?"
+        rf"(?(open)(?P<short>[kmb])?\)(?P<scale>{SCALE})?)"
     )
 )
 _SHORT_SCALE = Pattern(r"(?:[kKmMB]|b)\b")
@@ -76,6 +80,10 @@ class Quantity:
         value = self.readings[0].value
         return (value - self.unit.zero) * self.unit.size if self.unit else value
 
+    @property
+    def unsigned(self) -> "Quantity":
+        return replace(self, readings=tuple(Number(abs(value), step) for value, step in self.readings))
+
     def supported_by(self, other: "Quantity") -> bool:
         """Whether `other` gives this figure, to the precision that this one is written in."""
         if {self.hedge, other.hedge} == {"over", "under"}:
@@ -102,7 +110,7 @@ class Quantity:
         loose = self.hedge == "about" or converted
         step = _roundness(mine) if loose else mine.step
         slack = min(step / 2, abs(mine.value) * (_LOOSE_ROUNDING if loose else _ROUNDING))
-        return abs(value - mine.value) <= max(slack, abs(mine.value) * 0.002 if converted else 0)
+        return abs(value - mine.value) <= max(slack * (1 + 1e-9), abs(mine.value) * 0.002 if converted else 0)
 
 
 def _roundness(reading: Number) -> float:
@@ -125,10 +133,11 @@ def find_quantities(text: str) -> list[Quantity]:
 def _read(text: str, match: re.Match[str]) -> Quantity | None:
     written, end = match["number"], match.end()
     unit = currency_prefixes().get((match["currency"] or "").upper())
-    factor = -1.0 if match["minus"] else 1.0
-    readings = read_number(written)
+    factor = -1.0 if match["minus"] or match["late"] or match["open"] else 1.0
+    readings = read_number(written + (match["scale"] or ""))
     if match["power"]:
         factor *= 10.0 ** (int(match["power"]) - (match[0].endswith(f"{written}^{match['power']}")))
+    factor *= _SHORT_SCALES.get(match["short"], 1)
     if (short := _SHORT_SCALE.match(text, end)) and (unit or short[0] in "kM"):
         factor, end = factor * _SHORT_SCALES[short[0].lower()], short.end()
     suffix = _ORDINAL.match(text, end)
@@ -176,7 +185,8 @@ def _unit_at(text: str, at: int) -> tuple[Unit | None, int]:
             and following < FIRST_THAI_BLOCK
             and following.isalnum()
         )
-        if not inside_word and (unit := unit_named(ahead[:length])):
+        opens_a_sum = following.isdecimal() and last in currency_prefixes()
+        if not inside_word and not opens_a_sum and (unit := unit_named(ahead[:length])):
             return unit, start + length
     return None, at
 

@@ -3,6 +3,8 @@
 import re
 
 from citewatch import lang
+from citewatch.judge.support.signs import are_one_below_zero
+from citewatch.judge.support.stated import stated_figures
 from citewatch.text.concepts import key_terms
 from citewatch.text.facts import Value, Version, agree, missing_values, read_values, supported_by
 from citewatch.text.scripts import KATAKANA, LONG_VOWEL
@@ -27,7 +29,7 @@ _COUNTS = {"count", "people", "times", "things"}
 
 def unsupported_values(claim: str, text: str) -> list[Value]:
     """The values of `claim` that `text` lacks, or has only as something else."""
-    missing = missing_values(claim, text)
+    missing = [value for value in missing_values(claim, text) if not _is_signed_in_words(value, claim, text)]
     return [
         value for value in read_values(claim) if value in missing or _only_looks_given(value, claim, text)
     ]
@@ -87,6 +89,12 @@ def is_adverb(value: Value, text: str) -> bool:
 def _family(value: Value) -> str:
     # After a capitalised word, a count is read as a version.
     return "count" if isinstance(value, Version) and len(value.parts) == 1 else value.kind
+
+
+def _is_signed_in_words(value: Value, claim: str, text: str) -> bool:
+    """`A loss of $5` is `$(5)`, and so is what was spent, whichever of the two texts has the sign."""
+    mine = next((each for each in stated_figures(claim) if each.quantity == value), None)
+    return mine is not None and any(are_one_below_zero(mine, other) for other in stated_figures(text))
 
 
 def _only_looks_given(value: Value, claim: str, text: str) -> bool:

@@ -1,6 +1,7 @@
 """Finding the sentences of a text that speak of a claim."""
 
 import math
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby, islice
@@ -25,6 +26,8 @@ _TITLE_WEIGHT = 0.3
 class SentenceIndex:
     def __init__(self, sentences: Sequence[SourceSpan]) -> None:
         self._sentences = sentences
+        self.sources = list({each.source.candidate_id: each.source for each in sentences}.values())
+        self._places = sorted((each.source.candidate_id, each.start, each.end) for each in sentences)
         self._title = {term for each in sentences[:1] for term in terms(each.source.document.title or "")}
         self._holders: dict[str, set[int]] = defaultdict(set)
         for number, sentence in enumerate(sentences):
@@ -57,6 +60,12 @@ class SentenceIndex:
         choices = [[best], cover, after_its_lead, ranked[1:2], last]
         distinct = {frozenset(choice): choice for choice in choices if choice}
         return [Premise([self._sentences[number] for number in choice]) for choice in distinct.values()]
+
+    def has(self, span: SourceSpan) -> bool:
+        """Whether one of its sentences overlaps `span`."""
+        page = span.source.candidate_id
+        before = bisect_left(self._places, (page, span.end, 0))
+        return before > 0 and self._places[before - 1][0] == page and self._places[before - 1][2] > span.start
 
     def near(self, claim: str) -> list[SourceSpan]:
         """The sentences that have most of the claim, the nearest first."""

@@ -1,21 +1,35 @@
 """The names of a claim that its source leaves unsaid."""
 
+import re
+
+from citewatch import lang
+from citewatch.judge.naming import matches
+from citewatch.judge.owner import is_owner
 from citewatch.judge.sections import PAGE_TOP
 from citewatch.judge.support.overlap import is_translated
 from citewatch.judge.support.premise import Objection, Premise
+from citewatch.judge.support.row_names import is_plain, words_of
+from citewatch.models.document import Source
 from citewatch.text.clauses import states_one_fact
-from citewatch.text.facts import missing_names, read_names
+from citewatch.text.facts import missing_names, read_names, without_values
 from citewatch.text.grammar import subject_span
 from citewatch.text.languages import language_of
 from citewatch.text.names import Name, is_name_on
+from citewatch.text.scripts import HIRAGANA
 from citewatch.text.terms import is_unspaced
 
 _LONGEST_EXCERPT = 2000
+_LONGEST_OWNER = 6
+_NAME_WORD = re.compile(rf"[^\W{HIRAGANA}]+|&")
+_POSSESSIVE = re.compile(r"['’]s?(?!\w)")
+_OF = lang.pattern(r"\b<stating.before_owner> $")
 
 
 def lacking_names(claim: str, premise: Premise) -> list[tuple[str, Objection]]:
     """A doubt for each name that is not in the sentences, over them or just before them."""
-    near = f"{premise.context}\n{premise.text}"
+    near, source = f"{premise.context}\n{premise.text}", premise.sentences[0].source
+    if source.document.subject:
+        claim = without_owner(claim, source)
     return [
         (
             "unnamed_subject" if _is_unnamed_subject(name, claim, premise) else "name_lacking",
@@ -28,10 +42,50 @@ def lacking_names(claim: str, premise: Premise) -> list[tuple[str, Objection]]:
 
 def understood_names(claim: str, premise: Premise) -> list[str]:
     """Those that a page leaves unsaid because all of it is about them, as a manual does its program's."""
+    source = premise.sentences[0].source
+    if source.document.subject and (spans := owner_spans(claim, source)):
+        return [name for start, end in spans[:1] if (name := claim[start:end]) not in premise.labelled_text]
     unsaid = missing_names(claim, premise.labelled_text) if premise.labels and states_one_fact(claim) else []
     return [
         name.text for name in unsaid if is_name_on(name, premise.page) and _runs_through(name, premise.page)
     ]
+
+
+def owner_spans(claim: str, source: Source) -> list[tuple[int, int]]:
+    """Where the claim names the document's owner, each time by as many words as do so."""
+    words, spans = list(_NAME_WORD.finditer(claim)), list[tuple[int, int]]()
+    for first, word in enumerate(words):
+        if word[0].islower() or word[0] == "&" or (spans and word.start() < spans[-1][1]):
+            continue
+        ends = (
+            last.end() for last in reversed(words[first : first + _LONGEST_OWNER]) if not last[0].islower()
+        )
+        if end := next((end for end in ends if is_owner(claim[word.start() : end], source)), None):
+            spans.append((word.start(), end))
+    return spans
+
+
+def without_owner(claim: str, source: Source) -> str:
+    """With the owner's name blanked, at the same offsets."""
+    for start, end in owner_spans(claim, source):
+        claim = claim[:start] + " " * (end - start) + claim[end:]
+    return claim
+
+
+def stranger_in(claim: str, source: Source, around: str) -> str | None:
+    """Someone else whom the claim gives its figure to. `claim` has the owner blanked, and `around` may name others."""
+    page, known = source.document.text, words_of(around.replace("\n", " "))
+    for name in missing_names(claim, around):
+        own = words_of(name.text)
+        if all(fit or is_plain(word) for word, fit in zip(own, matches(own, known)[0], strict=True)):
+            continue
+        is_alone = len(words_of(without_values(claim))) <= len(own)
+        opens = not claim[: name.start].strip() and not claim.startswith(" ")
+        is_placed = (opens and not is_alone) or _OF.search(claim, 0, name.start)
+        is_a_word = is_unspaced(name.text) or all(word.concept or word.text in page for word in own)
+        if _POSSESSIVE.match(claim, name.end) or (is_placed and not is_a_word):
+            return name.text
+    return None
 
 
 def _runs_through(name: Name, page: str) -> bool:

@@ -1,5 +1,7 @@
 """The verdict on a claim: rules first, then a model or, without one, the claim's words."""
 
+from collections.abc import Sequence
+from functools import partial
 from threading import Lock
 
 from citewatch.inference.errors import ModelError
@@ -11,6 +13,7 @@ from citewatch.judge.support.index import SentenceIndex
 from citewatch.judge.support.meaning import judge_by_meaning
 from citewatch.judge.support.overlap import is_all_english
 from citewatch.judge.support.premise import Judgement, Premise, SourceSpan, sentences_in
+from citewatch.judge.support.rows import RowReading
 from citewatch.judge.support.score import fitted_weights
 from citewatch.judge.support.wording import is_verbatim, judge_by_wording
 from citewatch.models.document import Source
@@ -20,6 +23,9 @@ from citewatch.text.facts import read_values
 from citewatch.text.languages import is_english
 
 MAX_CLAIM_LENGTH = 1000
+# A plain sentence has the claim's figure, owner and period whatever its row, which sways a model towards yes.
+_SAME_ROW = 0.5
+_OTHER_CELL = "The source gives this figure for something else."
 _VERBATIM = "The source says so in these words."
 
 
@@ -62,6 +68,26 @@ class Verifier:
                 return Judgement("supported", _VERBATIM, premise.sentences, is_verbatim=True)
         if not key_terms(claim) and not read_values(claim):
             return Judgement("not_found", "It states nothing that can be checked.")
+        rows = RowReading(claim, index, partial(self._judge_plain, claim))
+        if by_rows := rows.support():
+            return by_rows
+        standing = [premise for premise in choices if not rows.refuses(premise)]
+        judgement = self._judge(claim, standing) if standing else Judgement("not_found", _OTHER_CELL)
+        if judgement.verdict == "supported":
+            return judgement
+        return rows.refusal() or judgement
+
+    def _judge_plain(self, claim: str, premise: Premise, is_named: bool) -> Judgement:
+        """Against a row's plain sentence. Words alone cannot tell what the rest of a row's name changes."""
+        model = self.model_for(claim, premise)
+        if not model:
+            return judge_by_wording(claim, [premise]) if is_named else Judgement("not_found", _OTHER_CELL)
+        reading = Reading(claim, [premise], model)
+        if reading.vetoes[0] or reading.predict(premise, claim).entails < _SAME_ROW:
+            return Judgement("not_found", _OTHER_CELL)
+        return judge_by_meaning(reading, fitted_weights(model.name))
+
+    def _judge(self, claim: str, choices: Sequence[Premise]) -> Judgement:
         model = self.model_for(claim, choices[0])
         if not model:
             return judge_by_wording(claim, choices)

@@ -1,10 +1,16 @@
 """What no model can overrule: a claim's figures, dates and addresses are its source's."""
 
+from collections.abc import Sequence
+
 from citewatch.judge.support.figures import could_replace, is_adverb, is_article, unsupported_values
-from citewatch.judge.support.premise import Objection, Premise
+from citewatch.judge.support.names import without_owner
+from citewatch.judge.support.premise import Objection, Premise, SourceSpan
+from citewatch.judge.support.stated import StatedFigure, stated_figures
 from citewatch.models.urls import page_url
 from citewatch.text.facts import Value, missing_values, read_values
 from citewatch.text.reference_marks import URL
+from citewatch.values.cells import figures_of
+from citewatch.values.periods import Fit, Period, period_in
 from citewatch.values.quantities import Quantity
 
 
@@ -14,7 +20,9 @@ def veto(claim: str, premise: Premise) -> Objection | None:
     for link in URL.findall(claim):
         if page_url(link) not in given and link not in given:
             return Objection(f"The source does not give {link} there.")
-    return _wrong_figure(claim, premise)
+    if (source := premise.sentences[0].source).document.subject:
+        claim = without_owner(claim, source)
+    return _wrong_figure(claim, premise) or _wrong_period(claim, premise)
 
 
 def _wrong_figure(claim: str, premise: Premise) -> Objection | None:
@@ -31,6 +39,44 @@ def _wrong_figure(claim: str, premise: Premise) -> Objection | None:
         if not _needs_no_mention(value, claim, premise):
             return Objection(f"The source does not give {value.text} for this.", lacking=value.text)
     return None
+
+
+def _wrong_period(claim: str, premise: Premise) -> Objection | None:
+    """Each sentence that has a figure of the claim has it for another time."""
+    for mine in stated_figures(claim):
+        objections = [
+            _for_another_time(mine, theirs, sentence)
+            for sentence in premise.sentences
+            for theirs in stated_figures(sentence.text)
+            if mine.periods and mine.quantity.unsigned.supported_by(theirs.quantity.unsigned)
+        ]
+        if objections and all(objections):
+            return objections[0]
+    return None
+
+
+def _for_another_time(mine: StatedFigure, theirs: StatedFigure, sentence: SourceSpan) -> Objection | None:
+    """A date beside a figure need not be its period, unless each figure has one or the page is a report."""
+    document = sentence.source.document
+    if document.row_at(sentence.start):
+        return None
+    lag = figures_of(document).fiscal_lag if document.subject and document.cells else 0
+
+    def fits(periods: Sequence[Period]) -> set[Fit]:
+        return {own.fit(other, lag) for own in mine.periods for other in periods}
+
+    alike = [each for each in stated_figures(sentence.text) if each.quantity.kind == theirs.quantity.kind]
+    periods = theirs.periods
+    if not periods and theirs == alike[0] and (reported := period_in(document.period or "")):
+        periods = (reported,)
+    if fits(periods) != {"other"}:
+        return None
+    instead = next((each.quantity.text for each in alike if fits(each.periods) == {"same"}), None)
+    if not instead and not document.subject:
+        return None
+    reason = f"The source gives {theirs.quantity.text} for {periods[0].text}"
+    reason += f", and {instead} for {mine.periods[0].text}." if instead else "."
+    return Objection(reason, contradicts=bool(theirs.periods), lacking=mine.periods[0].text)
 
 
 def _needs_no_mention(value: Value, claim: str, premise: Premise) -> bool:
