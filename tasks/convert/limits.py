@@ -6,6 +6,9 @@ MAX_UNPACKED_BYTES = 150_000_000
 MAX_CHARACTERS = 10_000_000
 MAX_TAGS = 1_000_000
 MAX_TABLE_COLUMNS = 1000
+MAX_STATEMENT_ROWS = 2000
+MAX_STATEMENT_CELLS = 100_000
+"""A larger table is a list of records, and only its marked headers are looked for."""
 MAX_MERGED_CELLS = 5_000_000
 """The places on one sheet that its merged cells cover, in the rows and columns that are in use."""
 MAX_LINKS = 1000

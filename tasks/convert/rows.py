@@ -8,6 +8,7 @@ from citewatch.tasks.convert.grid.cells import GridCell as GridCell
 from citewatch.tasks.convert.grid.cells import Row, is_amount, placed, tidied
 from citewatch.tasks.convert.grid.headers import figure_columns, is_marked_header
 from citewatch.tasks.convert.grid.statement import Reading, read_statement
+from citewatch.tasks.convert.limits import MAX_STATEMENT_CELLS, MAX_STATEMENT_ROWS
 
 AFTER_LABEL = ":： "
 """What an author may end a label with. We write our own colon."""
@@ -72,11 +73,17 @@ def _named(name: str, row: Block) -> Block:
 def table_rows(rows: Sequence[Sequence[GridCell]]) -> Iterator[Block]:
     """One for each row; it is empty for a header row whose words go into the lines below."""
     grid = list(placed(rows))
-    if any(is_amount(cell.text) for row in grid for cell in row[1:]):
+    is_small = is_printable(len(grid), max(map(len, grid), default=0))
+    if is_small and any(is_amount(cell.text) for row in grid for cell in row[1:]):
         tidy = tidied(grid)
         if figures := figure_columns(tidy):
             return map(_statement_row, tidy, read_statement(tidy, figures))
     return _rows_of_words(grid)
+
+
+def is_printable(rows: int, columns: int) -> bool:
+    """Whether a table of this size may have been laid out for people to read."""
+    return rows <= MAX_STATEMENT_ROWS and rows * columns <= MAX_STATEMENT_CELLS
 
 
 def _statement_row(row: Row, reading: Reading) -> Block:

@@ -12,8 +12,9 @@ from typing import NamedTuple
 from citewatch.models.parts import Block, Body, GroupKey
 from citewatch.tasks.convert.content import Content, Refusal
 from citewatch.tasks.convert.decode import decode
-from citewatch.tasks.convert.limits import MAX_TEXT_BYTES
-from citewatch.tasks.convert.rows import headed_row
+from citewatch.tasks.convert.grid.cells import GridCell, is_amount
+from citewatch.tasks.convert.limits import MAX_STATEMENT_ROWS, MAX_TEXT_BYTES
+from citewatch.tasks.convert.rows import headed_row, is_printable, table_rows
 
 # In a tie the rarer mark wins: commas are also in numbers and in prose.
 _DELIMITERS = "\t;|,"
@@ -96,12 +97,22 @@ def _blocks(rows: Iterator[list[str]]) -> Iterator[Block]:
     yield from map(Block, titles)
     table = GroupKey("table", 0, titles[0] if titles else None)
     headers = sample[start]
-    if start == len(sample) - 1 or any(
-        _NUMBER.fullmatch(name) and not _YEAR.fullmatch(name) for name in headers
-    ):
-        yield headed_row((), headers)._replace(part_of=table)
-        headers = []
-    columns = [(name,) if name else () for name in headers]
-    for row in chain(sample[start + 1 :], rows):
-        line = Block(row[0]) if len(row) == 1 < len(headers) else headed_row(columns, row)
+    has_figures = any(_NUMBER.fullmatch(name) and not _YEAR.fullmatch(name) for name in headers)
+    has_headers = start < len(sample) - 1 and not has_figures
+    first = [*sample[start + has_headers :], *islice(rows, MAX_STATEMENT_ROWS)]
+    if has_headers and is_printable(len(first), max(map(len, [headers, *first]))) and _has_amounts(first):
+        grid = [[GridCell(name, is_header=True) for name in headers], *map(_cells, first)]
+        yield from (line._replace(part_of=table) for line in table_rows(grid))
+        return
+    columns = [(name,) if name else () for name in headers] if has_headers else []
+    for row in chain(first, rows):
+        line = Block(row[0]) if len(row) == 1 < len(columns) else headed_row(columns, row)
         yield Block(line.text, part_of=table, cells=line.cells)
+
+
+def _has_amounts(rows: list[list[str]]) -> bool:
+    return any(is_amount(value) for row in rows for value in row[1:])
+
+
+def _cells(row: list[str]) -> list[GridCell]:
+    return [GridCell(value) for value in (row if len(row) > 1 else [*row, ""])]

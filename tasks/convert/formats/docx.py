@@ -29,6 +29,10 @@ _LIST = query("string(w:pPr/w:numPr/w:numId/@w:val)")
 _LEVEL = query("number(w:pPr/w:numPr/w:ilvl/@w:val)")
 _ROWS = query("w:tr[not(w:trPr/w:del)]")
 _IS_MARKED_HEADER = query(f"boolean(w:trPr/w:tblHeader{_ON})")
+_IS_BOLD = query(f"boolean(.//w:r[w:t]) and not(.//w:r[normalize-space(w:t)][not(w:rPr/w:b{_ON})])")
+_IS_CENTRED = query("boolean(w:pPr/w:jc[@w:val='center'])")
+_INDENT = query("string(w:p[1]/w:pPr/w:ind/@w:left | w:p[1]/w:pPr/w:ind/@w:start)")
+_TWIPS_IN_A_POINT = 20
 _UNSEEN = query("w:rPr/w:vanish | w:rPr/w:strike | w:rPr/w:dstrike")
 _HEADING_STYLE = re.compile(r"heading ([1-9])", re.IGNORECASE)
 
@@ -94,7 +98,8 @@ def placed_blocks(page: Any, styles: Styles, between_paragraphs: str = ", ") -> 
             elif not (key and (own_list == last_list or styles.list_depth(element) or name[-1:].isdigit())):
                 key, last_list = GroupKey("list", number), own_list
             caption = text if name.lower() == "caption" and not _follows_its_subject(element) else None
-            yield element, Block(text, level=int(heading[1]) if heading else 0, part_of=key)
+            level, stands_out = int(heading[1]) if heading else 0, _IS_CENTRED(element) or _IS_BOLD(element)
+            yield element, Block(text, level, part_of=key, stands_out=stands_out)
 
 
 def _paragraphs_and_tables(parent: Any) -> Iterator[Any]:
@@ -129,10 +134,12 @@ def _cells(table: Any, styles: Styles, joint: str) -> list[list[GridCell]]:
             if cell.vMerge == "continue" and column in above:
                 above[column].rows += 1
             else:
-                text = joint.join(
-                    filter(None, (paragraph_text(each, styles) for each in cell.iter(qn("w:p"))))
-                )
-                cells.append(GridCell(text, _IS_MARKED_HEADER(row), cell.grid_span))
+                lines = list(filter(None, (paragraph_text(each, styles) for each in cell.iter(qn("w:p")))))
+                made = GridCell(joint.join(lines).strip(), _IS_MARKED_HEADER(row), cell.grid_span)
+                made.is_bold, made.unbroken = _IS_BOLD(cell), " ".join(lines).strip()
+                if not column and (twips := _INDENT(cell)).isdecimal():
+                    made.indent = int(twips) / _TWIPS_IN_A_POINT
+                cells.append(made)
                 above[column] = cells[-1]
             column += cell.grid_span
         rows.append([GridCell("", columns=row.grid_before), *cells] if row.grid_before else cells)

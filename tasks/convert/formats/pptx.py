@@ -24,6 +24,7 @@ def _query(path: str) -> Any:
 
 _RUNS = _query("*[self::a:r or self::a:fld or self::a:br][not(a:rPr/@strike != 'noStrike')]")
 _IS_RAISED = _query("boolean(a:rPr[number(translate(@baseline, '%', '')) > 0])")
+_IS_BOLD = _query("boolean(.//a:r) and not(.//a:r[not(a:rPr[@b='1' or @b='true'])])")
 _IS_HIDDEN = _query("boolean(*/p:cNvPr[@hidden='1' or @hidden='true'])")
 _HAS_BULLET = _query("boolean(a:pPr/a:buChar | a:pPr/a:buAutoNum | a:pPr/a:buBlip)")
 _HAS_NO_BULLET = _query("boolean(a:pPr/a:buNone)")
@@ -140,14 +141,17 @@ def _words(element: Any, separator: str = " ") -> str:
     return separator.join(filter(None, map(_text, element.iter(qn("a:p")))))
 
 
+def _cell(cell: Any) -> GridCell:
+    return GridCell(
+        _words(cell._tc, ", ").strip(),
+        columns=cell.span_width,
+        rows=cell.span_height,
+        is_bold=_IS_BOLD(cell._tc),
+        unbroken=_words(cell._tc).strip(),
+    )
+
+
 def _cells(table: Any) -> list[list[GridCell]]:
-    rows = [
-        [
-            GridCell(_words(cell._tc, ", "), columns=cell.span_width, rows=cell.span_height)
-            for cell in row.cells
-            if not cell.is_spanned
-        ]
-        for row in table.rows
-    ]
+    rows = [[_cell(cell) for cell in row.cells if not cell.is_spanned] for row in table.rows]
     guess_header(rows)
     return rows

@@ -44,10 +44,10 @@ def row_kinds(grid: Sequence[Row], figures: Sequence[int]) -> list[Kind]:
         if kinds[index] == "words" and index < last and len(tiers) < MOST_TIERS:
             if is_top and not tiers:
                 heads = _opens_table(row, figures, is_statement)
+            elif tiers:
+                heads = _is_next_tier(row, tiers, figures)
             else:
-                heads = (
-                    _is_next_tier(row, tiers, figures) if tiers else is_statement and _heads_again(row, seen)
-                )
+                heads = is_statement and _heads_again(row, seen)
             if heads and (not row[0].text or any(row[column].text for column in figures)):
                 kinds[index] = "header"
         if kinds[index] == "header":
@@ -65,7 +65,7 @@ def _plain_kind(row: Row) -> Kind:
     if not cells:
         return "blank"
     if cells == [row[0]]:
-        return "words" if row[0].rows > 1 and row[0] is not row[-1] and not row[0].is_header else "alone"
+        return "alone"
     if is_marked_header(row):
         return "header"
     values = [cell.text for cell in cells if cell is not row[0]]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from citewatch import lang
@@ -19,6 +20,23 @@ class Entry(NamedTuple):
     name: str
     indent: float = 0
     is_section: bool = False
+    is_set_off: bool = False
+    """It is bold, or stands across the table."""
+
+
+def without_empty_records(entries: Sequence[Entry], names_records: bool) -> list[Entry]:
+    """A country with no figures heads no others. `names_records` says that a header stands over the names."""
+    names = [entry.name for entry in entries if not entry.is_section]
+    totals = sum(not name or _TOTAL.search(name) is not None for name in names)
+    is_statement = totals > names_records or (not names_records and len(set(names)) < len(names))
+    has_sections = is_statement or any(entry.is_section for entry in entries[:1])
+
+    def heads(entry: Entry, following: Entry) -> bool:
+        is_marked = entry.is_set_off or entry.name.endswith((":", "：")) or _is_deeper(following, entry)
+        return entry.is_section and (has_sections or is_marked)
+
+    judged = [entry._replace(is_section=heads(entry, following)) for entry, following in pairwise(entries)]
+    return [*judged, *(entry._replace(is_section=False) for entry in entries[-1:])]
 
 
 def sections_of(entries: Sequence[Entry]) -> list[tuple[str, ...]]:

@@ -7,12 +7,11 @@ from itertools import groupby
 from citewatch.models.parts import Headers
 from citewatch.tasks.convert.grid.cells import Row, filled
 from citewatch.tasks.convert.grid.headers import MOST_TIERS, Kind, row_kinds
-from citewatch.tasks.convert.grid.sections import Entry, sections_of
-from citewatch.tasks.convert.grid.tiers import Heading, heading, is_time, is_unit, tells_apart
+from citewatch.tasks.convert.grid.sections import Entry, sections_of, without_empty_records
+from citewatch.tasks.convert.grid.tiers import Heading, heading, is_only_a_note, is_time, is_unit, tells_apart
 from citewatch.values.scale import scale_note
 
 _LONGEST_TITLE = 200
-_LONGEST_BESIDE_A_NOTE = 12
 
 
 @dataclass(slots=True)
@@ -50,18 +49,22 @@ def read_statement(grid: Sequence[Row], figures: Sequence[int]) -> list[Reading]
         for index in body:
             name = grid[index][0]
             text = filled(grid[index])[0].text if kinds[index] == "alone" else None
-            if text and _is_only_a_note(text):
+            if text and is_only_a_note(text):
                 titles = _replaced(titles, [text])
-            elif not text or (index != body[-1] and is_name(text)):
+            elif not text or _is_name(text):
                 rows.append(index)
-                entries.append(Entry(text or name.text, name.indent, bool(text)))
+                is_set_off = name.is_bold or name.is_header or name is grid[index][1] or not name.text
+                entries.append(Entry(text or name.text, name.indent, bool(text), is_set_off))
             readings[index] = Reading(text, above.columns, above.written, tuple(titles))
-        for index, sections in zip(rows, sections_of(entries), strict=True):
+        entries = without_empty_records(entries, bool(above.columns and above.columns[0]))
+        for index, entry, sections in zip(rows, entries, sections_of(entries), strict=True):
             readings[index].sections = sections
+            if not (entry.is_section or entry.is_set_off):
+                readings[index].text = None
     return readings
 
 
-def is_name(text: str) -> bool:
+def _is_name(text: str) -> bool:
     """A remark is no section."""
     return len(text) <= _LONGEST_TITLE and not text.endswith((".", "。")) and any(map(str.isalnum, text))
 
@@ -122,11 +125,3 @@ def _replaced(old: Sequence[str], new: Sequence[str]) -> list[str]:
 
 def _rank(text: str) -> int:
     return 2 if scale_note(text) else int(is_time(text))
-
-
-def _is_only_a_note(text: str) -> bool:
-    """`Shares (in thousands):` is a section with a scale of its own."""
-    note = scale_note(text)
-    return note is not None and (
-        not note.rest or (note.text == text and len(note.rest) < _LONGEST_BESIDE_A_NOTE)
-    )

@@ -1,12 +1,14 @@
 """Give the rows of each table of figures their labels: its title, the words that give its scale, and its sections."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from citewatch import lang
 from citewatch.models.parts import Block, Group
 from citewatch.tasks.convert.grid.cells import CURRENCY, is_amount
+from citewatch.tasks.convert.grid.tiers import is_only_a_note
 from citewatch.text.sentences import sentence_spans
 from citewatch.values.scale import scale_note
 
@@ -18,12 +20,19 @@ MOST_LINES_TO_A_TITLE = 8
 LONGEST_TITLE = 120
 _LONGEST_LABEL = 200
 _SAMPLE_ROWS = 50
+_NUMBERING = "0123456789 "
+_FEWEST_PAGES = 10
 
 
 def label_tables(blocks: Sequence[Block], groups: Sequence[Group]) -> list[Block]:
     """`groups` are those of these blocks."""
     labelled = list(blocks)
+    if not any(group.kind == "table" for group in groups):
+        return labelled
     notes = _Notes(blocks)
+    # A page's running head stands out too.
+    lines = {block.text for block in blocks if len(block.text) <= LONGEST_TITLE and not block.part_of}
+    numbered = Counter(line.strip(_NUMBERING) for line in lines)
     end = 0
     for (start, stop), group in zip(_runs(blocks), groups, strict=True):
         if group.kind != "table":
@@ -33,10 +42,16 @@ def label_tables(blocks: Sequence[Block], groups: Sequence[Group]) -> list[Block
             notes.pass_over(above)
             continue
         note = notes.of(rows, above, stop)
-        titles = _titles([blocks[index] for index in above[-MOST_LINES_TO_A_TITLE:]])
+        nearest = [blocks[index] for index in above[-MOST_LINES_TO_A_TITLE:]]
+        titles = [title for title in _titles(nearest) if numbered[title.strip(_NUMBERING)] < _FEWEST_PAGES]
         if note or titles or any(row.titles or row.sections for row in rows):
             outer = [*titles, group.label] if group.label else titles
             labelled[start:stop] = [_labelled(row, outer, note) for row in rows]
+            # Above a section, the table's own titles would be a passage that says nothing.
+            top = list(takewhile(lambda row: row.titles and not (row.cells or row.sections), rows))
+            if len(top) < len(rows) and rows[len(top)].sections:
+                for index in range(start, start + len(top)):
+                    labelled[index] = labelled[index]._replace(is_label=True)
     return labelled
 
 
@@ -71,7 +86,7 @@ def _titles(above: Sequence[Block]) -> list[str]:
         is_short = len(block.text) <= LONGEST_TITLE and not block.part_of
         if is_short and _is_bare_note(block.text):
             has_note = True
-        elif is_short and block.stands_out:
+        elif is_short and block.stands_out and not _is_sentence(block.text):
             titles.insert(0, block.text)
         elif titles:
             break
@@ -138,8 +153,7 @@ class _Notes:
             block = self._blocks[index]
             is_near = above.stop - index <= 2
             is_under_another = index == above.start > 0 and not is_near and _is_bare_note(block.text)
-            is_for_all = not is_near and _FOR_ALL.search(block.text)
-            if not is_under_another and not is_for_all and (note := _note_in(block.text)):
+            if not is_under_another and (note := _note_in(block.text)):
                 self._goes_on = bool(_FOR_SEVERAL.search(block.text))
                 return note
             if block.level or (block.stands_out and (has_passed_prose or not is_near)):
@@ -168,6 +182,11 @@ class _Notes:
         return self._previous if continues else None
 
 
+def _is_sentence(text: str) -> bool:
+    """`Halden Inc.` is none."""
+    return text.endswith("。") or (text.endswith(".") and text.count(" ") > 4)
+
+
 def _sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text)]
 
@@ -184,6 +203,4 @@ def _note_in(text: str) -> str | None:
 
 
 def _is_bare_note(text: str) -> bool:
-    """It gives a scale and says little else."""
-    note = scale_note(text) if len(text) <= LONGEST_TITLE else None
-    return note is not None and len(note.rest) <= (2 if note.text != text else 30)
+    return len(text) <= LONGEST_TITLE and is_only_a_note(text)

@@ -12,6 +12,8 @@ from citewatch.values.scale import scale_note
 
 _BARE_UNIT = re.compile(rf"[(（]?(?:[%％]|{CURRENCY}|['’]?000s?)[)）]?")
 _LONGEST_HEADER = 40
+_LONGEST_UNIT = 6
+_LONGEST_BESIDE_A_NOTE = 30
 
 
 class Heading(NamedTuple):
@@ -30,6 +32,12 @@ def is_unit(text: str) -> bool:
     return _BARE_UNIT.fullmatch(text) is not None or scale_note(text) is not None
 
 
+def is_only_a_note(text: str) -> bool:
+    """It gives a scale and little else. `Shares (in thousands)` names something too."""
+    note = scale_note(text)
+    return note is not None and len(note.rest) <= (_LONGEST_BESIDE_A_NOTE if note.text == text else 1)
+
+
 def tells_apart(tiers: Sequence[Row], figures: Sequence[int]) -> bool:
     """Whether each column of figures has headers, and no two the same."""
     names = {" ".join(tier[column].text for tier in tiers).strip() for column in figures}
@@ -42,11 +50,12 @@ def heading(tiers: Sequence[Row], figures: Sequence[int], names: Sequence[str]) 
     titles: list[list[str]] = [[] for _ in tiers]
     has_spans = any(cell.columns > 1 for tier in tiers for cell in filled(tier))
     is_dated = sum(any(is_time(tier[column]) for tier in texts) for column in figures) >= min(2, len(figures))
-    for tier, own in zip(texts, titles, strict=True):
+    for index, (tier, own) in enumerate(zip(texts, titles, strict=True)):
         if tier[0] and _is_about_the_table(tier[0], names, is_dated):
             own.append(corner := tier[0])
             tier[:] = ["" if text == corner and not at else text for at, text in enumerate(tier)]
-        if len(tiers) > 1 and (note := _note_for_all(tier, figures, has_spans, is_dated)):
+        note = _lone_note(tier) if len(tiers) > 1 else None
+        if note and (not index or _covers_all(tier, note, figures, has_spans, is_dated)):
             own.append(note)
             tier[1:] = [""] * (len(tier) - 1)
     if not has_spans:
@@ -83,17 +92,23 @@ def _is_said_once(tier: str) -> bool:
     return not (period and period.years) and (is_time(tier) or len(tier) > _LONGEST_HEADER)
 
 
-def _note_for_all(tier: Sequence[str], figures: Sequence[int], has_spans: bool, is_dated: bool) -> str | None:
-    """`(In millions)` alone in its row. Under one of several unlike headers, it is that column's."""
-    places = [column for column, text in enumerate(tier) if column and text]
-    if len({tier[column] for column in places}) != 1 or not (note := scale_note(text := tier[places[0]])):
+def _lone_note(tier: Sequence[str]) -> str | None:
+    """`(In millions)` alone in its row. `€m` is a column's unit, and `Sales (€m)` its name."""
+    texts = set(filter(None, tier[1:]))
+    if len(texts) != 1 or len(text := texts.pop()) <= _LONGEST_UNIT:
         return None
-    if len(text) < len("(in $m)") + 2:
-        return None
-    if set(places) >= set(figures) or (note.exceptions and len(places) == 1):
-        return text
-    is_central = len(figures) > 2 and figures[0] < places[0] < figures[-1]
-    return text if not has_spans and len(places) == 1 and (is_dated or is_central) else None
+    return text if is_only_a_note(text) else None
+
+
+def _covers_all(
+    tier: Sequence[str], text: str, figures: Sequence[int], has_spans: bool, is_dated: bool
+) -> bool:
+    """Under one of several unlike headers, a note is that column's."""
+    places = [column for column, own in enumerate(tier) if own == text]
+    if set(places) >= set(figures) or ((note := scale_note(text)) and note.exceptions and len(places) == 1):
+        return True
+    is_central = figures[0] < places[0] < figures[-1]
+    return not has_spans and len(places) == 1 and (is_dated or is_central)
 
 
 def _spread(tier: list[str], lower: Sequence[Sequence[str]], figures: Sequence[int]) -> None:

@@ -27,6 +27,7 @@ _LOCAL_FORMATS = {
     22: "yyyy-mm-dd h:mm",
     44: '"$"#,##0.00;"$"(#,##0.00);"$"-;@',
 }
+_INDENT_STEP = 9
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:[-/]?\d\d)?)?")
 # A figure that was typed as text, or a mark for one that is missing.
 _FIGURE = re.compile(
@@ -43,6 +44,8 @@ class SheetCell:
     stands_out: bool
     """It is bold, as headers are."""
     is_merged: bool = False
+    indent: float = 0
+    """In points."""
 
 
 class Row(NamedTuple):
@@ -56,6 +59,7 @@ class _Style(NamedTuple):
     number_format: str
     is_bold: bool
     is_struck: bool
+    indent: float
 
 
 def visible_rows(sheet: Any) -> list[Row]:
@@ -105,7 +109,9 @@ def _is_hidden(attributes: dict[str, str], size: str) -> bool:
 def _style(sheet: Any, style_id: int) -> _Style:
     cell = ReadOnlyCell(sheet, 1, 1, None, style_id=style_id)
     number_format = _LOCAL_FORMATS.get(cell.style_array.numFmtId, cell.number_format)
-    return _Style(number_format, bool(cell.font.b), bool(cell.font.strike))
+    return _Style(
+        number_format, bool(cell.font.b), bool(cell.font.strike), _INDENT_STEP * cell.alignment.indent
+    )
 
 
 def _cell(value: Any, style: _Style, sheet: Any) -> SheetCell | None:
@@ -124,7 +130,7 @@ def _cell(value: Any, style: _Style, sheet: Any) -> SheetCell | None:
     kind: Kind = "text" if is_text and not _FIGURE.fullmatch(text) else "figure"
     if _YEAR.fullmatch(text) or (not is_text and is_date_format(number_format)):
         kind = "date"
-    return SheetCell(text, kind, style.is_bold) if text else None
+    return SheetCell(text, kind, style.is_bold, indent=style.indent) if text else None
 
 
 def _rich_text(runs: Any, is_struck: bool) -> str:

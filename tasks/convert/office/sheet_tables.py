@@ -3,13 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import filterfalse, pairwise
+from itertools import chain, filterfalse, groupby, pairwise
 from statistics import median_low
 
 from citewatch import lang
 from citewatch.models.parts import Block, GroupKey, Headers
 from citewatch.tasks.convert.office.sheet_cells import Row, SheetCell
-from citewatch.tasks.convert.rows import across, headed_row, keyed_row, labelled
+from citewatch.tasks.convert.rows import (
+    GridCell,
+    across,
+    headed_row,
+    is_printable,
+    keyed_row,
+    labelled,
+    table_rows,
+)
 
 _SAMPLE_ROWS = 20
 _MOST_HEADER_ROWS = 4
@@ -20,15 +28,16 @@ _NO_UNIT = lang.pattern("[-–—]|<tables.unit>", re.IGNORECASE)
 _BRACKETED = re.compile(r"\(\D.*\)|\[.+\]")
 
 
-@dataclass
+@dataclass(eq=False)
 class _Table:
     key: GroupKey
     titles: tuple[str, ...]
     header_rows: Sequence[Row] = ()
-    section: tuple[str, ...] = ()
-    """The row that names those below it, such as `Current assets`."""
     has_figures: set[int] = field(default_factory=set)
     """The columns that have had one so far."""
+    rows: list[Row] = field(default_factory=list)
+    section_rows: set[int] = field(default_factory=set)
+    """The positions of those that name the ones below, such as `Current assets`."""
 
     def __post_init__(self) -> None:
         columns = {column for row in self.header_rows for column in row.cells}
@@ -37,8 +46,43 @@ class _Table:
             top, *lower = (row.cells[at].text for row in self.header_rows if at in row.cells)
             self.headers[at] = tuple(dict.fromkeys([top, *filterfalse(_NO_UNIT.fullmatch, lower)]))
 
-    def block(self, row: Row) -> Block:
+    def add(self, row: Row) -> None:
         self.has_figures.update(column for column, cell in row.cells.items() if cell.kind != "text")
+        self.rows.append(row)
+
+    def blocks(self) -> Iterator[Block]:
+        rows = [*self.header_rows, *self.rows]
+        columns = sorted({column for row in rows for column in row.cells})
+        if is_printable(len(rows), len(columns)) and any(_has_figures(row.cells) for row in self.rows):
+            lines = table_rows(self._grid(columns))
+        else:
+            lines = self._records()
+        return (line._replace(labels=self.titles, part_of=self.key) for line in lines)
+
+    def _grid(self, columns: list[int]) -> list[list[GridCell]]:
+        grid = []
+        for index, row in enumerate([*self.header_rows, *self.rows]):
+            is_header = index < len(self.header_rows)
+            cells = []
+            for cell, run in groupby(map(row.cells.get, columns)):
+                width = len(list(run))
+                if cell is None or (is_header and index and _NO_UNIT.fullmatch(cell.text)):
+                    cells += [GridCell("", is_header) for _ in range(width)]
+                else:
+                    cells.append(GridCell(cell.text, is_header, width, 1, cell.indent, cell.stands_out))
+            grid.append(cells)
+        return grid
+
+    def _records(self) -> Iterator[Block]:
+        section: tuple[str, ...] = ()
+        for row in self.rows:
+            if row.position in self.section_rows:
+                section = (_distinct(row)[0].text,)
+                yield Block(section[0], sections=section)
+            else:
+                yield self._record(row, section)
+
+    def _record(self, row: Row, section: tuple[str, ...]) -> Block:
         covered: dict[SheetCell, list[Headers]] = {}
         for column, cell in row.cells.items():
             covered.setdefault(cell, []).append(self.headers.get(column, ()))
@@ -47,7 +91,7 @@ class _Table:
             line = headed_row([own[0] if len(own) == 1 else across(own) for own in covered.values()], values)
         else:
             line = keyed_row(*values) if len(values) == 2 else headed_row((), values)
-        return Block(line.text, labels=(*self.titles, *self.section), part_of=self.key, cells=line.cells)
+        return Block(line.text, cells=line.cells, sections=section)
 
 
 def sheet_blocks(rows: list[Row], numbers: Iterator[int]) -> Iterator[Block]:
@@ -101,6 +145,8 @@ def _between(row: Row, left: int, right: int) -> dict[int, SheetCell]:
 def _blocks(rows: list[Row], numbers: Iterator[int]) -> Iterator[Block]:
     table = _Table(GroupKey("table", next(numbers)), ())
     titles: list[str] = []
+    loose: list[Row] = []
+    """Lines of one cell since the last row. What follows tells whether they are in its table."""
     at = 0
     while at < len(rows):
         row, is_apart = rows[at], bool(titles) or _follows_a_gap(rows, at)
@@ -109,7 +155,7 @@ def _blocks(rows: list[Row], numbers: Iterator[int]) -> Iterator[Block]:
         if not rest and (is_loose or first.stands_out or first.is_merged):
             if len(first.text) <= _LONGEST_TITLE and not first.text.endswith((".", "。")):
                 titles.append(first.text)
-            yield Block(first.text)
+            loose.append(row)
             at += 1
             continue
         header = _header_rows(rows, at, is_apart) if is_loose else []
@@ -118,15 +164,22 @@ def _blocks(rows: list[Row], numbers: Iterator[int]) -> Iterator[Block]:
         if header or (is_apart and not _continues(table, row)):
             # Notes such as `Prepared by | Ann` may stand between a table and its title.
             kept = table.titles if header and not table.headers else ()
+            yield from chain(table.blocks(), map(_line, loose))
             table = _Table(GroupKey("table", next(numbers)), tuple(titles[-_MOST_TITLES:]) or kept, header)
-        elif is_apart:
-            table.section = tuple(titles[-1:])
-        titles = []
+        else:
+            table.rows += loose
+            table.section_rows.update(each.position for each in loose)
+        titles, loose = [], []
         if not header:
-            yield table.block(row)
+            table.add(row)
             if is_apart and not table.headers and _tops_header(rows, at):
                 titles = [labelled(first.text, rest[0].text)]
         at += len(header) or 1
+    yield from chain(table.blocks(), map(_line, loose))
+
+
+def _line(row: Row) -> Block:
+    return Block(_distinct(row)[0].text)
 
 
 def _tops_header(rows: list[Row], at: int) -> bool:
