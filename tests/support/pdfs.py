@@ -5,6 +5,7 @@ from io import BytesIO
 from pypdf import PdfWriter
 
 HELVETICA = b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding %s >>"
+BOLD = HELVETICA.replace(b"Helvetica", b"Helvetica-Bold") % b""
 
 
 def pdf(*pages):
@@ -54,7 +55,8 @@ def assemble(contents, font=HELVETICA % b"", extra=b"null"):
         extra,
     ]
     for number, content in zip(numbers, contents, strict=True):
-        page = b"/Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F 3 0 R >> >>"
+        fonts = b"/Font << /F 3 0 R /B %s >>" % BOLD
+        page = b"/Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << %s >>" % fonts
         objects += [b"<< %s /Contents %d 0 R >>" % (page, number + 1), _stream(content)]
     data = b"%PDF-1.4\n"
     table = b"xref\n0 %d\n0000000000 65535 f \n" % (len(objects) + 1)
@@ -81,6 +83,10 @@ def at(x, y, text, size=10):
         style = (0.65 * size, 0.35 * size) if index % 2 else (size, 0)
         drawing += b"/F %g Tf %g Ts <%s> Tj " % (*style, piece.encode("cp1252").hex().encode())
     return drawing + b"0 Ts ET "
+
+
+def bold(x, y, text, size=10):
+    return at(x, y, text, size).replace(b"/F ", b"/B ")
 
 
 def column(x, y, texts):

@@ -13,6 +13,7 @@ from citewatch.tasks.convert.limits import MAX_CHARACTERS
 from citewatch.tasks.convert.pdf.blocks import blocks_of
 from citewatch.tasks.convert.pdf.breaks import across_breaks
 from citewatch.tasks.convert.pdf.catalog import Catalog
+from citewatch.tasks.convert.pdf.continued import with_stranded_rows
 from citewatch.tasks.convert.pdf.geometry import Page
 from citewatch.tasks.convert.pdf.headings import mark_headings
 from citewatch.tasks.convert.pdf.layout import Layout, Part
@@ -39,6 +40,7 @@ def read_blocks(
             if length > MAX_CHARACTERS:
                 raise Refusal("too_much_text", limit=MAX_CHARACTERS)
             parts += layout.parts(prepare(page))
+    parts = with_stranded_rows(parts)
     mark_headings(parts, catalog.bookmarks())
     blocks = list(blocks_of(across_breaks(parts, layout.joiner)))
     if not any(clean(block.text) for block in blocks):

@@ -24,7 +24,10 @@ from citewatch.tasks.convert.unwrap import Joiner
 _MOST_LINES_BETWEEN_ROWS = 8
 
 
-def with_tables(lines: list[Line], rules: Rules, joiner: Joiner, *, has_code: bool) -> Iterator[Line | Table]:
+def with_tables(
+    lines: list[Line], rules: Rules, joiner: Joiner, *, has_code: bool, earlier: Table | None = None
+) -> Iterator[Line | Table]:
+    """`earlier` ended the page before, and may go on at the top of these lines."""
     rows = [[line] if has_code and line.is_mono else cells_of(line, rules.down) for line in lines]
     edges = {round(row[0].right) for row in rows if len(row) == 1 and len(row[0].words) > 3}
     rows = [
@@ -34,6 +37,12 @@ def with_tables(lines: list[Line], rules: Rules, joiner: Joiner, *, has_code: bo
         for line, row in zip(lines, rows, strict=True)
     ]
     done = index = 0
+    if earlier and (rest := _rest_of(earlier, rows)):
+        start, end = rest
+        body = body_cells(rows[start:end], earlier.columns, rules.across, joiner)
+        yield from lines[:start]
+        yield Table(body, earlier.columns, lines[start].top, lines[end - 1].base, 0, False, rest_of=earlier)
+        done = index = end
     while index < len(rows):
         if len(rows[index]) < 2:
             index += 1
@@ -45,6 +54,33 @@ def with_tables(lines: list[Line], rules: Rules, joiner: Joiner, *, has_code: bo
             done = end
         index = end if table or end - index > 20 else index + 1
     yield from lines[done:]
+
+
+def _rest_of(earlier: Table, rows: list[Row]) -> tuple[int, int] | None:
+    """The first and the end of the lines that go on with its figures, with no header of their own."""
+    first = next((index for index, row in enumerate(rows[:5]) if len(row) > 1), None)
+    if first is None:
+        return None
+    texts, columns = [text_of(cell) for cell in rows[first]], earlier.columns
+    if is_value(texts[0]) or not is_data(texts[1:]) or not all(map(is_value, texts[1:])):
+        return None
+    end = _end(rows, first)
+    for row in rows[first:end]:
+        places = [spanned_columns(cell, columns)[0] for cell in row]
+        is_under = all(
+            overlap(columns[at], (cell.left, cell.right)) > -cell.size
+            for at, cell in zip(places, row, strict=True)
+        )
+        if len(row) > 1 and not (is_under and len(set(places)) == len(row)):
+            return None
+    start, size = first, rows[first][0].size
+    while start:
+        above, below = rows[start - 1][0], rows[start][0]
+        is_name = above.left < columns[0][0] + 4 * size and above.right < columns[1][0]
+        if not is_name or above.size > 1.15 * size or below.base - above.base > 2.2 * size:
+            break
+        start -= 1
+    return start, end
 
 
 def _is_stretched(line: Line, edges: set[int]) -> bool:
@@ -94,9 +130,11 @@ def _end(rows: list[Row], first: int) -> int:
             if index - first > 2 and step > 1.7 * size and _is_new_header(row, rows[last], rows[first]):
                 break
             last, pitch = index, step
-        elif row[0].size > 1.15 * widest[0].size or (len(covered) > 1 and covered[0] is widest[0]):
-            if not _resumes(rows, index, last):
-                break
+            continue
+        is_larger = row[0].size > 1.15 * max(widest[0].size, rows[last][0].size)
+        is_across = len(covered) > 1 and covered[0] is widest[0]
+        if (is_larger or is_across) and not _resumes(rows, index, last):
+            break
     return _with_wrapped_tail(rows, last)
 
 
@@ -114,8 +152,8 @@ def _resumes(rows: list[Row], index: int, last: int) -> bool:
         any(overlap((cell.left, cell.right), (above.left, above.right)) > 0 for above in rows[last])
         for cell in row[1:]
     )
-    is_alike = abs(len(row) - len(rows[last])) < 2
-    return is_alike and is_under and all(map(is_value, texts)) and is_data(texts)
+    is_alike = min(3, len(rows[last])) <= len(row) <= len(rows[last]) + 1
+    return is_alike and is_under and all(map(is_value, texts)) and is_data([text_of(row[0]), *texts])
 
 
 def _is_new_header(row: Row, above: Row, first: Row) -> bool:

@@ -4,49 +4,31 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from citewatch.models.parts import Block, Cell, GroupKey, GroupKind
-from citewatch.tasks.convert.pdf.breaks import continues
+from citewatch.tasks.convert.pdf.continued import rows_of_tables
 from citewatch.tasks.convert.pdf.layout import Part
 from citewatch.tasks.convert.pdf.paragraphs import Paragraph
 from citewatch.tasks.convert.pdf.table import CAPTION, Table
 from citewatch.tasks.convert.pdf.text import BULLET
-from citewatch.tasks.convert.rows import table_rows
-
-_LONGEST_SUBTITLE = 40
 
 
 def blocks_of(parts: Sequence[Part]) -> Iterator[Block]:
     numbers = count()
     key: GroupKey | None = None
-    earlier: Table | None = None
-    is_after_text = False
     captions = _captions(parts)
+    rows = rows_of_tables(parts, captions)
     for part in parts:
         if isinstance(part, Table):
-            caption = captions.get(part)
-            if not (
-                earlier
-                and continues(part, earlier)
-                and key
-                and key.kind == "table"
-                and caption in (None, key.caption)
-            ):
-                key = GroupKey("table", next(numbers), caption)
-            earlier, is_after_text = part, False
-            yield from (row._replace(page=part.page, part_of=key) for row in _rows(part))
+            if not (part.rest_of and key and key.kind == "table"):
+                key = GroupKey("table", next(numbers), captions.get(part))
+            yield from (row._replace(page=part.page, part_of=key) for row in rows[part])
         elif part.is_aside:
             yield Block(part.text, page=part.page)
         else:
             kind = _kind(part)
             key = kind and (key if key and key.kind == kind else GroupKey(kind, next(numbers)))
-            # A short line may title the next rows of the same table.
-            earlier = (
-                earlier
-                if len(part.text) < _LONGEST_SUBTITLE and not is_after_text and not CAPTION.match(part.text)
-                else None
-            )
-            is_after_text = True
             text = _text(part)
-            yield Block(text, part.level, part.page, part_of=key, cells=tuple(_filled_in(part, text)))
+            cells = tuple(_filled_in(part, text))
+            yield Block(text, part.level, part.page, part_of=key, cells=cells, stands_out=part.is_bold)
 
 
 def _kind(paragraph: Paragraph) -> GroupKind | None:
@@ -75,13 +57,6 @@ def _filled_in(paragraph: Paragraph, text: str) -> Iterator[Cell]:
             yield Cell(start, end, (label,))
 
 
-def _rows(table: Table) -> Iterator[Block]:
-    for index, row in enumerate(table.rows):
-        for cell in row:
-            cell.is_header = index < table.header_rows
-    return table_rows(table.rows)
-
-
 def _captions(parts: Sequence[Part]) -> dict[Table, str]:
     """Each caption goes to the nearer of the tables above and below it."""
     captions: dict[Table, str] = {}
@@ -96,9 +71,14 @@ def _captions(parts: Sequence[Part]) -> dict[Table, str]:
             for below in parts[index + 1 : index + 4]:
                 if isinstance(below, Table):
                     near += [(abs(below.top - bottom), text, below)][: below.page == part.page]
-                if isinstance(below, Table) or below.lines > 2 or below.level:
+                if isinstance(below, Table):
                     break
-                text, bottom = f"{text} {below.text}", below.bottom
+                if below.lines > 2 or below.level:
+                    if match.end() < len(part.text) or below.lines > 3:
+                        break
+                    bottom = below.bottom  # A bare number, over the table's own heading.
+                else:
+                    text, bottom = f"{text} {below.text}", below.bottom
             if near:
                 _, text, table = min(near, key=lambda each: each[0])
                 captions[table] = text

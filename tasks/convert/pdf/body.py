@@ -2,10 +2,10 @@
 
 from itertools import pairwise
 
+from citewatch.tasks.convert.grid.cells import GridCell
 from citewatch.tasks.convert.pdf.geometry import Extent, Line, Rule
 from citewatch.tasks.convert.pdf.table import Row, is_data, is_figure, is_value, spanned_columns
 from citewatch.tasks.convert.pdf.text import text_of, without_raised
-from citewatch.tasks.convert.rows import GridCell
 from citewatch.tasks.convert.unwrap import CJK, Joiner
 
 
@@ -18,7 +18,7 @@ def body_cells(
     is_ruled = sum(ruled) >= max(2, 0.6 * sum(bool(texts[0]) and any(texts[1:]) for texts in placed) - 1)
     steps = [row[0].base - above[0].base for above, row in pairwise(rows)]
     pitch = _pitch(placed, steps)
-    merged = placed[:1]
+    merged, firsts = placed[:1], rows[:1]
     for index, texts in enumerate(placed[1:]):
         last, above, line, step = merged[-1], rows[index][0], rows[index + 1][0], steps[index]
         clash = any(is_figure(a) and is_figure(b) for a, b in zip(last[1:], texts[1:], strict=True))
@@ -29,16 +29,24 @@ def body_cells(
             or (is_ruled and not is_data(last[1:] + texts[1:]))
             or (is_close and _continues(last, texts, is_ruled))
             or (step < 1.5 * above.size and _is_name_only(last) and _is_values_only(texts))
-            or (is_close and pitch and _is_wrapped(last, texts, step / pitch, _fills(above, line, columns)))
+            or (is_close and _is_wrapped(last, texts, above, line, columns, pitch))
         )
         if is_one_row and not ruled[index] and not clash:
             merged[-1] = [joiner.joined(pair) for pair in zip(last, texts, strict=True)]
         else:
             merged.append(texts)
-    return [
-        [GridCell(text) for text in texts] if any(texts[1:]) else [GridCell(texts[0], columns=len(texts))]
-        for texts in merged
-    ]
+            firsts.append(rows[index + 1])
+    return [_cells(texts, row[0], columns[0][0]) for texts, row in zip(merged, firsts, strict=True)]
+
+
+def _cells(texts: list[str], name: Line, margin: float) -> list[GridCell]:
+    """`name` is the first line of the row's name."""
+    indent = round(name.left - margin) if texts[0] else 0
+    first = GridCell(texts[0], indent=indent, is_bold=name.is_bold)
+    if not any(texts[1:]):
+        first.columns = len(texts)
+        return [first]
+    return [first, *map(GridCell, texts[1:])]
 
 
 def _placed(row: Row, columns: list[Extent]) -> list[str]:
@@ -74,13 +82,17 @@ def _fills(line: Line, below: Line, columns: list[Extent]) -> bool:
     return line.right + width + line.size > columns[1][0] and line.right > columns[0][1] - width - line.size
 
 
-def _is_wrapped(last: list[str], texts: list[str], spacing: float, is_full: bool) -> bool:
+def _is_wrapped(
+    last: list[str], texts: list[str], above: Line, line: Line, columns: list[Extent], pitch: float
+) -> bool:
     """The lines of one name are closer than rows are, or the first has no room left."""
     if not texts[0] or not last[0]:
         return False
+    step, is_full = line.base - above.base, _fills(above, line, columns)
+    is_tight = step < min(0.88 * pitch, 1.3 * above.size)
     if _is_name_only(last):
-        return spacing < 0.88 or (is_full and spacing < 1.05)
-    return spacing < 0.88 and any(last[1:]) and _is_name_only(texts)
+        return (is_tight and above.right > sum(columns[0]) / 2) or (is_full and step < 1.05 * pitch)
+    return is_tight and is_full and any(last[1:]) and _is_name_only(texts)
 
 
 def _continues(last: list[str], texts: list[str], is_ruled: bool) -> bool:
@@ -95,4 +107,8 @@ def _continues(last: list[str], texts: list[str], is_ruled: bool) -> bool:
         return not is_data(texts[1:])
     if not any(texts[1:]):
         return goes_on or (is_ruled and not is_data(last[1:]))
+    if is_lower and is_data(texts[1:]) and not any(map(all, zip(last[1:], texts[1:], strict=True))):
+        return not any(
+            map(is_value, last[1:])
+        )  # Words stand level with its first line, figures with its last.
     return is_ruled or (goes_on and not all(texts) and not any(map(is_figure, texts)) and all(last))

@@ -1,12 +1,10 @@
-"""Join the sentences and the tables that a page or a column cuts in two."""
+"""Join the sentences that a page or a column cuts in two."""
 
 from collections.abc import Iterable
 
-from citewatch.tasks.convert.pdf.geometry import overlap
 from citewatch.tasks.convert.pdf.layout import Part
 from citewatch.tasks.convert.pdf.paragraphs import Paragraph
 from citewatch.tasks.convert.pdf.table import CAPTION, Table
-from citewatch.tasks.convert.rows import GridCell
 from citewatch.tasks.convert.unwrap import Joiner
 from citewatch.text.sentences import sentence_spans
 
@@ -64,31 +62,3 @@ def _move_up(cut: Paragraph, rest: Paragraph, joiner: Joiner) -> None:
     if rest.page != cut.page:
         end = next((end for _, end in sentence_spans(text) if end > len(cut.text)), end)
     cut.text, rest.text, cut.is_full = text[:end], text[end:].strip(), rest.is_full
-
-
-def continues(table: Table, earlier: Table) -> bool:
-    """If so, the table is given the earlier one's header."""
-    if len(table.columns) != len(earlier.columns) or table.page - earlier.page > 1:
-        return False
-    header = earlier.rows[: earlier.header_rows]
-    if header and _words(table.rows[: len(header)]) == _words(header):
-        table.header_rows = len(header)
-        return True
-    # Facing pages have different margins.
-    shift = earlier.columns[-1][1] - table.columns[-1][1]
-    is_aligned = any(
-        all(
-            overlap((left + by, right + by), other) > 0
-            for (left, right), other in zip(table.columns, earlier.columns, strict=True)
-        )
-        for by in (0, shift)
-    )
-    is_next = table.page > earlier.page or table.top < earlier.top or not table.header_rows
-    if not is_aligned or not is_next or table.is_header_marked:
-        return False
-    table.rows, table.header_rows = header + table.rows, len(header)
-    return True
-
-
-def _words(rows: list[list[GridCell]]) -> list[str]:
-    return [cell.text for row in rows for cell in row]

@@ -45,7 +45,7 @@ def _cuts_by_sign(words: list[Word], gaps: list[float]) -> dict[int, bool]:
     """Whether the gaps beside a currency's sign part cells. It may be nearer to the figure before its own."""
     signs = [index for index, word in enumerate(words) if _CURRENCY.fullmatch(word.text)]
     follows = bool(signs) and all(index and is_figure(words[index - 1].text) for index in signs)
-    cuts = {}
+    cuts: dict[int, bool] = {}
     for index in signs:
         is_far = index < len(gaps) and gaps[index] > 0.8 * words[index].size
         if follows and signs[-1] == len(gaps):  # `12 €  14 €`

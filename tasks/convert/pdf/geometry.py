@@ -104,6 +104,8 @@ class Page:
     rules: Rules = field(default_factory=lambda: Rules([], []))
     sideways: list[Word] = field(default_factory=list)
     """Each is a whole line that runs another way than the rest."""
+    running_note: str | None = None
+    """The scale that its header or footer sets."""
     plain_text: str | None = None
     """From the second reader, in place of all the above."""
 

@@ -4,12 +4,12 @@ from bisect import bisect
 from collections.abc import Iterator
 from itertools import pairwise, product
 
+from citewatch.tasks.convert.grid.cells import GridCell
 from citewatch.tasks.convert.pdf.aligned import aligned_table
 from citewatch.tasks.convert.pdf.cells import cells_of
 from citewatch.tasks.convert.pdf.geometry import Line, Page, Rule, Rules, Word, lines_of, words_of
 from citewatch.tasks.convert.pdf.table import Table, is_amount, is_data
 from citewatch.tasks.convert.pdf.text import text_of
-from citewatch.tasks.convert.rows import GridCell
 from citewatch.tasks.convert.unwrap import Joiner
 
 Place = tuple[int, int]

@@ -4,10 +4,17 @@ from itertools import groupby, pairwise
 from math import inf
 from operator import itemgetter
 
+from citewatch.tasks.convert.grid.cells import GridCell
 from citewatch.tasks.convert.pdf.geometry import Extent, Line, Rule, Rules, cut, overlap
-from citewatch.tasks.convert.pdf.table import Row, is_amount, is_data, spanned_columns, values_start
+from citewatch.tasks.convert.pdf.table import (
+    Row,
+    is_amount,
+    is_data,
+    is_scale_note,
+    spanned_columns,
+    values_start,
+)
 from citewatch.tasks.convert.pdf.text import text_of
-from citewatch.tasks.convert.rows import GridCell
 from citewatch.tasks.convert.unwrap import Joiner
 
 _MOST_LINES = 9
@@ -20,6 +27,8 @@ def header_size(rows: list[Row], across: list[Rule]) -> tuple[int, bool]:
     # A centred name of the first section is over no column of values.
     while count > first + 1 and len(rows[count - 1]) == 1 and _is_between(rows[count - 1][0], rows):
         count -= 1
+    if count and count + 1 < len(rows) and all(is_scale_note(text_of(cell)) for cell in rows[count]):
+        count += 1
     return count, is_marked
 
 
@@ -101,11 +110,16 @@ def header_cells(
     if not rows:
         return []
     names: list[list[tuple[list[int], str]]] = [[] for _ in columns]
+    lines = []
     for row, below in zip(rows, [*rows[1:], None], strict=True):
         cells = (
             [part for cell in row for part in _by_column(cell, columns)] if len(row) > 2 or not below else row
         )
-        for cell, headed in zip(cells, _headed(cells, below, columns, rules), strict=True):
+        lines.append(dict(zip(cells, _headed(cells, below, columns, rules), strict=True)))
+    for line, other in [*pairwise(lines), *pairwise(reversed(lines))]:
+        _widen(other, line)
+    for line in lines:
+        for cell, headed in line.items():
             for column in headed:
                 names[column].append((headed, text_of(cell)))
     tiers = [
@@ -118,6 +132,14 @@ def header_cells(
         [GridCell(text, columns=len(list(run))) for (_, text), run in groupby(tier)]
         for tier in zip(*padded, strict=True)
     ]
+
+
+def _widen(line: dict[Line, list[int]], beside: dict[Line, list[int]]) -> None:
+    """Cells centred on those of the next line are lines of the same names, of which one has the rule."""
+    if len(line) == len(beside) > 1:
+        pairs = list(zip(line, beside, strict=True))
+        if all(abs(cell.middle - other.middle) < 1.5 for cell, other in pairs):
+            line |= {cell: beside[other] for cell, other in pairs if len(beside[other]) > len(line[cell])}
 
 
 def _by_column(cell: Line, columns: list[Extent]) -> list[Line]:
@@ -138,6 +160,10 @@ def _headed(cells: Row, below: Row | None, columns: list[Extent], rules: Rules) 
     if len(cells) == len(columns):
         return [[index] for index in range(len(cells))]
     headed = [spanned_columns(cell, columns) for cell in cells]
+    if len(cells) == 1 and not below and is_scale_note(text_of(cells[0])):
+        left, right = columns[1][0], columns[-1][1]
+        if abs(cells[0].middle - (left + right) / 2) < 0.1 * (right - left):
+            return [list(range(1, len(columns)))]
     over_values = [index for index, each in enumerate(headed) if each != [0]]
     groups = _even_groups([cells[index] for index in over_values], columns, below or [])
     for order, index in enumerate(over_values):
@@ -166,10 +192,12 @@ def _ruled_extent(cell: Line, row: Row, rules: Rules) -> Extent | None:
 
 def _even_groups(cells: Row, columns: list[Extent], below: Row) -> list[list[int]]:
     """Cells that are each centred over an equal share of the columns, or that each start one."""
-    if len(below) < len(columns) - 1 and all(len(spanned_columns(cell, columns)) == 1 for cell in cells):
-        is_stacked = all(any(abs(cell.middle - each.middle) < 1 for each in below) for cell in cells)
-        if len(cells) == 1 or is_stacked:
-            return []  # The first line of one column's long name.
+    under = [each for each in below for cell in cells if abs(cell.middle - each.middle) < 1]
+    if len(cells) == len(under) == 1 and text_of(under[0])[0].islower():
+        return []
+    is_narrow = all(len(spanned_columns(cell, columns)) == 1 for cell in cells)
+    if is_narrow and len(below) < len(columns) - 1 and len(cells) in (1, len(under)):
+        return []  # The first lines of long names, each of one column.
     for skipped in (1, 2, 0):
         size, rest = divmod(len(columns) - skipped, len(cells) or 1)
         if rest or size < 2 or len(below) <= len(cells):

@@ -2,19 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.convert.pdf.catalog import Bookmark
 from citewatch.tasks.convert.pdf.layout import Part
 from citewatch.tasks.convert.pdf.paragraphs import Paragraph
-from citewatch.tasks.convert.pdf.table import CAPTION
+from citewatch.tasks.convert.pdf.table import CAPTION, Table, is_scale_note
 from citewatch.tasks.convert.pdf.text import BULLET
 
 Style = tuple[int, bool]
 
 _LONGEST = 120
+_MOST_TITLE_LINES = 4
 _DEPTHS = 4
 _NUMBERING = re.compile(r"(?:[A-Z]|\d{1,2})((?:\.\d{1,2})+)\.? ")
 _LEADING_NUMBER = re.compile(r"^(?:(?:chapter|appendix|part|section) \w{1,4}\b|[a-z](?=[. ]))?[\d. :]*")
@@ -39,16 +40,60 @@ def mark_headings(parts: Sequence[Part], bookmarks: list[Bookmark]) -> None:
         for part, following in pairwise(parts)
         if isinstance(part, Paragraph) and not part.level and _is_heading(part, following, body)
     ]
-    levels = _levels({_style(each) for each in found}, outlined)
-    for paragraph in found:
-        paragraph.level = levels[_style(paragraph)]
+    titles = dict(_titles(parts))
+    styles = {each: _style(each) for each in found}
+    for title, is_apart in titles.items():
+        if is_apart and not any(each.level or each in styles for each in title):
+            styles[title[0]] = max(round(title[0].size), body[0]), True
+    levels = _levels(set(styles.values()), outlined)
+    for paragraph, style in styles.items():
+        paragraph.level = levels[style]
         if not outlined:  # One type may serve several depths, which the numbers tell apart.
             number = _NUMBERING.match(paragraph.text)
             paragraph.level = _DEPTHS * (paragraph.level - 1) + 1 + (number[1].count(".") if number else 0)
+    for title in titles:  # Its second line, such as a date, must not take the place of its first.
+        for above, below in pairwise(each for each in title if each in styles):
+            if styles[below] == styles[above]:
+                below.level = above.level + 1
 
     ranks = sorted({paragraph.level for paragraph in paragraphs} | {0})
     for paragraph in paragraphs:
         paragraph.level = ranks.index(paragraph.level)
+
+
+def _titles(parts: Sequence[Part]) -> Iterator[tuple[tuple[Paragraph, ...], bool]]:
+    """The few bold or centred lines over each table, whatever their size, and whether they start afresh."""
+    for index, table in enumerate(parts):
+        if not isinstance(table, Table) or not table.header_rows:
+            continue
+        title: list[Paragraph] = []
+        top = table.top
+        for part in reversed(parts[max(0, index - _MOST_TITLE_LINES) : index]):
+            if isinstance(part, Table) or part.page != table.page or not _is_title_line(part, top):
+                break
+            if (part.is_bold or _is_centred(part, table)) and not is_scale_note(part.text):
+                title.insert(0, part)
+            top = part.top
+        if title and not any(CAPTION.match(part.text) for part in title):
+            yield tuple(title), title[0].opens_column or _is_centred(title[0], table)
+
+
+def _is_title_line(paragraph: Paragraph, top: float) -> bool:
+    """`top` is that of what stands under it."""
+    text = paragraph.text.strip()
+    is_short = paragraph.lines <= _MOST_TITLE_LINES and 1 < sum(map(str.isalpha, text)) < 1.5 * _LONGEST
+    is_words = is_scale_note(text) or not (
+        _STATEMENT.search(text) or text[:1].islower() or text.endswith(":")
+    )
+    return (
+        is_short and is_words and not paragraph.is_aside and 0 < top - paragraph.bottom < 5 * paragraph.size
+    )
+
+
+def _is_centred(paragraph: Paragraph, table: Table) -> bool:
+    left, right = table.columns[0][0], table.columns[-1][1]
+    before, after = paragraph.left - left, right - paragraph.right
+    return before > 3 * paragraph.size and abs(before - after) < 2 * paragraph.size
 
 
 def _key(text: str) -> str:
@@ -83,6 +128,7 @@ def _is_heading(paragraph: Paragraph, following: Part, body: Style) -> bool:
     return (
         not _STATEMENT.search(text)
         and not is_label
+        and not (isinstance(following, Table) and is_scale_note(text))
         and not (isinstance(following, Paragraph) and paragraph.is_full and following.text[:1].islower())
     )
 

@@ -22,8 +22,10 @@ class Layout:
     def __init__(self) -> None:
         self.joiner = Joiner()
         self._mono = self._words = 0
+        self._open: Table | None = None
 
     def parts(self, page: Page) -> list[Part]:
+        earlier, self._open = self._open, None
         if page.plain_text is not None:
             texts = unwrap(page.plain_text.splitlines(), hyphenated=True)
             return [Paragraph(text, page.number) for text in texts if text]
@@ -36,32 +38,47 @@ class Layout:
         lines = lines_of([*words_of(page.lines), *grids]) if grids else page.lines
         parts: list[Part] = []
         for column in columns_of(lines, page.rules.across):
-            found = list(self._column(column, grids, page))
+            found = list(self._column(column, grids, page, None if parts else earlier))
             _set_notes_aside(found, size, page)
             parts += found
+        self._open = _open_table(parts)
         parts += [Paragraph(word.text, page.number, is_aside=True) for word in page.sideways]
         _resolve_marks(parts, page.lines)
         return parts
 
-    def _column(self, lines: list[Line], grids: dict[Word, Table], page: Page) -> Iterator[Part]:
+    def _column(
+        self, lines: list[Line], grids: dict[Word, Table], page: Page, earlier: Table | None
+    ) -> Iterator[Part]:
         # In a typewritten document, type of one width is no sign of code.
         has_code = self._mono < 0.8 * self._words
         items: list[Line | Table] = []
         for is_grid, run in groupby(_with_grids(lines, grids), key=lambda item: isinstance(item, Table)):
             found = list(run)
             own = [item for item in found if isinstance(item, Line)]
-            items += found if is_grid else with_tables(own, page.rules, self.joiner, has_code=has_code)
+            tables = with_tables(own, page.rules, self.joiner, has_code=has_code, earlier=earlier)
+            items += found if is_grid else tables
+            earlier = None
         is_first = True
         for _, run in groupby(items, key=lambda item: isinstance(item, Table) and item):
             found = list(run)
             if isinstance(table := found[0], Table):
-                table.page, is_first = page.number, True
+                table.page, table.running_note, is_first = page.number, page.running_note, True
                 yield table
                 continue
             own = [item for item in found if isinstance(item, Line)]
             for paragraph in paragraphs_of(own, page.number, self.joiner, has_code=has_code):
                 paragraph.opens_column, is_first = is_first, False
                 yield paragraph
+
+
+def _open_table(parts: list[Part]) -> Table | None:
+    """The one that ends the page, but for notes or the name of its next section."""
+    for part in [part for part in parts if isinstance(part, Table) or not part.is_aside][:-5:-1]:
+        if isinstance(part, Table):
+            return part
+        if part.lines > 2 or part.text.endswith((".", "。")):
+            break
+    return None
 
 
 def _stand_in(table: Table, size: float) -> Word:

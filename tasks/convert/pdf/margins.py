@@ -9,6 +9,7 @@ from typing import NamedTuple
 from citewatch.tasks.convert.pdf.geometry import Line, Page, overlap, split_at_gaps, usual_size
 from citewatch.tasks.convert.pdf.table import CAPTION
 from citewatch.tasks.convert.pdf.text import text_of
+from citewatch.values.scale import scale_note
 
 _NEIGHBOURS = 4
 _MOST_LINES = 4
@@ -81,6 +82,8 @@ def _trimmed(page: Page, sides: list[list[_Edge]], seen: Sequence[list[_Edge]]) 
                 count = index + 1
         dropped += lines[:count]
     page.lines = [line for line in page.lines if line not in dropped]
+    pieces = (text_of(piece) for line in dropped for piece in split_at_gaps(line, 2))
+    page.running_note = next(filter(scale_note, pieces), None)
     return page
 
 

@@ -26,6 +26,8 @@ class Paragraph:
     is_item: bool = False
     lines: int = 1
     left: float = 0
+    right: float = 0
+    """Of its first line, as `left` is."""
     top: float = 0
     bottom: float = 0
     is_full: bool = False
@@ -79,6 +81,7 @@ def paragraphs_of(lines: list[Line], page: int, joiner: Joiner, *, has_code: boo
             is_item=bool(_ITEM.match(texts[start])),
             lines=len(own),
             left=own[0].left,
+            right=own[0].right,
             top=own[0].top,
             bottom=line.base,
             is_full=_is_full(line, edges[index], 4 * line.size) and not line.words[-1].is_value,

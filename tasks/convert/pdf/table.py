@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 
 from citewatch import lang
+from citewatch.tasks.convert.grid.cells import GridCell
 from citewatch.tasks.convert.pdf.geometry import Extent, Line, overlap
 from citewatch.tasks.convert.pdf.text import without_raised
-from citewatch.tasks.convert.rows import GridCell
+from citewatch.values.scale import scale_note
 
 Row = list[Line]
 """A line of the page, cut into its cells."""
@@ -21,6 +22,7 @@ _FIGURE = lang.pattern(
 )
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?[a-zA-Z*]?")
 _NIL = re.compile(r"[$€£¥]? ?[-–—―－]+ ?%?")
+_MOST_BESIDE_NOTE = 12
 LEADER = re.compile(r"(?: ?[.·…]){4,}|…{2,}")
 
 
@@ -35,7 +37,10 @@ class Table:
     is_header_marked: bool
     """By type or a rule. Otherwise it is only the first row, which on a later page may be data."""
     page: int = 0
-    caption: str | None = None
+    rest_of: "Table | None" = None
+    """On the page before, if this goes on with its figures."""
+    running_note: str | None = None
+    """The scale that its page's header or footer sets."""
 
 
 def is_figure(text: str) -> bool:
@@ -57,6 +62,12 @@ def is_data(texts: list[str]) -> bool:
     filled = [text for text in texts if any(map(str.isalnum, text))]
     amounts = sum(map(is_amount, filled))
     return amounts > 0 and 3 * amounts >= len(filled)
+
+
+def is_scale_note(text: str) -> bool:
+    """It sets the scale of figures, and says little else."""
+    note = scale_note(without_raised(text))
+    return note is not None and (text.startswith(("(", "（")) or len(note.rest) < _MOST_BESIDE_NOTE)
 
 
 def values_start(rows: list[Row]) -> float:

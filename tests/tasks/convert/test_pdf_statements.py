@@ -1,0 +1,161 @@
+"""Tables of figures as they are printed: no boxes, small headers, sections, and names that wrap."""
+
+from itertools import pairwise
+
+import pytest
+
+from citewatch.values.cells import figures_of
+from tests.support.pdfs import assemble, at, bold, column
+from tests.tasks.convert.reading import PROSE, document, lines
+
+RIGHT_EDGES = (440, 520)
+YEARS = at(72, 140, "Season", 8) + at(422, 140, "2024", 8) + at(502, 140, "2023", 8)
+TEXT = column(72, 500, PROSE)
+
+
+def row(y, name, *figures, indent=0, sign=""):
+    drawing = at(72 + indent, y, name) if name else b""
+    for edge, figure in zip(RIGHT_EDGES, figures, strict=False):
+        if figure:
+            drawing += at(edge - sum(5.56 if char.isdigit() else 2.78 for char in figure), y, figure)
+            drawing += at(edge - 77, y, sign) if sign else b""
+    return drawing
+
+
+def rule(y, left, right):
+    return b"%g %g %g 0.5 re f " % (left, 792 - y, right - left)
+
+
+def shade(y):
+    """As a browser shades a row: cell by cell, the narrow ones between the columns too."""
+    edges = (70, 360, 440, 441.5, 520, 521.5)
+    cells = (b"%g %g %g 14 re f " % (a, 788 - y, b - a) for a, b in pairwise(edges))
+    return b"0.8 g " + b"".join(cells) + b"0 g "
+
+
+def read(*pages):
+    """Each row's name, with its figures by their headers, and with its labels."""
+    figures = figures_of(document(assemble(pages)))
+    cells = {each.name: {one.headers: one.text for one in figures.of(each)} for each in figures.rows}
+    return cells, {each.name: each.labels for each in figures.rows}
+
+
+def by_year(*texts):
+    return {(year,): text for year, text in zip(("2024", "2023"), texts, strict=True) if text}
+
+
+CROPS = row(168, "Wheat", "1,200", "1,100", indent=9) + row(182, "Barley", "640", "700", indent=9)
+
+
+def test_a_small_header_stays_with_the_rows_under_its_first_section():
+    cells, labels = read(YEARS + row(154, "Grain:") + CROPS)
+    assert cells == {"Wheat": by_year("1,200", "1,100"), "Barley": by_year("640", "700")}
+    assert labels["Barley"][-1] == "Grain"
+
+
+def test_a_centred_section_is_no_header():
+    cells, labels = read(YEARS + at(280, 154, "GRAIN") + CROPS)
+    assert cells["Wheat"] == by_year("1,200", "1,100")
+    assert "GRAIN" in labels["Wheat"]
+
+
+def test_narrow_shaded_cells_are_no_rules():
+    names = ["Wheat", "Barley", "Oats", "Rye"]
+    rows = b"".join(
+        shade(154 + 14 * down) + row(154 + 14 * down, name, f"({down + 1}0)", "5")
+        for down, name in enumerate(names)
+    )
+    cells, _ = read(YEARS + rows + b"".join(rule(y, 70, 522) for y in (144, 172, 200)))
+    assert cells == {name: by_year(f"({down + 1}0)", "5") for down, name in enumerate(names)}
+
+
+def test_a_sign_belongs_to_the_figure_after_it_however_near_the_one_before():
+    cells, _ = read(YEARS + row(154, "Hay", "310", "295", sign="$") + row(168, "Straw", "", "40", sign="$"))
+    assert cells == {"Hay": by_year("$310", "$295"), "Straw": by_year("", "$40")}
+
+
+def test_a_sign_may_follow_each_figure_of_a_price_list():
+    prices = b"".join(
+        at(72, y, name) + at(410, y, new) + at(490, y, old)
+        for y, name, new, old in [(154, "Hay", "31 €", "29 €"), (168, "Straw", "12 €", "11 €")]
+    )
+    assert lines(assemble([YEARS + prices]))[-1] == "Season: Straw; 2024: 12 €; 2023: 11 €"
+
+
+@pytest.mark.parametrize(
+    "drawn",
+    [
+        row(196, "Seed that was bought from the growers of the") + row(206, "Upper Valley", "55", "60"),
+        row(196, "Seed that was bought from the growers of the Upper Valley") + row(206, "", "55", "60"),
+    ],
+)
+def test_a_wrapped_name_is_whole_beside_its_figures(drawn):
+    cells, _ = read(YEARS + row(154, "Oats", "9", "8") + CROPS + drawn + row(220, "Rye", "7", "6"))
+    assert cells["Seed that was bought from the growers of the Upper Valley"] == by_year("55", "60")
+
+
+def test_a_name_that_opens_with_a_bracket_is_a_row_of_its_own():
+    cells, _ = read(YEARS + CROPS + row(196, "(Loss) gain in store") + row(206, "", "55", "60"))
+    assert list(cells) == ["Wheat", "Barley", "(Loss) gain in store"]
+
+
+def test_a_table_goes_on_past_a_long_section_and_a_gap():
+    section = row(
+        220, "Crops that were grown for the first time in this season, on the land of the old airfield:"
+    )
+    cells, _ = read(YEARS + CROPS + section + row(234, "Flax", "15", "12", indent=9))
+    assert cells["Flax"] == by_year("15", "12")
+
+
+def test_a_mark_that_is_drawn_last_is_no_line_of_its_own():
+    note = at(72, 700, "{(1)} Weighed dry.", 8)
+    made = document(assemble([YEARS + CROPS + note + at(111, 178.5, "(1)", 6.5)]))
+    assert "Season: Barley; 2024: 640; 2023: 700" in made.text.split("\n")
+
+
+def test_each_tier_is_a_header_of_the_columns_that_it_spans():
+    tiers = at(278, 126, "North") + rule(129, 240, 340) + at(438, 126, "South") + rule(129, 400, 500)
+    for y, texts in [
+        (140, ["", "2024", "2023", "2024", "2023"]),
+        (154, ["Oats", *"1234"]),
+        (168, ["Rye", *"5678"]),
+    ]:
+        tiers += b"".join(at(x, y, text) for x, text in zip((72, 245, 315, 405, 475), texts, strict=True))
+    assert read(tiers)[0]["Rye"] == {
+        ("North", "2024"): "5",
+        ("North", "2023"): "6",
+        ("South", "2024"): "7",
+        ("South", "2023"): "8",
+    }
+
+
+@pytest.mark.parametrize("title", [at(266, 100, "Harvest sales"), bold(268, 100, "Harvest sales", 9)])
+def test_a_centred_title_ends_the_heading_before_it(title):
+    before = bold(72, 100, "Report of the steward") + TEXT
+    cells, labels = read(before, title + at(265, 114, "(In thousands)") + YEARS + CROPS)
+    assert labels["Wheat"] == ("Harvest sales", "(In thousands)")
+    assert cells["Wheat"] == by_year("1,200 thousand", "1,100 thousand")
+
+
+def test_a_table_keeps_its_headers_scale_and_section_over_a_page():
+    first = bold(72, 100, "Harvest") + at(72, 114, "(In thousands)") + YEARS + CROPS + bold(72, 196, "Roots")
+    second = at(400, 60, "Harvest, continued") + row(100, "Beet", "", "90", indent=9) + TEXT
+    cells, labels = read(first, second)
+    assert cells["Beet"] == by_year("", "90 thousand")
+    assert labels["Beet"] == ("Harvest", "Harvest, continued", "(In thousands)", "Roots")
+
+
+def test_a_scale_in_the_footer_is_for_the_sums_that_have_none_of_their_own():
+    footer = at(72, 760, "Amounts in millions of dollars", 8)
+    pages = [
+        YEARS + row(154, "Hay", "310", "295", sign="$") + CROPS,
+        at(72, 120, "(In thousands)")
+        + YEARS
+        + row(154, "Seed", "4", "3", sign="$")
+        + row(168, "Lime", "2", "1"),
+        at(72, 100, PROSE[0]) + YEARS + row(154, "Barns", "6", "5") + row(168, "Sheds", "9", "8"),
+    ]
+    cells, _ = read(
+        *(page + at(72, 300 + 20 * number, PROSE[1 + number]) + footer for number, page in enumerate(pages))
+    )
+    assert [cells[name]["2024",] for name in ("Hay", "Seed", "Barns")] == ["$310 million", "$4 thousand", "6"]
