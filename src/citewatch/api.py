@@ -66,7 +66,8 @@ def table(
     """Ask each column's question of each row. It takes the options of `research` too.
 
     Args:
-        rows: Dicts from headers to values; or strings, under the header `subject`; or the path of a file.
+        rows: Dicts from headers to values; or strings, under the header `subject`; or the path of a file;
+            or that of a folder, in which each document is a row with the headers `file` and `title`.
         columns: From each new column's name to its question, in which `{header}` takes the row's value.
         name: What to call the table in lists of runs.
     """

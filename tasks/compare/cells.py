@@ -1,6 +1,7 @@
 """A watched table. Each cell's answer is settled as that of a question is."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from citewatch.models.changes import Baseline, Change, Changes, StandingAnswer, StandingClaim, outage_after
 from citewatch.models.table import URL_HEADER, Cell, Column, Table, placeholders, value_under
@@ -17,10 +18,10 @@ def compare_cells(table: Table, versions: Versions) -> tuple[Changes, Baseline]:
     old = versions.baseline or Baseline(run_id=table.run_id)
     held, was_empty = {(answer.cell, answer.question): answer for answer in old.answers}, set(old.empty_cells)
     tried = {page_url(retrieval.requested_url) for retrieval in table.retrievals}
-    columns = {column.name: column for column in table.columns}
+    labels = {column.name: _labels([row.input for row in table.rows], column) for column in table.columns}
     answers, empty, items, answer_changes = [], [], [], []
     for (number, name), cell in table.placed_cells():
-        label = _label(table.rows[number].input, columns[name])
+        label = labels[name][number]
         before, key = held.get((label, cell.question)), f"{label}\n{cell.question}"
         after, change = _answer(cell, label, versions), None
         if before and (after != before or before.claim.url not in versions.read):
@@ -69,9 +70,25 @@ def _settled(
     return answer, outcome.change
 
 
-def _label(row: Mapping[str, str], column: Column) -> str:
-    subject = ", ".join(value_under(header, row) for header in placeholders(column.question))
-    return f"{subject or value_under(URL_HEADER, row)} › {column.name}"
+def _labels(rows: Sequence[Mapping[str, str]], column: Column) -> list[str]:
+    """For each row. Rows that ask the same, each of its own documents, are told apart by their other values."""
+    subjects = [_subject(row, column) for row in rows]
+    alike = defaultdict(list)
+    for subject, row in zip(subjects, rows, strict=True):
+        alike[subject].append(row)
+    telling = {
+        subject: [header for header in group[0] if len({row[header] for row in group}) > 1]
+        for subject, group in alike.items()
+    }
+    return [
+        f"{', '.join([subject, *(row[header] for header in telling[subject])])} › {column.name}"
+        for subject, row in zip(subjects, rows, strict=True)
+    ]
+
+
+def _subject(row: Mapping[str, str], column: Column) -> str:
+    asked = ", ".join(value_under(header, row) for header in placeholders(column.question))
+    return asked or value_under(URL_HEADER, row) or next(iter(row.values()), "")
 
 
 def _answer(cell: Cell, label: str, versions: Versions) -> StandingAnswer | None:

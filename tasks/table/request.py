@@ -5,9 +5,10 @@ from difflib import get_close_matches
 from itertools import islice
 
 from citewatch.errors import InputError
-from citewatch.models.inquiry import LONGEST_QUESTION
+from citewatch.models.inquiry import LONGEST_QUESTION, Inquiry
 from citewatch.models.rows import LIST_HEADER, MOST_CELLS, header_key
 from citewatch.models.table import Column, placeholders
+from citewatch.tasks.table.own_documents import file_template, headers_in
 
 _EXAMPLE = '"Price=How much does the {product} cost?"'
 
@@ -52,20 +53,24 @@ def checked_rows(rows: object, columns: int) -> list[dict[str, str]]:
     return [{_text(header): _text(row.get(header)) for header in headers} for row in given]
 
 
-def check_names(headers: Iterable[str], columns: Iterable[Column], queries: Iterable[str]) -> None:
+def check_names(headers: Iterable[str], columns: Iterable[Column], shared: Inquiry) -> None:
     known = {header_key(header): header for header in headers}
     taken = set(known)
     for column in columns:
         if header_key(column.name) in taken:
             raise _repeated(column.name)
         taken.add(header_key(column.name))
-        _check_placeholders(column.question, f"The column {column.name!r}", known)
-    for query in queries:
-        _check_placeholders(query, f"The query {query[:80]!r}", known)
+        _check_placeholders(placeholders(column.question), f"The column {column.name!r}", known)
+    for query in shared.queries:
+        _check_placeholders(placeholders(query), f"The query {query[:80]!r}", known)
+    for url in shared.urls:
+        _check_placeholders(headers_in(url), f"The URL {url[:80]!r}", known)
+    for template in filter(None, map(file_template, shared.files)):
+        _check_placeholders(headers_in(template.glob), f"The file {template}", known)
 
 
-def _check_placeholders(template: str, owner: str, known: Mapping[str, str]) -> None:
-    for name in placeholders(template):
+def _check_placeholders(names: Iterable[str], owner: str, known: Mapping[str, str]) -> None:
+    for name in names:
         if header_key(name) not in known:
             near = get_close_matches(header_key(name), known, n=1)
             listed = ", ".join(f"{{{header[:40]}}}" for header in islice(known.values(), 20))

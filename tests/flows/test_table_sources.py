@@ -79,3 +79,34 @@ def test_a_resumed_question_uses_its_stored_file_and_says_that_it_changed(projec
     assert [gap["reason"] for gap in resumed["gaps"] if f"{memo} has changed" in gap["detail"]] == [
         "files_changed"
     ]
+
+
+def test_each_document_of_a_folder_is_a_row_that_is_asked_alone(project, site):
+    docs = project.folder / "docs"
+    (docs / "more").mkdir(parents=True)
+    pages = {"a  [1].html": drill_page(200), "broken.pdf": "%PDF-1.4", "more/b.html": drill_page(300)}
+    for name, text in pages.items():
+        (docs / name).write_text(text)
+    column = "Weight=How much does it weigh?"
+    ahead = project.run("table", "docs", "--column", column, "--dry-run")
+    assert ("2 cells to fill, with 0 searches" in ahead.stdout, "broken.pdf" in ahead.stderr) == (True, True)
+
+    project.use(FakeEngine(site, "serper", []))
+    project.configure(limits={"table_searches": 1})
+    table = citewatch.table(docs, {"Weight": "What is the weight of the {title}?"}, engines=["serper"])
+    assert [row.input for row in table.rows] == [
+        {"file": "a  [1].html", "title": drill(200)},
+        {"file": "more/b.html", "title": drill(300)},
+    ]
+    assert texts(table, "Weight") == ["200 g", None]
+    assert texts(project.json("resume", "last"), "Weight") == ["200 g", "300 g"]
+    project.run("verify", "last")
+
+
+def test_rows_that_ask_the_same_each_read_their_own_file(project):
+    for number in (200, 300):
+        (project.folder / f"{number}-data.html").write_text(drill_page(number))
+    rows = [{"id": number} for number in (200, 300, 400)]
+    table = citewatch.table(rows, {"Weight": "What is the weight?"}, files="{id}-*.html")
+    assert texts(table, "Weight") == ["200 g", "300 g", None]
+    assert table.rows[2].cells["Weight"].gaps[0].detail == "No file matches 400-*.html."

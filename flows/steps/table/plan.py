@@ -1,19 +1,22 @@
 """A table's request, checked and turned into questions. It needs no Prefect, and pays for nothing."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from citewatch.errors import InputError
 from citewatch.flows.steps.files import with_files_listed, with_files_resumed
 from citewatch.flows.steps.preflight import check_listed_inquiry, read_inquiry, settings_for
+from citewatch.flows.steps.table.folder import FILE_HEADER, HEADERS, folder_rows
 from citewatch.models.answer import Gap
 from citewatch.models.inquiry import Inquiry
 from citewatch.models.paths import expanded
 from citewatch.models.table import TableRequest, placeholders
-from citewatch.report.escape import clip
+from citewatch.report.escape import clip, plain
 from citewatch.settings import Settings
 from citewatch.settings.watch import WatchSettings
+from citewatch.tasks.table.own_documents import file_template, files_fitting, headers_in, own_documents
 from citewatch.tasks.table.questions import CellQuestion, cell_questions
 from citewatch.tasks.table.request import check_names, checked_columns, checked_rows, parse_columns
 from citewatch.tasks.table.rows_file import read_rows
@@ -38,8 +41,19 @@ class TablePlan(NamedTuple):
         """Text in the table's language, by which the models are chosen."""
         return " ".join(each.inquiry.question for each in self.questions[:20])
 
+    @property
+    def files(self) -> list[Path]:
+        """Those that any cell reads."""
+        return files_of(each.inquiry for each in self.questions)
+
     def engines_of(self, question: CellQuestion) -> list[str]:
         return self.engines if question.inquiry.searches and not question.fault else []
+
+
+def files_of(inquiries: Iterable[Inquiry]) -> list[Path]:
+    # Cells without files of their own hold the same list.
+    lists = {id(inquiry.files): inquiry.files for inquiry in inquiries}
+    return list(dict.fromkeys(path for paths in lists.values() for path in paths))
 
 
 def read_table(rows: object, columns: object, name: str, options: Mapping[str, Any]) -> TableRequest:
@@ -52,30 +66,60 @@ def read_table(rows: object, columns: object, name: str, options: Mapping[str, A
         )
     asked = checked_columns(columns)
     given = checked_rows(rows, len(asked))
-    check_names(given[0], asked, shared.queries)
+    check_names(given[0], asked, shared)
     stored = shared.model_dump(mode="json", exclude_defaults=True, exclude={"question"})
     return TableRequest(name=clip(name, 200), rows=given, columns=asked, options=stored)
 
 
 def read_table_file(
-    path: Path, columns: object, name: str | None, options: Mapping[str, Any], settings: Settings
+    path: Path,
+    columns: object,
+    name: str | None,
+    options: Mapping[str, Any],
+    settings: Settings,
+    tell: Callable[[str], None] = logging.getLogger(__name__).warning,
 ) -> TableRequest:
-    wanted = [header for column in checked_columns(columns) for header in placeholders(column.question)]
-    return read_table(
-        read_rows(expanded(path), wanted, settings.convert), columns, name or path.name, options
-    )
+    """`path` is a file of rows, or a folder whose documents are the rows. `tell` hears of those that are not."""
+    path, shared = expanded(path), read_inquiry({**options, "question": _ANY_QUESTION})
+    if not path.is_dir():
+        wanted = [header for column in checked_columns(columns) for header in placeholders(column.question)]
+        rows = read_rows(path, [*wanted, *_document_headers(shared)], settings.convert)
+        return read_table(rows, columns, name or path.name, options)
+    folder = path.absolute()
+    options = {**options, "files": [folder / f"{{{FILE_HEADER}}}", *shared.files]}
+    # With a stand-in for the rows, so that a mistake is told before the documents are converted.
+    request = read_table([dict.fromkeys(HEADERS, "")], columns, name or folder.resolve().name, options)
+    rows, skipped = folder_rows(folder, settings)
+    for gap in skipped:
+        tell(plain(gap.detail))
+    return read_table(rows, columns, request.name, options)
+
+
+def _document_headers(shared: Inquiry) -> list[str]:
+    globs = (template.glob for template in map(file_template, shared.files) if template)
+    return [header for template in (*shared.urls, *globs) for header in headers_in(template)]
 
 
 def plan_table(request: TableRequest, settings: Settings, read_before: Sequence[Path] = ()) -> TablePlan:
     """`read_before` are the files that an earlier attempt read."""
-    shared, skipped = read_inquiry({"question": _ANY_QUESTION, **request.options}), list[Gap]()
+    given, skipped = read_inquiry({"question": _ANY_QUESTION, **request.options}), list[Gap]()
+    templates = {path: template for path in given.files if (template := file_template(path))}
+    fitting = {template: files_fitting(template, read_before) for template in templates.values()}
+    own = own_documents(request.rows, list(filter(headers_in, given.urls)), fitting)
+    shared = given.replace(
+        urls=[url for url in given.urls if not headers_in(url)],
+        files=[path for path in given.files if path not in templates],
+    )
     if shared.files and read_before:
-        shared = with_files_resumed(shared, read_before)
+        of_rows = {path for documents in own for path in documents.files}
+        shared = with_files_resumed(shared, [path for path in read_before if path not in of_rows])
     else:
         shared, skipped = with_files_listed(shared)
-    questions = cell_questions(request, shared)
+    questions = cell_questions(request, shared, own, _document_headers(given))
     # If every row gives its pages, no engine need be ready.
     typical = max((each.inquiry for each in questions), key=lambda inquiry: inquiry.searches)
+    if templates:
+        typical = typical.replace(files=list(templates))
     engines = check_listed_inquiry(typical, settings)
     settings = settings_for(shared, settings)
     # The fetchers outlive any one cell, so its time is laid on each fetch.

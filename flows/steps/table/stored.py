@@ -48,9 +48,7 @@ class StoredTable:
         )
         with run.store.reading() as db:
             pruned = pruned_retrievals(db, run.run_id)
-        self.changed_files = (
-            changed_files(earlier.retrievals, pruned) if earlier and plan.shared.files else []
-        )
+        self.changed_files = changed_files(earlier.retrievals, pruned) if earlier and plan.files else []
 
     @classmethod
     def begin(cls, run: RunContext, plan: TablePlan) -> Self:

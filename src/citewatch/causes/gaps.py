@@ -101,6 +101,7 @@ _BY_REASON = {
     },
     "bad_input": {
         "bad_question": Wording("A question needs words, and at most {limit} characters."),
+        "no_own_file": Wording("No file matches {glob}."),
         "bad_urls": Wording(
             "The row's url must hold from 1 to {limit} web addresses that start with https:// or http://."
         ),

@@ -1,5 +1,6 @@
 """`table`"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,7 +9,7 @@ from cyclopts import Parameter
 from citewatch.cli import options
 from citewatch.cli.commands.ask import ask
 from citewatch.cli.destination import destination
-from citewatch.cli.output import print_cells, print_json
+from citewatch.cli.output import print_cells, print_json, tell
 from citewatch.cli.running import running
 from citewatch.models.signatures import with_options_of
 from citewatch.settings.load import load_settings, using
@@ -21,7 +22,10 @@ _OPTIONS = {"query": "queries", "engine": "engines", "url": "urls", "file": "fil
 def table(
     rows: Annotated[
         Path,
-        Parameter(help="A CSV, TSV or XLSX file with a header row, or a text file with a subject a line."),
+        Parameter(
+            help="A CSV, TSV or XLSX file with a header row, a text file with a subject a line, "
+            "or a folder in which each document is a row."
+        ),
     ],
     /,
     *,
@@ -46,9 +50,9 @@ def table(
 
     columns, settings = parse_columns(column or ()), load_settings()
     given = {_OPTIONS.get(flag, flag): value for flag, value in flags.items()}
-    request = read_table_file(rows, columns, None, given, settings)
+    request = read_table_file(rows, columns, None, given, settings, partial(tell, style="yellow"))
     plan = plan_table(request, settings)
-    to = destination(format, output, options.TableFormat, keep=[rows, *plan.shared.files])
+    to = destination(format, output, options.TableFormat, keep=[rows, *plan.files])
     if dry_run:
         ahead = estimate(Store(settings.home), plan, plan.questions)
         if format == "json":
