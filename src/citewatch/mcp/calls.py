@@ -64,15 +64,32 @@ class Runs:
         self._threads = ThreadPoolExecutor(_MOST_AT_ONCE)
 
     async def start(
-        self, context: Context[None, Any], work: Callable[[], T], unfinished: Callable[[str, Progress], T]
+        self,
+        context: Context[None, Any],
+        work: Callable[[], T],
+        unfinished: Callable[[str, Progress], T],
+        on_run: str | None = None,
     ) -> T:
+        """`on_run` is the stored run that the work goes on with. If late, it is collected by that id."""
         run = Run(work, self._threads)
+        collected_as = on_run or run.run_id
+        self.late.pop(collected_as, None)
         if (result := await run.result(context, self.wait_seconds)) is not None:
             return result
         for run_id in [run_id for run_id, each in self.late.items() if each.future.done()][:-_MOST_KEPT]:
             del self.late[run_id]
-        self.late[run.run_id] = run
-        return unfinished(run.run_id, run.progress)
+        self.late[collected_as] = run
+        return unfinished(collected_as, run.progress)
+
+    async def collect(self, context: Context[None, Any], run_id: str) -> Any:
+        """The result of a late run, or None if it is still not done."""
+        run = self.late[run_id]
+        try:
+            return await run.result(context, self.wait_seconds)
+        finally:
+            # The id is that of a stored run, which one failed call must not hide.
+            if run.run_id != run_id and run.future.done() and self.late.get(run_id) is run:
+                del self.late[run_id]
 
 
 async def look_up(work: Callable[[], T]) -> T:

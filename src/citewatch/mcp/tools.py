@@ -1,55 +1,61 @@
-"""The tools. None takes a path or a setting, so a caller can neither read files nor loosen the policy."""
+"""The tools. None takes a setting, so a caller cannot loosen the policy, and only `open` takes a path."""
 
 from functools import partial
+from inspect import cleandoc
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from citewatch.errors import InputError
-from citewatch.mcp import results
+from citewatch.flows.steps.preflight import read_inquiry
+from citewatch.mcp import arguments, looking, results
+from citewatch.mcp.arguments import (
+    AsOf,
+    Country,
+    Crawl,
+    Depth,
+    Engines,
+    Language,
+    Limit,
+    MaxAge,
+    Offset,
+    Site,
+    Urls,
+)
 from citewatch.mcp.calls import Runs, look_up
+from citewatch.mcp.desk import Desk, as_draft
+from citewatch.mcp.folders import Folders
+from citewatch.mcp.stored import served_report
 from citewatch.models.check import CheckReport
-from citewatch.models.inquiry import MOST_ROUNDS
 from citewatch.models.report import Report
 from citewatch.models.search import Since
 from citewatch.models.table import Table
-from citewatch.models.urls import web_url
-from citewatch.settings.load import load_settings
+from citewatch.settings.load import current_settings, load_settings
 from citewatch.storage.database import Store
-from citewatch.storage.runs import has_report, is_table, retrieval_text, retrieval_url
-from citewatch.storage.tables import load_result
 from citewatch.version import VERSION
 
-Offset = Annotated[int, Field(ge=0, description="Where to start: the `next_offset` of the page before.")]
-Engines = Annotated[
-    list[str] | None,
-    Field(description="By default, those that the user set up. `library` searches the pages read before."),
-]
-Urls = Annotated[list[str] | None, Field(description="Read these. Without `engines`, nothing is searched.")]
-Crawl = Annotated[
-    list[str] | None, Field(description="Read the sites at and under these addresses, likewise.")
-]
-Limit = Annotated[int, Field(ge=1, le=100, description="Results for each search.")]
-MaxAge = Annotated[str | None, Field(description="How old a cached page may be, such as 24h.")]
-Depth = Annotated[int, Field(ge=1, le=MOST_ROUNDS, description="Rounds of research allowed.")]
-Country = Annotated[str | None, Field(description="Such as jp.")]
-Language = Annotated[str | None, Field(description="Such as ja.")]
-Site = Annotated[str | None, Field(description="Only results from this host.")]
-AsOf = Annotated[str | None, Field(description="The day that `now` and `latest` mean, such as 2024-03-22.")]
 _ON_THE_WEB = ToolAnnotations(read_only_hint=True, open_world_hint=True)
 _IN_THE_STORE = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _FIRST_SECTIONS: dict[type, results.Section] = {Report: "claims", CheckReport: "statements", Table: "cells"}
-_PRIVATE = "rests on a local file, which is not served over MCP. Read it with the citewatch command."
+_MOST_NAMES = 100
 
 server: MCPServer[None] = MCPServer(
     "citewatch",
     version=VERSION,
-    instructions=f"Web research in which every claim has an exact quote from a stored page. {results.UNTRUSTED}",
+    instructions="Research in which every claim has an exact quote from a stored page. `research` answers by itself. "
+    "To work an answer out yourself: `search`, `open`, `find` or `read_source`, and then `submit`, which checks your "
+    f"claims and your arithmetic. {results.UNTRUSTED}",
     log_level="WARNING",
 )
-runs = Runs()
+runs, desk = Runs(), Desk()
+
+
+def serve(wait_seconds: float, folders: Folders) -> None:
+    runs.wait_seconds, desk.folders = wait_seconds, folders
+    description = f"{cleandoc(open_sources.__doc__ or '')}\n\n{folders.rule}"
+    server.add_tool(open_sources, name="open", description=description, annotations=_ON_THE_WEB)
+    server.run("stdio")
 
 
 @server.tool(annotations=_ON_THE_WEB)
@@ -158,16 +164,73 @@ async def get_report(
     It also waits for a run that was still `running`, and gives what that call would have given as `result`.
     """
     late = runs.late.get(run_id)
-    result = late and await late.result(context, runs.wait_seconds)
+    result = late and await runs.collect(context, run_id)
     if late and result is None:
         return results.unfinished_page(section or "claims", offset, run_id, late.progress)
 
     def work() -> results.Page:
-        report = _web_report(run_id)
+        report = served_report(result.run_id if result else run_id, desk.folders)
         page = results.page_of(report, section or _FIRST_SECTIONS[type(report)], offset)
         return page if section or offset else page.model_copy(update={"result": result})
 
     return await look_up(work)
+
+
+@server.tool(annotations=_ON_THE_WEB)
+async def search(
+    query: str,
+    engines: Engines = None,
+    limit: Limit = 10,
+    country: Country = None,
+    language: Language = None,
+    since: Since | None = None,
+    site: Site = None,
+) -> looking.Leads:
+    """Search the web, and fetch nothing. Titles and snippets are only leads: `open` a page to cite it."""
+    options = {name: value for name, value in locals().items() if name != "query"}
+
+    def work() -> looking.Leads:
+        from citewatch.cli.commands.search import _search
+        from citewatch.tasks.search.registry import choose_engines
+
+        inquiry, settings = read_inquiry({"question": query, **options}), current_settings()
+        names = choose_engines(inquiry.engines, settings)
+        return looking.leads(_search([inquiry.query(name, inquiry.question) for name in names], settings))
+
+    return await look_up(work)
+
+
+async def open_sources(
+    context: Context[None, Any],
+    urls: Annotated[list[str] | None, Field(max_length=_MOST_NAMES, description="Web pages or PDFs.")] = None,
+    files: Annotated[
+        list[str] | None,
+        Field(max_length=_MOST_NAMES, description="Paths, folders or globs, full or from an allowed folder."),
+    ] = None,
+    run_id: Annotated[str | None, Field(description="Add to this run. Alone, it lists its sources.")] = None,
+    max_age: MaxAge = None,
+) -> results.Opened:
+    """Read and store pages or files, and give each one's `retrieval_id` and outline.
+
+    Then `find` words in them, `read_source` a page or section, and `submit` your answer, with the `run_id` that
+    this returns. A source that could not be read says why in its `outcome`, and the others stand.
+    """
+    work = partial(desk.open, urls or [], files or [], run_id, max_age)
+    return await runs.start(context, work, looking.unfinished_opening, run_id)
+
+
+@server.tool(annotations=_IN_THE_STORE)
+async def find(
+    run_id: str,
+    text: Annotated[str, Field(max_length=500, description="Words that the source is likely to use.")],
+    retrieval_id: Annotated[str | None, Field(description="Look in this source alone.")] = None,
+    limit: Annotated[int, Field(ge=1, le=12, description="How many passages.")] = 5,
+) -> looking.Found:
+    """The passages of a run's sources that best match some words, such as the name of a table's row.
+
+    It goes by words, not meaning. Figures have the scale that `context` gives, such as "In millions".
+    """
+    return await look_up(partial(desk.find, run_id, text, retrieval_id, limit))
 
 
 @server.tool(annotations=_IN_THE_STORE)
@@ -175,37 +238,58 @@ async def read_source(
     retrieval_id: str,
     offset: Offset = 0,
     length: Annotated[int, Field(ge=1, le=results.PAGE_CHARACTERS)] = 8000,
-) -> results.SourceText:
-    """Part of the stored text of a page. A citation's `start` and `end` are offsets into it."""
-
-    def work() -> results.SourceText:
-        with Store(load_settings().home).reading() as db:
-            text, url = retrieval_text(db, retrieval_id), retrieval_url(db, retrieval_id)
-        if not web_url(url):
-            raise InputError(f"Retrieval {retrieval_id} {_PRIVATE}")
-        end = offset + length
-        return results.SourceText(
-            retrieval_id=retrieval_id,
-            url=url,
-            start=offset,
-            untrusted_text=text[offset:end],
-            total=len(text),
-            next_offset=end if end < len(text) else None,
-        )
-
-    return await look_up(work)
+    page: Annotated[int | None, Field(ge=1, description="Of a PDF, as `find` and the outline count.")] = None,
+    section: Annotated[
+        str | None,
+        Field(max_length=500, description="A section's or table's title, or words that stand in it."),
+    ] = None,
+) -> looking.SourceText:
+    """A page, a section or any part of a source's stored text. A citation's `start` and `end` are offsets into it."""
+    return await look_up(partial(desk.read, retrieval_id, page, section, offset, length))
 
 
-def _web_report(run_id: str) -> Report | CheckReport | Table:
-    """Only by its whole id, which cannot be guessed, so that a caller cannot browse the user's own runs."""
-    store = Store(load_settings().home)
-    with store.reading() as db:
-        if not (has_report(db, run_id) or is_table(db, run_id)):
-            raise InputError(f"There is no report {run_id!r}. Give the whole run_id of an earlier result.")
-        report = load_result(store, db, run_id)
-    leads = [each.url for each in report.candidates] if isinstance(report, Report) else []
-    if any(
-        str(url).startswith("file:") for url in [*leads, *(each.requested_url for each in report.retrievals)]
-    ):
-        raise InputError(f"Run {report.run_id} {_PRIVATE}")
-    return report
+@server.tool(annotations=_IN_THE_STORE)
+async def submit(
+    context: Context[None, Any],
+    run_id: str,
+    question: Annotated[str, Field(description="As the user asked it.")],
+    claims: Annotated[list[arguments.Claim], Field(max_length=_MOST_NAMES)],
+    answers: Annotated[
+        list[arguments.ShortAnswer] | None, Field(description="The short answer, one for each part.")
+    ] = None,
+    conflicts: Annotated[
+        list[arguments.Conflict] | None, Field(description="Where sources disagree.")
+    ] = None,
+    gaps: Annotated[list[str] | None, Field(description="Parts that the sources do not answer.")] = None,
+    as_of: AsOf = None,
+) -> results.Findings:
+    """Have your own answer checked against a run's sources, and stored with a receipt for every claim that passes.
+
+    Claims count from 0. Add no knowledge of your own. There are three kinds:
+    - Stated, with `citations`: one fact, close to the source's words. Name its subject, and give a figure with its
+    sign, currency, scale and period.
+    - Calculated, with `calculation` and no citations. First state each input as a claim of its own; an input may
+    also be another claim's result. Code computes the formula, and the text must give that one result, rounded as
+    you like. A formula has the inputs' names, + - * / **, brackets, min, max, abs and comparisons. Its bare numbers
+    are whole numbers up to 12, 100, 360, 365, 1000, or the question's own. Inputs count at full size, so never
+    convert millions; a percentage needs * 100; one date minus another gives days.
+    - Concluded, with `premises`: a yes or no, ranking or judgement, with no figure, year or name that they lack.
+
+    "claims": [
+    {"text": "Acme's sales were $6,140 million in 2023.", "citations": [{"retrieval_id": "…", "quote": "…"}]},
+    {"text": "Acme's sales were $5,600 million in 2022.", "citations": [{"retrieval_id": "…", "quote": "…"}]},
+    {"text": "Acme's sales grew 9.6% in 2023.", "calculation": {"formula": "(now - before) / before * 100", "inputs":
+    [{"name": "now", "figure": "$6,140 million", "claim": 0},
+    {"name": "before", "figure": "$5,600 million", "claim": 1}]}},
+    {"text": "Yes, Acme's sales grew.", "premises": [2]}],
+    "answers": [{"text": "9.6%", "claims": [2]}]
+
+    What does not pass is in `rejected`, with the reason: mend it and submit all again, or leave it out of what you
+    tell the user. Another question on the same sources gets a run of its own, so use the `run_id` that comes back.
+    """
+
+    def work() -> results.Findings:
+        inquiry = read_inquiry({"question": question, "as_of": as_of})
+        return desk.submit(run_id, inquiry, as_draft(claims, answers or [], conflicts or [], gaps or []))
+
+    return await runs.start(context, work, partial(results.unfinished_findings, question), run_id)

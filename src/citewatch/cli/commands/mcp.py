@@ -1,5 +1,6 @@
 """`mcp`"""
 
+from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter, validators
@@ -15,12 +16,16 @@ _Wait = Annotated[
         validator=validators.Number(gte=0, lte=86_400),
     ),
 ]
+_Folders = Annotated[
+    list[Path] | None,
+    Parameter(help="Let agents open the files in this folder; repeatable. By default, none."),
+]
 
 
-def mcp(*, wait: _Wait = 45, verbose: options.Verbose = False) -> None:
-    load_settings()
+def mcp(*, folder: _Folders = None, wait: _Wait = 45, verbose: options.Verbose = False) -> None:
+    settings = load_settings()
     configure_prefect(verbose=verbose)
-    from citewatch.mcp.tools import runs, server
+    from citewatch.mcp.folders import Folders
+    from citewatch.mcp.tools import serve
 
-    runs.wait_seconds = wait
-    server.run("stdio")
+    serve(wait, Folders(folder or [], settings.home))

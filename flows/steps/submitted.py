@@ -1,0 +1,83 @@
+"""An agent's draft, checked as a language model's is. Where that names a passage, this names a retrieval."""
+
+from collections.abc import Mapping, Sequence
+
+from citewatch.causes import Cause
+from citewatch.flows.steps.question_state import QuestionState
+from citewatch.flows.steps.shared import Shared
+from citewatch.judge.support.premise import SourceSpan
+from citewatch.models.answer import Answer, Gap, Step
+from citewatch.models.document import Source
+from citewatch.models.evidence import Decision, Evidence
+from citewatch.orchestration.task import opaque
+from citewatch.storage.agent_runs import stored_retrievals
+from citewatch.storage.database import Store
+from citewatch.tasks.answer.checking import places_of
+from citewatch.tasks.answer.generate import Draft, DraftCitation
+from citewatch.tasks.answer.llm_task import build_answer
+from citewatch.tasks.answer.task import find_conflicts
+from citewatch.tasks.answer.written import finished
+from citewatch.tasks.evidence import concluded
+
+_AGENT = "an agent"
+
+
+def checked(shared: Shared, state: QuestionState, draft: Draft, steps: Sequence[Step]) -> QuestionState:
+    """The state with what stands of the draft as its answer."""
+    question, reviewed, sources = state.question, state.reviewed, _citable(state)
+    cited = [str(citation.passage) for claim in draft.claims for citation in claim.citations]
+    named = _by_any_id(shared.run.store, [*cited, *(step.retrieval_id or "" for step in steps)], sources)
+
+    def locate(citation: DraftCitation) -> list[SourceSpan]:
+        source = named.get(str(citation.passage))
+        return places_of(citation.quote, source, 0, len(source.document.text)) if source else []
+
+    def in_this_run(step: Step) -> Step:
+        source = named.get(step.retrieval_id or "")
+        return step.replace(retrieval_id=source.retrieval.retrieval_id if source else None)
+
+    shared.run.progress.set(step="checking")
+    verifier = shared.models.verifier
+    found = build_answer(opaque(question), opaque(draft), locate, opaque(sources), verifier)
+    if found.claims:
+        evidence = Evidence(sources=sources, passages=reviewed.evidence.passages)
+        found = finished(question, find_conflicts(opaque(question), opaque(found), opaque(evidence)), sources)
+    elif found.rejected:
+        found = found.replace(gaps=[Gap.of("llm_unsupported"), *found.gaps])
+    if verifier.notice:
+        found = found.replace(gaps=[*found.gaps, Gap.of("no_entailment_model", notice=verifier.notice)])
+    found = concluded(question, reviewed, found.replace(steps=[in_this_run(step) for step in steps]))
+    return _with_cited_pages(state, found, sources).replace(answer=found)
+
+
+def _citable(state: QuestionState) -> dict[str, Source]:
+    """By retrieval id, all that were read, unless a person turned them down for this question."""
+    return {
+        source.retrieval.retrieval_id: source
+        for source, review in zip(state.reviewed.sources, state.reviewed.reviews, strict=True)
+        if not isinstance(review, Decision) or review.state == "relevant"
+    }
+
+
+def _by_any_id(store: Store, ids: Sequence[str], sources: Mapping[str, Source]) -> dict[str, Source]:
+    """An agent may know a source by its id in the run that this one took its pages from."""
+    with store.reading() as db:
+        stored = stored_retrievals(db, ids)
+    copies = {(source.retrieval.url, source.retrieval.document_id): source for source in sources.values()}
+    known = {key: copies.get((page.url, page.document_id)) for key, page in stored.items()}
+    return {key: source for key, source in known.items() if source} | dict(sources)
+
+
+def _with_cited_pages(state: QuestionState, found: Answer, sources: Mapping[str, Source]) -> QuestionState:
+    """A page that the agent cites is relevant, whatever the automatic review made of it."""
+    evidence = state.reviewed.evidence
+    cited = {citation.retrieval_id for claim in found.claims for citation in claim.citations}
+    added = {key: sources[key] for key in sorted(cited - evidence.sources.keys())}
+    candidates = (
+        state.queue.by_id[source.candidate_id]
+        .reviewed("relevant", Cause.of("cited_by_model"))
+        .replace(reviewed_by=_AGENT)
+        for source in added.values()
+    )
+    reviewed = state.reviewed.replace(evidence=evidence.replace(sources=evidence.sources | added))
+    return state.replace(queue=state.queue.with_changed(candidates), reviewed=reviewed)
