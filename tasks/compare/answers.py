@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from citewatch.judge.fact import is_overturned, same_answer
 from citewatch.models.changes import AnswerChange, Change, StandingAnswer
-from citewatch.tasks.compare.claims import Outcome, TrackedClaim, was_there
+from citewatch.tasks.compare.claims import Outcome, TrackedClaim, has_digits_of, was_there
 from citewatch.tasks.compare.page import pattern_of
 from citewatch.tasks.compare.versions import Versions
 from citewatch.text.facts import read_values
@@ -61,7 +61,7 @@ def _settle_standing(
             change = None
         elif not (is_same or change) and _has_new_words(held, new, before, versions):
             return new, _replaced(before, found.tracked, versions)
-        if change or is_same or not held.text:
+        if change or is_same or not held.text or _is_made_whole(held, new):
             return new, Outcome(before, now, change)
     elif not (is_same or change) and _supersedes(found, held, versions):
         return new, _replaced(before, found.tracked, versions)
@@ -76,6 +76,13 @@ def _settle_standing(
 
 def _is_same(held: StandingAnswer, new: StandingAnswer) -> bool:
     return bool(held.text and new.text and same_answer(held.text, new.text, exactly=True))
+
+
+def _is_made_whole(held: StandingAnswer, new: StandingAnswer) -> bool:
+    """Whether `new` only adds the sign and scale to a figure that was held as its row has it: `2025: $6,140`."""
+    if not (held.text and new.text and held.text in held.claim.quote):
+        return False
+    return has_digits_of(held.text.rpartition(": ")[2], new.text)
 
 
 def answer_change(before: StandingAnswer | None, after: StandingAnswer | None) -> AnswerChange | None:

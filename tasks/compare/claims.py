@@ -87,6 +87,12 @@ def follow(tracked: TrackedClaim, versions: Versions, *, words_count: bool, shor
     return Outcome(tracked, now, told("revised", found) if is_revised else None)
 
 
+def has_digits_of(printed: str, answer: str) -> bool:
+    """A whole figure, such as `$6,140 million`, has words that its cell has not."""
+    mine, theirs = ("".join(filter(str.isdecimal, text)) for text in (printed, answer))
+    return bool(mine) and mine == theirs
+
+
 def _keeps_its_cells(before: ParsedStatement, after: ParsedStatement, short: str | None) -> bool:
     """Whether a row still has the cells that answer, or else all its cells. Columns may be added or renamed."""
     old, new = dict(before.cells), dict(after.cells)
@@ -99,7 +105,9 @@ def _keeps_its_cells(before: ParsedStatement, after: ParsedStatement, short: str
         is_same_figure = before.asked.wants_figure and same_answer(value, now, exactly=True)
         return wording(value) == wording(now) or (is_same_figure and is_undenied and not lost)
 
-    answering = [cell for cell in before.cells if short and short in cell.value] or [
+    answering = [
+        cell for cell in before.cells if short and (short in cell.value or has_digits_of(cell.value, short))
+    ] or [
         cell
         for cell in before.cells
         if (named := before.terms_of(cell.label)) and named <= before.asked.topic
