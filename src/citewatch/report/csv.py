@@ -10,6 +10,7 @@ from citewatch.models.answer import PartAnswer
 from citewatch.models.parts import LABEL_SEPARATOR
 from citewatch.models.report import Report
 from citewatch.report.escape import visible
+from citewatch.report.figures import VALUE_HEADERS, value_cells
 from citewatch.report.sources import Sources
 from citewatch.report.wording import either, sureness
 
@@ -17,6 +18,7 @@ _COLUMNS = (
     *("claim", "text", "scope", "conflict", "source", "quote", "title", "url", "link"),
     *("published_at", "retrieved_at", "retrieval_id", "start", "end", "content_sha256", "context"),
     *("question", "answer", "confidence", "sure", "sources_agreeing", "complete", "rival_answers", "as_of"),
+    *VALUE_HEADERS,
 )
 # Without it, Excel reads the file in the system's legacy encoding.
 _BYTE_ORDER_MARK = "\ufeff"
@@ -41,15 +43,17 @@ def _claim_rows(report: Report) -> Iterator[list[object]]:
         conflicts = [conflict for conflict in report.conflicts if index in conflict.claims]
         topics = "; ".join(conflict.topic for conflict in conflicts)
         rivals = either([each for conflict in conflicts for each in conflict.answers])
-        answers = [_answer_cells(each) for each in report.answers if index in each.claims] or [[None] * 6]
-        for answer, citation in product(answers, claim.citations):
+        answers: list[PartAnswer | None] = [each for each in report.answers if index in each.claims]
+        for answer, citation in product(answers or [None], claim.citations):
             number, page = sources.of(citation)
             yield [
                 *(index, claim.text, claim.scope, topics, number, citation.quote, page.title, page.url),
                 *(citation.link, page.published_at, page.retrieved_at.isoformat(timespec="seconds")),
                 *(citation.retrieval_id, citation.start, citation.end, page.content_sha256),
                 LABEL_SEPARATOR.join(citation.context),
-                *(*answer, rivals, report.as_of and report.as_of.isoformat()),
+                *(_answer_cells(answer) if answer else [None] * 6),
+                *(rivals, report.as_of and report.as_of.isoformat()),
+                *value_cells(answer.value if answer else None),
             ]
 
 

@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 from citewatch.models.answer import Gap
 from citewatch.report.addresses import readable
 from citewatch.report.escape import kept_lines, plain
+from citewatch.report.figures import Mark, around_answer
 from citewatch.report.reasons import Reason, gap_reason
 from citewatch.report.wording import Label, Tone
-from citewatch.text.marks import around_mark
 
 MOST_ITEMS = 20
 
@@ -22,7 +22,7 @@ class Words(NamedTuple):
     text: str
     style: Tone | Literal["strong", "quote", "mark", "address", "command", "details"] | None = None
     url: str | None = None
-    answers: Sequence[str] = ()
+    answers: Sequence[Mark] = ()
     """The first of these that the text holds is marked."""
     keeps_lines: bool = False
     """Text of several lines must then be alone on its `Line`."""
@@ -34,7 +34,7 @@ class Words(NamedTuple):
         text = kept_lines(self.text) if self.keeps_lines else plain(self.text)
         text = readable(text) if self.style == "address" else text
         text = f"Details: {text}" if self.style == "details" else text
-        return around_mark(text, map(plain, self.answers))
+        return around_answer(text, (plain(mark) if isinstance(mark, str) else mark for mark in self.answers))
 
 
 Line = Sequence[Words]

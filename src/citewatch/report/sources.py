@@ -8,6 +8,7 @@ from citewatch.models.answer import Citation, Claim, Conflict, PartAnswer
 from citewatch.models.parts import LABEL_SEPARATOR
 from citewatch.models.report import Report
 from citewatch.models.retrieval import Retrieval
+from citewatch.report.figures import Mark, marks_of
 from citewatch.text.labels import beyond_title
 
 
@@ -20,6 +21,8 @@ class Point(NamedTuple):
     """The short answers that its claims give."""
     heading: str = ""
     """What it stands under, where an answer is several pieces of one page."""
+    marks: Sequence[Mark] = ()
+    """What to mark in its quotes."""
 
 
 class AnswerGroup(NamedTuple):
@@ -52,7 +55,12 @@ def _points(report: Report, indexes: Sequence[int], conflicts: Sequence[Conflict
         for conflict in [each for each in waiting if index in each.claims]:
             waiting.remove(conflict)
             found.append(
-                Point([report.claims[side] for side in conflict.claims], conflict.topic, conflict.answers)
+                Point(
+                    [report.claims[side] for side in conflict.claims],
+                    conflict.topic,
+                    conflict.answers,
+                    marks=conflict.answers,
+                )
             )
     return found
 
@@ -60,10 +68,9 @@ def _points(report: Report, indexes: Sequence[int], conflicts: Sequence[Conflict
 def _points_of(answer: PartAnswer, report: Report) -> list[Point]:
     found = _points(report, answer.claims, report.conflicts)
     if answer.text:
-        return [
-            each._replace(answers=[answer.text]) if each.topic is None or not each.answers else each
-            for each in found
-        ]
+        claims = [report.claims[index] for index in answer.claims]
+        found = [each._replace(answers=each.answers or [answer.text]) for each in found]
+        return [each._replace(marks=marks_of(answer, claims, each.answers)) for each in found]
     cited = [point.claims[0].citations[0] for point in found]
     pages = {each.retrieval_id for each in cited}
     if len(found) < 2 or len(pages) > 1 or any(point.topic is not None for point in found):

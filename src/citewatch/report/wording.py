@@ -14,6 +14,7 @@ from citewatch.models.urls import hostname
 from citewatch.report.addresses import readable_host
 from citewatch.report.candidates import LONGEST_TITLE
 from citewatch.report.escape import clip
+from citewatch.report.figures import period_beside
 from citewatch.report.problems import why_no_answer
 from citewatch.report.reasons import Reason, gap_reason
 from citewatch.report.sources import Point, Sources
@@ -89,9 +90,11 @@ def sureness(confidence: float | None) -> Label:
 
 
 def standing(answer: PartAnswer, points: Sequence[Point]) -> list[Label]:
-    """What follows a short answer: how sure it is, who agrees, and what limits it."""
+    """What follows a short answer: its period, how sure it is, who agrees, and what limits it."""
     sure = sureness(answer.confidence)
     labels = [sure if answer.text else sure._replace(text=sure.text.capitalize())]
+    if period := period_beside(answer):
+        labels.insert(0, Label(period, "faint"))
     undisputed = (claim for point in points if point.topic is None for claim in point.claims)
     pages = {citation.retrieval_id for claim in undisputed for citation in claim.citations}
     alone = "1 independent source" if len(pages) > 1 else "1 source"

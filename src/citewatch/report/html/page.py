@@ -12,12 +12,12 @@ from citewatch.report import changes, check, series, timeline, wording
 from citewatch.report.addresses import readable
 from citewatch.report.diff import word_diff
 from citewatch.report.escape import clip, href, kept_lines, plain, visible
+from citewatch.report.figures import around_answer
 from citewatch.report.funnel import funnel
 from citewatch.report.html.script import direction, script
 from citewatch.report.outline import Figure, Outline, unshortened
 from citewatch.report.reasons import search_reason
 from citewatch.report.table import wording as cells
-from citewatch.text.marks import around_mark
 
 _PACKAGE = "citewatch.report.html"
 _STYLE_SHEETS = ("page.css", "evidence.css", "charts.css", "print.css")
@@ -51,7 +51,7 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(clip=clip, href=href, plain=plain, script=script, direction=direction)
-    environment.filters.update(kept_lines=kept_lines, around_mark=around_mark, readable=readable)
+    environment.filters.update(kept_lines=kept_lines, around_answer=around_answer, readable=readable)
     environment.filters.update(unshortened=unshortened)
     environment.globals.update(draw=_draw, stages_of=funnel, search_reason=search_reason, word_diff=word_diff)
     environment.globals.update(wording=wording, changes=changes, series=series, timeline=timeline)

@@ -60,7 +60,7 @@ def _claim(claim: Claim, point: Point, sources: Sources, *, keeps_lines: bool) -
         return Words(f"[{sources.of(citation).number}]", "mark", citation.link)
 
     def lines(words: Words, after: Sequence[Words]) -> list[Line]:
-        return _followed(words._replace(answers=point.answers, keeps_lines=keeps_lines), after)
+        return _followed(words._replace(answers=point.marks, keeps_lines=keeps_lines), after)
 
     cited = sources.one_each(claim.citations)
     first, *marks = lines(Words(claim.text), list(map(mark, cited)))

@@ -77,12 +77,15 @@ def _changes(table: Table) -> Section:
 
 def _item(cell: Cell, quotes: wording.Quotes) -> Item:
     told = [Words(clip(wording.shown(cell), 120), "strong")] * bool(cell.claims)
+    if period := wording.period(cell):
+        told.append(Words(f"({period})", "faint"))
     notes: list[Line] = []
     for quote in quotes.of(cell)[: None if cell.conflicts else 1]:
         words = quoted(clip(quote.citation.quote, _LONGEST_QUOTE), quote.citation.link)
-        notes += [[words], [*under(quote.label), address(quote.page.url)]]
+        marked = words._replace(answers=wording.marks(cell) if cell.span else ())
+        notes += [[marked], [*under(quote.label), address(quote.file_link or quote.page.url)]]
     if cell.gaps:
         why = wording.why(cell)
         notes += [[Words(why.sentence, "faint")], *beneath(why)]
-    standing = [] if cell.conflicts else [Words("·", "faint")] * len(told) + [Words(*wording.standing(cell))]
+    standing = [] if cell.conflicts else [Words("·", "faint")] * bool(told) + [Words(*wording.standing(cell))]
     return Item([Words(clip(cell.question, 200)), *told, *standing], notes)

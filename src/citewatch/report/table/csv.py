@@ -1,27 +1,32 @@
-"""A table as CSV: the input's columns, the answers, and then the evidence for each answer."""
+"""A table as CSV: the input's columns, the answers, the evidence for each answer, and its value."""
 
 from collections.abc import Iterator
 
 from citewatch.models.parts import LABEL_SEPARATOR
 from citewatch.models.table import Cell, Table
 from citewatch.report.csv import csv_text
+from citewatch.report.figures import VALUE_HEADERS, value_cells
 from citewatch.report.table import wording
 
 _EVIDENCE = ("status", "confidence", "quote", "link", "note")
 CITATION_HEADERS = (
     *("row", "column", "question", "answer", "status", "confidence", "quote", "context", "title", "link"),
     *("published_at", "retrieved_at", "retrieval_id", "start", "end", "content_sha256"),
+    *VALUE_HEADERS,
 )
 
 
 def table_csv(table: Table) -> str:
     names = [column.name for column in table.columns]
     headers = [*table.rows[0].input, *names, *(f"{name} {each}" for name in names for each in _EVIDENCE)]
+    of_figures = [name for name in names if any(row.cells[name].value for row in table.rows)]
+    headers += [f"{name} {each}" for name in of_figures for each in VALUE_HEADERS]
     rows = (
         [
             *row.input.values(),
             *(cell.text for cell in row.cells.values()),
             *(value for cell in row.cells.values() for value in _evidence(cell)),
+            *(value for name in of_figures for value in value_cells(row.cells[name].value)),
         ]
         for row in table.rows
     )
@@ -42,6 +47,7 @@ def citation_rows(table: Table) -> Iterator[list[str | float | None]]:
                 *(cell.confidence, citation.quote, LABEL_SEPARATOR.join(citation.context), page.title),
                 *(citation.link, page.published_at, page.retrieved_at.isoformat(timespec="seconds")),
                 *(citation.retrieval_id, citation.start, citation.end, page.content_sha256),
+                *value_cells(cell.value),
             ]
 
 

@@ -1,5 +1,6 @@
 """What every format says of a table and its cells."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from citewatch.models.rows import header_key
 from citewatch.models.table import URL_HEADER, Cell, Row, Table
 from citewatch.report import wording
 from citewatch.report.escape import clip
+from citewatch.report.figures import Mark, marks_of, period_beside
 from citewatch.report.reasons import Reason, full_stop, gap_reason
 from citewatch.report.wording import Label, count
 
@@ -20,6 +22,7 @@ _EMPTY = {
     "pending": Label("pending", "faint"),
 }
 _LONGEST_RIVAL = 80
+_PAGE = re.compile(r"#page=(\d+)$")
 
 
 class CellQuote(NamedTuple):
@@ -29,6 +32,18 @@ class CellQuote(NamedTuple):
     @property
     def label(self) -> str:
         return wording.innermost(self.citation.context, self.page)
+
+    @property
+    def origin(self) -> str:
+        """The host or the file's name, with the page if it has pages."""
+        page = _PAGE.search(self.citation.link)
+        return wording.site(self.page.url) + (f", page {page[1]}" if page else "")
+
+    @property
+    def file_link(self) -> str | None:
+        """Only a file that the user gave is linked, whatever a page says."""
+        url, page = self.page.requested_url, _PAGE.search(self.citation.link)
+        return url + (page[0] if page else "") if url.startswith("file:///") else None
 
 
 class Quotes:
@@ -73,6 +88,15 @@ def rivals(cell: Cell) -> list[str]:
 def shown(cell: Cell) -> str:
     """Its answer, or the rival answers. Empty if it has neither."""
     return f"Disputed: {wording.either(rivals(cell))}" if cell.conflicts else cell.text or ""
+
+
+def marks(cell: Cell) -> list[Mark]:
+    """What to mark in its quotes."""
+    return marks_of(cell, cell.claims, [cell.text] if cell.text else rivals(cell))
+
+
+def period(cell: Cell) -> str:
+    return period_beside(cell)
 
 
 def why(cell: Cell) -> Reason:

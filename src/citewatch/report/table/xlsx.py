@@ -21,7 +21,8 @@ from citewatch.models.table import Cell, Table
 from citewatch.report.escape import clip, href, visible
 from citewatch.report.table import wording
 from citewatch.report.table.csv import CITATION_HEADERS, citation_rows
-from citewatch.report.wording import moment, site, title
+from citewatch.report.table.number_format import sheet_number
+from citewatch.report.wording import moment, title
 
 # Excel's own limits. It calls a file that passes them damaged.
 _LONGEST_TEXT = 32_767
@@ -36,6 +37,7 @@ _LINE_HEIGHT, _MOST_LINES = 13, 12
 _EDGE = Side("thin", color="D0D0D0")
 _BORDER = Border(_EDGE, _EDGE, _EDGE, _EDGE)
 _TOP = Alignment(horizontal="left", vertical="top", wrap_text=True)
+_TOP_RIGHT = Alignment(horizontal="right", vertical="top")
 _FONT = Font(name="Arial", size=10)
 _BOLD, _LINK = (
     Font(name="Arial", size=10, bold=True),
@@ -73,8 +75,11 @@ def _answers(sheet: Any, table: Table) -> None:
         for number, row in enumerate(table.rows, 2):
             place, cell = sheet.cell(number, at), row.cells[column.name]
             place.comment = _comment(_note(cell, quotes))
-            if best := next(wording.citations(cell), None):
-                _link(place, best.link)
+            if figure := cell.value and cell.text and sheet_number(cell.value, cell.text):
+                place.value, place.number_format = figure
+                place.alignment, place.quotePrefix = _TOP_RIGHT, False
+            for best in quotes.of(cell)[:1]:
+                _link(place, best.file_link or href(best.citation.link))
             if cell.status != "answered" or wording.is_doubtful(cell):
                 place.fill = _DISPUTED if cell.conflicts else _DOUBTFUL if cell.claims else _EMPTY
 
@@ -85,7 +90,7 @@ def _citations(sheet: Any, table: Table) -> None:
     _fill(sheet, CITATION_HEADERS, rows)
     links = sheet[get_column_letter(CITATION_HEADERS.index("link") + 1)]
     for place in islice(links, 1, _MOST_LINKS):
-        _link(place, place.value)
+        _link(place, href(place.value))
 
 
 def _about(sheet: Any, table: Table) -> None:
@@ -114,10 +119,12 @@ def _about(sheet: Any, table: Table) -> None:
 def _note(cell: Cell, quotes: wording.Quotes) -> str:
     standing, reason = wording.standing(cell).text.capitalize(), wording.reason(cell)
     parts = [reason if cell.conflicts else f"{standing}. {reason}".strip()]
+    if period := wording.period(cell):
+        parts.append(f"Period: {period}")
     for quote in quotes.of(cell)[:_QUOTES_IN_A_NOTE]:
         page = quote.page
         where = " › ".join(filter(None, [title(page), quote.label]))
-        parts.append(f"“{quote.citation.quote}”\n{where}\n{site(page.url)}, read {moment(page.retrieved_at)}")
+        parts.append(f"“{quote.citation.quote}”\n{where}\n{quote.origin}, read {moment(page.retrieved_at)}")
     parts += [f"Nearest text, which is no answer: “{clip(each.text, 300)}”" for each in cell.nearest]
     return "\n\n".join(parts)
 
@@ -127,8 +134,8 @@ def _comment(text: str) -> Comment:
     return Comment(_xml_safe(text), "citewatch", height=min(600, 20 * lines + 20), width=420)
 
 
-def _link(place: Any, url: str) -> None:
-    address = href(url) or ""
+def _link(place: Any, address: str | None) -> None:
+    address = address or ""
     if len(address) > _LONGEST_LINK:
         address = address.partition("#")[0]
     if 0 < len(address) <= _LONGEST_LINK:
