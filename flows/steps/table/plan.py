@@ -24,6 +24,7 @@ from citewatch.tasks.table.rows_file import read_rows
 # Enough to keep the network busy, and few enough that their pages fit in memory.
 CELLS_IN_A_BATCH = 25
 _ANY_QUESTION = "a table"
+_log = logging.getLogger(__name__)
 
 
 class TablePlan(NamedTuple):
@@ -77,7 +78,7 @@ def read_table_file(
     name: str | None,
     options: Mapping[str, Any],
     settings: Settings,
-    tell: Callable[[str], None] = logging.getLogger(__name__).warning,
+    tell: Callable[[str], None] = _log.warning,
 ) -> TableRequest:
     """`path` is a file of rows, or a folder whose documents are the rows. `tell` hears of those that are not."""
     path, shared = expanded(path), read_inquiry({**options, "question": _ANY_QUESTION})

@@ -52,7 +52,7 @@ def test_a_value_is_quoted_in_an_address():
 
 def test_a_misspelt_placeholder_is_refused(filings):
     for options in ({"files": [filings / "{tiker}.md"]}, {"urls": ["https://a.example/{tiker}"]}):
-        with pytest.raises(InputError, match="Did you mean {ticker}"):
+        with pytest.raises(InputError, match=r"Did you mean \{ticker\}"):
             cells(["BA"], **options)
 
 
