@@ -13,11 +13,15 @@ from citewatch.orchestration.task import opaque
 from citewatch.storage.agent_runs import stored_retrievals
 from citewatch.storage.database import Store
 from citewatch.tasks.answer.checking import places_of
-from citewatch.tasks.answer.generate import Draft, DraftCitation
+from citewatch.tasks.answer.generate import Draft, DraftAnswer, DraftCitation, DraftClaim
 from citewatch.tasks.answer.llm_task import build_answer
 from citewatch.tasks.answer.task import find_conflicts
 from citewatch.tasks.answer.written import finished
 from citewatch.tasks.evidence import concluded
+from citewatch.text.facts import read_values
+from citewatch.text.questions import Question
+from citewatch.text.statements import ParsedStatement
+from citewatch.values.quantities import Quantity
 
 _AGENT = "an agent"
 
@@ -37,6 +41,7 @@ def checked(shared: Shared, state: QuestionState, draft: Draft, steps: Sequence[
         return step.replace(retrieval_id=source.retrieval.retrieval_id if source else None)
 
     shared.run.progress.set(step="checking")
+    draft = draft.replace(answers=draft.answers or _evident_answers(question, draft.claims))
     verifier = shared.models.verifier
     found = build_answer(opaque(question), opaque(draft), locate, opaque(sources), verifier)
     if found.claims:
@@ -48,6 +53,39 @@ def checked(shared: Shared, state: QuestionState, draft: Draft, steps: Sequence[
         found = found.replace(gaps=[*found.gaps, Gap.of("no_entailment_model", notice=verifier.notice)])
     found = concluded(question, reviewed, found.replace(steps=[in_this_run(step) for step in steps]))
     return _with_cited_pages(state, found, sources).replace(answer=found)
+
+
+def _evident_answers(question: Question, claims: Sequence[DraftClaim]) -> list[DraftAnswer]:
+    """For a draft that names no short answer: the figure that all of its last claims give, if there is one."""
+    premises = {number for claim in claims for number in claim.rests_on}
+    last = [number for number in range(len(claims)) if number not in premises]
+    figures = {_figure_of(claims[number], question, claims) for number in last}
+    if len(question.parts) > 1 or question.form == "yes_no" or len(figures) != 1 or None in figures:
+        return []
+    return [DraftAnswer(part=1, text=figures.pop(), claims=last)]
+
+
+def _figure_of(claim: DraftClaim, question: Question, claims: Sequence[DraftClaim]) -> str | None:
+    """A calculation's one new figure, or a statement's one value of the kind that is asked for."""
+    if not claim.is_worked:
+        statement = ParsedStatement(question, claim.text)
+        figures = [value.text for value in statement.answers] if statement.gives_a_value else []
+    elif claim.calculation and set("<>=").isdisjoint(claim.calculation.formula):
+        texts = [
+            question.text,
+            *(each.text for number, each in enumerate(claims) if number in claim.rests_on),
+        ]
+        given = {
+            value.readings for text in texts for value in read_values(text) if isinstance(value, Quantity)
+        }
+        figures = [
+            value.text
+            for value in read_values(claim.text)
+            if isinstance(value, Quantity) and value.readings not in given
+        ]
+    else:
+        figures = []
+    return figures[0] if len(figures) == 1 else None
 
 
 def _citable(state: QuestionState) -> dict[str, Source]:

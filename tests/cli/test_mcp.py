@@ -10,6 +10,7 @@ from mcp import Client, StdioServerParameters
 import citewatch
 from citewatch.errors import InputError
 from citewatch.mcp.folders import Folders
+from citewatch.mcp.stored import served_report, served_source
 from tests.support.bridge import QUESTION, bridge_page, length
 from tests.support.engines import FakeEngine, Hit
 from tests.support.pdfs import pdf
@@ -74,7 +75,8 @@ def test_an_agent_researches_pages_through_and_checks_and_gets_no_further(projec
             assert filled["cells"][0]["quote"] == length()
             assert (await call("get_report", run_id=filled["run_id"]))["items"] == filled["cells"]
             assert "valid list" in await call("table", **asked | {"rows": "private.txt"})
-            own_file = [{"subject": "Varde Bridge", "url": (project.folder / "private.txt").as_uri()}]
+            path = project.folder / "private.txt"
+            own_file = [{"subject": "Varde Bridge", "url": path.as_uri(), "file": str(path)}]
             assert length("777") not in json.dumps(
                 await call("table", **asked | {"rows": own_file}), ensure_ascii=False
             )
@@ -132,6 +134,9 @@ def test_an_agent_researches_pages_through_and_checks_and_gets_no_further(projec
             claims = [stated(length(), citation["retrieval_id"])]
             own = await call("submit", run_id=found["run_id"], question=QUESTION, claims=claims)
             assert (own["status"], own["run_id"] != found["run_id"]) == ("answered", True)
+            project.run("review", own["run_id"], "source-0", "irrelevant", "--reason", "out of date")
+            turned_down = await call("submit", run_id=own["run_id"], question=QUESTION, claims=claims)
+            assert (turned_down["claims"], len(turned_down["rejected"])) == ([], 1)
             for guess in ("last", audit["run_id"][:4]):
                 assert "whole run_id" in await call("get_report", run_id=guess)
 
@@ -244,6 +249,9 @@ def test_an_agent_looks_and_submits_and_its_answer_is_stored_like_any_other(proj
             assert (first["status"], len(first["rejected"])) == ("no_evidence", 3)
             assert ("9.64" in first["rejected"][0]["reason"], "again" in first["advice"]) == (True, True)
 
+            bare = await call("submit", run_id=run_id, question=GROWTH, claims=[*inputs, growth("9.64%")])
+            assert bare["answers"][0]["text"] == "9.64%"
+
             claims, answers = [*inputs, growth("9.6%"), verdict], [{"text": "9.6%", "claims": [2]}]
             mended = await call("submit", run_id=run_id, question=GROWTH, claims=claims, answers=answers)
             [answer], result = mended["answers"], mended["claims"][0]
@@ -261,18 +269,21 @@ def test_an_agent_looks_and_submits_and_its_answer_is_stored_like_any_other(proj
 
             await call("open", urls=[site.url("/other")], run_id=run_id)
             claims = [stated("Acme employs 412 people.", notes["retrieval_id"])]
-            second = await call("submit", run_id=run_id, question="How many work at Acme?", claims=claims)
-            assert (second["status"], second["run_id"] != run_id) == ("answered", True)
-        async with served() as (_, call):
-            assert "local file" in await call("read_source", retrieval_id=filing)
-            assert "local file" in await call("find", run_id=run_id, text="sales")
-        return run_id
+            second = await call(
+                "submit", run_id=run_id, question="How many people does Acme employ?", claims=claims
+            )
+            assert (second["answers"][0]["value"]["number"], second["run_id"] != run_id) == (412, True)
+        return run_id, filing
 
-    run_id = asyncio.run(session())
+    run_id, filing = asyncio.run(session())
+    # A server that is started without the folder no longer serves its files.
+    for serve, name in ((served_report, run_id), (served_source, filing)):
+        with pytest.raises(InputError, match="local file"):
+            serve(name, Folders())
     report = project.json("show", run_id)
     assert (report["answers"][0]["text"], len(report["retrievals"])) == ("9.6%", 6)
     assert [(run["question"], run["status"]) for run in project.json("runs")[:2]] == [
-        ("How many work at Acme?", "answered"),
+        ("How many people does Acme employ?", "answered"),
         (GROWTH, "answered"),
     ]
     project.run("verify", run_id)

@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args
 from pydantic import BaseModel, Field
 
 from citewatch.errors import InputError
+from citewatch.models.answer import FigureValue
 from citewatch.models.check import CheckReport
 from citewatch.models.progress import Progress
 from citewatch.models.report import Report, Status
@@ -146,6 +147,7 @@ class _BriefCell(BaseModel):
     question: str
     status: CellStatus
     text: str | None
+    value: FigureValue | None
     confidence: float | None
     quote: str | None
     link: str | None
@@ -276,7 +278,7 @@ def _brief(row: int, column: str, cell: Cell) -> _BriefCell:
         quote=best.quote if best else None,
         link=best.link if best else None,
         note=wording.reason(cell) or None,
-        **cell.model_dump(include={"question", "status", "text", "confidence"}),
+        **cell.model_dump(include={"question", "status", "text", "value", "confidence"}),
     )
 
 

@@ -213,7 +213,8 @@ async def open_sources(
     """Read and store pages or files, and give each one's `retrieval_id` and outline.
 
     Then `find` words in them, `read_source` a page or section, and `submit` your answer, with the `run_id` that
-    this returns. A source that could not be read says why in its `outcome`, and the others stand.
+    this returns. A source that could not be read says why in its `outcome`, and the others stand. A run
+    reads each source once: to try one again, open it without `run_id`.
     """
     work = partial(desk.open, urls or [], files or [], run_id, max_age)
     return await runs.start(context, work, looking.unfinished_opening, run_id)
@@ -255,7 +256,8 @@ async def submit(
     question: Annotated[str, Field(description="As the user asked it.")],
     claims: Annotated[list[arguments.Claim], Field(max_length=_MOST_NAMES)],
     answers: Annotated[
-        list[arguments.ShortAnswer] | None, Field(description="The short answer, one for each part.")
+        list[arguments.ShortAnswer] | None,
+        Field(description="The short answer, one for each part. A lone figure needs none."),
     ] = None,
     conflicts: Annotated[
         list[arguments.Conflict] | None, Field(description="Where sources disagree.")
