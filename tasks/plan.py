@@ -1,6 +1,7 @@
 """Search queries that a language model proposes, and the bounds within which they are taken."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 
@@ -118,7 +119,9 @@ def allowed_query(
     if not words or len(query) > MAX_QUERY_LENGTH or _STEERING.search(query):
         return None
     if any(source.retrieval.url.startswith("file:") for source in sources):
-        return query if set(terms(query)) <= set(terms(question)) else None
+        # Accents and signs are no terms, and could spell a word too.
+        letters = set(unicodedata.normalize("NFKC", question).lower()) | set(string.ascii_lowercase + " ")
+        return query if set(terms(query)) <= set(terms(question)) and set(query.lower()) <= letters else None
     known = _terms(question).union(*map(_terms, read))
     return query if len(words & known) >= _KNOWN_SHARE * len(words) else None
 

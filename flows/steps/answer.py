@@ -10,15 +10,15 @@ from citewatch.tasks.evidence import concluded, picked
 def answer_round(run: RunContext, models: Models, state: QuestionState) -> QuestionState:
     """The state with its answer. That of an earlier round stands if this one added no page."""
     question, reviewed = state.question, state.reviewed
-    is_unchanged = reviewed.evidence.sources and not state.found_more and not state.conversation.searches
-    if state.awaits_review or is_unchanged:
+    if state.awaits_review:
         return state
     if reviewed.sources and models.chat:
-        from citewatch.flows.steps.written import Consultation, open_sources
+        from citewatch.flows.steps.written import consulted, open_sources
 
-        if open_sources(state):
-            run.progress.set(step="answering")
-            return Consultation(run, models, models.chat, state).answered()
+        if state.conversation.sources or open_sources(state):
+            return consulted(run, models, models.chat, state)
+    if reviewed.evidence.sources and not state.found_more:
+        return state
     # `picked` checks this too, but its arguments would wait for models that it has no use for.
     if not reviewed.evidence.passages:
         return state.replace(answer=concluded(question, reviewed, Answer()))

@@ -11,6 +11,7 @@ from citewatch.llm.chat import Chat
 from citewatch.models.answer import Answer, Gap
 from citewatch.models.document import Source
 from citewatch.models.evidence import Evidence, Review
+from citewatch.models.urls import page_url
 from citewatch.orchestration.task import opaque
 from citewatch.tasks.answer.checking import in_passages
 from citewatch.tasks.answer.generate import MAX_LOOKS, Draft
@@ -21,22 +22,40 @@ from citewatch.tasks.answer.written import finished, mended
 from citewatch.tasks.evidence import concluded, picked
 
 # A server may have to refuse a prompt this often before we know what it takes.
-_TRIES_TO_FIT = 3
+_TRIES_TO_FIT = 5
 # Another look is offered only with room for this many further calls like the last.
 _CALLS_IN_RESERVE = 3
+_SHORTEST_PROMPT = 1500
+
+
+def consulted(run: RunContext, models: Models, chat: Chat, state: QuestionState) -> QuestionState:
+    """The state with the model's answer. That of an earlier round stands if this one added no page."""
+    known = state.conversation.by_id
+    if state.conversation.searches or any(
+        source.retrieval.retrieval_id not in known for source in open_sources(state)
+    ):
+        run.progress.set(step="answering")
+        state = Consultation(run, models, chat, state).answered()
+    return _with_cited_pages(state, chat.settings.model)
 
 
 def open_sources(state: QuestionState) -> list[Source]:
     """The relevant pages, and those that the user gave, unless a person turned them down."""
     reviewed = state.reviewed
-    given = (
+    given = {
+        each.retrieval_id
+        for each in state.queue.candidates
+        if each.found_via in ("url", "file", "standing_claim")
+    }
+    asked_for = set(map(page_url, state.inquiry.urls))
+    passed_over = (
         source
         for source, review in zip(reviewed.sources, reviewed.reviews, strict=True)
         if isinstance(review, Review)
         and review.state == "irrelevant"
-        and state.queue.by_id[source.candidate_id].found_via in ("url", "file", "standing_claim")
+        and (review.retrieval_id in given or source.retrieval.requested_url in asked_for)
     )
-    return [*reviewed.evidence.sources.values(), *given]
+    return [*reviewed.evidence.sources.values(), *passed_over]
 
 
 class Consultation:
@@ -56,10 +75,11 @@ class Consultation:
         """The state with its answer, or with the searches that the model waits for."""
         draft = self._after_looking()
         if self._conversation.searches:
-            return self._state.replace(conversation=self._conversation)
+            so_far = self._state.answer.replace(steps=self._conversation.steps)
+            return self._state.replace(answer=so_far, conversation=self._conversation)
         found = self._picked_instead(draft) if isinstance(draft, Gap) else self._checked(draft)
         found = concluded(self._question, self._state.reviewed, found.replace(steps=self._conversation.steps))
-        return self._with_cited_pages(found).replace(answer=found, conversation=self._conversation)
+        return self._state.replace(answer=found, conversation=self._conversation)
 
     def _after_looking(self) -> Draft | Gap:
         while True:
@@ -78,11 +98,21 @@ class Consultation:
 
     def _looks_left(self) -> int:
         limits, (seconds, tokens) = self._run.settings.limits, self._last_call
-        tokens_left = limits.tokens - self._chat.input_tokens - self._chat.output_tokens
         has_room = (
-            tokens_left > _CALLS_IN_RESERVE * tokens and self._run.seconds_left > _CALLS_IN_RESERVE * seconds
+            self._tokens_left() > _CALLS_IN_RESERVE * tokens
+            and self._run.seconds_left > _CALLS_IN_RESERVE * seconds
         )
         return max(0, limits.looks - self._conversation.turns) if has_room else 0
+
+    def _tokens_left(self) -> int:
+        return self._run.settings.limits.tokens - self._chat.input_tokens - self._chat.output_tokens
+
+    def _longest_prompt(self, turn: Turn) -> int:
+        """What the looks found must leave the tokens for a reply, and for an answer after a further look."""
+        if not self._conversation.looks:
+            return self._chat.max_input_tokens
+        share = self._tokens_left() // (_CALLS_IN_RESERVE if turn.looks_left else 2)
+        return min(self._chat.max_input_tokens, max(share, _SHORTEST_PROMPT))
 
     def _may_search(self) -> bool:
         state, settings = self._state, self._run.settings
@@ -94,7 +124,7 @@ class Consultation:
 
     def _ask(self, turn: Turn) -> Draft | Gap:
         for _ in range(_TRIES_TO_FIT):
-            messages = build_prompt(self._question, self._conversation, turn, self._chat.max_input_tokens)
+            messages = build_prompt(self._question, self._conversation, turn, self._longest_prompt(turn))
             if messages is None:
                 break
             started = time.monotonic()
@@ -132,21 +162,20 @@ class Consultation:
         gap = Gap.of("picked_instead", fault.cause) if own.claims else fault
         return own.replace(gaps=[gap, *own.gaps])
 
-    def _with_cited_pages(self, found: Answer) -> QuestionState:
-        """A page that the model cites is relevant, whatever the automatic review made of it."""
-        state, sources = self._state, self._conversation.by_id
-        cited = {each.retrieval_id for claim in found.claims for each in claim.citations}
-        added = {key: sources[key] for key in sorted(cited - state.reviewed.evidence.sources.keys())}
-        candidates = (
-            state.queue.by_id[source.candidate_id]
-            .reviewed("relevant", Cause.of("cited_by_model"))
-            .replace(reviewed_by=self._chat.settings.model)
-            for source in added.values()
-        )
-        evidence = state.reviewed.evidence.replace(sources=state.reviewed.evidence.sources | added)
-        return state.replace(
-            queue=state.queue.with_changed(candidates), reviewed=state.reviewed.replace(evidence=evidence)
-        )
+
+def _with_cited_pages(state: QuestionState, model: str | None) -> QuestionState:
+    """A page that the model cites is relevant, whatever this round's automatic review made of it."""
+    sources, evidence = state.conversation.by_id, state.reviewed.evidence
+    cited = {each.retrieval_id for claim in state.answer.claims for each in claim.citations}
+    added = {key: sources[key] for key in sorted(cited - evidence.sources.keys())}
+    candidates = (
+        state.queue.by_id[source.candidate_id]
+        .reviewed("relevant", Cause.of("cited_by_model"))
+        .replace(reviewed_by=model)
+        for source in added.values()
+    )
+    reviewed = state.reviewed.replace(evidence=evidence.replace(sources=evidence.sources | added))
+    return state.replace(queue=state.queue.with_changed(candidates), reviewed=reviewed)
 
 
 def _is_outdated(written: Answer) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 
 from citewatch import lang
 from citewatch.judge.support.quotes import find_quote
 from citewatch.judge.support.verifier import Verifier
-from citewatch.models.answer import Answer, Claim, Conflict, Gap, PartAnswer, Rejected
+from citewatch.models.answer import Answer, Claim, Conflict, FigureValue, Gap, PartAnswer, Rejected
 from citewatch.models.document import Source
 from citewatch.tasks.answer.assemble import nearest_texts
 from citewatch.tasks.answer.checking import Locate, check_claims
@@ -14,6 +15,7 @@ from citewatch.tasks.answer.figures.value import value_in
 from citewatch.tasks.answer.gaps import parts_answered
 from citewatch.tasks.answer.generate import MAX_GAPS, Draft, DraftAnswer
 from citewatch.tasks.answer.short import MOST_WORDS
+from citewatch.tasks.verify.operands import rounds_to
 from citewatch.text.facts import missing_facts, read_values
 from citewatch.text.marks import find_whole
 from citewatch.text.questions import Question
@@ -85,11 +87,16 @@ def _idle_premises(draft: Draft, outcomes: Mapping[int, Claim | Rejected]) -> se
     """Those that passed, and served only a result that did not. An input must not stand in for the answer."""
     leading = {each.claims[0] for each in draft.answers if each.claims}
     idle: set[int] = set()
-    for number in reversed(list(outcomes)):
-        users = [other for other in outcomes if number in draft.claims[other].rests_on and other != number]
-        is_needed = any(isinstance(outcomes[other], Claim) and other not in idle for other in users)
-        if users and not is_needed and number not in leading and isinstance(outcomes[number], Claim):
+    used: set[int] = set()
+    needed: set[int] = set()
+    for number, outcome in reversed(list(outcomes.items())):
+        if isinstance(outcome, Rejected):
+            used.update(draft.claims[number].rests_on)
+        elif number in used and number not in needed and number not in leading:
             idle.add(number)
+            used.update(outcome.premises)
+        else:
+            needed.update(outcome.premises)
     return idle
 
 
@@ -107,10 +114,24 @@ def _part_answer(
     for place in [*named, *own]:
         if text := _short_answer(drafted, claims[place]):
             numbers = list(dict.fromkeys([place, *(named or own)]))
-            return PartAnswer(
-                question=question, text=text, value=value_in(text, claims[place].text), claims=numbers
-            )
+            return PartAnswer(question=question, text=text, value=_value(text, claims[place]), claims=numbers)
     return PartAnswer(question=question, claims=list(dict.fromkeys(named or own)))
+
+
+def _value(short: str, claim: Claim) -> FigureValue | None:
+    """`Fell by $5` has the sign of its result."""
+    value, result = value_in(short, claim.text), claim.calculation.result if claim.calculation else 0
+    if (
+        value
+        and result < 0 < value.number
+        and any(
+            isinstance(figure, Quantity) and rounds_to(Decimal(repr(-result)) * factor, figure)
+            for figure in read_values(short)
+            for factor in (1, 100)
+        )
+    ):
+        return value.replace(number=-value.number)
+    return value
 
 
 def _results_first(numbers: Sequence[int], claims: Sequence[Claim]) -> list[int]:

@@ -9,8 +9,8 @@ from citewatch.models.answer import Claim, Rejected
 from citewatch.models.conversation import Conversation
 from citewatch.models.document import Source
 from citewatch.tasks.answer.generate import MAX_CITATIONS, MAX_CLAIMS, DraftCitation, DraftClaim
-from citewatch.tasks.verify.calculation import NamedFigure
 from citewatch.tasks.verify.claims import verify_claim
+from citewatch.tasks.verify.operands import NamedFigure
 from citewatch.tasks.verify.worked import verify_worked
 from citewatch.text.facts import without_values
 from citewatch.text.questions import Question
@@ -72,9 +72,11 @@ def check_claims(
             for premise in claim.rests_on:
                 check(premise)
             standing = {key: each for key, each in outcomes.items() if isinstance(each, Claim)}
-            outcomes[number] = verify_worked(
-                text, claim.premises, _working(claim), standing, question, sources
-            )
+            worked = verify_worked(text, claim.premises, _working(claim), standing, question, sources)
+            # What a source states is better shown so, and a small model fills in every field.
+            is_calculated = isinstance(worked, Claim) and worked.calculation
+            stated = None if is_calculated else _stated(text, claim, locate, verifier)
+            outcomes[number] = stated if isinstance(stated, Claim) else worked
         else:
             outcomes[number] = _stated(text, claim, locate, verifier)
 

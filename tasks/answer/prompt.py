@@ -17,7 +17,8 @@ from citewatch.text.questions import Question
 
 # With the instructions and an answer, the first prompt fits a context of 4,096 tokens, which is Ollama's.
 FIRST_PASSAGES_TOKENS = 2200
-_OUTLINES_TOKENS = 300
+_FIRST_TITLES = 18
+_OUTLINES_TOKENS = 360
 _LABEL_LENGTH = 150
 _MOST_LABELS = 5
 _MOST_SOURCES = 20
@@ -51,7 +52,8 @@ scale and period. The quote is the first words of its sentence or row, copied ex
 market or date that the passage limits it to, or null.
 Calculated: no citations. State each input as a claim first; "figure" is as that claim writes it. The formula has \
 the inputs' names, + - * / **, min, max, abs, comparisons, whole numbers up to 12, and 100, 360, 365, 1000. Inputs \
-count at full size, so never convert millions, and a percentage needs * 100. The text gives the one result.
+count at full size, so never convert millions; 5% counts as 5, a date in days, and a percentage needs * 100. The \
+text gives the one result and its period, or says what a true comparison shows. A result may be another's input.
 Concluded: a yes or no, ranking or judgement, with the claims that it rests on as premises, and no figure, year or \
 name that they lack.
 - answers: one for each part of the question that is answered; with no listed parts, part 1. Its claims are those \
@@ -148,7 +150,7 @@ def _source_lines(question: Question, conversation: Conversation) -> Iterator[st
     long = [number for number, source in numbered if len(source.document.text) > _WORTH_AN_OUTLINE][:3]
     for number, source in numbered[:_MOST_SOURCES]:
         document = source.document
-        sections = outline(document, 24 // len(long), question.text) if number in long else []
+        sections = outline(document, _FIRST_TITLES // len(long), question.text) if number in long else []
         yield data_line(
             source=number,
             site=_whereabouts(source),

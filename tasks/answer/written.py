@@ -40,8 +40,8 @@ def open_conversation(
 
 
 def mended(first: Answer, second: Answer) -> Answer:
-    """The second reply's answer, unless nothing is left of it. What the model gave up is still told as rejected."""
-    if not second.claims:
+    """The second reply's answer, unless it answers less. What the model gave up is still told as rejected."""
+    if not second.claims or len(second.answers) < len(first.answers):
         return first.replace(rejected=list(dict.fromkeys([*first.rejected, *second.rejected])))
     restated = [claim.text for claim in second.claims] + [each.text for each in second.rejected]
     restated = [text for text in restated if all(text != claim.text for claim in first.claims)]

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from citewatch import lang
 from citewatch.models.document import Document
-from citewatch.text.terms import content_terms
+from citewatch.text.terms import content_terms, fold
+from citewatch.values.periods import without_period
 from citewatch.values.scale import scale_note
 
 _LONGEST_TITLE = 90
 _DEEPEST = 6
+# Letters that a statement's title may have besides: `Condensed Consolidated`, `(Unaudited)`.
+_BESIDE_A_STATEMENT = 24
 
 
 class Section(NamedTuple):
@@ -45,20 +49,24 @@ def sections_of(document: Document) -> list[Section]:
     return [
         section._replace(is_table=_is_table(document, section))
         for section in found
-        if not ((note := scale_note(section.title)) and not note.rest)
+        if any(map(str.isalpha, section.title))
+        and not ((note := scale_note(section.title)) and not note.rest)
     ]
 
 
 def outline(document: Document, most: int, about: str = "") -> list[Section]:
-    """At most so many, in order: those with the words of `about`, and then the largest."""
-    wanted = set(content_terms(about))
+    """At most so many, in order: the main statements, the titles with the words of `about`, and the largest."""
+    wanted = set(content_terms(without_period(about)))
     distinct: dict[tuple[str, int | None], Section] = {}
     for section in sections_of(document):
         if not _is_inside_a_table(document, section):
             distinct.setdefault((section.title, section.page), section)
+    statements = [_statement(kind, list(distinct.values())) for kind in _STATEMENTS]
 
-    def claim(section: Section) -> tuple[int, int]:
-        return len(wanted.intersection(content_terms(section.title))), section.end - section.start
+    def claim(section: Section) -> tuple[bool, bool, int, int]:
+        is_a_title = len(section.title) <= _LONGEST_TITLE and not section.title.endswith(":")
+        shared = len(wanted.intersection(content_terms(section.title)))
+        return section in statements, is_a_title, shared, section.end - section.start
 
     return sorted(sorted(distinct.values(), key=claim, reverse=True)[:most], key=lambda each: each.start)
 
@@ -66,6 +74,11 @@ def outline(document: Document, most: int, about: str = "") -> list[Section]:
 def section_named(name: str, sections: Sequence[Section]) -> Section | None:
     """The one whose title is most like `name`. Of equals, a table goes before prose, and the longer first."""
     wanted = set(content_terms(name))
+    is_a_title = any(wanted <= set(content_terms(each.title)) for each in sections)
+    for kind in _STATEMENTS:
+        extra = _beside(kind, name)
+        if extra is not None and not (extra > 0 and is_a_title) and (found := _statement(kind, sections)):
+            return found
 
     def likeness(section: Section) -> float:
         own = set(content_terms(section.title))
@@ -75,6 +88,30 @@ def section_named(name: str, sections: Sequence[Section]) -> Section | None:
         sections, key=lambda each: (likeness(each), each.is_table, each.end - each.start), default=None
     )
     return best if best and likeness(best) > 0.5 else None
+
+
+def _statement(kind: str, sections: Sequence[Section]) -> Section | None:
+    """The income statement, say, by whichever of its names. A note about it has a longer title."""
+    titled = [(extra, each) for each in sections if (extra := _beside(kind, each.title)) is not None]
+    ranked = sorted(titled, key=lambda it: (not it[1].is_table, it[0], it[1].start - it[1].end))
+    return ranked[0][1] if ranked else None
+
+
+def _beside(kind: str, title: str) -> int | None:
+    """How many letters `title` has besides a name of this statement and its period. None if it is no such title."""
+    if not (name := next((each for each in _STATEMENTS[kind] if each in _letters(title)), None)):
+        return None
+    extra = len(_letters(_WHOLE.sub("", without_period(title)))) - len(name)
+    return extra if extra <= _BESIDE_A_STATEMENT else None
+
+
+def _letters(title: str) -> str:
+    """Without plurals' endings, and without the spaces that a PDF may put inside a word."""
+    return "".join(each for each in fold(title) if (each.isalpha() and each != "s") or each == "&")
+
+
+_STATEMENTS = {kind: list(map(_letters, names)) for kind, names in lang.table("statements").items()}
+_WHOLE = lang.pattern("(?i)<whole figures.whole>")
 
 
 def _is_table(document: Document, section: Section) -> bool:

@@ -10,7 +10,7 @@ from citewatch.tasks.look.find import find
 from citewatch.tasks.look.outline import section_named, sections_of
 
 MOST_CHARACTERS = 10_000
-_PAGES = re.compile(r"(?:pages?|pp?\.?)? ?(\d{1,5})(?: ?[-–] ?(\d{1,5}))?", re.IGNORECASE)
+_PAGES = re.compile(r"(?:pages?|pp?\.?)? ?(\d{1,5})(?: ?(?:[-–,]|to|and) ?(\d{1,5}))?", re.IGNORECASE)
 _NEIGHBOURS = 2
 
 

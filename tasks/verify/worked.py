@@ -5,8 +5,9 @@ from decimal import Decimal
 
 from citewatch.models.answer import Claim, Rejected
 from citewatch.models.document import Source
-from citewatch.tasks.verify.calculation import NamedFigure, calculate
+from citewatch.tasks.verify.calculation import calculate
 from citewatch.tasks.verify.novelty import Grounds, new_figures, why_new
+from citewatch.tasks.verify.operands import NamedFigure
 from citewatch.text.questions import Question
 from citewatch.values.arithmetic import FormulaError
 
@@ -20,7 +21,7 @@ def verify_worked(
     working: tuple[str, Sequence[NamedFigure]] | None,
     standing: Mapping[int, Claim],
     question: Question,
-    sources: Iterable[Source],
+    sources: Sequence[Source],
 ) -> Claim | Rejected:
     """`working` is a formula and its inputs; without one, the claim is a conclusion.
 
@@ -41,7 +42,7 @@ def verify_worked(
         return Rejected(
             text=text, reason=f"None of its premises gives {new[0].text}. A new figure needs a calculation."
         )
-    if reason := why_new(text, grounds):
+    elif reason := why_new(text, grounds):
         return Rejected(text=text, reason=reason)
     citations = {
         (each.retrieval_id, each.start, each.end): each for n in numbers for each in standing[n].citations

@@ -25,10 +25,10 @@ def test_only_reviewed_passages_go_in_and_only_borne_claims_come_out(project, si
     report = citewatch.research(QUESTION, llm="scripted")
     assert [claim.text for claim in report.claims] == [length()]
     assert [each.text for each in report.rejected] == [length("2,000")]
-    assert [(each.text, each.confidence > 0) for each in report.answers] == [("1,210", True)]
+    assert [(each.text, each.confidence) for each in report.answers] == [("1,210 metres", None)]
     prompt = chat.prompt_text(server.requests[0])
     assert (length() in prompt, "SNIPPET" in prompt, "Rye dough" in prompt) == (True, False, False)
-    assert (report.usage.llm_calls, report.usage.input_tokens, report.usage.verifier) == (1, 100, "rules")
+    assert (report.usage.llm_calls, report.usage.input_tokens, report.usage.verifier) == (2, 200, "rules")
 
 
 def test_picked_sentences_stand_in_for_a_model_that_fails(project, site):
@@ -39,5 +39,6 @@ def test_picked_sentences_stand_in_for_a_model_that_fails(project, site):
 
 def test_with_no_evidence_the_model_is_not_called(project, site):
     server = with_model(project, site, chat.answer(chat.claim("It is 5 m.")))
-    report = citewatch.research(QUESTION, llm="scripted", urls=[site.url("/bread")])
+    site["/page"] = other_page(1)
+    report = citewatch.research(QUESTION, llm="scripted")
     assert (report.status, server.requests) == ("no_evidence", [])

@@ -42,8 +42,9 @@ def test_a_files_answer_and_what_follows_from_it_stay_here(project, site, remote
     engine = FakeEngine(site, "serper", [Hit(site.url(f"/{MARKER}"))])
     model = chat.ChatServer(
         site,
+        chat.looking(("find", MARKER), ("search", f"Varde Bridge {MARKER}")),
         chat.answer(gaps=[f"Who {MARKER} is."]),
-        {"queries": [f"Varde Bridge {MARKER}"]},
+        {"queries": [f"Varde Bridge {MARKER}", "long Varde"]},
         chat.error(400, f"Cannot answer about {MARKER}"),
     )
     project.use(engine)
@@ -51,7 +52,8 @@ def test_a_files_answer_and_what_follows_from_it_stay_here(project, site, remote
     report = project.json(
         "ask", QUESTION, "--file", "memo.html", "--engine", "serper", "--depth", 2, code=None
     )
-    assert MARKER in report["searches"][-1]["query"]
+    assert [each["query"] for each in report["searches"]] == [QUESTION, "long Varde"]
+    assert MARKER not in str(engine.sent)
     assert site.hits(f"/varde-bridge-length-{MARKER}")
     assert leaks(remote) == []
 

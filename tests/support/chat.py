@@ -26,6 +26,21 @@ def claim(text, *quotes, passage=1, scope=None):
     return {"text": text, "scope": scope, "citations": citations}
 
 
+def calculated(text, formula, **inputs):
+    """Each input is its figure and the number of its claim."""
+    named = [{"name": name, "figure": figure, "claim": number} for name, (figure, number) in inputs.items()]
+    return {"text": text, "calculation": {"formula": formula, "inputs": named}}
+
+
+def concluded(text, *premises):
+    return {"text": text, "premises": list(premises)}
+
+
+def looking(*looks):
+    """A reply that asks to look. Each is a tool, its text and perhaps a source's number."""
+    return {"look": [dict(zip(("tool", "text", "source"), each, strict=False)) for each in looks]}
+
+
 def short(text, *claims, part=1):
     """A short answer of a reply. Without `claims`, it rests on the first."""
     return {"part": part, "text": text, "claims": list(claims or [0])}
@@ -46,8 +61,14 @@ def prompt_text(request):
 
 
 def passages_sent(request):
-    """Each as a dict with `passage`, `text` and, where known, `site`, `title`, `published` and `heading`."""
+    """Each as a dict with `passage`, `source`, `text` and, where known, `page`, `published` and `heading`."""
     return [json.loads(line) for line in prompt_text(request).split("\n") if line.startswith('{"passage"')]
+
+
+def lines_sent(request, kind):
+    """The prompt's lines about each `source`, `look` or `rejected` claim, as dicts."""
+    lines = request.json["messages"][-1]["content"].split("\n")
+    return [json.loads(line) for line in lines if line.startswith(f'{{"{kind}": ') and '"tool"' not in line]
 
 
 class ChatServer:

@@ -59,15 +59,27 @@ class Formula:
         return [self._value(node, {}) for node in self._nodes if isinstance(node, ast.Constant)]
 
     @property
-    def builds_a_number(self) -> bool:
-        """Whether it makes one of bare numbers, as `7 * 11` does. A power's `1 / 3` is no such thing."""
-        sums = [node for node in self._nodes if isinstance(node, ast.BinOp)]
-        powers = [node.right for node in sums if isinstance(node.op, ast.Pow)]
-        inside = [each for power in powers for each in ast.walk(power)]
-        return any(
-            node not in inside and not any(isinstance(each, ast.Name) for each in ast.walk(node))
-            for node in sums
+    def combined(self) -> list[Decimal]:
+        """The bare numbers of which it makes another, as `7 * 11` does. A power's `1 / 3` is no such thing."""
+        steps = [node for node in self._nodes if isinstance(node, ast.BinOp)]
+        powers = [each for node in steps if isinstance(node.op, ast.Pow) for each in ast.walk(node.right)]
+        parts = [list(ast.walk(node)) for node in steps if node not in powers]
+        bare = (part for part in parts if not any(isinstance(each, ast.Name) for each in part))
+        return [self._value(each, {}) for part in bare for each in part if isinstance(each, ast.Constant)]
+
+    @property
+    def added(self) -> list[Decimal]:
+        """The bare numbers that it adds or subtracts, or subtracts from."""
+        terms = (term for node in self._nodes if _is_a_sum(node) for term in _terms(node))
+        return [self._value(term, {}) for term in terms if isinstance(term, ast.Constant)]
+
+    @property
+    def averaged(self) -> set[int]:
+        """How many terms each sum has that it divides."""
+        divided = (
+            node for node in self._nodes if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
         )
+        return {len(_terms(node.left)) for node in divided}
 
     @property
     def is_comparison(self) -> bool:
@@ -75,7 +87,7 @@ class Formula:
 
     @property
     def chooses(self) -> bool:
-        """Whether an input may rightly have no part in the result."""
+        """Whether it compares its inputs, or picks one of them."""
         called = {ast.unparse(node.func) for node in self._nodes if isinstance(node, ast.Call)}
         return self.is_comparison or bool(called - {"abs"})
 
@@ -112,3 +124,15 @@ class Formula:
             case ast.Call(func=ast.Name(id=name), args=[_, *_] as given, keywords=[]) if name in _FUNCTIONS:
                 return _FUNCTIONS[name]([self._value(each, inputs) for each in given])
         raise FormulaError(_ALLOWED)
+
+
+def _is_a_sum(node: ast.AST) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)
+
+
+def _terms(node: ast.AST) -> list[ast.AST]:
+    if isinstance(node, ast.UnaryOp):
+        return _terms(node.operand)
+    return (
+        _terms(node.left) + _terms(node.right) if isinstance(node, ast.BinOp) and _is_a_sum(node) else [node]
+    )

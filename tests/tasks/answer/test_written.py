@@ -5,18 +5,18 @@ from datetime import date
 import pytest
 
 from citewatch.judge.support.verifier import load_verifier
-from citewatch.settings.answer import LlmSettings
+from citewatch.models.answer import Answer, Rejected
 from citewatch.settings.root import Settings
 from citewatch.tasks.answer.build import build_answer
+from citewatch.tasks.answer.checking import in_passages
 from citewatch.tasks.answer.conflicts import find_conflicts
 from citewatch.tasks.answer.generate import Draft
-from citewatch.tasks.answer.pick import pick_answer
-from citewatch.tasks.answer.prompt import build_prompt
-from citewatch.tasks.answer.score import fitted_weights
-from citewatch.tasks.answer.written import score_answers
+from citewatch.tasks.answer.prompt import Turn, build_prompt
+from citewatch.tasks.answer.written import finished, mended
 from citewatch.text.questions import read_question
 from tests.support.chat import answer as reply
 from tests.support.chat import claim, short
+from tests.support.conversation import conversation_of
 from tests.support.sources import evidence, source
 
 DAY = date(2026, 3, 2)
@@ -30,42 +30,34 @@ def pages(*texts):
 
 
 @pytest.fixture
-def written(bm25):
+def written():
     rules = load_verifier(Settings(verify={"model": "none"}), "")
 
     def written(question, found, *claims, **rest):
-        prompt = build_prompt(read_question(question, DAY), found, LlmSettings())
-        built = build_answer(
-            read_question(question, DAY), Draft(**reply(*claims, **rest)), prompt, found, rules
-        )
-        if not built.claims:
-            return built
-        return score_answers(
-            read_question(question, DAY),
-            find_conflicts(read_question(question, DAY), built, found),
-            found,
-            bm25,
-            None,
-        )
+        asked, locate = read_question(question, DAY), in_passages(conversation_of(found))
+        built = build_answer(asked, Draft(**reply(*claims, **rest)), locate, found.sources, rules)
+        return finished(asked, find_conflicts(asked, built, found), found.sources) if built.claims else built
 
     return written
 
 
-def test_the_short_answer_has_the_confidence_of_its_quote(written, bm25):
-    found = pages(LENGTH)
-    [picked] = pick_answer(read_question(QUESTION, DAY), found, bm25, None).answers
-    [own] = written(
-        QUESTION, found, claim("The Aster Bridge is 1.2 km long.", LENGTH), answers=[short("1.2 KM")]
-    ).answers
-    assert own == picked.replace(text="1.2 km")
+def test_the_short_answer_has_a_value_and_no_borrowed_confidence(written):
+    rounded = claim("The Aster Bridge is 1.2 km long.", LENGTH)
+    [own] = written(QUESTION, pages(LENGTH), rounded, answers=[short("1.2 KM")]).answers
+    assert (own.text, own.value.number, own.value.unit, own.confidence) == ("1.2 km", 1.2, "km", None)
 
 
-def test_a_quote_that_is_no_candidate_has_the_floor(written):
-    aside = "Herons nest there in spring."
-    found = pages("\n".join([*(f"The Aster Bridge is long, said visitor {n}." for n in range(30)), aside]))
-    assert written(QUESTION, found, claim(aside)).answers[0].confidence == round(
-        fitted_weights("words").floor, 3
-    )
+def test_a_mended_claim_is_no_longer_rejected_and_a_dropped_one_still_is(written):
+    wrong, toll = claim("The Aster Bridge is 2,000 m long.", LENGTH), claim("The toll is $4.")
+    first, second = (written(QUESTION, pages(LENGTH), *own) for own in ([wrong, toll], [claim(LENGTH)]))
+    found = mended(first, second)
+    assert [each.text for each in (*found.claims, *found.rejected)] == [LENGTH, "The toll is $4."]
+
+
+def test_a_second_reply_that_answers_less_does_not_replace_the_first(written):
+    first = written(BOTH, pages(LENGTH, OPENED), claim(LENGTH), claim(OPENED), claim("The toll is $4."))
+    assert mended(first, written(BOTH, pages(LENGTH, OPENED), claim(LENGTH))) == first
+    assert mended(first, Answer(rejected=[Rejected(text="No.", reason="")])).claims == first.claims
 
 
 @pytest.mark.parametrize("text", ["2,000 m", "200 m", "Ast", "", ".", None])
@@ -97,9 +89,9 @@ def test_only_sources_that_give_the_answer_agree(written):
     assert found.answers[0].sources == 2
 
 
-def test_a_part_left_open_has_its_nearest_text(written):
+def test_a_part_left_open_is_a_gap(written):
     found = written(BOTH, pages(LENGTH, OPENED), claim(LENGTH), answers=[short("1,200 m")])
-    assert (len(found.answers), found.nearest[0].text) == (1, OPENED)
+    assert (len(found.answers), [gap.reason for gap in found.gaps]) == (1, ["unanswered_part"])
 
 
 @pytest.mark.parametrize(
@@ -121,6 +113,8 @@ def test_an_old_page_does_not_answer_a_question_about_now(written, question, pub
 
 
 def test_the_prompt_has_the_day_and_the_parts():
-    lines = build_prompt(read_question(BOTH, DAY), pages(LENGTH), LlmSettings()).messages.user.splitlines()
+    lines = build_prompt(
+        read_question(BOTH, DAY), conversation_of(pages(LENGTH)), Turn(0), 4000
+    ).user.splitlines()
     assert lines[-4] == "Today: Monday 2026-03-02"
     assert [line.partition(":")[0] for line in lines[-3:]] == ["Part 1", "Part 2", "Question"]

@@ -4,11 +4,13 @@ import pytest
 
 from citewatch.llm.chat import Chat
 from citewatch.models.answer import Gap
-from citewatch.tasks.answer.build import MAX_CLAIMS, build_answer
-from citewatch.tasks.answer.generate import generate
-from citewatch.tasks.answer.prompt import build_prompt
+from citewatch.tasks.answer.build import build_answer
+from citewatch.tasks.answer.checking import in_passages
+from citewatch.tasks.answer.generate import MAX_CLAIMS, generate
+from citewatch.tasks.answer.prompt import Turn, build_prompt
 from citewatch.text.questions import read_question
-from tests.support.chat import ChatServer, answer, claim
+from tests.support.chat import ChatServer, answer, calculated, claim, concluded, short
+from tests.support.conversation import conversation_of
 from tests.support.sources import evidence, source
 
 QUESTION = "How long is the Aster Bridge, and what is its toll?"
@@ -18,15 +20,16 @@ OPENED = "The Aster Bridge opened in 1998."
 
 @pytest.fixture
 def build(site, rules):
-    def run(reply, *texts, **settings):
+    def run(reply, *texts, question=QUESTION, **settings):
         found = evidence(*(source(text, n) for n, text in enumerate(texts or [LENGTH, OPENED, OTHER_LENGTH])))
         llm = ChatServer(site, reply).settings(**settings)
-        prompt = build_prompt(read_question(QUESTION), found, llm)
+        conversation = conversation_of(found)
+        prompt = build_prompt(read_question(question), conversation, Turn(0), llm.max_input_tokens)
         with Chat(llm) as chat:
             draft = generate(prompt, chat)
         if isinstance(draft, Gap):
             return draft
-        built = build_answer(read_question(QUESTION), draft, prompt, found, rules)
+        built = build_answer(read_question(question), draft, in_passages(conversation), found.sources, rules)
         for citation in (citation for each in built.claims for citation in each.citations):
             text = found.sources[citation.retrieval_id].document.text
             assert text[citation.start : citation.end] == citation.quote
@@ -74,8 +77,8 @@ def test_what_fails_is_rejected_with_its_reason(build, drafted, words):
 
 
 def test_a_passage_that_was_not_sent_cannot_be_quoted(build):
-    texts = [f"Gallery {number} shows pictures of the river and its many boats." for number in range(60)]
-    built = build(answer(claim(LENGTH)), "\n".join([*texts, LENGTH * 3]), max_input_tokens=1000)
+    texts = [f"Gallery {number} shows pictures of the river and its many boats." for number in range(200)]
+    built = build(answer(claim(LENGTH)), "\n".join([*texts, LENGTH * 3]))
     assert "none of the passages" in built.rejected[0].reason
 
 
@@ -172,3 +175,50 @@ def test_a_flood_of_claims_is_cut_off_and_says_so(build):
 @pytest.mark.parametrize("reply", ["It is 5 [1].", {"answer": "It is 5."}, {"claims": ["It is 5."]}])
 def test_nonsense_is_a_gap(build, reply):
     assert build(reply).reason == "llm_invalid_reply"
+
+
+BIRCH = "The Birch Bridge is 900 m long."
+COMPARED = "How much longer is the Aster Bridge than the Birch Bridge?"
+LONGER = "The Aster Bridge is 300 m longer than the Birch Bridge."
+
+
+def difference(text=LONGER, aster=0, birch=1, formula="a - b"):
+    return calculated(text, formula, a=("1,200 m", aster), b=("900 m", birch))
+
+
+@pytest.fixture
+def worked(build):
+    return lambda *claims, **rest: build(answer(*claims, **rest), LENGTH, BIRCH, question=COMPARED)
+
+
+def test_a_result_may_come_before_its_premises_and_has_their_receipts(worked):
+    built = worked(difference(aster=2), claim(BIRCH), claim(LENGTH), answers=[short("300 m")])
+    [own] = built.answers
+    result = built.claims[own.claims[0]]
+    assert (own.text, own.value.number, result.kind) == ("300 m", 300, "calculated")
+    assert [built.claims[each.claim].text for each in result.calculation.inputs] == [LENGTH, BIRCH]
+    assert [each.quote for each in result.citations] == [LENGTH, BIRCH]
+
+
+def test_the_value_of_a_fall_is_below_zero(worked):
+    less = difference("The Birch Bridge's length is 300 m less than the Aster Bridge's.", formula="b - a")
+    built = worked(claim(LENGTH), claim(BIRCH), less, answers=[short("300 m", 2)])
+    assert built.answers[0].value.number == -300
+
+
+def test_what_rests_on_a_false_claim_falls_and_an_input_is_no_answer(worked):
+    false = claim("The Aster Bridge is 1,200 km long.", LENGTH)
+    built = worked(false, claim(BIRCH), difference(), concluded("Yes, it is longer.", 2))
+    assert (built.claims, built.answers, len(built.rejected)) == ([], [], 3)
+    assert [each.text for each in built.nearest] == [BIRCH]
+
+
+@pytest.mark.parametrize("premises", [([1], [0]), ([0], [1]), ([7], [-1])])
+def test_a_circle_of_premises_proves_nothing(worked, premises):
+    built = worked(concluded("It is longer.", *premises[0]), concluded("It is not shorter.", *premises[1]))
+    assert (built.claims, len(built.rejected)) == ([], 2)
+
+
+def test_a_stated_claim_stands_whatever_else_a_small_model_fills_in(worked):
+    built = worked(claim(LENGTH) | {"premises": [0]}, claim(BIRCH) | {"calculation": {"formula": "900"}})
+    assert [(each.kind, each.premises) for each in built.claims] == [("stated", [])] * 2
