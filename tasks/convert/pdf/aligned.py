@@ -139,7 +139,7 @@ def _end(rows: list[Row], first: int) -> int:
 
 
 def _resumes(rows: list[Row], index: int, last: int) -> bool:
-    """After a gap or a few names, figures go on in the columns of the row `last`."""
+    """After a gap or a few names, figures go on in the columns that end with the row `last`."""
     ahead = rows[index : index + 5]
     count = next((at for at, row in enumerate(ahead) if len(row) > 1), None)
     if count is None:
@@ -147,13 +147,16 @@ def _resumes(rows: list[Row], index: int, last: int) -> bool:
     row, names = ahead[count], [each[0] for each in ahead[:count]]
     if any(name.size > 1.15 * row[0].size or text_of(name).endswith((".", "。")) for name in names):
         return False
-    texts = [text_of(cell) for cell in row[1:]]
-    is_under = all(
-        any(overlap((cell.left, cell.right), (above.left, above.right)) > 0 for above in rows[last])
-        for cell in row[1:]
-    )
-    is_alike = min(3, len(rows[last])) <= len(row) <= len(rows[last]) + 1
-    return is_alike and is_under and all(map(is_value, texts)) and is_data([text_of(row[0]), *texts])
+    recent = [each for each in rows[max(0, last - 3) : last + 1] if len(each) > 1]
+    extents = [(cell.left, cell.right) for each in recent for cell in each]
+    is_under = all(any(overlap((cell.left, cell.right), each) > 0 for each in extents) for cell in row[1:])
+    texts = [text_of(cell) for cell in row]
+    if not is_under or not is_data(texts):
+        return False
+    if not is_data([text_of(cell) for cell in rows[last][1:]]):
+        return True  # So far there is only a header, which has often fewer cells.
+    is_alike = min(3, len(rows[last])) <= len(row) <= max(map(len, recent)) + 1
+    return is_alike and sum(not is_value(text) for text in texts[1:]) <= (len(row) == len(rows[last]) > 2)
 
 
 def _is_new_header(row: Row, above: Row, first: Row) -> bool:

@@ -1,6 +1,6 @@
 """Which lines of a table without boxes are its header, and which columns each of their cells heads."""
 
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from math import inf
 from operator import itemgetter
 
@@ -110,12 +110,18 @@ def header_cells(
     if not rows:
         return []
     names: list[list[tuple[list[int], str]]] = [[] for _ in columns]
-    lines = []
-    for row, below in zip(rows, [*rows[1:], None], strict=True):
-        cells = (
-            [part for cell in row for part in _by_column(cell, columns)] if len(row) > 2 or not below else row
-        )
-        lines.append(dict(zip(cells, _headed(cells, below, columns, rules), strict=True)))
+    lines: list[dict[Line, list[int]]] = []
+    for row, below in reversed(list(zip(rows, [*rows[1:], None], strict=True))):
+        cells = row
+        if len(row) > 2 or not below:
+            # Over a name of several columns stands more of that name.
+            wide = [spanned_columns(cell, columns) for line in lines[:1] for cell in line]
+            parts = (
+                [cell] if spanned_columns(cell, columns) in wide else _by_column(cell, columns)
+                for cell in row
+            )
+            cells = list(chain(*parts))
+        lines.insert(0, dict(zip(cells, _headed(cells, below, columns, rules), strict=True)))
     for line, other in [*pairwise(lines), *pairwise(reversed(lines))]:
         _widen(other, line)
     for line in lines:

@@ -20,7 +20,8 @@ CAPTION = lang.pattern(
 _FIGURE = lang.pattern(
     r"[-–−+±<>≤≥~(\[$€£¥△▲* ]*\.?\d[\d.,'’ ()\[\]±–−%*†‡-]*(?:[a-zA-Z€]|<ja money.after_price>){0,2}"
 )
-_YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?[a-zA-Z*]?")
+# A date may be wrapped after its month.
+_YEAR = re.compile(r"(?:\d\d?, )?(?:19|20)\d\d(?:[-–/]\d{2,4})?[a-zA-Z*]?")
 _NIL = re.compile(r"[$€£¥]? ?[-–—―－]+ ?%?")
 _MOST_BESIDE_NOTE = 12
 LEADER = re.compile(r"(?: ?[.·…]){4,}|…{2,}")

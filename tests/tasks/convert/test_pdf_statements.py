@@ -53,6 +53,17 @@ def test_a_small_header_stays_with_the_rows_under_its_first_section():
     assert labels["Barley"][-1] == "Grain"
 
 
+def test_a_small_header_stays_with_rows_that_have_a_column_of_words():
+    fields = at(300, 140, "Field", 8) + at(300, 168, "North") + at(300, 182, "South")
+    cells, _ = read(YEARS + row(154, "Grain:") + CROPS + fields)
+    assert cells["Barley South"] == by_year("640", "700")
+
+
+def test_a_date_that_wraps_after_its_month_is_a_header():
+    dates = column(398, 128, ["March", "31, 2024"]) + column(478, 128, ["March", "31, 2023"])
+    assert read(dates + CROPS)[0]["Barley"] == {("March 31, 2024",): "640", ("March 31, 2023",): "700"}
+
+
 def test_a_centred_section_is_no_header():
     cells, labels = read(YEARS + at(280, 154, "GRAIN") + CROPS)
     assert cells["Wheat"] == by_year("1,200", "1,100")
