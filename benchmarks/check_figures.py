@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import count
@@ -10,9 +11,14 @@ from typing import NamedTuple
 
 from benchmarks.figure_data import FACTS, SCALES, companies, report_source
 from benchmarks.model_cache import cache_model_outputs
+from citewatch.judge.support.premise import SourceSpan
 from citewatch.judge.support.verifier import load_verifier
+from citewatch.models.answer import Claim
+from citewatch.models.document import Source
 from citewatch.settings import Settings
 from citewatch.tasks.verify.audit import audit
+from citewatch.tasks.verify.claims import verify_claim
+from citewatch.values.cells import figures_of
 
 # Model-written, in an analyst's words.
 FORMS = [
@@ -25,6 +31,10 @@ FORMS = [
 ROUNDINGS = [("billion", 1), ("million", 0), ("billion", 2), ("billion", 1)]
 # A twin's figure is at least this far from the truth, so that no rounding makes it true.
 _APART = 0.02
+_STATEMENT = re.compile(
+    r"(?i)consolidated (?:balance sheet|statements? of (?:income|earn|oper|cash|financial))"
+)
+_EVERY = 3
 
 
 class Sentence(NamedTuple):
@@ -45,7 +55,7 @@ def main() -> None:
     verifier = load_verifier(Settings.model_validate({"verify": {"model": options.model}}), "")
     rows = companies(options.data, aside=options.set == "aside")
     verdicts: dict[str, Counter[str]] = defaultdict(Counter)
-    turns = count()
+    turns, kept = count(), Counter()
     for company, other in zip(rows, [*rows[1:], rows[0]], strict=True):
         source = report_source(options.data, company["id"], options.format)
         for kind, text in sentences(company, other["name"], turns):
@@ -55,12 +65,18 @@ def main() -> None:
                 print(
                     f"{kind}: {text}\n    {citation.reason} {citation.context[-2:]} {(citation.quote or '')[:200]}"
                 )
+        for text, quote in row_claims(source, company["name"]):
+            claim = verify_claim(text, "", [quote], verifier)
+            kept[isinstance(claim, Claim)] += 1
+            if options.show and not isinstance(claim, Claim):
+                print(f"quoted: {text}\n    {claim.reason} {quote.labels[-2:]} {quote.text[:200]}")
     verdicts["twins"] = sum((own for kind, own in verdicts.items() if kind != "true"), Counter())
     for kind, own in verdicts.items():
         supported = (
             f"{own['supported']:>4} of {own.total():<4}supported ({own['supported'] / own.total():.1%})"
         )
         print(f"{kind:<8}{supported}, {own['contradicted']} contradicted")
+    print(f"Claims in a quoted row's own words: {kept[False]} of {kept.total()} rejected")
     print(verifier.notice or f"Judged by {verifier.name}")
 
 
@@ -93,6 +109,22 @@ def sentences(company: dict, other_company: str, turns: Iterator[int]) -> Iterat
         if rows:
             changes["row"] = {"fact": FACTS[rows[turn % len(rows)]][0]}
         yield from (Sentence(kind, form.format(**true | change)) for kind, change in changes.items())
+
+
+def row_claims(source: Source, company: str) -> Iterator[tuple[str, SourceSpan]]:
+    """As a language model writes the inputs of a calculation, from the statements' rows, quoting a part of each.
+
+    The figures are as citewatch reads them, so this measures only whether such a claim survives.
+    """
+    figures = figures_of(source.document)
+    rows = [row for row in figures.rows if row.name and _STATEMENT.search(" ".join(row.labels[-4:]))]
+    for turn, row in enumerate(rows[::_EVERY]):
+        if dated := [cell for cell in figures.of(row) if cell.period and len(cell.period.years) == 1]:
+            cell = dated[turn % len(dated)]
+            is_shared = sum(each.name == row.name for each in rows) > 1
+            name = f"{row.name.lower()} ({row.labels[-1].lower()})" if is_shared else row.name.lower()
+            parts = {"company": company, "fact": name, "figure": cell.text, "year": max(cell.period.years)}
+            yield FORMS[turn % len(FORMS)].format(**parts), SourceSpan(source, row.start, cell.end)
 
 
 def written(number: float, scale: str, decimals: int) -> str:

@@ -15,6 +15,8 @@ _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\^\S+|(?<=[a-z]{3})\d\b")
 _JOINED = re.compile(r"\b([A-Za-z]{1,2})[&/]([A-Za-z])\b")
 _WHOLE = frozenset(word for text in lang.words("figures.whole") for word in content_words(text))
 _LONGEST_ABBREVIATION = 6
+_LONGEST_ENDING = 3
+_FEW_WORDS = 8
 SYNONYM = 0.8
 
 
@@ -40,13 +42,15 @@ def naming_of(text: str) -> Naming:
         text = note.rest
     text = without_period(text)
     main = " ".join(_ASIDE.sub(" ", text).split()).strip(":,.- ")
-    words, asides = _words(main), _words(" ".join(_ASIDE.findall(text)))
+    words, asides = words_in(main), words_in(" ".join(_ASIDE.findall(text)))
     own = tuple(word for word in words if word.text not in _WHOLE)
     return Naming(main, own, asides, len(own) < len(words))
 
 
-def _words(text: str) -> tuple[Word, ...]:
-    return tuple(map(_word, dict.fromkeys(content_words(_JOINED.sub(r"\1\2", text)))))
+def words_in(text: str) -> tuple[Word, ...]:
+    # A few words do not show their language: by its `per`, `Earnings per share` would be Italian.
+    language = "english" if text.isascii() and len(text.split()) <= _FEW_WORDS else None
+    return tuple(map(_word, dict.fromkeys(content_words(_JOINED.sub(r"\1\2", text), language))))
 
 
 @lru_cache(maxsize=32_768)
@@ -61,18 +65,23 @@ def matches(asked: Sequence[Word], words: Sequence[Word]) -> tuple[list[float], 
     for one, word in enumerate(asked):
         for other, candidate in enumerate(words):
             is_synonym = word.concept is not None and word.concept == candidate.concept
-            fit = 1.0 if word.stem == candidate.stem else SYNONYM * is_synonym
+            fit = _kinship(word, candidate) if word.stem == candidate.stem else SYNONYM * is_synonym
             mine[one], theirs[other] = max(mine[one], fit), max(theirs[other], fit)
     for short, long, of_short, of_long in ((asked, words, mine, theirs), (words, asked, theirs, mine)):
         for index, word in enumerate(short):
-            if not of_short[index] and (spelt := _spelt_out(word.text, tuple(each.text for each in long))):
+            if not of_short[index] and (spelt := _spelt_out(word.text, tuple(long))):
                 of_short[index] = 1.0
                 of_long[spelt] = [1.0] * (spelt.stop - spelt.start)
     return mine, theirs
 
 
+def _kinship(one: Word, other: Word) -> float:
+    """A stem also joins `capital` and `capitalized`, which differ by more than an ending."""
+    return 1.0 if abs(len(one.text) - len(other.text)) <= _LONGEST_ENDING else 0.5
+
+
 @lru_cache(maxsize=65_536)
-def _spelt_out(short: str, words: tuple[str, ...]) -> slice | None:
+def _spelt_out(short: str, words: tuple[Word, ...]) -> slice | None:
     """The words in a row whose beginnings make up `short`, as in `EPS` and `capex`."""
     if not (2 <= len(short) <= _LONGEST_ABBREVIATION and short.isascii() and short.isalpha()):
         return None
@@ -86,8 +95,14 @@ def _spelt_out(short: str, words: tuple[str, ...]) -> slice | None:
     return None
 
 
-def _is_made_of(short: str, words: Sequence[str]) -> bool:
-    if short == "".join(word[0] for word in words):
+def _is_made_of(short: str, words: Sequence[Word]) -> bool:
+    if len(short) == len(words) and all(letter in _initials(word) for letter, word in zip(short, words, strict=True)):
         return True
     cuts = range(2, len(short) - 1) if len(words) == 2 else ()
-    return any(words[0].startswith(short[:cut]) and words[1].startswith(short[cut:]) for cut in cuts)
+    return any(words[0].text.startswith(short[:cut]) and words[1].text.startswith(short[cut:]) for cut in cuts)
+
+
+def _initials(word: Word) -> str:
+    """Its synonyms' too: `income per share` is EPS."""
+    synonyms = lang.words(f"concepts.measure.{word.concept[1:]}", "en") if word.concept else []
+    return "".join(each[0] for each in (word.text, *synonyms) if " " not in each)

@@ -52,10 +52,10 @@ def content_terms(text: str, language: str = "english") -> list[str]:
     return [word if is_unspaced(word) else stem(word, language) for word in content_words(text)]
 
 
-def content_words(text: str) -> list[str]:
+def content_words(text: str, language: str | None = None) -> list[str]:
     """Those terms before stemming."""
     found: list[str] = []
-    grammar, function_words = _grammar(text), _function_words(language_of(text))
+    grammar, function_words = _grammar(text), _function_words(language or language_of(text))
     for run, word in _TOKEN.findall(fold(text)):
         if run:
             found.extend(pair for piece in grammar.split(run) if piece for pair in _pairs(piece))

@@ -40,6 +40,7 @@ _IDIOMS, _NO_FIGURES = lang.words("numbers.idioms"), lang.words("numbers.no_figu
 _LABEL = Pattern(r"(?:\(([^()]{1,16})\)| in (\S{1,16})): ?$")
 _NOUN = Pattern(r"[ -]([^\W\d_]{2,30})\b")
 _RANGE = lang.pattern(" ?(?:[-–—~〜]|<numbers.range>) ?")
+_YEAR = Pattern(r"(?:19|20)\d\d")
 _HEDGE_SIGNS: dict[Hedge, str] = {"about": "[~≈]", "under": "[<≤]", "over": "[>≥]"}
 _HEDGE_BEFORE = lang.pattern(
     "|".join(
@@ -125,7 +126,9 @@ def find_quantities(text: str) -> list[Quantity]:
     found = [quantity for match in _FIGURE.finditer(lower(text)) if (quantity := _read(text, match))]
     for index in range(len(found) - 1):
         low, high = found[index : index + 2]
-        if _RANGE.fullmatch(text, low.end, high.start):
+        # `In 2025 and $6 million in 2024` and `rose in 2024 to 5%` hold no range.
+        is_after_a_year = _YEAR.fullmatch(low.text) and not re.match(r"\d{4}", high.text)
+        if _RANGE.fullmatch(text, low.end, high.start) and not is_after_a_year:
             found[index : index + 2] = _range(low, high)
     return found
 

@@ -23,7 +23,7 @@ from citewatch.values.cells import CellFigure, FigureRow, Figures
 from citewatch.values.numerals import Number
 from citewatch.values.periods import Period, period_in
 from citewatch.values.quantities import Quantity
-from citewatch.values.units import unit_named
+from citewatch.values.units import currencies, unit_named
 
 _CHANGE = lang.pattern("(?i)<whole figures.calculation>")
 _SHARES = {"percent", "percentage points"}
@@ -86,7 +86,9 @@ def has_size(stated: StatedFigure, cell: CellFigure, factor: float = 1.0) -> boo
 
 
 def has_digits(stated: StatedFigure, cell: CellFigure) -> bool:
-    """It has the size, perhaps in another scale."""
+    """It has the size, perhaps in another scale or currency."""
+    if stated.quantity.kind in currencies() and cell.unit in currencies():
+        cell = cell._replace(unit=None)
     value, number = abs(stated.quantity.readings[0].value), abs(float(cell.number))
     factors = (each for each in _OTHER_SCALES if math.isclose(number * each, value, rel_tol=0.15))
     return has_size(stated, cell) or any(has_size(stated, cell, factor) for factor in factors)

@@ -9,6 +9,7 @@ from citewatch.judge.sections import PAGE_TOP
 from citewatch.judge.support.overlap import is_translated
 from citewatch.judge.support.premise import Objection, Premise
 from citewatch.judge.support.row_names import is_plain, words_of
+from citewatch.judge.support.stated import stated_figures
 from citewatch.models.document import Source
 from citewatch.text.clauses import states_one_fact
 from citewatch.text.facts import missing_names, read_names, without_values
@@ -17,6 +18,7 @@ from citewatch.text.languages import language_of
 from citewatch.text.names import Name, is_name_on
 from citewatch.text.scripts import HIRAGANA
 from citewatch.text.terms import is_unspaced
+from citewatch.values.periods import period_in
 
 _LONGEST_EXCERPT = 2000
 _LONGEST_OWNER = 6
@@ -36,7 +38,9 @@ def lacking_names(claim: str, premise: Premise) -> list[tuple[str, Objection]]:
             Objection(f"The source does not name {name.text} in this.", lacking=name.text),
         )
         for name in missing_names(claim, near)
-        if _must_match(name, claim, premise) and not _is_shortened(name, near, premise.page)
+        if not (source.document.subject and period_in(name.text) and stated_figures(claim))
+        and _must_match(name, claim, premise)
+        and not _is_shortened(name, near, premise.page)
     ]
 
 

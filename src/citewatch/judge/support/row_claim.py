@@ -32,7 +32,8 @@ class RowClaim:
 
     @cached_property
     def words(self) -> list[Word]:
-        return words_of(self._without_figures(self.rest))
+        """With its figures, which may be part of a row's name."""
+        return words_of(self.rest)
 
     @cached_property
     def words_by_figure(self) -> dict[StatedFigure, list[Word]]:
@@ -40,7 +41,7 @@ class RowClaim:
         return dict(zip(self.figures, self._own_words(), strict=True))
 
     def _own_words(self) -> Iterator[list[Word]]:
-        last = self.words
+        last = words_of(self._without_figures(self.rest))
         for figure in self.figures:
             own = words_of(self._without_figures(figure.clause))
             last = last if all(map(is_plain, own)) else own

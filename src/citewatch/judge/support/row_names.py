@@ -8,14 +8,13 @@ from citewatch import lang
 from citewatch.judge.naming import Word, matches, naming_of
 from citewatch.judge.support.signs import NEGATIVE, PAID_OUT, POSITIVE
 from citewatch.text.concepts import key_terms
-from citewatch.text.terms import content_words, stem
+from citewatch.text.terms import content_words
 from citewatch.values.cells import CellFigure, FigureRow
 
 _PLAIN = frozenset(word for text in lang.words("stating.plain") for word in content_words(text))
-_RESULTS = lang.words("signs.result", "en")
-# It has the stem of the first, and the concept of the others, and so matches each of them.
-_RESULT = Word("", stem(_RESULTS[0]), "#profit")
 _NAMING = frozenset(lang.words("stating.naming"))
+_PAYING = lang.pattern("<signs.paying>")
+_SIGNED = lang.pattern("<signs.negative>|<signs.paying>")
 _WAYS = frozenset({"#rise", "#fall"})
 # A figure this near to another that goes by the same first words is a variant of it, and no other thing.
 _VARIANT = 0.1
@@ -49,12 +48,8 @@ class Named(NamedTuple):
     def is_outdone_by(self, other: "Named") -> bool:
         """Whether the claim means `other` sooner: the whole before a part, revenue before its cost."""
         mine, theirs = abs(self.cell.number), abs(other.cell.number)
-        if (
-            not other.lacking
-            and other.in_name > self.in_name
-            and self.unsaid_name
-            and not other.unsaid_column
-        ):
+        has_more = other.in_name > self.in_name and not (other.lacking or other.unsaid_column)
+        if has_more and self.unsaid_name and (self.lacking or not self.in_name or not other.unsaid_name):
             return True
         if other.lacking - self.lacking or other.unsaid_name - self.unsaid_name or not other.in_place:
             return False
@@ -72,7 +67,9 @@ class Named(NamedTuple):
 
 def section_of(row: FigureRow) -> str:
     """The innermost label that names anything."""
-    return next((label for label in reversed(row.labels[-3:]) if naming_of(label).words), "")
+    return next(
+        (label for label in reversed(row.labels[-3:]) if not all(map(is_plain, naming_of(label).words))), ""
+    )
 
 
 def column_of(cell: CellFigure) -> str:
@@ -81,54 +78,50 @@ def column_of(cell: CellFigure) -> str:
 
 def words_of(text: str) -> list[Word]:
     naming = naming_of(text)
-    return [
-        _RESULT._replace(text=word.text) if word.text in _RESULTS else word
-        for word in (*naming.words, *naming.asides)
-    ]
+    return [*naming.words, *naming.asides]
 
 
 def named(own: Sequence[Word], said: Sequence[Word], row: FigureRow, cell: CellFigure, title: str) -> Named:
     """`own` are the claim's words for this figure, and `said` all that it has."""
-    section = section_of(row)
-    name, column = naming_of(row.name), naming_of(column_of(cell))
-    if not name.words and not column.words:
-        name = naming_of(section)
+    section, column = section_of(row), column_of(cell)
+    # A row that says only `Total` goes by its section.
+    name = row.name if naming_of(row.name).words or column else f"{row.name} {naming_of(section).text}"
+    telling = frozenset(word.stem for word in own if not is_plain(word))
 
     def found_in(*texts: str) -> frozenset[str]:
-        return frozenset().union(*(_found(tuple(own), text) for text in texts))
+        return telling & frozenset().union(*(_found(tuple(own), text) for text in texts))
 
-    def unsaid(words: Sequence[Word]) -> frozenset[str]:
-        fits = matches(said, words)[1]
-        return frozenset(
-            word.stem for word, fit in zip(words, fits, strict=True) if not fit and not is_plain(word)
-        )
+    def unsaid(text: str) -> frozenset[str]:
+        words = naming_of(text).words
+        fits = zip(words, matches(said, words)[1], strict=True)
+        return frozenset(word.stem for word, fit in fits if not fit and not is_plain(word))
 
-    in_place, anywhere = found_in(row.name, *cell.headers, section), found_in(*row.labels, title)
-    telling = frozenset(word.stem for word in own if not is_plain(word))
-    lacking = [word for word in own if word.stem in telling - in_place - anywhere]
-    unsaid_name = unsaid(name.words)
-    # The sign has been compared, so a `net loss` is the row of net income, and what was `spent` that of purchases.
-    if cell.number < 0 and any(NEGATIVE.fullmatch(word.text) for word in own):
-        results = {word.stem for word in name.words if POSITIVE.fullmatch(word.text)}
-        losses = {word.stem for word in lacking if NEGATIVE.fullmatch(word.text)}
-        unsaid_name, in_place = unsaid_name - results, in_place | (losses if results else set())
-        lacking = [word for word in lacking if word.stem not in losses]
-    if cell.number < 0 or PAID_OUT.search(row.name):
-        paid = {word.stem for word in (*lacking, *name.words) if PAID_OUT.fullmatch(word.text)}
-        if any(word.stem in paid for word in lacking):
-            unsaid_name, lacking = unsaid_name - paid, [word for word in lacking if word.stem not in paid]
-    first = next((word for word in name.words if not is_plain(word)), None)
+    signed_name = _as_signed(name, own, cell)
+    in_name, unsaid_name = found_in(name, signed_name), unsaid(signed_name)
+    in_place = in_name | found_in(*cell.headers, section)
+    # A sign says that it is a loss or was paid out, and so needs no word.
+    signed = {word.stem for word in own if cell.number < 0 and _SIGNED.fullmatch(word.text)}
+    first = next((word for word in naming_of(signed_name).words if not is_plain(word)), None)
     return Named(
         row,
         cell,
-        found_in(row.name) & telling,
-        in_place & telling,
-        frozenset(word.stem for word in lacking),
+        in_name,
+        in_place,
+        telling - in_place - found_in(*row.labels, title) - signed,
         unsaid_name,
-        frozenset() if column.is_whole else unsaid(column.words),
-        frozenset() if naming_of(section).is_whole else unsaid(naming_of(section).words),
+        frozenset() if naming_of(column).is_whole else unsaid(column),
+        frozenset() if naming_of(section).is_whole else unsaid(section),
         first is not None and first.stem not in unsaid_name,
     )
+
+
+def _as_signed(name: str, own: Sequence[Word], cell: CellFigure) -> str:
+    """With the claim's `loss` for an income below zero, and its `spent` for `purchases`."""
+    for mine, theirs in [(_PAYING, PAID_OUT), *([(NEGATIVE, POSITIVE)] if cell.number < 0 else [])]:
+        word = next((word.text for word in own if mine.fullmatch(word.text)), None)
+        if word and word not in naming_of(name).text.lower():
+            name = theirs.sub(word, name)
+    return name
 
 
 @lru_cache(maxsize=32_768)

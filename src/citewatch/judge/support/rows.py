@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from citewatch.judge.naming import naming_of
 from citewatch.judge.support.cells import denies, goes_as_said
 from citewatch.judge.support.figures import unsupported_values
 from citewatch.judge.support.index import SentenceIndex
@@ -13,6 +14,7 @@ from citewatch.judge.support.row_claim import RowClaim
 from citewatch.judge.support.row_names import Named, column_of, section_of
 from citewatch.judge.support.row_sentence import as_premise, plain_sentence
 from citewatch.judge.support.tables import Lookup
+from citewatch.models.parts import LABEL_SEPARATOR
 from citewatch.text.negation import is_negated
 from citewatch.values.cells import CellFigure, figures_of
 
@@ -82,6 +84,9 @@ class RowReading:
             for match in self._alike(lookups):
                 if match.found.in_place and (name := self._stranger(match)):
                     return Objection(f"The source does not name {name} in this.", lacking=name).as_judgement()
+        giving = [self._giving(lookups) for lookups in self._lookups.values()]
+        if len(giving) == 1 and giving[0] and giving[0][0].found.in_place and not is_negated(self._claim):
+            return _unconfirmed(giving[0][0])
         return None
 
     def _alike(self, lookups: Sequence[Lookup]) -> Iterator[_Match]:
@@ -172,7 +177,10 @@ class RowReading:
             if match and not is_given and not self._stranger(match):
                 yield match
         if len(self._lookups) == 1:
-            yield from (match for match in wrong[:1] if self._speaks_of([match], is_mistaken=True))
+            likely = [
+                match for match in wrong[:1] if match.found.in_name and not match.lookup.rival_of(match.found)
+            ]
+            yield from (match for match in likely if self._speaks_of([match], is_mistaken=True))
 
 
 def is_row(sentence: SourceSpan) -> bool:
@@ -197,6 +205,14 @@ def _contradiction(match: _Match) -> Judgement:
     elif stated.periods and not for_period:
         reason += f" for {stated.periods[0].text}"
     return Objection(f"{reason}.", lacking=stated.quantity.text).as_judgement([match.span])
+
+
+def _unconfirmed(match: _Match) -> Judgement:
+    row, cell = match.found.row, match.found.cell
+    name = LABEL_SEPARATOR.join(filter(None, [naming_of(section_of(row)).text, row.name, column_of(cell)]))
+    return Judgement(
+        "not_found", f"The source gives {cell.text} for “{name}”; the claim's words do not follow from that."
+    )
 
 
 def _with_period(cell: CellFigure) -> str:

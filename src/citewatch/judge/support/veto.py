@@ -31,14 +31,22 @@ def _wrong_figure(claim: str, premise: Premise) -> Objection | None:
     # Beside a figure that the sentence gives, one that its label gives says which thing is meant.
     if len(lacking) < len(read_values(claim)):
         lacking = [value for value in lacking if value in unsupported_values(claim, premise.own_labels)]
+    # As a row prints them, figures may lack their scale, and so are no others to offer.
+    others = [] if _is_scaled(premise.sentences[0]) else missing_values(nearest, claim)
     for value in lacking:
-        for other in missing_values(nearest, claim):
+        for other in others:
             if could_replace(value, claim, other, nearest):
                 reason = f"The source gives {other.text} where the claim has {value.text}."
                 return Objection(reason, contradicts=True, lacking=value.text)
         if not _needs_no_mention(value, claim, premise):
             return Objection(f"The source does not give {value.text} for this.", lacking=value.text)
     return None
+
+
+def _is_scaled(sentence: SourceSpan) -> bool:
+    document = sentence.source.document
+    cells = figures_of(document).within(sentence.start, sentence.end) if document.cells else ()
+    return any(cell.step > 1 and cell.text not in sentence.text for _, cell in cells)
 
 
 def _wrong_period(claim: str, premise: Premise) -> Objection | None:
