@@ -13,6 +13,7 @@ from citewatch.tasks.convert import route
 from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.convert.content import Content, Refusal
 from citewatch.tasks.convert.cover import read_cover
+from citewatch.tasks.convert.grid.continued import with_continued_headers
 from citewatch.tasks.convert.grid.surroundings import label_tables
 from citewatch.tasks.convert.limits import MAX_CHARACTERS, MAX_LINKS, MAX_QUOTED, MAX_TEXT_BYTES, MAX_TITLE
 from citewatch.tasks.convert.rows import AFTER_LABEL
@@ -60,7 +61,7 @@ def _quotable(text: str) -> str:
 
 
 def _converted(content: Content, passage_size: int) -> Converted:
-    blocks, cells = _clean_blocks(content.blocks)
+    blocks, cells = _clean_blocks(with_continued_headers(content.blocks))
     if not blocks:
         raise Refusal("no_text")
     links = dict.fromkeys(Link(clean(link.href), clean(link.text)) for link in content.links)

@@ -6,7 +6,7 @@ from string import digits
 from typing import Literal
 
 from citewatch.tasks.convert.grid.cells import Row, filled, is_amount, is_nil
-from citewatch.tasks.convert.grid.tiers import is_time, is_unit, tells_apart
+from citewatch.tasks.convert.grid.tiers import is_only_a_note, is_time, is_unit, tells_apart
 from citewatch.values.periods import period_in
 from citewatch.values.scale import scale_note
 
@@ -91,7 +91,7 @@ def _is_next_tier(row: Row, tiers: Sequence[Row], figures: Sequence[int]) -> boo
     corner, values = row[0], filled(row[1:])
     if not corner.text or corner is tiers[-1][0] or is_unit(corner.text):
         return True
-    if all(is_unit(cell.text) for cell in values):
+    if all(is_unit(cell.text) for cell in values) or all(is_only_a_note(cell.text) for cell in values[:1]):
         return True
     if _frames(corner.text) and all(is_time(cell.text) for cell in values):
         return True

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
 from citewatch import lang
-from citewatch.models.parts import Block, Group
+from citewatch.models.parts import Block, Group, Headers
 from citewatch.tasks.convert.grid.cells import CURRENCY, is_amount
 from citewatch.tasks.convert.grid.tiers import is_only_a_note
 from citewatch.text.sentences import sentence_spans
@@ -20,8 +20,8 @@ MOST_LINES_TO_A_TITLE = 8
 LONGEST_TITLE = 120
 _LONGEST_LABEL = 200
 _SAMPLE_ROWS = 50
-_NUMBERING = "0123456789 "
-_FEWEST_PAGES = 10
+_NUMBERING = "0123456789. "
+_FEWEST_PAGES = 15
 
 
 def label_tables(blocks: Sequence[Block], groups: Sequence[Group]) -> list[Block]:
@@ -29,21 +29,17 @@ def label_tables(blocks: Sequence[Block], groups: Sequence[Group]) -> list[Block
     labelled = list(blocks)
     if not any(group.kind == "table" for group in groups):
         return labelled
-    notes = _Notes(blocks)
-    # A page's running head stands out too.
-    lines = {block.text for block in blocks if len(block.text) <= LONGEST_TITLE and not block.part_of}
-    numbered = Counter(line.strip(_NUMBERING) for line in lines)
+    notes, margins = _Notes(blocks), _page_margins(blocks)
     end = 0
     for (start, stop), group in zip(_runs(blocks), groups, strict=True):
-        if group.kind != "table":
+        if group.kind != "table" or margins.issuperset(range(start, stop)):
             continue
-        rows, above, end = blocks[start:stop], range(end, start), stop
+        rows, above, end = blocks[start:stop], [at for at in range(end, start) if at not in margins], stop
         if not any(map(_has_amounts, rows[:_SAMPLE_ROWS])):
             notes.pass_over(above)
             continue
         note = notes.of(rows, above, stop)
-        nearest = [blocks[index] for index in above[-MOST_LINES_TO_A_TITLE:]]
-        titles = [title for title in _titles(nearest) if numbered[title.strip(_NUMBERING)] < _FEWEST_PAGES]
+        titles = _titles([blocks[index] for index in above[-MOST_LINES_TO_A_TITLE:]])
         if note or titles or any(row.titles or row.sections for row in rows):
             outer = [*titles, group.label] if group.label else titles
             labelled[start:stop] = [_labelled(row, outer, note) for row in rows]
@@ -53,6 +49,18 @@ def label_tables(blocks: Sequence[Block], groups: Sequence[Group]) -> list[Block
                 for index in range(start, start + len(top)):
                     labelled[index] = labelled[index]._replace(is_label=True)
     return labelled
+
+
+def _page_margins(blocks: Sequence[Block]) -> set[int]:
+    """The numbers and running heads of printed pages, which may part a table from the lines that lead into it."""
+    lines = {
+        index: block.text.strip(_NUMBERING)
+        for index, block in enumerate(blocks)
+        if len(block.text) <= LONGEST_TITLE and not block.level and not _has_amounts(block)
+    }
+    counts = Counter(lines.values())
+    repeated = {line for line, count in counts.items() if count >= _FEWEST_PAGES and not scale_note(line)}
+    return {index for index, line in lines.items() if not line or line in repeated}
 
 
 def _runs(blocks: Sequence[Block]) -> Iterator[tuple[int, int]]:
@@ -102,61 +110,60 @@ class _Notes:
 
     def __init__(self, blocks: Sequence[Block]) -> None:
         self._blocks = blocks
-        self._unread: list[range] = []
+        self._unread: list[list[int]] = []
         self._general: str | None = None
         """For all the sums of money from here on."""
         self._by_level: dict[int, str] = {}
         """Those that stand right under the headings that are open."""
         self._previous: str | None = None
+        self._headers: set[Headers] = set()
         self._goes_on = False
 
-    def pass_over(self, above: range) -> None:
+    def pass_over(self, above: list[int]) -> None:
         self._unread.append(above)
         self._previous = None
 
-    def of(self, rows: Sequence[Block], above: range, stop: int) -> str | None:
+    def of(self, rows: Sequence[Block], above: list[int], stop: int) -> str | None:
         """`above` are the lines since the table before, and `stop` is the line after this one."""
         for lines in (*self._unread, above):
             self._read(lines)
         self._unread = []
         caption = rows[0].part_of and rows[0].part_of.caption
         own = _note_in(caption or "") or self._above(above) or self._under(stop) or self._carried(rows, above)
-        self._previous = own
+        # A table's own note goes on to its continuation too.
+        self._previous = next(filter(scale_note, rows[-1].titles), own)
+        self._headers = _headers(rows)
         is_money = any(_MONEY.search(row.text) for row in rows[:_SAMPLE_ROWS])
         if own or not is_money:
             return own
         return self._by_level[max(self._by_level)] if self._by_level else self._general
 
-    def _read(self, lines: range) -> None:
-        for index in lines:
-            block = self._blocks[index]
+    def _read(self, lines: list[int]) -> None:
+        for distance, index in zip(range(len(lines), 0, -1), lines, strict=True):
+            block, level_above = self._blocks[index], self._blocks[index - 1].level if index else 0
             if block.level:
                 self._by_level = {
                     level: note for level, note in self._by_level.items() if level < block.level
                 }
-            elif (
-                index
-                and self._blocks[index - 1].level
-                and index + 1 < lines.stop
-                and _is_bare_note(block.text)
-            ):
-                self._by_level[self._blocks[index - 1].level] = block.text
+            elif level_above and distance > 1 and _is_bare_note(block.text):
+                self._by_level[level_above] = block.text
             if _FOR_ALL.search(block.text):
                 for sentence in _sentences(block.text):
-                    if _FOR_ALL.search(sentence) and not sentence.endswith((":", "：")):
-                        is_its_own = sentence.endswith(")") and 0 < lines.stop - index < 3
-                        self._general = (None if is_its_own else _note_in(sentence)) or self._general
+                    is_for_one = sentence.endswith((":", "：")) or (sentence.endswith(")") and distance < 3)
+                    if _FOR_ALL.search(sentence) and not is_for_one:
+                        self._general = _note_in(sentence) or self._general
 
-    def _above(self, above: range) -> str | None:
+    def _above(self, above: list[int]) -> str | None:
         has_passed_prose = False
-        for index in reversed(above[-_MOST_LINES_TO_A_NOTE:]):
-            block = self._blocks[index]
-            is_near = above.stop - index <= 2
-            is_under_another = index == above.start > 0 and not is_near and _is_bare_note(block.text)
+        for distance, index in enumerate(reversed(above[-_MOST_LINES_TO_A_NOTE:]), 1):
+            block, is_near = self._blocks[index], distance <= 2
+            is_under_another = (
+                index and self._blocks[index - 1].cells and not is_near and _is_bare_note(block.text)
+            )
             if not is_under_another and (note := _note_in(block.text)):
                 self._goes_on = bool(_FOR_SEVERAL.search(block.text))
                 return note
-            if block.level or (block.stands_out and (has_passed_prose or not is_near)):
+            if block.level or (block.stands_out and (has_passed_prose or distance > 3)):
                 break
             has_passed_prose = has_passed_prose or block.text.endswith((".", "。", ":"))
         return None
@@ -168,18 +175,20 @@ class _Notes:
         self._goes_on = self._goes_on and self._previous is not None
         return line.text if not is_anothers and not line.level and _is_bare_note(line.text) else None
 
-    def _carried(self, rows: Sequence[Block], above: range) -> str | None:
+    def _carried(self, rows: Sequence[Block], above: list[int]) -> str | None:
         """From the table before, if this one only continues it, or one sentence introduced both."""
         between = [self._blocks[index] for index in above[:4]]
         if len(between) > 3 or any(block.level or block.text.endswith((".", "。", ":")) for block in between):
             return None
         if self._goes_on:
             return self._previous
-        before = self._blocks[above.start - 1]
-        is_untitled = not any(char.isalpha() for block in between for char in block.text)
-        headers = {cell.headers for row in rows[:_SAMPLE_ROWS] for cell in row.cells}
-        continues = is_untitled and bool(before.cells) and before.cells[-1].headers in headers
-        return self._previous if continues else None
+        return self._previous if not between and self._headers & _headers(rows) else None
+
+
+def _headers(rows: Sequence[Block]) -> set[Headers]:
+    """Without their digits, since the next year's part has other ones."""
+    headers = {cell.headers for row in rows[:_SAMPLE_ROWS] for cell in row.cells if cell.headers}
+    return {tuple(re.sub(r"\d", "0", tier) for tier in tiers) for tiers in headers}
 
 
 def _is_sentence(text: str) -> bool:

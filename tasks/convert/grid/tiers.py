@@ -52,8 +52,9 @@ def heading(tiers: Sequence[Row], figures: Sequence[int], names: Sequence[str]) 
     is_dated = sum(any(is_time(tier[column]) for tier in texts) for column in figures) >= min(2, len(figures))
     for index, (tier, own) in enumerate(zip(texts, titles, strict=True)):
         if tier[0] and _is_about_the_table(tier[0], names, is_dated):
-            own.append(corner := tier[0])
-            tier[:] = ["" if text == corner and not at else text for at, text in enumerate(tier)]
+            if not any(tier[0] in above for above in titles):
+                own.append(tier[0])
+            tier[0] = ""
         note = _lone_note(tier) if len(tiers) > 1 else None
         if note and (not index or _covers_all(tier, note, figures, has_spans, is_dated)):
             own.append(note)
@@ -61,6 +62,13 @@ def heading(tiers: Sequence[Row], figures: Sequence[int], names: Sequence[str]) 
     if not has_spans:
         for index in reversed(range(len(texts) - 1)):
             _spread(texts[index], texts[index + 1 :], figures)
+        # A year may head two columns, such as a sum and its share.
+        lowest = texts[-1]
+        if len(figures) > 2 and all(
+            bool(lowest[column]) != place % 2 for place, column in enumerate(figures)
+        ):
+            for left, right in zip(figures[::2], figures[1::2], strict=False):
+                lowest[right] = lowest[left] if is_time(lowest[figures[0]]) else ""
     columns = _columns(texts)
     for index, tier in enumerate(texts[:-1]):
         shared = {tier[column] for column in figures}

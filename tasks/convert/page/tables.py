@@ -19,6 +19,7 @@ _TAGS_BY_ROLE = {
 _LONGEST_CELL = 600
 _LONGEST_CELL_UNDER_HEADERS = 3000
 _MOST_PARAGRAPHS = 3
+_FOOTNOTE_MARKS = re.compile(r"\^?\(?\d\d?\)?(?:, ?\d\d?)*")
 _NUMBER = re.compile(r"[^\w]{0,2}\d[\d.,]*+\s?\w{0,3}%?")
 
 
@@ -79,7 +80,9 @@ def cell(element: Element, content: list[Line], visibility: Visibility) -> GridC
     made = GridCell(
         text + "".join(lines[-1:]), is_header, _span(element, "colspan"), _span(element, "rowspan")
     )
-    if made.text and not is_amount(made.text):
+    if len(element) and _FOOTNOTE_MARKS.fullmatch(made.text) and typeset.is_raised(element):
+        made.text = ""  # In a cell of its own, it would be taken for a figure.
+    elif made.text and not is_amount(made.text):
         made.is_bold = typeset.is_bold(element)
         made.unbroken = " ".join(lines) if len(lines) > 1 else ""
         made.indent = typeset.indent(element) if element.getprevious() is None else 0

@@ -109,6 +109,7 @@ def test_a_filing_has_signs_in_cells_of_their_own_and_headers_over_spacers():
         ),
         ("|2019||2018|\n|Sum|Share|Sum|Share", ["2019/Sum", "2019/Share", "2018/Sum", "2018/Share"]),
         ("||2019||2018\n|Sum|Share|Sum|Share", ["2019/Sum", "2019/Share", "2018/Sum", "2018/Share"]),
+        ("|2019||2018|", ["2019", "2019", "2018", "2018"]),
         ("|Balance at||\n|start|Added|Used", ["Balance at/start", "Added", "Used"]),
         ("|2019|2018|2017\n||(in millions)|", ["2019", "2018", "2017"]),
         ("|Shares|Price\n|(in thousands)|", ["Shares/(in thousands)", "Price"]),
@@ -270,6 +271,29 @@ def test_a_note_for_all_tables_covers_sums_of_money_without_a_nearer_one():
         ["B"],
         ["C", "(in billions)"],
     ]
+
+
+def test_a_page_break_parts_no_table_from_its_scale_or_headers():
+    margins = [
+        f"<center>{number}</center><table><tr><td>Contents<td>Halden Inc.</table>" for number in range(20)
+    ]
+    made = read(
+        *(f"<p>Part {'I' * number} ends here.</p>{margin}" for number, margin in enumerate(margins[2:])),
+        f"<p>Costs were as follows (in millions):</p>{margins[0]}{MONEY}{margins[1]}",
+        bare("Fuel|300|280\nCrew|90|85"),
+    )
+    assert cells(made, "Crew") == [((), "Crew"), (("2025",), "90"), (("2024",), "85")]
+    assert context(made, "Rent") == context(made, "Crew") == ["(in millions)"]
+
+
+def test_another_table_takes_no_headers_from_the_one_above():
+    made = read(MONEY, "<p>The depths of the two docks are:</p>", bare("North|12|14\nSouth|9|11"))
+    assert made.text.endswith("South; 9; 11")
+
+
+def test_a_footnotes_mark_in_its_own_cell_is_no_figure():
+    made = read(bare("|2025||2024\nRent|1,200|<sup>1</sup>|1,100"))
+    assert made.text == "Rent: 2025: 1,200; 2024: 1,100"
 
 
 def test_every_passage_of_a_long_table_has_its_title_and_scale():
