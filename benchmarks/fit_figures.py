@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.figure_data import FigureQuestion, annual, tatqa
+from benchmarks.figure_data import FigureQuestion, annual, lesser_rows, tatqa
 from benchmarks.fit_answers import WEIGHTS, save
 from benchmarks.fitting import chance, matrix, minimum, softmax_weights
 from benchmarks.model_cache import cache_model_outputs
@@ -24,7 +24,7 @@ FOLDS = 6
 FLOOR = 0.5
 PENALTY = 1.0
 # The reports' questions repeat seven facts, and would drown those that people wrote.
-SET_WEIGHTS = {"annual": 0.3, "calculated": 0.5}
+SET_WEIGHTS = {"annual": 0.5, "rows": 0.3, "calculated": 0.5}
 OF_THE_EMBEDDER = ("meaning", "meaning_in_section", "meaning_gap", "reworded")
 # Too few questions have these features to fit them from nothing, so their weights are drawn to these values.
 PRIORS = {
@@ -33,8 +33,11 @@ PRIORS = {
     "earlier": -2.0,
     "part_of_year": -1.0,
     "column_unasked": -1.5,
-    "percentage_unasked": -1.0,
+    "percentage_unasked": -2.0,
+    "mostly_unasked": -1.0,
     "smaller_namesake": -1.0,
+    "per_share_mismatch": -4.0,
+    "undated": -1.0,
     "recall": 2.0,
     "precision": 2.0,
     "words_lacking": -1.0,
@@ -58,7 +61,7 @@ class Example(NamedTuple):
 
 def examples(data: Path) -> Iterator[Example]:
     ranker, groups = Ranker(Settings()), {}
-    for question in chain(annual(data, aside=False), tatqa(data, aside=False)):
+    for question in chain(annual(data, aside=False), lesser_rows(data), tatqa(data, aside=False)):
         if candidates := figure_candidates(read_question(question.text), question.sources, ranker):
             yield Example(question, groups.setdefault(question.group, len(groups)) % FOLDS, candidates)
 
@@ -110,9 +113,7 @@ def print_figures(
         counts[question.set_name, end] += 1
         if show and (end == "wrong" or (end == "withheld" and question.set_name in ("annual", "stated"))):
             found = f"{first.row.name[:50]!r} {first.figure.headers} {first.row.labels[-1:]!r:.50} {first.figure.text}"
-            print(
-                f"{end} {confidence:.2f} {'+' if is_right else '-'} {question.text} {question.numbers} <- {found}"
-            )
+            print(f"{end} {confidence:.2f} {'+' if is_right else '-'} {question.text} <- {found}")
     print(*(f"{name} {end} {count}" for (name, end), count in sorted(counts.items())), sep=", ")
 
 

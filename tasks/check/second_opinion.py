@@ -9,7 +9,7 @@ from citewatch.judge.support.quotes import find_quote
 from citewatch.judge.support.verifier import MAX_CLAIM_LENGTH, Verifier
 from citewatch.judge.support.veto import veto
 from citewatch.llm.chat import Chat
-from citewatch.llm.failure import ChatError
+from citewatch.llm.failure import ChatError, PromptTooLongError
 from citewatch.llm.messages import Messages, array_of, data_line, estimate_tokens, strict_object
 from citewatch.models.answer import Gap
 from citewatch.models.base import Record
@@ -74,10 +74,14 @@ def _judged_again(
     claim: str, source: Source, first: CheckedCitation, index: SentenceIndex, chat: Chat
 ) -> CheckedCitation:
     near, model = index.near(claim), chat.settings.model
-    passages = _passages(source, near, chat.settings.max_input_tokens - _messages(claim, []).tokens)
+    passages = _passages(source, near, chat.max_input_tokens - _messages(claim, []).tokens)
     if not passages:
         return first
-    opinion = chat.ask(_messages(claim, passages), "verdict", _SCHEMA, Opinion)
+    try:
+        opinion = chat.ask(_messages(claim, passages), "verdict", _SCHEMA, Opinion)
+    except PromptTooLongError:
+        # The chat now knows of a lower limit, so this ends when the passages fit or none is left.
+        return _judged_again(claim, source, first, index, chat)
     if opinion.verdict == first.verdict:
         return first.replace(reason=f"{first.reason} {model} agrees.")
     if opinion.verdict == "not_found":

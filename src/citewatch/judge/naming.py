@@ -96,10 +96,14 @@ def _spelt_out(short: str, words: tuple[Word, ...]) -> slice | None:
 
 
 def _is_made_of(short: str, words: Sequence[Word]) -> bool:
-    if len(short) == len(words) and all(letter in _initials(word) for letter, word in zip(short, words, strict=True)):
+    if len(short) == len(words) and all(
+        letter in _initials(word) for letter, word in zip(short, words, strict=True)
+    ):
         return True
     cuts = range(2, len(short) - 1) if len(words) == 2 else ()
-    return any(words[0].text.startswith(short[:cut]) and words[1].text.startswith(short[cut:]) for cut in cuts)
+    return any(
+        words[0].text.startswith(short[:cut]) and words[1].text.startswith(short[cut:]) for cut in cuts
+    )
 
 
 def _initials(word: Word) -> str:

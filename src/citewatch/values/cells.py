@@ -26,7 +26,7 @@ _PRINTED = re.compile(
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _PERCENT = lang.pattern("%|<whole scale_notes.percent>", re.IGNORECASE)
-_PER_SHARE = lang.pattern("<whole scale_notes.per_share>", re.IGNORECASE)
+PER_SHARE = lang.pattern("<whole scale_notes.per_share>", re.IGNORECASE)
 _COUNT = lang.pattern("<whole scale_notes.count>", re.IGNORECASE)
 _REFERENCE = lang.pattern("<scale_notes.reference_header>", re.IGNORECASE)
 _IN_BRACKETS = re.compile(r"\((?:in )?([^()]{1,16})\)")
@@ -148,7 +148,7 @@ class Figures:
             if not note and (unit := _unit_in_brackets(text)):
                 return unit
             if note and (text is row.name or not note.exceptions):
-                is_per_share = _PER_SHARE.search(row.name) and not _COUNT.search(row.name)
+                is_per_share = PER_SHARE.search(row.name) and not _COUNT.search(row.name)
                 if text is row.name or not is_per_share:
                     return self._with_currency(note.scales[0], row, text)
         note = next(filter(None, map(scale_note, [*own, *above, *self._corner(row)])), None)
@@ -165,7 +165,7 @@ class Figures:
         """A printed statement has its `$` only in the first row and the totals."""
         if _COUNT.search(naming) and not scale.word.strip().endswith(scale.unit or "\n"):
             return scale._replace(unit=None, sign="")
-        if scale.unit or not (scale.factor > 1 or _PER_SHARE.search(naming)) or not row.table:
+        if scale.unit or not (scale.factor > 1 or PER_SHARE.search(naming)) or not row.table:
             return scale
         if row.table not in self._signs:
             cells = self.document.text[row.table.start : row.table.end]
@@ -229,15 +229,15 @@ def _covering(note: ScaleNote, naming: str, name: str, *, has_sign: bool) -> Sca
     """The one of its scales that is for a figure with these words, which may be none."""
     general, terms = note.scales[0], set(content_terms(naming))
     unscaled = general._replace(factor=1, word="")
-    is_count = bool(_COUNT.search(name) or (_COUNT.search(naming) and not _PER_SHARE.search(naming)))
-    if _PER_SHARE.search(naming) and (has_sign or not is_count):
+    is_count = bool(_COUNT.search(name) or (_COUNT.search(naming) and not PER_SHARE.search(naming)))
+    if PER_SHARE.search(naming) and (has_sign or not is_count):
         return unscaled
     if has_sign:
         return general
     if special := next((each for each in note.scales[1:] if each.only & terms), None):
         return special
     # `Except per share` leaves a number of shares scaled, and `except share and per share` does not.
-    exceptions = note.exceptions & set(content_terms(_PER_SHARE.sub(" ", note.text)))
+    exceptions = note.exceptions & set(content_terms(PER_SHARE.sub(" ", note.text)))
     is_excepted = exceptions & terms and (is_count or not _COUNT.search(" ".join(exceptions & terms)))
     return Scale(1, "") if is_excepted or (is_count and general.unit) else general
 
@@ -264,6 +264,8 @@ def _is_a_date(row: FigureRow, cell: Cell) -> bool:
 def _period(row: FigureRow, cell: Cell) -> Period | None:
     """From its column. What that leaves open, its row or the nearest label may say."""
     texts = [header for header in cell.headers if period_in(header) or FRAMING.search(header)]
+    if (joined := period_in(" ".join(cell.headers))) and joined.part:
+        texts = list(cell.headers)  # `Second` may stand over `Quarter`.
     for text in [row.name, *reversed(row.labels[-_NEAREST_LABELS:])]:
         found, own = period_in(" ".join(texts)) or Period(""), period_in(text) or Period("")
         gives_the_year = own.text and not found.years and len(own.years) <= 1

@@ -4,25 +4,30 @@ import re
 from typing import NamedTuple
 
 from citewatch import lang
-from citewatch.judge.naming import Naming, Word, naming_of
+from citewatch.judge.naming import Naming, Word, naming_of, words_in
 from citewatch.judge.owner import is_owner
 from citewatch.models.document import Source
-from citewatch.text.facts import read_names
 from citewatch.text.questions import Question
 from citewatch.text.terms import content_words
+from citewatch.values.cells import PER_SHARE
 from citewatch.values.periods import Period
 
-_OPENING = lang.pattern(r"<figures.asking>", re.IGNORECASE)
+_ASKING = lang.pattern("<figures.asking>", re.IGNORECASE)
 _CALCULATION = lang.pattern("<whole figures.calculation>", re.IGNORECASE)
 _PERCENTAGE = lang.pattern("%|<whole figures.percentage>", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"['’]s?(?= )")
+_WORD = re.compile(r"[^\W_][\w&.-]*(?<![.-])")
+_BRACKETS = str.maketrans("()", "  ")
 _LOOSE_ENDS = lang.pattern(r"^(?:<words.function>\b\W*)+|(?:\W+<words.function>)*\W*$", re.IGNORECASE)
+_LONGEST_NAME = 5
 
 
 class AskedFigure(NamedTuple):
     naming: Naming
     """What it calls the figure: its words, apart from the document's owner and the period."""
     period: Period | None
+    all_words: tuple[Word, ...]
+    """With those two. A row or column that has them says nothing unasked."""
     strangers: frozenset[str]
     """The words of its names that are not the document's owner. They may name a row."""
     is_owners: bool
@@ -30,36 +35,36 @@ class AskedFigure(NamedTuple):
     operations: tuple[Word, ...]
     """Words such as `change` or `average`. They ask for a calculation, unless the table has them."""
     wants_percentage: bool
+    is_per_share: bool
 
 
 def asked_of(question: Question, source: Source) -> AskedFigure:
-    text, strangers, is_owners = question.text, set[str](), False
-    given = [name.text for name in question.subject.names]
-    for name in dict.fromkeys([*given, *(name.text for name in read_names(text) if name.sure)]):
-        if owned := _owner_in(name, source):
-            text, is_owners = re.sub(rf"{re.escape(owned)}(?:['’]s?)?", " ", text), True
-        elif _is_possessor(name, question):
-            strangers.update(content_words(name))
-    text = _OPENING.sub(" ", _POSSESSIVE.sub("", text))
-    naming = naming_of(text)
-    operations = naming_of(" ".join(_CALCULATION.findall(text))).words
+    text, owner = question.text, _owner_in(question, source)
+    if owner:
+        text = re.sub(rf"{re.escape(owner)}(?:['’]s?)?", " ", text)
+    text = _ASKING.sub(" ", _POSSESSIVE.sub("", text))
+    naming = naming_of(text.translate(_BRACKETS))
+    names = " ".join(name.text for name in question.subject.names)
     return AskedFigure(
         naming._replace(text=_LOOSE_ENDS.sub("", naming.text)),
         question.period,
-        frozenset(strangers),
-        is_owners,
-        operations,
+        words_in(question.text),
+        frozenset(content_words(names)),
+        owner is not None,
+        words_in(" ".join(_CALCULATION.findall(text))),
         bool(_PERCENTAGE.search(text)),
+        bool(PER_SHARE.search(text)),
     )
 
 
-def _owner_in(name: str, source: Source) -> str | None:
-    """`Apple Net Sales` reads as one name, of which the start is the owner."""
-    words = name.split()
-    starts = (" ".join(words[:count]) for count in range(len(words), 0, -1))
-    return next((start for start in starts if is_owner(start, source)), None)
-
-
-def _is_possessor(name: str, question: Question) -> bool:
-    is_given = question.subject.is_given and any(name == each.text for each in question.subject.names)
-    return is_given or not question.text.istitle()
+def _owner_in(question: Question, source: Source) -> str | None:
+    """The longest run of its words that is the owner's name. A capital shows one, unless the question has none."""
+    text, words = question.text, list(_WORD.finditer(question.text))
+    runs = [
+        text[first.start() : last.end()]
+        for index, first in enumerate(words)
+        for last in words[index : index + _LONGEST_NAME]
+        if text.islower() or not (first[0].islower() or last[0].islower())
+    ]
+    named = [*(name.text for name in question.subject.names), *runs]
+    return max((name for name in named if is_owner(name, source)), key=len, default=None)

@@ -10,15 +10,18 @@ from typing import NamedTuple
 from citewatch.inference.embedder import Embedder
 from citewatch.judge.naming import Word, matches, naming_of
 from citewatch.models.document import Source
+from citewatch.models.parts import Group
 from citewatch.tasks.answer.figures.asked import AskedFigure
 from citewatch.tasks.rank.bm25 import idf
 from citewatch.values.cells import CellFigure, FigureRow, Figures, figures_of
 from citewatch.values.periods import Period, period_in
 
-MOST_ROWS = 40
+MOST_ROWS = 60
 # A sheet longer than this is looked up by its keys, which the sentences' picker does.
 LARGEST_DOCUMENT = 40_000
 _TELLING_DIGITS = 3
+_MOST_REPEATS = 4
+_LARGEST_PER_SHARE = 100_000
 
 
 class FigureCandidate(NamedTuple):
@@ -48,6 +51,16 @@ class _Tables:
         places = {(_digits(text[c.start : c.end]), row.table) for row in self.rows for c in row.cells}
         return Counter(digits for digits, _ in places if len(digits.strip("0")) >= _TELLING_DIGITS)
 
+    @cached_property
+    def lengths(self) -> Counter[Group | None]:
+        return Counter(row.table for row in self.rows)
+
+    @cached_property
+    def years(self) -> frozenset[int]:
+        """Those that any column is for."""
+        headers = {header for row in self.rows for cell in row.cells for header in cell.headers}
+        return frozenset[int]().union(*(_years(period_in(text)) for text in headers))
+
     def weight(self, word: Word) -> float:
         return 1 + idf(max(1, self.holders[word.stem]), len(self.rows) + 1) / 4
 
@@ -66,11 +79,11 @@ def gather_figures(
     candidates = [
         FigureCandidate(source, row, figure, _features(asked, tables, row, figure) | time, operations)
         for row in rows
-        for figure, time in _in_period(asked, tables.figures, row)
+        for figure, time in _in_period(asked, tables, row)
     ]
     if candidates and (model := embedder()):
         _add_meaning(asked, candidates, model)
-    _add_standing(candidates)
+    _add_standing(candidates, is_per_share=asked.is_per_share)
     return candidates
 
 
@@ -95,8 +108,9 @@ def _promise(asked: AskedFigure, tables: _Tables, row: FigureRow) -> float:
 
 
 def _in_period(
-    asked: AskedFigure, figures: Figures, row: FigureRow
+    asked: AskedFigure, tables: _Tables, row: FigureRow
 ) -> Iterator[tuple[CellFigure, dict[str, float]]]:
+    figures = tables.figures
     own, wanted = figures.of(row), asked.period
     years = [year for figure in own if figure.period for year in figure.period.years]
     for figure in own:
@@ -107,6 +121,9 @@ def _in_period(
         elif (fit := wanted.fit(period, figures.fiscal_lag)) != "other":
             said = _years(period) | _years(period_in(row.name))
             is_in_labels = any(wanted.fit(period_in(label)) == "same" for label in row.labels)
+            is_uncovered = wanted.years and tables.years and wanted.years.isdisjoint(tables.years)
+            if fit == "unsaid" and is_uncovered and not is_in_labels:
+                continue
             yield (
                 figure,
                 {
@@ -125,9 +142,12 @@ def _years(period: Period | None) -> frozenset[int]:
 def _features(asked: AskedFigure, tables: _Tables, row: FigureRow, figure: CellFigure) -> dict[str, float]:
     words, name, section = asked.naming.words, naming_of(row.name), naming_of(_section(row))
     column = naming_of(" ".join(naming_of(header).text for header in figure.headers))
-    in_name, of_name = matches(words, name.words)
-    in_column, of_column = matches(words, column.words)
-    in_section, of_section = matches(words, section.words)
+    in_name, in_column, in_section = (matches(words, each.words)[0] for each in (name, column, section))
+    of_name, of_column, of_section = (
+        matches(asked.all_words, each.words)[1] for each in (name, column, section)
+    )
+    # An abbreviation may take its letters from both: `Diluted`, under `Earnings per share`.
+    in_section = list(map(max, in_section, matches(words, (*section.words, *name.words))[0]))
     asides = [word for text in (row.name, *figure.headers) for word in naming_of(text).asides]
     in_asides = matches(words, asides)[0]
     in_labels = matches(words, [word for label in row.labels for word in naming_of(label).words])[0]
@@ -144,6 +164,7 @@ def _features(asked: AskedFigure, tables: _Tables, row: FigureRow, figure: CellF
         "words_lacking": min(3, len(lacking)) / 2,
         "precision": _share(tables, name.words, of_name),
         "name_unasked": min(4, of_name.count(0)) / 2,
+        "mostly_unasked": float(2 * sum(of_name) < len(of_name)),
         "head_unasked": float(bool(of_name) and not of_name[-1]),
         "is_exact": float(all(own) and all(of_name) and all(of_column)),
         "unnamed": float(not name.words),
@@ -156,7 +177,10 @@ def _features(asked: AskedFigure, tables: _Tables, row: FigureRow, figure: CellF
         "total_column": float(column.is_whole),
         "percentage_unasked": float(is_percentage and not asked.wants_percentage),
         "percentage_lacking": float(asked.wants_percentage and not is_percentage),
-        "repeats": math.log(max(1, tables.repeats[digits])),
+        "per_share_mismatch": float(asked.is_per_share and abs(figure.number) >= _LARGEST_PER_SHARE),
+        "aside_unasked": float(not all(matches(asked.all_words, name.asides)[1])),
+        "repeats": math.log(max(1, min(_MOST_REPEATS, tables.repeats[digits]))),
+        "long_table": math.log(tables.lengths[row.table]) / 3,
         "stranger": float(bool(asked.strangers & lacking)),
         "operation": float(bool(unexplained)),
     }
@@ -185,7 +209,7 @@ def _add_meaning(asked: AskedFigure, candidates: Sequence[FigureCandidate], mode
         )
 
 
-def _add_standing(candidates: Sequence[FigureCandidate]) -> None:
+def _add_standing(candidates: Sequence[FigureCandidate], *, is_per_share: bool) -> None:
     """Of the figures that go by one name, the whole is the largest."""
 
     def kind(each: FigureCandidate) -> object:
@@ -195,8 +219,19 @@ def _add_standing(candidates: Sequence[FigureCandidate]) -> None:
     largest: dict[object, Decimal] = {}
     for each in candidates:
         largest[kind(each)] = max(abs(each.figure.number), largest.get(kind(each), Decimal(0)))
+    greatest = max(largest.values(), default=Decimal(0))
+    is_dated = any(each.features.get("period_same") for each in candidates)
+    most_recall = max((each.features["recall_anywhere"] for each in candidates), default=0.0)
+    most_in_name = max((each.features["recall_in_name"] for each in candidates), default=0.0)
     for each in candidates:
-        each.features["smaller_namesake"] = float(abs(each.figure.number) < largest[kind(each)])
+        features, size = each.features, abs(each.figure.number)
+        features["smaller_namesake"] = float(size < largest[kind(each)])
+        features["undated"] = float(is_dated and not features.get("period_same"))
+        features["recall_gap"] = features["recall_anywhere"] - most_recall
+        features["name_gap"] = features["recall_in_name"] - most_in_name
+        # Where the words leave a choice, the larger figure is more often the one that people ask for.
+        smallness = min(3.0, math.log10((greatest + 1) / (size + 1))) / 3
+        features["small_and_inexact"] = smallness * (1 - features["is_exact"]) * (not is_per_share)
 
 
 def _share(tables: _Tables, words: Sequence[Word], fits: Sequence[float]) -> float:
