@@ -194,7 +194,7 @@ def test_an_agent_looks_and_submits_and_its_answer_is_stored_like_any_other(proj
     folder = project.folder / "filings"
     folder.mkdir()
     (folder / "acme.pdf").write_bytes(pdf("Acme makes anvils for the desert trade.", "\n".join(SALES)))
-    (folder / "notes.md").write_text(
+    (folder / os.fsdecode(b"caf\xe9.md")).write_text(
         "# Notes\n\n## Staff\n\nAcme employs 412 people.\n\n## Sites\n\nIt has two."
     )
     (folder / "own.txt").write_text(length("777"))

@@ -23,7 +23,8 @@ _MOST_LOOKS = 1000
 _LONGEST_STEP = 200
 _TO_MEND = (
     "To mend what was rejected, call submit again with this run_id, this question and all of your claims, "
-    "mended or not. A claim that served only a rejected one is left out with it."
+    "mended or not. A quote is looked for only in the source that its retrieval_id names, so copy it from `find` "
+    "or `read_source`. A claim that served only a rejected one is left out with it."
 )
 
 
@@ -50,7 +51,8 @@ class Desk:
             if base and not (addresses or paths):
                 return looking.opened(base, [], refused)
             report = run_for_report(
-                current_settings(), lambda: open_sources(addresses, paths, opaque(base), max_age)
+                current_settings(),
+                lambda: open_sources(opaque(addresses), opaque(paths), opaque(base), max_age),
             )
         return looking.opened(report, [*addresses, *(path.as_uri() for path in paths)], refused)
 
