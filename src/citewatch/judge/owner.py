@@ -50,13 +50,13 @@ def with_a_say(names: Iterable[str], sources: Iterable[Source]) -> list[Source]:
     return [source for source, own in zip(sources, owned, strict=True) if own or not source.document.subject]
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=16)
 def _opening(text: str) -> str:
     """The same string each time, so that its hash is worked out once."""
     return text[:_SEARCHED]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _is_owner(name: str, subject: str | None, title: str | None, url: str, text: str) -> bool:
     words = _words(name)
     if not words or all(map(_names_nobody, words)):
