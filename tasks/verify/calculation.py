@@ -5,9 +5,10 @@ from decimal import Decimal
 
 from citewatch.models.answer import Calculation, Claim
 from citewatch.tasks.verify.novelty import Grounds, new_figures, why_new, why_other_inputs
-from citewatch.tasks.verify.operands import NamedFigure, Operand, figures_in, number_of, operand
+from citewatch.tasks.verify.operands import NamedFigure, figures_in, number_of, operand
 from citewatch.tasks.verify.result import Result
 from citewatch.values.arithmetic import Formula, FormulaError
+from citewatch.values.cells import figures_of
 from citewatch.values.quantities import Quantity
 
 MOST_INPUTS = 24
@@ -36,6 +37,7 @@ def calculate(
         result, figures = _stating(text, result)
     elif not result.number:
         raise FormulaError("Its comparison does not hold. Write one that does, and say that.")
+    _check_signs(result, grounds)
     result.check_direction(text, figures[0] if figures else None)
     rest = text
     for figure in figures:
@@ -50,7 +52,7 @@ def calculate(
 
 def _stating(text: str, first: Result) -> tuple[Result, list[Quantity]]:
     """The reading of the inputs whose result the claim gives, and the figures that give it."""
-    for inputs in _readings(first.operands):
+    for inputs in _readings(first):
         result = Result(first.formula, first.operands, inputs)
         if figures := [each for each in figures_in(text) if result.is_given_by(each, text)]:
             return result, figures
@@ -59,14 +61,34 @@ def _stating(text: str, first: Result) -> tuple[Result, list[Quantity]]:
     )
 
 
-def _readings(operands: Sequence[Operand]) -> Iterator[dict[str, Decimal]]:
+def _readings(first: Result) -> Iterator[dict[str, Decimal]]:
     """A model may go on from the rounded figure of its own claim, sign a loss, or take a payment's size."""
+    operands = first.operands
+    turning = [each for each in operands if each.may_turn]
+    # To turn them all could only give the result the other sign, which a sum of payments alone may have.
+    if len(turning) == len(operands) and (first.is_a_difference or any(each.exact > 0 for each in turning)):
+        turning = []
     for rounded in (False, True):
         own = {each.given.name: each.written if rounded else each.exact for each in operands}
         yield own
-        turning = [each.given.name for each in operands if each.may_turn]
-        yield own | {name: abs(own[name]) for name in turning}
-        yield own | {name: -abs(own[name]) for name in turning}
+        yield own | {each.given.name: -own[each.given.name] for each in turning}
+
+
+def _check_signs(result: Result, grounds: Grounds) -> None:
+    """A payment may be stated with its brackets or without, but not both ways in one row."""
+    printed: dict[tuple[str, int, bool], set[bool]] = {}
+    for each in result.operands:
+        number = result.inputs[each.given.name]
+        for citation in each.premise.citations if each.premise.kind == "stated" else ():
+            source = next(it for it in grounds.sources if it.retrieval.retrieval_id == citation.retrieval_id)
+            cells = figures_of(source.document).within(citation.start, citation.end)
+            own = {
+                (row.start, cell.number < 0) for row, cell in cells if abs(cell.number) == abs(number) != 0
+            }
+            if len(own) == 1:
+                printed.setdefault((citation.retrieval_id, *own.pop()), set()).add(number < 0)
+    if any(len(signs) > 1 for signs in printed.values()):
+        raise FormulaError("Two of its inputs have one sign in their row, and two here. State them alike.")
 
 
 def _check_numbers(result: Result, grounds: Grounds) -> None:

@@ -7,11 +7,18 @@ from typing import NamedTuple
 
 from citewatch import lang
 from citewatch.judge.owner import is_owner
-from citewatch.judge.support.overlap import coverage
 from citewatch.models.answer import Claim
 from citewatch.models.document import Source
 from citewatch.tasks.verify.operands import Operand, figures_in, number_of
-from citewatch.text.facts import missing_names, missing_values, read_names, read_values, supported_by
+from citewatch.text.concepts import key_terms
+from citewatch.text.facts import (
+    missing_names,
+    missing_values,
+    read_names,
+    read_values,
+    supported_by,
+    without_values,
+)
 from citewatch.text.names import Mentions, Name, find_names
 from citewatch.text.negation import is_negated
 from citewatch.text.questions import Question
@@ -19,11 +26,11 @@ from citewatch.values.cells import figures_of
 from citewatch.values.dates import Date
 from citewatch.values.periods import EARLY_MONTHS, Period, period_in, without_period
 from citewatch.values.quantities import Quantity
+from citewatch.values.units import unit_named
 
 _MEASURES = frozenset(lang.words("working.measures"))
 # `The 3-year average`, `to two decimal places`.
 _LARGEST_COUNT = 12
-_SAME_ROW = 0.7
 
 
 class Grounds(NamedTuple):
@@ -114,7 +121,8 @@ def why_other_inputs(text: str, operands: Sequence[Operand], grounds: Grounds) -
             if not (is_earlier and any(theirs & said.years for theirs in row)):
                 return f"One of its inputs is for {max(own)}, which it does not name."
     reports = [source for source in grounds.cited_by(*premises) if source.document.subject]
-    names = [without_period(each.text) for each in (*read_names(text), *figures_in(text))]
+    names = [without_period(name.text) for name in read_names(text)]
+    names += [figure.text for figure in figures_in(text)]  # Such as 3M.
     unnamed = [source for source in reports if not any(is_owner(name, source) for name in names)]
     if unnamed and len(unnamed) < len(reports):
         return (
@@ -144,16 +152,14 @@ def _years_spanned(text: str) -> list[int]:
 
 
 def _is_same_row(one: Claim, other: Claim) -> bool:
-    mine, theirs = (
-        "".join(each for each in without_period(claim.text) if not each.isdecimal()) for claim in (one, other)
-    )
-    return min(coverage(mine, theirs), coverage(theirs, mine)) >= _SAME_ROW
+    mine, theirs = (key_terms(without_values(without_period(claim.text))) for claim in (one, other))
+    return mine <= theirs or theirs <= mine
 
 
 def _may_name(name: Name, text: str, grounds: Grounds) -> bool:
     """The cited documents' owner, or what the figure is called. Never whose it is, if that is another."""
     words, question = without_period(name.text), grounds.question
-    if not words:
+    if not words or unit_named(words):
         return True
     if owning := [source for source in grounds.sources if is_owner(words, source)]:
         return any(source in grounds.cited_by(*grounds.premises) for source in owning)

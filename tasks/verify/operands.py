@@ -8,9 +8,9 @@ from citewatch.judge.support.signs import PAID_OUT, names_a_negative
 from citewatch.models.answer import Claim, Input
 from citewatch.text.facts import Value, read_values
 from citewatch.values.arithmetic import FormulaError
-from citewatch.values.cells import unit_of
 from citewatch.values.dates import Date
 from citewatch.values.numerals import plain
+from citewatch.values.printed import unit_of
 from citewatch.values.quantities import Quantity, find_quantities
 from citewatch.values.units import UNITS, Unit
 
@@ -64,10 +64,11 @@ def operand(given: NamedFigure, premise: Claim) -> Operand:
         sizes = (abs(result).copy_sign(written) * factor for factor in (1, 100))
         exact = next((size for size in sizes if rounds_to(size, value)), written)
         return Operand(given, premise, value, written, exact, may_turn=result * written < 0)
-    is_a_loss = names_a_negative(premise.text)
-    may_turn = isinstance(value, Quantity) and (
-        (is_a_loss and written > 0) or bool(PAID_OUT.search(premise.text))
-    )
+    is_a_loss = written > 0 and names_a_negative(premise.text)
+    is_a_payment = bool(PAID_OUT.search(premise.text))
+    if (is_a_loss or is_a_payment) and wanted == -written:
+        return Operand(given, premise, value, -written, -written, may_turn=False)
+    may_turn = isinstance(value, Quantity) and (is_a_loss or (is_a_payment and written < 0))
     return Operand(given, premise, value, written, written, may_turn)
 
 

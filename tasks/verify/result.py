@@ -34,8 +34,9 @@ class Result:
         """`figure` is one of `text`, whose words may carry its sign: `fell by`, `a loss of`."""
         if (factor := self._factor_for(figure)) is None:
             return False
-        trend = _trend_at(text, figure)
-        has_sign_in_words = self.number < 0 and (trend == "#fall" or bool(_BELOW_ZERO.search(text)))
+        # In `the change in the net loss`, the loss is what changed.
+        is_below_zero = _BELOW_ZERO.search(text) and not _CHANGE.search(text)
+        has_sign_in_words = self.number < 0 and (_trend_at(text, figure) == "#fall" or bool(is_below_zero))
         return rounds_to(self.number * factor, figure) or (
             has_sign_in_words and rounds_to(-self.number * factor, figure)
         )
@@ -47,7 +48,7 @@ class Result:
             return
         names = [name for _, name in sorted(zip(times, self.inputs, strict=True))]
         before, after = (self.inputs[name] for name in names)
-        if min(before, after) < 0 or before == after or not self._is_a_difference(names):
+        if min(before, after) < 0 or before == after or not self.is_a_difference:
             return
         trend, said = _trend_at(text, figure), period_in(text)
         if trend and _THAN.search(text) and said and len(said.years) > 1:
@@ -57,13 +58,15 @@ class Result:
         if figure and figure.readings[0].value < 0:
             trend = "#fall"
         elif figure and figure.readings[0].value and not trend and _CHANGE.search(text):
-            trend = "#fall" if _BELOW_ZERO.search(text) else "#rise"
+            trend = "#rise"
         if trend and (after > before) != (trend == "#rise"):
             way = "rise" if after > before else "fall"
             raise FormulaError(f"Its inputs show a {way}, and its words or its sign say the opposite.")
 
-    def _is_a_difference(self, names: Sequence[str]) -> bool:
-        level = dict.fromkeys(names, Decimal(1))
+    @property
+    def is_a_difference(self) -> bool:
+        """Or a comparison: it says how far apart its inputs are."""
+        level = dict.fromkeys(self.inputs, Decimal(1))
         try:
             return self.formula.is_comparison or self.formula.result(level) == 0
         except FormulaError:

@@ -26,6 +26,7 @@ PREMISES = {
     "cogs": "Aster's cost of sales was [$752.3 million] in FY2022.",
     "ocf": "Aster's cash from operations was [$300 million] in FY2022.",
     "capex": "Aster's purchases of equipment were [$(70) million] in FY2022.",
+    "capex21": "Aster's purchases of equipment were [$(50) million] in FY2021.",
     "loss": "Aster had a net loss of [$87 million] in FY2022.",
     "net": "Aster's net income was [$(87) million] in FY2022.",
     "m22": "Aster's gross margin was [42.1%] in FY2022.",
@@ -112,6 +113,7 @@ AVERAGE = "(op22 / rev22 + op21 / rev21 + op20 / rev20) / 3 * 100"
         ("Aster's FY2022 Free Cash Flow (FCF) was $230 million.", "ocf - capex"),
         ("Aster's FY2022 free cash flow was $230 million.", "ocf + capex"),
         ("Aster's FY2022 free cash flow was $0.23 billion.", "ocf - abs(capex)"),
+        ("Aster's average capex for FY2021 and FY2022 was $60 million.", "(capex + capex21) / 2"),
         ("Aster's revenue for FY2021 and FY2022 totalled $2.2 billion.", "rev22 + rev21"),
         ("Aster's 2-year revenue CAGR to FY2022 was 22.5%.", "((rev22 / rev20) ** (1 / 2) - 1) * 100"),
         ("Aster's revenue CAGR from FY2020 to FY2022 was 22.5%.", "(rev22 / rev20) ^ (1/2) - 1"),
@@ -170,6 +172,8 @@ def test_a_true_calculation_stands(text, formula):
         ("Aster's revenue fell in FY2022.", "rev22 < rev21", "does not hold"),
         ("Aster's FY2022 net margin was 7.25%.", "net / rev22 * 100", "sign"),
         ("Aster's FY2022 operating margin was -15%.", MARGIN, "sign"),
+        ("Aster's FY2022 costs were -$376.15 million a half.", "cogs / 2", "sign"),
+        ("Aster's FY2022 result over payables was 2.58.", "op21 / ((ap22 + ap21) / 2)", "for 2021"),
         ("Aster's FY2022 costs were $772.3 million.", "cogs + euros", "different units"),
         ("The bridges are 1,275 km long on average.", "(long + short) / 2", "unit"),
         ("The Aster Bridge was open for 2,557 years.", "closed - opened", "unit"),
@@ -270,3 +274,23 @@ def test_a_conclusion_within_its_premises_stands_as_the_models(text, premises, q
 )
 def test_a_conclusion_brings_nothing_new(text, premises, question, words):
     assert words in concluded(text, premises, question).reason
+
+
+def test_a_payment_keeps_one_sign_along_its_row(read):
+    row = "<tr><td>Interest expense</td><td>(20)</td><td>(30)</td></tr>"
+    page = read(f"<table><tr><th>Item</th><th>2022</th><th>2021</th></tr>{row}</table>", "text/html")
+    citations = [cite(page, page.document.text.index("Interest"), len(page.document.text))]
+    standing = {
+        number: Claim(text=f"Interest expense was {figure} in {2022 - number}.", citations=citations)
+        for number, figure in enumerate(["20", "-30"])
+    }
+    working = ("a - b", [NamedFigure("a", "20", 0), NamedFigure("b", "-30", 1)])
+    found = verify_worked("It changed by 50 in 2022.", [], working, standing, read_question(ASKED), [page])
+    assert "State them alike" in found.reason
+
+
+def test_a_name_that_looks_like_a_figure_is_no_new_figure():
+    page = SOURCES[0].replace(document=SOURCES[0].document.replace(subject="3M Company"))
+    premises = [NUMBERS["rev22"], NUMBERS["rev21"]]
+    found = verify_worked("3M is growing.", premises, None, STANDING, read_question(ASKED), [page])
+    assert isinstance(found, Claim), found.reason
