@@ -25,7 +25,7 @@ def review(question: Question, sources: Sequence[Source], ranking: Ranking, rank
         state: Verdict
         if id_ in ranking.copies:
             state, cause = "superseded", Cause.of("copy", url=urls[ranking.copies[id_]])
-        elif question.subject.is_given and id_ not in passages:
+        elif id_ not in passages and (question.subject.is_given or source.document.subject):
             state, cause = "irrelevant", Cause.of("other_subjects")
         else:
             state, cause = _judge(queries, source, passages.get(id_, []), by_model=bool(ranker.model))

@@ -7,6 +7,7 @@ from citewatch.inference import embedder as embedding
 from citewatch.inference.errors import ModelError
 from citewatch.inference.folder import local_folder
 from citewatch.inference.hub import OnDownload
+from citewatch.judge.owner import with_a_say
 from citewatch.judge.sections import sections_by_page
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage, Ranking
@@ -101,6 +102,7 @@ def rank(question: Question, sources: Sequence[Source], ranker: Ranker) -> Ranki
     query = question.query
     if question.subject.is_given:
         sources = _narrowed(question, sources)
+    sources = with_a_say((name.text for name in question.subject.names), sources)
     copies = find_copies(query, sources)
     sources = [source for source in sources if source.retrieval.retrieval_id not in copies]
     hits = _scored(

@@ -45,7 +45,7 @@ def answered(bm25):
         reviewed, found = one_round(read_question(question, as_of, subject), list(sources), ranker, reader)
         kept = {each.retrieval.retrieval_id: each for each in reviewed.sources}
         for each in found.answers:
-            assert each.text is None or each.text in found.claims[each.claims[0]].text
+            assert each.span or each.text is None or each.text in found.claims[each.claims[0]].text
         for each in found.nearest:
             assert kept[each.retrieval_id].document.text[each.start : each.end] == each.text
         for claim in found.claims:

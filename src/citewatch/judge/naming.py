@@ -65,7 +65,7 @@ def matches(asked: Sequence[Word], words: Sequence[Word]) -> tuple[list[float], 
     for one, word in enumerate(asked):
         for other, candidate in enumerate(words):
             is_synonym = word.concept is not None and word.concept == candidate.concept
-            fit = _kinship(word, candidate) if word.stem == candidate.stem else SYNONYM * is_synonym
+            fit = 1.0 if _are_one_word(word, candidate) else SYNONYM * is_synonym
             mine[one], theirs[other] = max(mine[one], fit), max(theirs[other], fit)
     for short, long, of_short, of_long in ((asked, words, mine, theirs), (words, asked, theirs, mine)):
         for index, word in enumerate(short):
@@ -75,9 +75,9 @@ def matches(asked: Sequence[Word], words: Sequence[Word]) -> tuple[list[float], 
     return mine, theirs
 
 
-def _kinship(one: Word, other: Word) -> float:
+def _are_one_word(one: Word, other: Word) -> bool:
     """A stem also joins `capital` and `capitalized`, which differ by more than an ending."""
-    return 1.0 if abs(len(one.text) - len(other.text)) <= _LONGEST_ENDING else 0.5
+    return one.stem == other.stem and abs(len(one.text) - len(other.text)) <= _LONGEST_ENDING
 
 
 @lru_cache(maxsize=65_536)

@@ -1,35 +1,23 @@
 """A table's figures as they are meant: each with its sign, scale, unit and period."""
 
 import re
+import weakref
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from functools import cached_property, lru_cache
-from threading import Lock
+from functools import cached_property
 from typing import NamedTuple
 
 from citewatch import lang
 from citewatch.models.document import Document
 from citewatch.models.parts import Cell, Group
-from citewatch.text.terms import content_terms
-from citewatch.values.numerals import plain
+from citewatch.values.covering import Place, scale_for
 from citewatch.values.periods import EARLY_MONTHS, FRAMING, Period, period_in
-from citewatch.values.quantities import Quantity, find_quantities
-from citewatch.values.scale import Scale, ScaleNote, currency_of, scale_note
-from citewatch.values.units import base_unit_name, currencies, unit_named
+from citewatch.values.printed import read_printed
+from citewatch.values.scale import scale_note
 
-# Brackets or a triangle are a minus. A footnote's mark may follow.
-_PRINTED = re.compile(
-    r"(?P<open>\()? ?(?P<minus>[-–△▲])? ?(?P<sign>[A-Z]{0,3}[$€£¥₹₩]|[A-Z]{3}(?=[ (\d]))? ?"
-    r"(?P<inner>\()? ?(?P<late>[-–△▲+])? ?(?P<digits>\.?\d(?:[\d,.']| (?=\d{3}\b))*(?<![,.]))"
-    r"(?P<inside>[^()\d]{0,16}?) ?(?P<close>\))?(?P<after>[^()\d]{0,16}?)(?: ?(?:\^\S+|\(\w\)|\[\w\]|\*+))*"
-)
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_PERCENT = lang.pattern("%|<whole scale_notes.percent>", re.IGNORECASE)
-PER_SHARE = lang.pattern("<whole scale_notes.per_share>", re.IGNORECASE)
-_COUNT = lang.pattern("<whole scale_notes.count>", re.IGNORECASE)
 _REFERENCE = lang.pattern("<scale_notes.reference_header>", re.IGNORECASE)
-_IN_BRACKETS = re.compile(r"\((?:in )?([^()]{1,16})\)")
+_CURRENCY_SIGN = re.compile(r"[A-Z]{0,2}[$€£¥₹₩](?= ?\(?\d)")
 _FISCAL_YEAR = lang.pattern(r"<periods.fiscal> ((?:19|20)\d\d)", re.IGNORECASE)
 _NEAREST_LABELS = 4
 
@@ -84,7 +72,6 @@ class Figures:
             return None
         start, end = text.rfind("\n", 0, offset) + 1, text.find("\n", offset)
         words = [text[cell.start : cell.end] for cell in cells if cell not in figures]
-        # Without headers, a row of two cells is a key and its value.
         name = " ".join(word for word in words if any(map(str.isalnum, word)))
         labels, table = tuple(document.context_at(start)), document.group_at(start)
         return FigureRow(start, len(text) if end < 0 else end, name, labels, figures, table)
@@ -115,149 +102,54 @@ class Figures:
         return int(month in EARLY_MONTHS and named[year - 1] > 2 * named[year])
 
     def _figure(self, row: FigureRow, cell: Cell) -> CellFigure | None:
-        written = self.document.text[cell.start : cell.end]
-        printed = _printed(written)
+        printed = read_printed(self.document.text[cell.start : cell.end])
         if not printed or any(map(_REFERENCE.fullmatch, cell.headers)):
             return None
-        match, quantity = printed
-        own = quantity.readings[0]
-        number, step = Decimal(f"{own.value:.15g}"), Decimal(f"{own.step:.15g}")
-        is_bracketed = bool(match["close"] and (match["open"] or match["inner"]))
-        mark = (match["minus"] or match["late"] or "").replace("+", "")
-        sign, suffix = match["sign"] or "", (match["inside"] + match["after"]).rstrip()
-        unit = unit_of(quantity) or currency_of(sign)
-        if not suffix and not (_YEAR.fullmatch(match["digits"]) and not sign and _is_a_date(row, cell)):
-            scale = self._scale(row, cell, has_sign=bool(sign))
-            number, step, suffix = number * scale.factor, step * scale.factor, scale.word
-            unit, sign = unit or scale.unit, sign or scale.sign
-        sign += " " * sign.isalpha()
-        digits = f"({match['digits']})" if is_bracketed else match["digits"]
-        text = f"{mark.replace('–', '-')}{sign}{digits}{suffix}"
-        number = -number if is_bracketed or mark else number
-        return CellFigure(cell.start, cell.end, number, step, unit, text, _period(row, cell), cell.headers)
+        if not printed.suffix and not (printed.may_be_a_year and _may_hold_years(row, cell)):
+            first = self.document.row_at(row.start)[0]
+            corner = () if first in row.cells else first.headers
+            labels = (*reversed(row.labels[-_NEAREST_LABELS:]), *corner)
+            printed = printed.at(
+                scale_for(printed, Place(row.name, cell.headers[::-1], labels, self._sign(row)))
+            )
+        return CellFigure(
+            *cell[:2],
+            printed.number,
+            printed.step,
+            printed.unit,
+            printed.text,
+            _period(row, cell),
+            cell.headers,
+        )
 
-    def _scale(self, row: FigureRow, cell: Cell, *, has_sign: bool) -> Scale:
-        """The nearest words decide: the row's name, its column's headers, and then what it stands under."""
-        own = [row.name, *reversed(cell.headers)]
-        above = list(reversed(row.labels[-_NEAREST_LABELS:]))
-        section = [label for label in above[:1] if not scale_note(label) and len(label) < 80]
-        for text in own:
-            note = scale_note(text)
-            if not has_sign and _PERCENT.search(text) and not note and not _mentions_a_rate(text):
-                return Scale(1, "%", "%")
-            if not note and (unit := _unit_in_brackets(text)):
-                return unit
-            if note and (text is row.name or not note.exceptions):
-                is_per_share = PER_SHARE.search(row.name) and not _COUNT.search(row.name)
-                if text is row.name or not is_per_share:
-                    return self._with_currency(note.scales[0], row, text)
-        note = next(filter(None, map(scale_note, [*own, *above, *self._corner(row)])), None)
-        naming = " ".join(text for text in [*own, *section] if not scale_note(text))
-        scale = _covering(note, naming, row.name, has_sign=has_sign) if note else Scale(1, "")
-        return self._with_currency(scale, row, naming)
-
-    def _corner(self, row: FigureRow) -> tuple[str, ...]:
-        """The header over the rows' names."""
-        first = self.document.row_at(row.start)[0]
-        return () if first in row.cells else first.headers
-
-    def _with_currency(self, scale: Scale, row: FigureRow, naming: str) -> Scale:
-        """A printed statement has its `$` only in the first row and the totals."""
-        if _COUNT.search(naming) and not scale.word.strip().endswith(scale.unit or "\n"):
-            return scale._replace(unit=None, sign="")
-        if scale.unit or not (scale.factor > 1 or PER_SHARE.search(naming)) or not row.table:
-            return scale
+    def _sign(self, row: FigureRow) -> str:
+        """Of the one currency that its table has, if it has just one."""
         if row.table not in self._signs:
-            cells = self.document.text[row.table.start : row.table.end]
-            signs = set(re.findall(r"[A-Z]{0,2}[$€£¥₹₩](?= ?\(?\d)", cells))
+            start, end = (row.table.start, row.table.end) if row.table else (0, 0)
+            signs = set(_CURRENCY_SIGN.findall(self.document.text, start, end))
             self._signs[row.table] = signs.pop() if len(signs) == 1 else ""
-        sign = self._signs[row.table]
-        return scale._replace(unit=currency_of(sign), sign=sign) if sign else scale
+        return self._signs[row.table]
 
 
-_recent: dict[str, Figures] = {}
-_lock = Lock()
-_MOST_KEPT = 32
+_known: dict[int, Figures] = {}
 
 
 def figures_of(document: Document) -> Figures:
-    """The same one for the questions of a table, which mostly ask the same few documents in turn."""
-    with _lock:
-        found = _recent.pop(document.document_id, None)
-        if not (found and found.document.text is document.text and found.document.spans is document.spans):
-            found = Figures(document)
-        _recent[document.document_id] = found
-        if len(_recent) > _MOST_KEPT:
-            del _recent[next(iter(_recent))]
-        return found
-
-
-def unit_of(quantity: Quantity) -> str | None:
-    """`%`, a currency's code, or a unit of measure as it is written."""
-    unit = quantity.unit
-    if not unit:
-        return None
-    if unit.dimension in currencies() or unit.size == 1:
-        return base_unit_name(unit)
-    return re.split(r"\d\)? ?", quantity.text)[-1].strip() or None
+    """The same one for as long as the document lives, which it does not prolong."""
+    if id(document) not in _known:
+        _known[id(document)] = Figures(weakref.proxy(document))
+        weakref.finalize(document, _known.pop, id(document), None)
+    return _known[id(document)]
 
 
 def _is_figure(text: str, is_first: bool) -> bool:
-    """In the first column, a year or a plain whole number names its row."""
-    return len(text) < 40 and not (is_first and text.isdecimal()) and _printed(text) is not None
+    """In the first column, `2024`, `12` and `1 year` name their rows."""
+    printed = read_printed(text)
+    return printed is not None and not (is_first and (text.isdecimal() or printed.suffix.strip().isalpha()))
 
 
-@lru_cache(maxsize=16_384)
-def _printed(text: str) -> tuple[re.Match[str], Quantity] | None:
-    match = _PRINTED.fullmatch(plain(text))
-    if not match or bool(match["close"]) != bool(match["open"] or match["inner"]):
-        return None
-    if match["sign"] and not currency_of(match["sign"]):
-        return None
-    suffix = (match["inside"] + match["after"]).rstrip()
-    bare = f"{'$' if match['sign'] else ''}{match['digits']}{suffix}"
-    found = find_quantities(bare)
-    if len(found) != 1 or (found[0].end < len(bare) and suffix.strip() != "x") or found[0].ordinal:
-        return None
-    if found[0].unit and found[0].kind == "duration" and _YEAR.fullmatch(match["digits"]):
-        return None
-    quantity = found[0]
-    return match, quantity if not match["sign"] else Quantity(quantity.text, 0, 0, quantity.readings)
-
-
-def _covering(note: ScaleNote, naming: str, name: str, *, has_sign: bool) -> Scale:
-    """The one of its scales that is for a figure with these words, which may be none."""
-    general, terms = note.scales[0], set(content_terms(naming))
-    unscaled = general._replace(factor=1, word="")
-    is_count = bool(_COUNT.search(name) or (_COUNT.search(naming) and not PER_SHARE.search(naming)))
-    if PER_SHARE.search(naming) and (has_sign or not is_count):
-        return unscaled
-    if has_sign:
-        return general
-    if special := next((each for each in note.scales[1:] if each.only & terms), None):
-        return special
-    # `Except per share` leaves a number of shares scaled, and `except share and per share` does not.
-    exceptions = note.exceptions & set(content_terms(PER_SHARE.sub(" ", note.text)))
-    is_excepted = exceptions & terms and (is_count or not _COUNT.search(" ".join(exceptions & terms)))
-    return Scale(1, "") if is_excepted or (is_count and general.unit) else general
-
-
-def _mentions_a_rate(text: str) -> bool:
-    """`4.5% notes` are a sum of money."""
-    return bool(re.search(r"\d ?%", text))
-
-
-def _unit_in_brackets(text: str) -> Scale | None:
-    for name in _IN_BRACKETS.findall(plain(text)):
-        if code := currency_of(name):
-            return Scale(1, "", code, name)
-        if len(name) > 1 and unit_named(name):
-            return Scale(1, f" {name}", name)
-    return None
-
-
-def _is_a_date(row: FigureRow, cell: Cell) -> bool:
-    """Four digits with no comma, among figures that have none either or under no scale, are a year."""
+def _may_hold_years(row: FigureRow, cell: Cell) -> bool:
+    """A column that is for a period, or has a scale, holds none."""
     return not any(map(scale_note, [row.name, *cell.headers])) and not period_in(" ".join(cell.headers))
 
 

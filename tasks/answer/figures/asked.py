@@ -9,7 +9,7 @@ from citewatch.judge.owner import is_owner
 from citewatch.models.document import Source
 from citewatch.text.questions import Question
 from citewatch.text.terms import content_words
-from citewatch.values.cells import PER_SHARE
+from citewatch.values.covering import PER_SHARE
 from citewatch.values.periods import Period
 
 _ASKING = lang.pattern("<figures.asking>", re.IGNORECASE)

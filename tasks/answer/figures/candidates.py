@@ -1,10 +1,11 @@
 """The figures that a question may mean, each with what the fitted score weighs."""
 
 import math
+import weakref
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from citewatch.inference.embedder import Embedder
@@ -65,7 +66,11 @@ class _Tables:
         return 1 + idf(max(1, self.holders[word.stem]), len(self.rows) + 1) / 4
 
 
-_tables = lru_cache(maxsize=32)(_Tables)
+_known: weakref.WeakKeyDictionary[Figures, _Tables] = weakref.WeakKeyDictionary()
+
+
+def _tables(figures: Figures) -> _Tables:
+    return _known.get(figures) or _known.setdefault(figures, _Tables(weakref.proxy(figures)))
 
 
 def gather_figures(
@@ -81,6 +86,9 @@ def gather_figures(
         for row in rows
         for figure, time in _in_period(asked, tables, row)
     ]
+    if asked.period and asked.period.part:
+        # A year's column does not say that it is no quarter's, but beside a quarter's it plainly is not.
+        candidates = [each for each in candidates if each.features["period_same"]] or candidates
     if candidates and (model := embedder()):
         _add_meaning(asked, candidates, model)
     _add_standing(candidates, is_per_share=asked.is_per_share)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 from citewatch.models.answer import FigureValue
 from citewatch.models.document import Source
 from citewatch.text.facts import read_values
-from citewatch.values.cells import CellFigure, figures_of, unit_of
+from citewatch.values.cells import CellFigure, figures_of
 from citewatch.values.dates import Date
+from citewatch.values.printed import unit_of
 from citewatch.values.quantities import Quantity
 
 

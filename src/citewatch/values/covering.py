@@ -1,0 +1,88 @@
+"""Which scale and unit cover one figure of a table. The nearest words decide."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from citewatch import lang
+from citewatch.text.terms import content_terms
+from citewatch.values.numerals import plain
+from citewatch.values.printed import Printed
+from citewatch.values.scale import Scale, ScaleNote, currency_of, scale_note
+from citewatch.values.units import unit_named
+
+PER_SHARE = lang.pattern("<whole scale_notes.per_share>", re.IGNORECASE)
+_PERCENT = lang.pattern("%|<whole scale_notes.percent>", re.IGNORECASE)
+_COUNT = lang.pattern("<whole scale_notes.count>", re.IGNORECASE)
+# `4.5% notes` and `Dividends ($0.60 per share)` are sums of money.
+_ANOTHER_FIGURE = re.compile(r"\d ?%|\([^()]*\d\.\d[^()]*\)")
+_IN_BRACKETS = re.compile(r"\((?:in )?([^()]{1,16})\)")
+_LONGEST_SECTION = 80
+_AS_PRINTED = Scale(1, "")
+
+
+class Place(NamedTuple):
+    """What a figure stands under. Each sequence has the nearest first."""
+
+    name: str
+    headers: Sequence[str]
+    labels: Sequence[str]
+    table_sign: str
+    """A printed statement has its `$` only in the first row and the totals."""
+
+
+def scale_for(printed: Printed, place: Place) -> Scale:
+    own = [_ANOTHER_FIGURE.sub(" ", text) for text in (place.name, *place.headers)]
+    sections = [label for label in place.labels[:2] if len(label) < _LONGEST_SECTION]
+    naming = " ".join(text for text in (*own, *sections[:1]) if not scale_note(text))
+    is_count = bool(_COUNT.search(own[0]) or (_COUNT.search(naming) and not printed.has_decimals))
+    is_count = is_count and not printed.sign
+    # A section on earnings per share also holds the sums that they are worked out from.
+    near = own + sections if printed.has_decimals else own
+    is_per_share = not is_count and any(PER_SHARE.search(text) and not scale_note(text) for text in near)
+    for text in own:
+        note = scale_note(text)
+        if not note and not printed.sign and _PERCENT.search(text):
+            return Scale(1, "%", "%")
+        if not note and (unit := _unit_in_brackets(text)):
+            return unit
+        if note and not note.exceptions and (text is own[0] or not is_per_share):
+            return _as_counted(note.scales[0]) if is_count else _as_money(note.scales[0], place)
+    note = next(filter(None, map(scale_note, [*own, *place.labels])), None)
+    if is_per_share:
+        return _as_money(note.scales[0] if note else _AS_PRINTED, place, is_sure=True)._replace(
+            factor=1, word=""
+        )
+    if not note:
+        return _AS_PRINTED
+    scale = note.scales[0] if printed.sign else _of_note(note, set(content_terms(naming)), is_count=is_count)
+    return _as_counted(scale) if is_count else _as_money(scale, place)
+
+
+def _of_note(note: ScaleNote, terms: set[str], *, is_count: bool) -> Scale:
+    if special := next((each for each in note.scales[1:] if each.only & terms), None):
+        return special
+    # `Except per share` leaves a number of shares scaled, and `except share and per share` does not.
+    excepted = note.exceptions & set(content_terms(PER_SHARE.sub(" ", note.text))) & terms
+    is_money_only = is_count and note.scales[0].unit
+    return _AS_PRINTED if excepted or is_money_only else note.scales[0]
+
+
+def _as_counted(scale: Scale) -> Scale:
+    return scale._replace(unit=None, sign="") if scale.sign else scale
+
+
+def _as_money(scale: Scale, place: Place, *, is_sure: bool = False) -> Scale:
+    """Scaled figures in a table that has one currency are in that one."""
+    if scale.unit or not place.table_sign or not (is_sure or scale.factor > 1):
+        return scale
+    return scale._replace(unit=currency_of(place.table_sign), sign=place.table_sign)
+
+
+def _unit_in_brackets(text: str) -> Scale | None:
+    for name in _IN_BRACKETS.findall(plain(text)):
+        if code := currency_of(name):
+            return Scale(1, f" {name}", code) if name.islower() else Scale(1, "", code, name)
+        if len(name) > 1 and unit_named(name):
+            return Scale(1, f" {name}", name)
+    return None

@@ -1,0 +1,131 @@
+"""Answering with a table's figure: the right row and period, whole, and only where a source states it."""
+
+import pytest
+
+from citewatch.settings.root import Settings
+from citewatch.tasks.rank.ranker import load_ranker
+
+
+def table(*rows):
+    return (
+        "<table>"
+        + "".join(f"<tr><td>{'</td><td>'.join(row.split('|'))}</td></tr>" for row in rows)
+        + "</table>"
+    )
+
+
+def page(title, *parts):
+    return f"<html><head><title>{title}</title></head><body><main><h1>{title}</h1>{''.join(parts)}</main></body></html>"
+
+
+SCALE = "<p>(In millions, except per share amounts)</p>"
+REPORT = page(
+    "Tessel Ferries annual report",
+    f"<h2>Island routes segment</h2>{SCALE}",
+    table("|2025|2024", "Revenue|$1,210|$1,180", "Operating income|160|150"),
+    f"<h2>Statement of income</h2>{SCALE}",
+    table(
+        "|2025|2024",
+        "Revenue:||",
+        "Tickets|$4,900|$4,625",
+        "Freight|1,240|1,100",
+        "Total revenue|6,140|5,725",
+        "Cost of sales:||",
+        "Tickets|3,100|2,950",
+        "Freight|870|790",
+        "Total cost of sales|3,970|3,740",
+        "Net income (loss)|$(87)|$548",
+        "Diluted earnings per share|$(0.44)|$2.80",
+    ),
+    f"<h2>Quarterly data</h2>{SCALE}",
+    table("|Three Months Ended December 31, 2025", "Total revenue|$1,580", "Net income (loss)|12"),
+)
+TANSHIN = page(
+    "瀬戸内海運株式会社 決算短信",
+    "<p>（単位：百万円）</p>",
+    table("|売上高|営業利益", "2025年3月期|48,210|△1,234", "2024年3月期|45,900|2,310"),
+)
+VISITS = page(
+    "Museum statistics",
+    "<p>Visits by region (in thousands):</p>",
+    table("Region|2023|2024", "North|1,204|1,310", "South|988|1,021", "Total|2,192|2,331"),
+)
+
+
+@pytest.fixture(params=["none", pytest.param("auto", marks=pytest.mark.heavy)])
+def ask(request, answered, read):
+    def ask(question, *pages):
+        ranker = load_ranker(Settings(rank={"model": request.param}), question)
+        sources = (read(html, "text/html", number) for number, html in enumerate(pages or [REPORT]))
+        return answered(question, *sources, ranker=ranker)
+
+    return ask
+
+
+@pytest.mark.parametrize(
+    ("html", "question", "text", "number"),
+    [
+        (REPORT, "What was Tessel Ferries' revenue in 2024?", "$5,725 million", 5725e6),
+        (REPORT, "tessel ferries sales 2025", "$6,140 million", 6140e6),
+        (REPORT, "What was the net income in 2025?", "$(87) million", -87e6),
+        (REPORT, "What was diluted EPS in fiscal 2024?", "$2.80", 2.8),
+        (REPORT, "What was the cost of sales of freight in 2025?", "$870 million", 870e6),
+        (REPORT, "What was the revenue from freight in 2025?", "$1,240 million", 1240e6),
+        (REPORT, "What was the revenue of the island routes segment in 2025?", "$1,210 million", 1210e6),
+        (
+            REPORT,
+            "What was total revenue in the three months ended December 31, 2025?",
+            "$1,580 million",
+            1580e6,
+        ),
+        (TANSHIN, "瀬戸内海運の2025年3月期の営業利益はいくらですか？", "△1,234百万円", -1234e6),
+        (TANSHIN, "2023年度の売上高は？", "45,900百万円", 45900e6),
+        (VISITS, "How many visits did the South have in 2024?", "1,021 thousand", 1021e3),
+    ],
+)
+def test_a_figure_is_whole_and_of_the_row_and_period_asked(ask, html, question, text, number):
+    [answer] = ask(question, html).answers
+    assert (answer.text, answer.value.number) == (text, number)
+
+
+def test_the_receipt_has_the_scale_and_the_section(ask):
+    found = ask("What was the cost of sales of freight in 2024?")
+    [cited], [answer] = found.claims[0].citations, found.answers
+    assert cited.context[-2:] == ["(In millions, except per share amounts)", "Cost of sales"]
+    assert cited.quote[answer.span[0] - cited.start : answer.span[1] - cited.start] == "790"
+    assert (answer.value.unit, answer.value.period) == ("USD", "2024")
+
+
+@pytest.mark.parametrize(
+    "question", ["What was Tessel Ferries' revenue in 2019?", "What was Norvik Cargo's revenue in 2025?"]
+)
+def test_a_year_or_company_that_no_source_covers_is_withheld(ask, question):
+    assert ask(question).claims == []
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What was the change in total revenue from 2024 to 2025?",
+        "What was the average net income in 2024 and 2025?",
+    ],
+)
+def test_a_sum_gets_no_stated_figure_in_its_place(ask, question):
+    found = ask(question)
+    assert (found.claims, [gap.reason for gap in found.gaps]) == ([], ["needs_calculation"])
+    assert found.nearest[0].text.startswith("Total revenue" if "revenue" in question else "Net income")
+
+
+def test_two_pages_that_give_other_figures_are_shown_disagreeing(ask):
+    found = ask("How many visits did the South have in 2024?", VISITS, VISITS.replace("1,021", "1,450"))
+    assert sorted(found.conflicts[0].answers) == ["1,021 thousand", "1,450 thousand"]
+
+
+def test_a_product_that_no_source_covers_is_withheld(ask):
+    manual = page(
+        "Connection settings",
+        "<p>These settings tell Quillbase how to listen. You must restart Quillbase after you change one.</p>",
+        "<dl><dt>max_clients (integer)</dt><dd>The most clients at a time. The default is 100.</dd></dl>",
+    )
+    assert ask("What is the default max_clients in Quillbase?", manual).answers[0].text == "100"
+    assert ask("What is the default max_clients in Marrowdb?", manual).claims == []
