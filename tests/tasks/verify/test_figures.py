@@ -1,8 +1,10 @@
 import pytest
 
 from citewatch.judge.support.premise import SourceSpan
+from citewatch.judge.support.verifier import load_verifier
 from citewatch.models.answer import Claim
 from citewatch.models.parts import Body
+from citewatch.settings import Settings
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert.converter import convert
 from citewatch.tasks.verify.audit import audit
@@ -125,9 +127,6 @@ def test_a_right_figure_does_not_carry_a_false_claim(claim, report, verifier):
 
 @pytest.mark.heavy
 def test_a_model_knows_a_row_by_other_words(report):
-    from citewatch.judge.support.verifier import load_verifier
-    from citewatch.settings import Settings
-
     claim = "Tarn Ferries' capital expenditure was $1,577 million in 2025."
     assert audit(claim, report, load_verifier(Settings(), "")).citation.verdict == "supported"
 
@@ -161,6 +160,29 @@ def test_a_language_model_may_quote_parts_of_rows(report, rules):
 )
 def test_a_language_model_that_quotes_a_part_or_another_cell_is_refused(claim, words, report, rules):
     assert not isinstance(verify_claim(claim, "", [quote(report, words)], rules), Claim)
+
+
+def test_a_page_with_no_cover_is_not_another_companys(verifier):
+    results = page(
+        "Tarn Ferries results", table(["", "2025", "2024"], ["Fare", "$3.12", "$2.80"], ["Toll", "$9", "$8"])
+    )
+    assert audit("Tarn's fare was $3.12 in 2025.", results, verifier).citation.verdict == "supported"
+    assert audit("Orrin's fare was $3.12 in 2025.", results, verifier).citation.verdict == "not_found"
+
+
+def test_a_change_keeps_its_way_and_its_year(rules):
+    rows = [["Visitors", "920", "(8)%", "1,000", "25%", "800"], ["Guides", "30", "0%", "30", "50%", "20"]]
+    counts = page("Museum", table(["", "2025", "Change", "2024", "Change", "2023"], *rows))
+    verdicts = {
+        "Visitors fell 8% to 920 in 2025.": True,
+        "Visitors rose 25% in 2024.": True,
+        "Visitors rose 8% in 2025.": False,
+        "Visitors fell 25% in 2024.": False,
+        "Visitors rose 25% in 2025.": False,
+    }
+    assert {
+        claim: audit(claim, counts, rules).citation.verdict == "supported" for claim in verdicts
+    } == verdicts
 
 
 def test_a_row_is_of_its_section(verifier):

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 
 from citewatch import lang
@@ -127,6 +128,8 @@ def _is_for(period: Period, figures: Figures, row: FigureRow, cell: CellFigure) 
     fit = period.fit(cell.period, figures.fiscal_lag)
     if fit != "unsaid":
         return fit == "same"
+    if later := _changed_to(figures.of(row), cell):
+        return period.fit(later, figures.fiscal_lag) == "same"
     if _is_one_of_several(figures, row, cell):
         return False
     document = figures.document
@@ -135,6 +138,14 @@ def _is_for(period: Period, figures: Figures, row: FigureRow, cell: CellFigure) 
     )
     fits = (period.fit(each, figures.fiscal_lag) for each in around)
     return next((each for each in fits if each != "unsaid"), None) == "same"
+
+
+def _changed_to(cells: Sequence[CellFigure], cell: CellFigure) -> Period | None:
+    """A change that stands between two years is the later one's."""
+    at = cells.index(cell)
+    beside = [each.period for each in cells[max(0, at - 1) : at + 2] if each.period and each.period.years]
+    is_between = len(beside) == 2 and not cell.period and _CHANGE.search(" ".join(cell.headers))
+    return max(beside, key=lambda period: max(period.years)) if is_between else None
 
 
 def _is_one_of_several(figures: Figures, row: FigureRow, cell: CellFigure) -> bool:

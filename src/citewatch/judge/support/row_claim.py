@@ -5,15 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
+from citewatch import lang
 from citewatch.judge.naming import Word
 from citewatch.judge.support.names import owner_spans, without_owner
 from citewatch.judge.support.row_names import is_plain, words_of
+from citewatch.judge.support.signs import is_a_change
 from citewatch.judge.support.stated import StatedFigure, stated_figures
 from citewatch.models.document import Source
 from citewatch.text.languages import is_english
 from citewatch.values.numerals import Number
 from citewatch.values.scale import scale_note
 
+_CHANGE = " ".join(lang.words("signs.change"))
 _IN_BRACKETS = re.compile(r"\([^()\d]+\)")
 
 
@@ -32,8 +35,9 @@ class RowClaim:
 
     @cached_property
     def words(self) -> list[Word]:
-        """With its figures, which may be part of a row's name."""
-        return words_of(self.rest)
+        """With its figures, which may be part of a row's name. `Rose 3%` speaks of a change."""
+        is_change = any(map(is_a_change, self.figures))
+        return [*words_of(self.rest), *(words_of(_CHANGE) if is_change else ())]
 
     @cached_property
     def words_by_figure(self) -> dict[StatedFigure, list[Word]]:

@@ -1,5 +1,6 @@
 """How far a claim's words name a table's cell, and whether they name another one better."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -18,6 +19,8 @@ _SIGNED = lang.pattern("<signs.negative>|<signs.paying>")
 _WAYS = frozenset({"#rise", "#fall"})
 # A figure this near to another that goes by the same first words is a variant of it, and no other thing.
 _VARIANT = 0.1
+# With more words of its own than these beyond another's, a row only mentions what the claim names.
+_MORE_WORDS = 2
 
 
 class Named(NamedTuple):
@@ -47,22 +50,28 @@ class Named(NamedTuple):
 
     def is_outdone_by(self, other: "Named") -> bool:
         """Whether the claim means `other` sooner: the whole before a part, revenue before its cost."""
-        mine, theirs = abs(self.cell.number), abs(other.cell.number)
-        has_more = other.in_name > self.in_name and not (other.lacking or other.unsaid_column)
-        if has_more and self.unsaid_name and (self.lacking or not self.in_name or not other.unsaid_name):
-            return True
-        if other.lacking - self.lacking or other.unsaid_name - self.unsaid_name or not other.in_place:
+        if other.unsaid_column - self.unsaid_column or other.lacking - self.lacking or not other.in_place:
             return False
-        if other.unsaid_column - self.unsaid_column:
+        if other.in_name > self.in_name and self.unsaid_name and not other.lacking:
+            is_near = len(other.unsaid_name) <= len(self.unsaid_name) + _MORE_WORDS
+            if not other.unsaid_name or (is_near and (self.lacking or not self.in_name)):
+                return True
+        if other.unsaid_name - self.unsaid_name or not other.in_place >= self.in_place:
             return False
         if other.in_place > self.in_place or (other.in_name > self.in_name and self.unsaid_section):
             return not other.unsaid_name
-        if not other.in_place >= self.in_place or other.unsaid_section - self.unsaid_section:
-            return False
+        return self._is_part_of(other)
+
+    def _is_part_of(self, other: "Named") -> bool:
+        """Both have the same words of the claim. This one has others besides."""
+        mine, theirs = abs(float(self.cell.number)), abs(float(other.cell.number))
+        is_elsewhere = bool(other.unsaid_section - self.unsaid_section)
         if other.unsaid_name < self.unsaid_name:
-            return not (self.opens_name and abs(mine - theirs) <= max(mine, theirs) * type(mine)(_VARIANT))
+            is_variant = self.opens_name and math.isclose(mine, theirs, rel_tol=_VARIANT)
+            is_total = naming_of(other.row.name).is_whole and theirs > mine
+            return not is_variant and (is_total or not is_elsewhere)
         is_wider = other.unsaid_column < self.unsaid_column or other.unsaid_section < self.unsaid_section
-        return is_wider and theirs > mine
+        return is_wider and not is_elsewhere and theirs > mine
 
 
 def section_of(row: FigureRow) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from citewatch.judge.naming import naming_of
@@ -75,13 +76,13 @@ class RowReading:
         return False
 
     def refusal(self) -> Judgement | None:
-        """A contradiction if the row that the claim speaks of has another figure, sign or period."""
+        """What the rows show of why it fails: that its row has another figure, owner or name. Else None."""
         for lookups in self._lookups.values():
             if not self._giving(lookups):
                 for match in self._meant(lookups):
                     return _contradiction(match)
         for lookups in self._lookups.values():
-            for match in self._alike(lookups):
+            for match in islice(self._alike(lookups), 1):
                 if match.found.in_place and (name := self._stranger(match)):
                     return Objection(f"The source does not name {name} in this.", lacking=name).as_judgement()
         giving = [self._giving(lookups) for lookups in self._lookups.values()]
@@ -106,7 +107,8 @@ class RowReading:
 
     def _is_refused(self, match: _Match) -> bool:
         lookup, one = match
-        if lookup.figures.document.subject and self._stranger(match):
+        # A price list may leave its owner to its address, and a table of years does not.
+        if (lookup.figures.document.subject or one.cell.period) and self._stranger(match):
             return True
         return denies(lookup.stated, lookup.figures, one.row, one.cell) or bool(lookup.rival_of(one))
 
@@ -133,7 +135,11 @@ class RowReading:
         premise = as_premise([*sentences, *(each.text for each in prose)], rows[0].source)
         is_named = all(found.opens_name or not found.unsaid_name for _, found in matches)
         judgement = self._judge(premise, is_named and not any(found.unsaid_column for _, found in matches))
-        return judgement._replace(sentences=[*rows, *prose]) if judgement.verdict == "supported" else None
+        if judgement.verdict != "supported":
+            return None
+        # A model alone hardly tells one kind of sum from another.
+        is_close = judgement.is_close or not all(found.in_place for _, found in matches)
+        return judgement._replace(sentences=[*rows, *prose], is_close=is_close)
 
     def _prose_with(self, starts: set[int]) -> list[SourceSpan] | None:
         """A sentence for each of these figures. None if one has none."""
