@@ -56,8 +56,9 @@ def _stating(text: str, first: Result) -> tuple[Result, list[Quantity]]:
         result = Result(first.formula, first.operands, inputs)
         if figures := [each for each in figures_in(text) if result.is_given_by(each, text)]:
             return result, figures
+    hint = " Inputs count at full size." if 1000 in first.formula.numbers else ""
     raise FormulaError(
-        f"Its formula gives {_shown(first.number)}, which is not the claim's figure in size, sign or unit."
+        f"Its formula gives {_shown(first.number)}, which is not the claim's figure in size, sign or unit.{hint}"
     )
 
 

@@ -31,6 +31,8 @@ from citewatch.values.units import unit_named
 _MEASURES = frozenset(lang.words("working.measures"))
 # `The 3-year average`, `to two decimal places`.
 _LARGEST_COUNT = 12
+# The number of `10-K` names a form.
+_LETTER_AFTER = re.compile(r"-[A-Z]\b")
 
 
 class Grounds(NamedTuple):
@@ -64,7 +66,11 @@ def new_figures(text: str, grounds: Grounds, numbers: Collection[Decimal]) -> li
             return True
         if figure.kind in ("count", "duration") and number in (counts if not figure.hedge else numbers):
             return True
-        if not number or any(is_owner(figure.text, source) for source in grounds.sources):
+        if (
+            not number
+            or _LETTER_AFTER.match(text, figure.end)
+            or any(is_owner(figure.text, source) for source in grounds.sources)
+        ):
             return True
         # The question's figure may be a yardstick, but must not become a fact by being asked about.
         return any(

@@ -87,6 +87,7 @@ AVERAGE = "(op22 / rev22 + op21 / rev21 + op20 / rev20) / 3 * 100"
     [
         ("Aster's FY2022 operating margin was 15.0%.", MARGIN),
         ("Aster's FY22 Operating Margin was 15%.", "op22 / rev22"),
+        ("By its 10-K, Aster's FY2022 operating margin was 15.0%.", MARGIN),
         ("Aster FY2022 EBITDA Margin: 15.0%.", MARGIN),
         ("Aster's operating margin was 15.0% ($180 million on $1.2 billion).", MARGIN),
         ("Aster's 3-year average operating margin for FY2020-FY2022 was 12.6%.", AVERAGE),
@@ -161,7 +162,7 @@ def test_a_true_calculation_stands(text, formula):
         ("The Cedar Operating Margin was 15% in FY2022.", MARGIN, "about Cedar"),
         ("Aster's FY2022 operating margin was 20%.", "op22 / birch * 100", "Birch Corp."),
         ("Other sales decreased by $12.6 billion in 2019.", CHANGE, "gives"),
-        ("Other sales decreased by $12.6 billion in 2019.", f"({CHANGE}) * 1000", "gives"),
+        ("Other sales decreased by $12.6 billion in 2019.", f"({CHANGE}) * 1000", "full size"),
         ("Other sales decreased by $12.6 in 2019.", CHANGE, "gives"),
         ("Other sales decreased by €12.6 million in 2019.", CHANGE, "unit"),
         ("Other sales increased by $12.6 million in 2019.", CHANGE, "sign"),
