@@ -68,7 +68,7 @@ class Named(NamedTuple):
         is_elsewhere = bool(other.unsaid_section - self.unsaid_section)
         if other.unsaid_name < self.unsaid_name:
             is_variant = self.opens_name and math.isclose(mine, theirs, rel_tol=_VARIANT)
-            is_total = naming_of(other.row.name).is_whole and theirs > mine
+            is_total = naming_of(other.row.name).is_whole and theirs > mine and not other.lacking
             return not is_variant and (is_total or not is_elsewhere)
         is_wider = other.unsaid_column < self.unsaid_column or other.unsaid_section < self.unsaid_section
         return is_wider and not is_elsewhere and theirs > mine
