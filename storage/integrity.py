@@ -1,9 +1,9 @@
 """Checking a stored run against the bodies and texts that it rests on."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from citewatch.models.answer import Citation, Claim
+from citewatch.models.answer import Citation, Claim, PartAnswer
 from citewatch.models.base import Record
 from citewatch.models.check import CheckedCitation, CheckReport, Statement
 from citewatch.models.document import Document
@@ -18,6 +18,8 @@ from citewatch.storage.tables import load_result
 _Result = Report | CheckReport | Table
 # What it is, its retrieval, its offsets and its words.
 _Excerpt = tuple[str, str | None, int | None, int | None, str]
+WorkingCheck = Callable[[Sequence[Claim]], Iterable[tuple[int, str]]]
+"""Gives the index of each claim whose working does not hold, and why."""
 
 
 class Inspection(Record):
@@ -25,11 +27,14 @@ class Inspection(Record):
     pages: int
     passages: int
     quotes: int
+    calculations: int
+    conclusions: int
     pruned: int
     faults: list[str]
 
 
-def inspect_run(store: Store, name: str) -> Inspection:
+def inspect_run(store: Store, name: str, check_working: WorkingCheck | None = None) -> Inspection:
+    """The store knows no arithmetic, so without `check_working` no calculation or conclusion is checked."""
     with store.reading() as db:
         report = load_result(store, db, find_run(db, name))
         ids = [each.document_id for each in report.retrievals if each.document_id]
@@ -42,7 +47,12 @@ def inspect_run(store: Store, name: str) -> Inspection:
     passages, quotes = [each for each in _passages(report) if each[1] not in pruned], list(_quotes(report))
     faults = [fault for page in pages for fault in _page_faults(store, page, documents, hashes)]
     nearest = [each for each in _nearest(report) if each[1] not in pruned]
-    faults += _answer_faults(report)
+    faults += _answer_faults(report, texts)
+    kinds: list[str] = []
+    for where, part in _parts(report):
+        if check_working and not isinstance(part, CheckReport):
+            kinds += [claim.kind for claim in part.claims]
+            faults += [f"claim {index + 1}{where}: {why}" for index, why in check_working(part.claims)]
     for what, retrieval_id, start, end, words in [*passages, *nearest, *quotes]:
         if retrieval_id not in texts:
             faults.append(f"{what}: there is no stored text of {retrieval_id}")
@@ -53,6 +63,8 @@ def inspect_run(store: Store, name: str) -> Inspection:
         pages=len(pages),
         passages=len(passages),
         quotes=len(quotes),
+        calculations=kinds.count("calculated"),
+        conclusions=kinds.count("concluded"),
         pruned=len(pruned),
         faults=faults,
     )
@@ -95,9 +107,9 @@ def _parts(report: _Result) -> Iterator[tuple[str, Report | CheckReport | Cell]]
         yield "", report
 
 
-def _answer_faults(report: _Result) -> Iterator[str]:
+def _answer_faults(report: _Result, texts: Mapping[str, str]) -> Iterator[str]:
     for where, part in _parts(report):
-        if isinstance(part, Cell) and part.text:
+        if isinstance(part, Cell) and part.text and not _is_at_its_span(part, part.claims, texts):
             said = "\n".join(claim.text for claim in part.claims)
             if not all(piece in said for piece in re.split("; |\n", part.text)):
                 yield f"the answer “{part.text[:60]}”{where}: it is not in the cell's claims"
@@ -106,8 +118,19 @@ def _answer_faults(report: _Result) -> Iterator[str]:
     for number, answer in enumerate(report.answers, 1):
         if not answer.claims or not all(0 <= index < len(report.claims) for index in answer.claims):
             yield f"answer {number}: the report does not have its claims"
-        elif answer.text and answer.text not in report.claims[answer.claims[0]].text:
+            continue
+        best = report.claims[answer.claims[0]]
+        if answer.text and answer.text not in best.text and not _is_at_its_span(answer, [best], texts):
             yield f"the short answer “{answer.text[:60]}”: it is not in claim {answer.claims[0] + 1}"
+
+
+def _is_at_its_span(answer: PartAnswer | Cell, claims: Sequence[Claim], texts: Mapping[str, str]) -> bool:
+    """A table's figure is answered with a sign and a scale that its row may not have."""
+    if not (answer.span and answer.text and claims and claims[0].citations):
+        return False
+    printed = texts.get(claims[0].citations[0].retrieval_id, "")[slice(*answer.span)]
+    mine, theirs = ([int(digit) for digit in text if digit.isdecimal()] for text in (answer.text, printed))
+    return bool(mine) and mine == theirs
 
 
 def _quotes(report: _Result) -> Iterator[_Excerpt]:
@@ -118,7 +141,8 @@ def _quotes(report: _Result) -> Iterator[_Excerpt]:
 def _quotes_of(claims: Sequence[Claim | Statement], where: str) -> Iterator[_Excerpt]:
     for number, claim in enumerate(claims, 1):
         citations: Sequence[Citation | CheckedCitation] = claim.citations
-        for each in citations:
+        # The quotes of a claim that is worked out are checked with its premises.
+        for each in [] if isinstance(claim, Claim) and claim.premises else citations:
             if each.quote is not None:
                 yield (
                     f"the quote “{each.quote[:60]}” of claim {number}{where}",

@@ -1,10 +1,12 @@
 """An answer: claims with their receipts, and what could not be claimed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, Self
 
 from citewatch.causes import Cause
 from citewatch.models.base import Record
+
+ClaimKind = Literal["stated", "calculated", "concluded"]
 
 
 class Citation(Record):
@@ -42,7 +44,7 @@ class Calculation(Record):
 class Claim(Record):
     text: str
     scope: str | None = None
-    kind: Literal["stated", "calculated", "concluded"] = "stated"
+    kind: ClaimKind = "stated"
     """By a source, by our code from stated figures, or by a language model."""
     premises: list[int] = []
     """The claims that it rests on, if it is not stated. Its citations are theirs."""
@@ -56,6 +58,14 @@ class Claim(Record):
             worked = worked.replace(inputs=[each.replace(claim=places[each.claim]) for each in worked.inputs])
         premises = list(dict.fromkeys(places[number] for number in self.premises))
         return self.replace(premises=premises, calculation=worked)
+
+
+def with_premises(indexes: Iterable[int], claims: Sequence[Claim] | Mapping[int, Claim]) -> list[int]:
+    """These claims, and all that they rest on."""
+    found = list(dict.fromkeys(indexes))
+    for index in found:
+        found += [premise for premise in claims[index].premises if premise not in found]
+    return found
 
 
 class Step(Record):
