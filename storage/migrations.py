@@ -80,6 +80,10 @@ CREATE OR REPLACE VIEW citations AS
          unnest(json_extract(claim, '$.citations[*]')) AS b(citation);
 """
 
+_KEPT_REPLIES = (
+    "CREATE TABLE kept_replies (watch VARCHAR NOT NULL, key VARCHAR NOT NULL, reply JSON NOT NULL);"
+)
+
 
 def _to_format_3(db: "Database") -> None:
     complete_baselines(db)
@@ -90,6 +94,7 @@ MIGRATIONS: list[tuple[str, str | Callable[["Database"], None]]] = [
     ("first tables", _FIRST_TABLES),
     ("cells and packed runs", _CELLS_AND_PACKED_RUNS),
     ("complete baselines, and labels for headings", _to_format_3),
+    ("what a watch keeps of a model's replies", _KEPT_REPLIES),
 ]
 
 

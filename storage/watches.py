@@ -1,6 +1,6 @@
 """What a watch knows between runs: its standing claims, and the notices that it still owes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from citewatch.models.changes import Baseline, Notice
@@ -28,6 +28,16 @@ def save_baseline(db: Database, watch: str, question: str, baseline: Baseline) -
     row = (watch, question, baseline.model_dump_json())
     if not db.rows("UPDATE baselines SET question = $2, baseline = $3 WHERE watch = $1", *row)[0][0]:
         db.insert("baselines", [row])
+
+
+def load_kept_replies(db: Database, watch: str) -> dict[str, str]:
+    return dict(db.rows("SELECT key, reply FROM kept_replies WHERE watch = ?", watch))
+
+
+def replace_kept_replies(db: Database, watch: str, stale: Sequence[str], new: Mapping[str, str]) -> None:
+    if stale:
+        db.rows("DELETE FROM kept_replies WHERE watch = ? AND key IN (SELECT unnest(?))", watch, list(stale))
+    db.insert("kept_replies", [(watch, key, reply) for key, reply in new.items()])
 
 
 def assign_run(db: Database, run_id: str, watch: str) -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from prefect import get_run_logger
 
 from citewatch.flows.runtime.dashboard import Dashboard
+from citewatch.flows.runtime.kept import KeptReplies
 from citewatch.flows.runtime.progress import Tracker
 from citewatch.flows.runtime.run_id import next_run_id
 from citewatch.flows.runtime.workers import Workers
@@ -66,6 +67,11 @@ class RunContext:
     @property
     def seconds_spent(self) -> float:
         return self.settings.limits.time.total_seconds() - self.seconds_left
+
+    @cached_property
+    def kept(self) -> KeptReplies | None:
+        """Only a watch with a language model has any."""
+        return KeptReplies(self.store, self.watch) if self.watch and self.settings.llm.model else None
 
     @cached_property
     def searcher(self) -> "Searcher":

@@ -1,19 +1,24 @@
 """Candidates for several questions, whose searches go out together."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from citewatch.flows.steps.candidate_queue import CandidateQueue
 from citewatch.flows.steps.plan import linked_candidates, plan_first_searches, plan_follow_ups
 from citewatch.flows.steps.question_state import QuestionState
 from citewatch.flows.steps.select import given_candidates
 from citewatch.flows.steps.shared import Shared
+from citewatch.flows.steps.watch_replies import planned_unless_kept
 
 
 def discover(shared: Shared, states: Sequence[QuestionState]) -> list[QuestionState]:
     """plan queries ─► search ─► candidates. Those whose searches could not be made are left out."""
     searches, limit = shared.searches, shared.run.settings.limits.searches
     chat = None if searches.stopped_by else shared.models.chat
-    plans = [plan_first_searches(state, chat, limit) for state in states]
+    plans = [
+        planned_unless_kept(shared.run, state, partial(plan_first_searches, state, chat, limit))
+        for state in states
+    ]
     found = searches.results(search for plan in plans for search in plan.searches)
     queues: dict[object, CandidateQueue] = {}
     discovered = []
@@ -35,8 +40,10 @@ def discover(shared: Shared, states: Sequence[QuestionState]) -> list[QuestionSt
 
 def follow_up(shared: Shared, states: Sequence[QuestionState]) -> list[QuestionState]:
     """Each with new candidates for what its answer leaves open: from further searches, and from its pages' links."""
+    chat, limit = shared.models.chat, shared.run.settings.limits.searches
     plans = [
-        plan_follow_ups(state, shared.models.chat, shared.run.settings.limits.searches) for state in states
+        planned_unless_kept(shared.run, state, partial(plan_follow_ups, state, chat, limit))
+        for state in states
     ]
     found = shared.searches.results(search for plan in plans for search in plan.searches)
     followed = []

@@ -154,8 +154,10 @@ def store_and_notify(
 
 def _store(run: RunContext, standing: WatchSettings, report: Report, baseline: Baseline | None) -> Report:
     """The report, the new baseline and what is owed to the owner are stored together or not at all."""
-    name = standing.name
+    name, replies = standing.name, run.kept
     with run.store.writing() as db:
+        if replies and report.status != "awaiting_review":
+            replies.save(db)
         kept, before = _with_earlier_changes(db, report), watches.load_baseline(db, name, standing.question)
         watches.save_watch_run(db, name, kept, list((run.held_searches or {}).values()))
         if baseline:

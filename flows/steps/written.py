@@ -7,6 +7,7 @@ from citewatch.flows.runtime.context import RunContext
 from citewatch.flows.runtime.models import Models
 from citewatch.flows.steps.question_state import QuestionState
 from citewatch.flows.steps.select import pages_left
+from citewatch.flows.steps.watch_replies import answered_unless_kept
 from citewatch.llm.chat import Chat
 from citewatch.models.answer import Answer, Gap
 from citewatch.models.document import Source
@@ -35,7 +36,10 @@ def consulted(run: RunContext, models: Models, chat: Chat, state: QuestionState)
         source.retrieval.retrieval_id not in known for source in open_sources(state)
     ):
         run.progress.set(step="answering")
-        state = Consultation(run, models, chat, state).answered()
+        asked = state
+        state = answered_unless_kept(
+            run, asked, open_sources(asked), lambda: Consultation(run, models, chat, asked).answered()
+        )
     return _with_cited_pages(state, chat.settings.model)
 
 
