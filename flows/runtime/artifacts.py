@@ -18,7 +18,7 @@ from citewatch.report.escape import clip, markdown_text
 from citewatch.report.first_changes import first_changes
 from citewatch.report.formats import render
 from citewatch.report.markdown import changes_markdown
-from citewatch.report.table.markdown import grid
+from citewatch.report.table.markdown import grid, workings_markdown
 from citewatch.report.waiting import waiting_pages
 from citewatch.report.wording import count
 
@@ -121,6 +121,8 @@ def show_table(dashboard: Dashboard, table: Table) -> None:
     show_searches(dashboard, table.searches)
     show_cache(dashboard, table.retrievals)
     show_cells(dashboard, table.rows, len(table.rows))
+    if workings := workings_markdown(table.replace(rows=table.rows[:SHOWN_ROWS])):
+        dashboard.markdown("working", "How the cells were worked out", workings)
 
 
 def show_audit(dashboard: Dashboard, report: CheckReport) -> None:

@@ -19,15 +19,15 @@ _MOST_CAUSES = 10
 def begin_table_run(
     run: RunContext, standing: WatchSettings, plan: TablePlan
 ) -> tuple[TablePlan, StoredTable]:
-    """A cell that is searched also reads the page that its answer stands on, in the results or not."""
+    """A cell that is searched also reads the pages that its answer stands on, in the results or not."""
     tell_of_earlier_runs(run, standing)
     with run.store.reading() as db:
         baseline = watches.load_baseline(db, standing.name, standing.question)
-    cited = {each.question: each.claim.url for each in (baseline.answers if baseline else [])}
+    cited = {each.question: each.claims for each in (baseline.answers if baseline else [])}
 
     def with_cited_page(cell: CellQuestion) -> CellQuestion:
-        url = cited.get(cell.inquiry.question)
-        return cell._replace(standing_urls=(url,)) if url and web_url(url) and plan.engines_of(cell) else cell
+        urls = dict.fromkeys(each.url for each in cited.get(cell.inquiry.question, []) if web_url(each.url))
+        return cell._replace(standing_urls=tuple(urls)) if urls and plan.engines_of(cell) else cell
 
     plan = plan._replace(questions=list(map(with_cited_page, plan.questions)))
     run.held_searches = None  # A table reads its searches back from the store.

@@ -3,13 +3,22 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from citewatch.models.changes import Baseline, Change, Changes, StandingAnswer, StandingClaim, outage_after
+from citewatch.models.changes import (
+    AnswerChange,
+    Baseline,
+    Change,
+    Changes,
+    StandingAnswer,
+    StandingClaim,
+    outage_after,
+)
 from citewatch.models.table import URL_HEADER, Cell, Column, Table, placeholders, value_under
 from citewatch.models.urls import page_url
 from citewatch.tasks.compare.answers import Found, answer_change, settle
-from citewatch.tasks.compare.claims import follow, parsed, recall
+from citewatch.tasks.compare.claims import follow, given_up, parsed, recall
 from citewatch.tasks.compare.compare import concluded
 from citewatch.tasks.compare.versions import Versions
+from citewatch.tasks.compare.worked import is_a_stand_in, settle_worked, standing_answer
 from citewatch.text.questions import read_question
 
 
@@ -24,15 +33,21 @@ def compare_cells(table: Table, versions: Versions) -> tuple[Changes, Baseline]:
         label = labels[name][number]
         before, key = held.get((label, cell.question)), f"{label}\n{cell.question}"
         after, change = _answer(cell, label, versions), None
-        if before and (after != before or before.claim.url not in versions.read):
-            is_given_up = before.claim.url not in tried and not cell.is_open
-            after, change = _settled(before, after, cell, table, versions, is_given_up=is_given_up)
-        elif after and key in was_empty:
-            start, quote = after.claim.start, after.claim.quote
-            change = versions.change("added", after.claim.url, after=(start, start + len(quote)))
-        told = answer_change(before, after)
+        if (before and before.working) or (cell.claims and cell.claims[0].premises):
+            after, change, told = _settled_worked(before, cell, label, table, versions, tried)
+            if after and key in was_empty and not change:
+                change, told = _added(after, versions), answer_change(None, after)
+        else:
+            if before and (after != before or before.claim.url not in versions.read):
+                is_given_up = before.claim.url not in tried and not cell.is_open
+                after, change = _settled(before, after, cell, table, versions, is_given_up=is_given_up)
+            elif after and key in was_empty:
+                change = _added(after, versions)
+            told = answer_change(before, after)
         if change and (told or change.kind == "unreachable"):
-            items.append(change.replace(of="cell", context=[label]))
+            # The model's own sentences must not pass for quotes.
+            said = {"before": None, "after": None} if change.of == "conclusion" else {}
+            items.append(change.replace(of="cell", context=[label], **said))
             answer_changes += [told] if told else []
         if after:
             answers.append(after)
@@ -46,6 +61,27 @@ def compare_cells(table: Table, versions: Versions) -> tuple[Changes, Baseline]:
     ):
         new = new.replace(outage=outage_after(old.outage, table.run_id))
     return concluded(items, answer_changes, new, versions, len(versions.read))
+
+
+def _added(answer: StandingAnswer, versions: Versions) -> Change:
+    claim = answer.claim
+    return versions.change("added", claim.url, after=(claim.start, claim.start + len(claim.quote)))
+
+
+def _settled_worked(
+    held: StandingAnswer | None, cell: Cell, label: str, table: Table, versions: Versions, tried: set[str]
+) -> tuple[StandingAnswer | None, Change | None, AnswerChange | None]:
+    """A cell is one change, with the quotes of its first input that moved."""
+    question = read_question(cell.question, table.as_of)
+    new = None
+    if cell.claims and not is_a_stand_in(cell.gaps):
+        new = standing_answer(cell, cell.claims, range(len(cell.claims)), question, versions)
+    new = new and new.replace(cell=label)
+    if held is None:
+        return new, None, None
+    is_given_up = not cell.is_open and any(claim.url not in tried for claim in held.claims)
+    answer, items, told = settle_worked(held, new, question, versions, is_given_up=is_given_up)
+    return answer, min(items, key=lambda item: item.kind == "unreachable", default=None), told
 
 
 def _settled(
@@ -63,8 +99,8 @@ def _settled(
     if tracked is None:
         return new, None
     outcome = follow(tracked, versions, words_count=True, short=held.text)
-    if is_given_up and outcome.change and outcome.change.kind == "unreachable":
-        outcome = outcome._replace(now=None, change=outcome.change.replace(kind="withdrawn"))
+    if is_given_up:
+        outcome = given_up(outcome)
     found = Found(new, parsed(new.claim, versions.now[new.claim.url], parts)) if new else None
     answer, outcome = settle(held, outcome, found, versions)
     return answer, outcome.change

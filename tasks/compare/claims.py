@@ -87,6 +87,13 @@ def follow(tracked: TrackedClaim, versions: Versions, *, words_count: bool, shor
     return Outcome(tracked, now, told("revised", found) if is_revised else None)
 
 
+def given_up(outcome: Outcome) -> Outcome:
+    """Where the watch no longer leads to its page, a claim that was not read is withdrawn."""
+    if outcome.change and outcome.change.kind == "unreachable":
+        return outcome._replace(now=None, change=outcome.change.replace(kind="withdrawn"))
+    return outcome
+
+
 def has_digits_of(printed: str, answer: str) -> bool:
     """A whole figure, such as `$6,140 million`, has words that its cell has not."""
     mine, theirs = ("".join(filter(str.isdecimal, text)) for text in (printed, answer))

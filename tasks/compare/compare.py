@@ -1,6 +1,6 @@
 """What changed in the answer since the baseline. docs/changes.md describes it for users."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain
 
 from citewatch.judge.fact import is_enumeration, says_all_of
@@ -30,6 +30,7 @@ from citewatch.tasks.compare.entries import MOST_TOLD, News, asks_for_news
 from citewatch.tasks.compare.findings import Findings, findings_of
 from citewatch.tasks.compare.lists import WatchedList, as_claim, compare_lists, list_answers
 from citewatch.tasks.compare.versions import Versions
+from citewatch.tasks.compare.worked import Settled, is_a_stand_in, settle_worked, standing_answer
 from citewatch.text.questions import Question, read_question
 
 MOST_CLAIMS = 100
@@ -42,7 +43,11 @@ def compare(report: Report, versions: Versions) -> tuple[Changes, Baseline]:
     question = read_question(report.question, report.as_of)
     parts = question.parts
     old = versions.baseline or Baseline(run_id=report.run_id)
-    found = findings_of(report, parts, versions)
+    cited_before, worked = old.cited_urls, _settle_worked_parts(report, question, old, versions)
+    stated = report.replace(answers=[answer for answer in report.answers if answer.question not in worked])
+    open_parts = [part for part in parts if part.text not in worked and question.text not in worked]
+    found = findings_of(stated, open_parts or (parts if stated.answers else []), versions)
+    old = _without_parts(old, worked.keys())
     recalled, lists_before = _recall(old, parts, versions)
     old = old.replace(answers=[_reworded(answer, recalled, question) for answer in old.answers])
     list_items, lists = compare_lists(lists_before, found.lists, versions)
@@ -51,7 +56,9 @@ def compare(report: Report, versions: Versions) -> tuple[Changes, Baseline]:
     news = [News(part, report, versions, told) for part in parts if asks_for_news(part)]
     entries = [entry for part in news for entry in part.changes()] if versions.baseline else []
 
-    answers = changes.answers + list_answers(lists, versions)
+    settled = [own.answer for own in worked.values() if own.answer]
+    claims += [answer.claim for answer in settled if not answer.working]
+    answers = changes.answers + settled + list_answers(lists, versions)
     new = Baseline(
         run_id=report.run_id,
         claims=list(dict.fromkeys([*claims, *(as_claim(watched, versions) for watched in lists)])),
@@ -65,10 +72,39 @@ def compare(report: Report, versions: Versions) -> tuple[Changes, Baseline]:
         new = new.replace(doubt="no_answer")
     # It cannot do without a page that the user named, nor without every one that its answer stands on.
     if versions.named - versions.read.keys() or (
-        old.cited_urls and versions.read.keys().isdisjoint(old.cited_urls)
+        cited_before and versions.read.keys().isdisjoint(cited_before)
     ):
         new = new.replace(outage=outage_after(old.outage, report.run_id))
-    return concluded(changes.items + list_items + entries, changes.answer_changes, new, versions, MOST_PAGES)
+    items = [*changes.items, *(item for own in worked.values() for item in own.items), *list_items, *entries]
+    answer_changes = changes.answer_changes + [own.told for own in worked.values() if own.told]
+    return concluded(items, answer_changes, new, versions, MOST_PAGES)
+
+
+def _settle_worked_parts(
+    report: Report, question: Question, old: Baseline, versions: Versions
+) -> dict[str, Settled]:
+    """By the part of the question, for those whose answer was or now is calculated or concluded."""
+    parts = {part.text: part for part in question.parts}
+    held = {answer.question: answer for answer in old.answers if answer.items is None}
+    found = {answer.question: answer for answer in report.answers}
+    worked = [text for text, answer in held.items() if answer.working]
+    worked += [text for text, answer in found.items() if report.claims[answer.claims[0]].premises]
+    settled = {}
+    for text in dict.fromkeys(worked):
+        asked, new = parts.get(text, question), None
+        if (own := found.get(text)) and not is_a_stand_in(report.gaps):
+            new = standing_answer(own, report.claims, own.claims, asked, versions)
+        # Today's parser may word a part anew, which then gets a baseline of its own.
+        before = held.get(text) if text in (*parts, question.text) else None
+        settled[text] = settle_worked(before, new, asked, versions)
+    return settled
+
+
+def _without_parts(old: Baseline, parts: Collection[str]) -> Baseline:
+    gone = [answer for answer in old.answers if answer.question in parts and answer.items is None]
+    answers = [answer for answer in old.answers if answer not in gone]
+    own = {answer.claim for answer in gone} - {answer.claim for answer in answers}
+    return old.replace(answers=answers, claims=[claim for claim in old.claims if claim not in own])
 
 
 def concluded(

@@ -80,7 +80,7 @@ def test_an_answer_marks_its_figure_and_has_its_period_and_value():
     text = sections_markdown(answer_sections(report, has_sides=False)).replace("\\", "")
     assert "2025: $6,140; 2024: **$6,140**" in text
     assert "Fiscal 2024 · **sure**" in text
-    assert claims_csv(report).endswith(',6140000000,"USD","Fiscal 2024"\r\n')
+    assert claims_csv(report).endswith(',6140000000,"USD","Fiscal 2024","stated","","","",""\r\n')
 
 
 def test_programs_get_a_cells_value():

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
 
+from citewatch.models.answer import ClaimKind
 from citewatch.models.base import Record
 
 NoticeKind = Literal["change", "failing", "review", "doubt"]
 ChangeKind = Literal["added", "revised", "withdrawn", "unreachable"]
-Subject = Literal["claim", "item", "entry", "cell"]
+Subject = Literal["claim", "item", "entry", "cell", "conclusion"]
 Doubt = Literal["no_answer", "unsure"]
 _LIKELY = 0.55
 
@@ -33,7 +34,7 @@ class Change(Record):
     context: list[str] = []
     """The labels that the latest wording stands under, outermost first, without the page's title."""
     of: Subject = "claim"
-    """A sentence, an item or row of a list, an entry of news, or a cell of a watched table."""
+    """A sentence, an item or row of a list, an entry of news, a cell of a watched table, or a model's words."""
     before_retrieval_id: str | None = None
     """The stored text that `before` is from."""
     before_passage: str | None = None
@@ -55,6 +56,24 @@ class StandingClaim(Record):
     """The whole list or table that it is in, or those of its rows that the question singles out."""
 
 
+class Ground(Record):
+    """A stated premise of an answer that is worked out."""
+
+    claim: StandingClaim
+    figure: str | None = None
+    """As the model wrote it."""
+    name: str | None = None
+    number: float | None = None
+    """These two only if it is a formula's input."""
+
+
+class Working(Record):
+    text: str | None
+    """The model's sentence. None once a ground has changed, until a run works the answer out anew."""
+    formula: str | None = None
+    grounds: tuple[Ground, ...]
+
+
 class StandingAnswer(Record):
     """What a watch holds to be the answer to one part of its question, or to one cell."""
 
@@ -62,16 +81,35 @@ class StandingAnswer(Record):
     text: str | None = None
     """The short answer. None where the answer is a passage or a list."""
     confidence: float | None
-    """None for a list."""
+    """None for a list, and for a language model's answer."""
     claim: StandingClaim
     items: int | None = None
     """How many items its list has."""
     cell: str | None = None
     """In a watched table, the row and the column."""
+    kind: ClaimKind = "stated"
+    working: Working | None = None
+    """Unless it is stated. `claim` is then that of its first ground."""
+
+    @property
+    def claims(self) -> list[StandingClaim]:
+        """All that it stands on."""
+        grounds = self.working.grounds if self.working else ()
+        return list(dict.fromkeys([self.claim, *(ground.claim for ground in grounds)]))
+
+    @property
+    def has_lapsed(self) -> bool:
+        return self.working is not None and self.working.text is None
 
     @property
     def is_likely(self) -> bool:
         return self.confidence is None or self.confidence >= _LIKELY
+
+
+class InputChange(Record):
+    name: str
+    before: str | None
+    after: str
 
 
 class AnswerChange(Record):
@@ -81,6 +119,11 @@ class AnswerChange(Record):
     before: str | None
     after: str | None
     cell: str | None = None
+    kind: ClaimKind = "stated"
+    formula: str | None = None
+    """These two are of `after`."""
+    inputs: tuple[InputChange, ...] = ()
+    """Those that moved."""
 
 
 class Outage(Record):
@@ -143,7 +186,8 @@ class Baseline(Record):
 
     @property
     def cited_urls(self) -> list[str]:
-        return list(dict.fromkeys([*(claim.url for claim in self.claims), *self.followed]))
+        grounds = (claim for answer in self.answers if answer.working for claim in answer.claims)
+        return list(dict.fromkeys([*(claim.url for claim in (*self.claims, *grounds)), *self.followed]))
 
 
 class Notice(Record):

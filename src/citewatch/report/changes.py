@@ -10,6 +10,7 @@ from citewatch.report.diff import around_difference
 from citewatch.report.escape import clip
 from citewatch.report.problems import other_gaps, troubled_searches, unread_pages
 from citewatch.report.reasons import LONGEST_REASON, gap_reason
+from citewatch.report.working import KINDS
 
 OUTAGE = wording.Label("Outage", "bad")
 DOUBTS = {"no_answer": "no answer", "unsure": "a doubtful answer"}
@@ -57,6 +58,18 @@ def from_and_to(change: AnswerChange) -> str:
     return f"{clip(change.cell, _LONGEST_ANSWER)}: {told}" if change.cell else told
 
 
+def how_it_came(change: AnswerChange) -> list[str]:
+    """The lines that follow a new answer which is worked out: its kind, its formula and the inputs that moved."""
+    if change.kind == "stated":
+        return []
+    kind = KINDS[change.kind].capitalize()
+    moved = (
+        f"Input {clip(each.name, 40)}: " + " → ".join(clip(it, 60) for it in (each.before, each.after) if it)
+        for each in change.inputs
+    )
+    return [f"{kind}: {clip(change.formula, 200)}" if change.formula else f"{kind}.", *moved]
+
+
 def stored_text_command(change: Change) -> str:
     return f"citewatch text {change.before_retrieval_id}" if change.before_retrieval_id else ""
 
@@ -64,7 +77,11 @@ def stored_text_command(change: Change) -> str:
 def short(answer: StandingAnswer) -> str:
     if answer.items is not None:
         return f"a list of {answer.items:,}"
-    return clip(answer.text or answer.claim.quote, _LONGEST_ANSWER)
+    if answer.has_lapsed:
+        return "no answer"
+    return clip(
+        answer.text or (answer.working and answer.working.text) or answer.claim.quote, _LONGEST_ANSWER
+    )
 
 
 def in_brief(answers: Sequence[StandingAnswer]) -> str:

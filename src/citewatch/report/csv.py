@@ -13,12 +13,14 @@ from citewatch.report.escape import visible
 from citewatch.report.figures import VALUE_HEADERS, value_cells
 from citewatch.report.sources import Sources
 from citewatch.report.wording import either, sureness
+from citewatch.report.working import WORKING_HEADERS, working_cells
 
 _COLUMNS = (
     *("claim", "text", "scope", "conflict", "source", "quote", "title", "url", "link"),
     *("published_at", "retrieved_at", "retrieval_id", "start", "end", "content_sha256", "context"),
     *("question", "answer", "confidence", "sure", "sources_agreeing", "complete", "rival_answers", "as_of"),
     *VALUE_HEADERS,
+    *WORKING_HEADERS,
 )
 # Without it, Excel reads the file in the system's legacy encoding.
 _BYTE_ORDER_MARK = "\ufeff"
@@ -54,6 +56,7 @@ def _claim_rows(report: Report) -> Iterator[list[object]]:
                 *(_answer_cells(answer) if answer else [None] * 6),
                 *(rivals, report.as_of and report.as_of.isoformat()),
                 *value_cells(answer.value if answer else None),
+                *working_cells(claim, report.claims),
             ]
 
 

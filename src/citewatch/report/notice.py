@@ -3,12 +3,21 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from citewatch.models.changes import Change, Changes
+from citewatch.models.changes import AnswerChange, Change, Changes
 from citewatch.models.report import Report
 from citewatch.report import wording
-from citewatch.report.changes import DOUBTS, doubt_and_advice, from_and_to, headline, stored_text_command
+from citewatch.report.changes import (
+    DOUBTS,
+    doubt_and_advice,
+    from_and_to,
+    headline,
+    how_it_came,
+    short,
+    stored_text_command,
+)
 from citewatch.report.diff import around_difference
 from citewatch.report.escape import clip, href
+from citewatch.report.working import KINDS
 
 # About one message on Discord, which takes 2,000 characters. A tighter service gets it in parts.
 LONGEST_BODY = 1_800
@@ -16,6 +25,7 @@ LONGEST_BODY = 1_800
 LONGEST_NAMING = 40_000
 _LONGEST_QUOTE = 280
 _LONGEST_NAME = 100
+_SENTENCES = ("claim", "conclusion")
 _OF_A_LIST = {"added": "Added", "withdrawn": "Removed", "revised": "Changed"}
 
 
@@ -27,14 +37,14 @@ def change_notice(watch_name: str, report: Report) -> tuple[str, str]:
         told = f"the answer changed ({told})"
     opening = [clip(report.question, 200)]
     if not any(each.of == "cell" for each in news):
-        answers = [f"{clip(each.question, 200)} {from_and_to(each)}" for each in changes.answer_changes]
-        opening = ["\n".join(answers)] if answers else opening
+        answers = [f"{clip(each.question, 200)} {_with_working(each)}" for each in changes.answer_changes]
+        opening = ["\n".join(answers) if answers else "\n".join([*opening, *_still_standing(changes)])]
     command = f"citewatch show {report.run_id}"
     room = LONGEST_BODY - len(f"{opening[0]}\n\n{len(news):,} more not shown. {command}")
 
     claims, others = (
-        [each for each in news if each.of == "claim"],
-        [each for each in news if each.of != "claim"],
+        [each for each in news if each.of in _SENTENCES],
+        [each for each in news if each.of not in _SENTENCES],
     )
     blocks = list(_fitting(claims, room))
     untold = len(claims) - len(blocks)
@@ -57,6 +67,16 @@ def doubt_notice(watch_name: str, report: Report) -> tuple[str, str]:
     )
 
 
+def _with_working(change: AnswerChange) -> str:
+    return "\n".join([from_and_to(change), *how_it_came(change)])
+
+
+def _still_standing(changes: Changes) -> list[str]:
+    """An input may move and leave the result as it was."""
+    worked = (answer for answer in changes.answers if answer.working and not answer.has_lapsed)
+    return [f"Still {short(answer)} ({KINDS[answer.kind]})" for answer in worked]
+
+
 def _fitting(changes: Sequence[Change], room: int) -> Iterator[str]:
     for change in changes:
         if block := next((block for block in _tellings(change) if len(block) + 2 <= room), None):
@@ -65,7 +85,7 @@ def _fitting(changes: Sequence[Change], room: int) -> Iterator[str]:
 
 
 def _tellings(change: Change) -> list[str]:
-    kind, label = wording.CHANGES[change.kind].text, wording.innermost(change.context)
+    kind, label = wording.kind_of_change(change).text, wording.innermost(change.context)
     opening = [kind, f"Under: {label}"] if label else [kind]
     return ["\n".join([*opening, *form]) for form in _forms(change)]
 
@@ -133,7 +153,7 @@ def _grouped(news: Sequence[Change], line: Callable[[Change], str]) -> list[str]
 
 
 def _cells(changes: Changes) -> dict[str | None, str]:
-    return {each.cell: from_and_to(each) for each in changes.answer_changes}
+    return {each.cell: _with_working(each) for each in changes.answer_changes}
 
 
 def _name(change: Change) -> str:

@@ -14,6 +14,7 @@ from citewatch.report.escape import plain
 from citewatch.report.wording import sureness
 
 _PRODUCT = "cw:citewatch"
+_MODEL = "run:model"
 _RUN = "run:research"
 _ANSWERING = "run:answer"
 _ENDS = {
@@ -53,6 +54,7 @@ def provenance(report: Report) -> dict[str, object]:
         graph.link("wasDerivedFrom", name, _name("retrieval", passage.retrieval_id))
     for index, claim in enumerate(report.claims):
         _claim(graph, index, claim)
+    _looks(graph, report)
     for index, conflict in enumerate(report.conflicts):
         dispute = _fields(conflict, "topic") | {"cw:answers": conflict.answers or None}
         graph.node("entity", _name("conflict", index), "cw:Conflict", dispute)
@@ -133,7 +135,10 @@ def _answer(graph: _Graph, index: int, answer: PartAnswer) -> None:
 
 def _claim(graph: _Graph, index: int, claim: Claim) -> None:
     name = _name("claim", index)
-    graph.node("entity", name, "cw:Claim", {"prov:value": claim.text, **_fields(claim, "scope")})
+    graph.node("entity", name, "cw:Claim", {"prov:value": claim.text, **_fields(claim, "scope", "kind")})
+    if claim.premises:
+        _working(graph, index, claim)
+        return
     graph.link("wasGeneratedBy", name, _ANSWERING)
     for number, citation in enumerate(claim.citations):
         quoted, passage = _name("quote", f"{index}-{number}"), _name("passage", citation.passage_id)
@@ -144,6 +149,37 @@ def _claim(graph: _Graph, index: int, claim: Claim) -> None:
         graph.link("wasDerivedFrom", name, quoted)
         graph.link("wasDerivedFrom", name, passage)
         graph.link("used", _ANSWERING, passage)
+
+
+def _looks(graph: _Graph, report: Report) -> None:
+    for index, step in enumerate(report.steps):
+        graph.step(_name("look", index), "cw:Look", _MODEL, _fields(step, "tool", "text"))
+        graph.link("wasInformedBy", _ANSWERING, _name("look", index))
+        if step.retrieval_id:
+            graph.link("used", _name("look", index), _name("retrieval", step.retrieval_id))
+    if report.steps or any(claim.kind == "concluded" for claim in report.claims):
+        graph.node("agent", _MODEL, "prov:SoftwareAgent", {"prov:label": "language model"})
+
+
+def _working(graph: _Graph, index: int, claim: Claim) -> None:
+    """It leads to its quotes through its premises."""
+    name, step, calculation = _name("claim", index), _name("working", index), claim.calculation
+    if calculation:
+        graph.step(step, "cw:Calculation", _PRODUCT, _fields(calculation, "formula", "result"))
+    else:
+        graph.step(step, "cw:Conclusion", _MODEL)
+    graph.link("wasGeneratedBy", name, step)
+    graph.link("wasInformedBy", _ANSWERING, step)
+    for number, given in enumerate(calculation.inputs if calculation else []):
+        entity = _name("input", f"{index}-{number}")
+        graph.node(
+            "entity", entity, "cw:Input", {"prov:value": given.number, **_fields(given, "name", "unit")}
+        )
+        graph.link("used", step, entity)
+        graph.link("wasDerivedFrom", entity, _name("claim", given.claim))
+    for premise in claim.premises:
+        graph.link("used", step, _name("claim", premise))
+        graph.link("wasDerivedFrom", name, _name("claim", premise))
 
 
 def _name(kind: str, key: str | int) -> str:

@@ -9,6 +9,7 @@ from citewatch.models.parts import LABEL_SEPARATOR
 from citewatch.models.report import Report
 from citewatch.models.retrieval import Retrieval
 from citewatch.report.figures import Mark, marks_of
+from citewatch.report.working import results_among
 from citewatch.text.labels import beyond_title
 
 
@@ -37,6 +38,8 @@ def answer_groups(report: Report) -> list[AnswerGroup]:
     told = {index for each in report.answers for index in each.claims}
     left = [conflict for conflict in report.conflicts if told.isdisjoint(conflict.claims)]
     told.update(index for conflict in report.conflicts if conflict not in left for index in conflict.claims)
+    disputed = {index for conflict in left for index in conflict.claims}
+    told.update(index for claim in report.claims for index in claim.premises if index not in disputed)
     rest = _points(report, [index for index in range(len(report.claims)) if index not in told], left)
     return groups + [AnswerGroup(None, rest)] * bool(rest)
 
@@ -66,14 +69,22 @@ def _points(report: Report, indexes: Sequence[int], conflicts: Sequence[Conflict
 
 
 def _points_of(answer: PartAnswer, report: Report) -> list[Point]:
-    found = _points(report, answer.claims, report.conflicts)
+    shown = {
+        *results_among(answer.claims, report.claims),
+        *(side for each in report.conflicts for side in each.claims),
+    }
+    found = _points(report, [index for index in answer.claims if index in shown], report.conflicts)
     if answer.text:
         claims = [report.claims[index] for index in answer.claims]
         found = [each._replace(answers=each.answers or [answer.text]) for each in found]
         return [each._replace(marks=marks_of(answer, claims, each.answers)) for each in found]
     cited = [point.claims[0].citations[0] for point in found]
     pages = {each.retrieval_id for each in cited}
-    if len(found) < 2 or len(pages) > 1 or any(point.topic is not None for point in found):
+    if (
+        len(found) < 2
+        or len(pages) > 1
+        or any(point.topic is not None or point.claims[0].premises for point in found)
+    ):
         return found
     title = next(each.title for each in report.retrievals if each.retrieval_id in pages)
     labels = [beyond_title(each.context, title) for each in cited]
@@ -96,7 +107,7 @@ class Sources:
         retrievals = {retrieval.retrieval_id: retrieval for retrieval in report.retrievals}
         pages: dict[tuple[str, str | None], NumberedSource] = {}
         self.by_retrieval: dict[str, NumberedSource] = {}
-        for claim in (claim for point in points(report) for claim in point.claims):
+        for claim in [*(claim for point in points(report) for claim in point.claims), *report.claims]:
             for citation in claim.citations:
                 retrieval = retrievals[citation.retrieval_id]
                 page = (retrieval.url, retrieval.content_sha256)

@@ -67,6 +67,11 @@ def plain_text(outline: Outline) -> str:
     return "".join(f"{margin}{line.plain}\n" for margin, line in _styled_rows(outline))
 
 
+def plain_items(items: Sequence[Item]) -> str:
+    """For a place that holds only text, such as a spreadsheet's note."""
+    return "\n".join(margin + styled(line).plain for item in items for margin, line in _item(item, ""))
+
+
 def _styled_rows(outline: Outline) -> Iterator[tuple[str, Text]]:
     for margin, line in _rows(outline):
         for index, text in enumerate(styled(line).split("\n", allow_blank=True)):

@@ -6,11 +6,12 @@ from datetime import datetime, tzinfo
 from itertools import takewhile
 from typing import NamedTuple
 
-from citewatch.models.changes import Change, distinct_changes
+from citewatch.models.changes import Change, StandingAnswer, distinct_changes
 from citewatch.models.report import Report
 from citewatch.report import wording
-from citewatch.report.changes import OUTAGE, causes, doubt_and_advice, from_and_to, label, short
+from citewatch.report.changes import OUTAGE, causes, doubt_and_advice, from_and_to, how_it_came, label, short
 from citewatch.report.sources import Sources
+from citewatch.report.working import KINDS
 
 NEW_QUESTION = wording.Label("New question, new baseline", "good")
 
@@ -69,6 +70,11 @@ class Period:
     def answer_changes(self) -> list[str]:
         changes = self.reports[0].changes
         return list(map(from_and_to, changes.answer_changes)) if changes else []
+
+    @property
+    def workings(self) -> list[str]:
+        changes = self.reports[0].changes
+        return [line for each in changes.answer_changes for line in how_it_came(each)] if changes else []
 
     @property
     def notes(self) -> list[str]:
@@ -148,19 +154,23 @@ def is_told_by_its_report(held: Standing, reports: Sequence[Report]) -> bool:
 
 def _held(report: Report) -> list[HeldQuote]:
     if report.changes and report.changes.answers:
-        return [
-            HeldQuote(
-                short(each) if each.text or each.items else "",
-                each.claim.quote + " …" * bool(each.items and each.items > 1),
-                each.cell or "",
-                each.claim.link,
-            )
-            for each in report.changes.answers
-        ]
+        return [quote for answer in report.changes.answers for quote in _quotes_of(answer)]
     sources, cited = Sources(report), [(claim, claim.citations[0]) for claim in report.claims]
     return [
         HeldQuote("", claim.text, wording.innermost(first.context, sources.of(first).retrieval), first.link)
         for claim, first in cited
+    ]
+
+
+def _quotes_of(answer: StandingAnswer) -> list[HeldQuote]:
+    """The answer stands beside the first."""
+    told = short(answer) if answer.text or answer.items or answer.working else ""
+    if answer.working and not answer.has_lapsed:
+        told += f" ({KINDS[answer.kind]}, from what follows)"
+    more = " …" if answer.items and answer.items > 1 else ""
+    return [
+        HeldQuote("" if place else told, claim.quote + more, answer.cell or "", claim.link)
+        for place, claim in enumerate(answer.claims)
     ]
 
 

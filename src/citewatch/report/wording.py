@@ -1,12 +1,13 @@
 """The words that every format uses for states, dates and counts."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from citewatch.models.answer import PartAnswer
+from citewatch.models.answer import Citation, Claim, PartAnswer
 from citewatch.models.changes import Change
 from citewatch.models.report import Report, Usage
 from citewatch.models.retrieval import Retrieval
@@ -18,6 +19,7 @@ from citewatch.report.figures import period_beside
 from citewatch.report.problems import why_no_answer
 from citewatch.report.reasons import Reason, gap_reason
 from citewatch.report.sources import Point, Sources
+from citewatch.report.working import KINDS
 from citewatch.text.labels import beyond_title
 
 Tone = Literal["good", "warn", "bad", "faint"]
@@ -49,6 +51,7 @@ CHANGES = {
 }
 BASELINE = Label("Baseline", "good")
 SURE, LIKELY = 0.8, 0.55
+PAGE = re.compile(r"#page=(\d+)$")
 _LONGEST_LABEL = 200
 
 
@@ -64,6 +67,12 @@ def site(url: str) -> str:
     """The host of a page, or the name of a file."""
     host = hostname(url)
     return readable_host(host) if host else clip(unquote(url.rpartition("/")[2] or url), LONGEST_TITLE)
+
+
+def origin(citation: Citation, retrieval: Retrieval) -> str:
+    """The host or the file's name, with the page if it has pages."""
+    page = PAGE.search(citation.link)
+    return site(retrieval.url) + (f", page {page[1]}" if page else "")
 
 
 def title(retrieval: Retrieval) -> str:
@@ -89,6 +98,10 @@ def sureness(confidence: float | None) -> Label:
     return Label("likely" if confidence >= LIKELY else "unsure", "warn")
 
 
+def worked_kind(claim: Claim) -> Label:
+    return Label(KINDS[claim.kind], "warn" if claim.kind == "concluded" else "faint")
+
+
 def standing(answer: PartAnswer, points: Sequence[Point]) -> list[Label]:
     """What follows a short answer: its period, how sure it is, who agrees, and what limits it."""
     sure = sureness(answer.confidence)
@@ -98,6 +111,10 @@ def standing(answer: PartAnswer, points: Sequence[Point]) -> list[Label]:
     undisputed = (claim for point in points if point.topic is None for claim in point.claims)
     pages = {citation.retrieval_id for claim in undisputed for citation in claim.citations}
     alone = "1 independent source" if len(pages) > 1 else "1 source"
+    best = points[0].claims[0] if points and points[0].topic is None else None
+    if best and best.premises:
+        labels.append(worked_kind(best))
+        alone = f"from {count(len(pages), 'source')}"
     labels.append(Label(f"{answer.sources:,} sources agree" if answer.sources > 1 else alone, "faint"))
     if disputes := [point for point in points if point.topic is not None]:
         rivals = [each for point in disputes for each in point.answers if each != answer.text]
@@ -210,6 +227,12 @@ def no_news(report: Report) -> str:
     if report.changes and report.changes.previous_run_id:
         return f"No change since run {report.changes.previous_run_id}."
     return "This run sets the baseline that later runs are compared with."
+
+
+def kind_of_change(change: Change) -> Label:
+    return (
+        Label("The model's conclusion changed", "warn") if change.of == "conclusion" else CHANGES[change.kind]
+    )
 
 
 def tally_changes(items: Sequence[Change]) -> str:

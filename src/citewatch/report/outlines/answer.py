@@ -9,6 +9,7 @@ from citewatch.report import wording
 from citewatch.report.escape import clip, kept_lines, plain
 from citewatch.report.html.excerpt import Excerpts
 from citewatch.report.outline import Item, Line, Section, Words, dotted, figure, quoted, under
+from citewatch.report.outlines.working import Workings, kind_of
 from citewatch.report.reasons import LONGEST_REASON
 from citewatch.report.sources import AnswerGroup, Point, Sources, answer_groups
 
@@ -16,15 +17,25 @@ from citewatch.report.sources import AnswerGroup, Point, Sources, answer_groups
 def answer_sections(report: Report, *, has_sides: bool) -> list[Section]:
     """With `has_sides`, a dispute leads to where a page shows its claims side by side."""
     sources, excerpts, keeps_lines = Sources(report), Excerpts(report), bool(report.answers)
+    workings = Workings(report.claims, lambda citation: _origin(citation, sources))
+    names_kinds = any(claim.premises for claim in report.claims)
+
+    def drawn(claim: Claim, point: Point) -> Item:
+        role = "point" if point.topic is None else "claim"
+        if claim.premises:
+            return workings.item(claim, point.marks)._replace(role=f"{role} worked")
+        workings.note_shown(claim)
+        own, kind = (
+            _claim(claim, point, sources, keeps_lines=keeps_lines),
+            [kind_of(claim)] if names_kinds else [],
+        )
+        receipts = figure("answer.claim", claim, point, sources, excerpts, keeps_lines, kind)
+        if kind and keeps_lines and "\n" in kept_lines(claim.text):
+            return Item(kind, [own.line, *own.notes], role=role, figure=receipts)
+        return own._replace(line=[*kind, *own.line], role=role, figure=receipts)
 
     def item(point: Point) -> Item:
-        claims = [
-            _claim(claim, point, sources, keeps_lines=keeps_lines)._replace(
-                role="point" if point.topic is None else "claim",
-                figure=figure("answer.claim", claim, point, sources, excerpts, keeps_lines),
-            )
-            for claim in point.claims
-        ]
+        claims = [drawn(claim, point) for claim in point.claims]
         if point.topic is None:
             return claims[0]
         line = [Words("In dispute:", "warn"), *topic(point)]
@@ -79,6 +90,16 @@ def _claim(claim: Claim, point: Point, sources: Sources, *, keeps_lines: bool) -
         notes += [[Words(f"{wording.site(page.url)}, {wording.published(page)}", "faint")] for page in pages]
     is_marked_in_notes = all(any(mark(citation) in note for note in notes) for citation in cited)
     return Item(first, notes if is_marked_in_notes else marks + notes)
+
+
+def _origin(citation: Citation, sources: Sources) -> Line:
+    number, page = sources.of(citation)
+    where = Words(wording.origin(citation, page), "faint")
+    return [
+        *under(wording.innermost(citation.context, page)),
+        Words(f"[{number}]", "mark", citation.link),
+        where,
+    ]
 
 
 def _followed(words: Words, after: Sequence[Words]) -> list[Line]:

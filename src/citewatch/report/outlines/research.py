@@ -22,6 +22,7 @@ from citewatch.report.outline import (
 )
 from citewatch.report.outlines.answer import answer_sections, topic
 from citewatch.report.outlines.watch import changes_section
+from citewatch.report.outlines.working import step_lines
 from citewatch.report.problems import other_gaps, troubled_searches, unread_pages
 from citewatch.report.reasons import LONGEST_REASON, Reason
 from citewatch.report.sources import Sources, points
@@ -133,6 +134,8 @@ def _shortfalls(report: Report) -> list[Section]:
         Item([Words(search), Words(ending.sentence)], beneath(ending))
         for search, ending in troubled_searches(report)
     ]
+    pages = {page.retrieval_id: page for page in report.retrievals}
+    looks = [Item(line) for line in step_lines(report.steps, pages.__getitem__)]
     funnel = figure("funnel.funnel", report) if report.candidates or report.searches else None
     rejected = [
         Item([Words(clip(claim.text, LONGEST_REASON), role="struck")], [[Words(claim.reason, "faint")]])
@@ -142,6 +145,7 @@ def _shortfalls(report: Report) -> list[Section]:
     return [
         Section("Could not read", shortened(unread)),
         Section("Searches", shortened(searches)),
+        Section("Where the model looked", shortened(looks), name="steps"),
         Section("From searched to cited", name="funnel", figure=funnel),
         Section("Rejected", shortened(rejected), aside=unsupported, name="rejected"),
     ]

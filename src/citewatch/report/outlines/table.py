@@ -2,6 +2,7 @@
 
 from itertools import chain
 
+from citewatch.models.answer import Citation
 from citewatch.models.table import Cell, Table
 from citewatch.report.escape import clip
 from citewatch.report.outline import (
@@ -20,8 +21,10 @@ from citewatch.report.outline import (
     under,
 )
 from citewatch.report.outlines.watch import section_of
+from citewatch.report.outlines.working import Workings, step_lines
 from citewatch.report.table import wording
-from citewatch.report.wording import moment
+from citewatch.report.wording import PAGE, moment
+from citewatch.report.working import results_among
 
 _LONGEST_QUOTE = 400
 
@@ -34,12 +37,14 @@ def table_outline(table: Table) -> Outline:
     hint = how_to("A cell opens its quote, or the reason that it is empty")
     sections = [
         Section(None, lead=unfinished, name="unfinished"),
-        Section("Answers", name="answers", hint=hint, figure=figure("table.grid", table, quotes)),
+        Section(
+            "Answers", name="answers", hint=hint, figure=figure("table.grid", table, quotes, cell_working)
+        ),
         _changes(table),
-        _evidence(table, quotes),
+        evidence_section(table, quotes),
     ]
     remark = [
-        Words("Each answer is in an exact quote from a stored page."),
+        Words("Each answer rests on exact quotes from stored pages."),
         Words(f"citewatch verify {table.run_id}", "command"),
         Words("checks them all."),
     ]
@@ -54,7 +59,7 @@ def table_outline(table: Table) -> Outline:
     )
 
 
-def _evidence(table: Table, quotes: wording.Quotes) -> Section:
+def evidence_section(table: Table, quotes: wording.Quotes) -> Section:
     """Cells that ask the same and say the same are listed once."""
     cells = {
         (
@@ -80,7 +85,7 @@ def _item(cell: Cell, quotes: wording.Quotes) -> Item:
     if period := wording.period(cell):
         told.append(Words(f"({period})", "faint"))
     notes: list[Line] = []
-    for quote in quotes.of(cell)[: None if cell.conflicts else 1]:
+    for quote in [] if wording.is_worked(cell) else quotes.of(cell)[: None if cell.conflicts else 1]:
         words = quoted(clip(quote.citation.quote, _LONGEST_QUOTE), quote.citation.link)
         marked = words._replace(answers=wording.marks(cell) if cell.span else ())
         notes += [[marked], [*under(quote.label), address(quote.file_link or quote.page.url)]]
@@ -88,4 +93,21 @@ def _item(cell: Cell, quotes: wording.Quotes) -> Item:
         why = wording.why(cell)
         notes += [[Words(why.sentence, "faint")], *beneath(why)]
     standing = [] if cell.conflicts else [Words("·", "faint")] * bool(told) + [Words(*wording.standing(cell))]
-    return Item([Words(clip(cell.question, 200)), *told, *standing], notes)
+    return Item([Words(clip(cell.question, 200)), *told, *standing], notes, cell_working(cell, quotes))
+
+
+def cell_working(cell: Cell, quotes: wording.Quotes) -> list[Item]:
+    """Its claims with their working, if any is worked out, and where the model looked."""
+
+    def origin(citation: Citation) -> Line:
+        quote = wording.CellQuote(citation, quotes.page(citation.retrieval_id))
+        shown = citation.link if PAGE.search(citation.link) else quote.page.url
+        return [*under(quote.label), Words(quote.file_link or shown, "address", citation.link)]
+
+    workings, items = Workings(cell.claims, origin), []
+    if wording.is_worked(cell):
+        results = results_among(range(len(cell.claims)), cell.claims)
+        items = [workings.item(cell.claims[index], wording.marks(cell)) for index in results]
+    if looks := step_lines(cell.steps, quotes.page):
+        items.append(Item([Words("Where the model looked:", "faint")], looks, role="looks"))
+    return items

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from citewatch.models.changes import Change, Changes
 from citewatch.models.report import Report
 from citewatch.report import timeline, wording
-from citewatch.report.changes import from_and_to, stored_text_command
+from citewatch.report.changes import from_and_to, how_it_came, stored_text_command
 from citewatch.report.outline import (
     Item,
     Line,
@@ -30,7 +30,10 @@ def section_of(changes: Changes | None, if_none: str) -> Section:
     """Every change is listed, since a notice that ran out of room points here."""
     if changes is None:
         return Section(None)
-    items = [Item([Words(from_and_to(each), "strong", role="from-to")]) for each in changes.answer_changes]
+    items = [
+        Item([Words(from_and_to(each), "strong", role="from-to")], [[Words(it)] for it in how_it_came(each)])
+        for each in changes.answer_changes
+    ]
     items += map(_change, changes.news)
     items += shortened([_change(each) for each in changes.items if each.kind == "unreachable"])
     if not changes.changed:
@@ -85,7 +88,7 @@ def _change(change: Change) -> Item:
         notes.append([Words("The page as it was:", "faint"), Words(command, "command")])
     if label := under(wording.innermost(change.context)):
         notes.insert(0, label)
-    line = [Words(*wording.CHANGES[change.kind]), address(change.url)]
+    line = [Words(*wording.kind_of_change(change)), address(change.url)]
     return Item(line, notes, role="change card", figure=figure("history.change", change))
 
 
@@ -98,6 +101,7 @@ def _held(held: timeline.HeldQuote) -> Item:
 def _period(period: timeline.Period) -> Item:
     notes: list[Line] = [[Words(f"Question: {period.question}", role="asked")]] if period.question else []
     notes += [[Words(change, "strong", role="from-to")] for change in period.answer_changes]
+    notes += [[Words(line)] for line in period.workings]
     notes += [[Words(note, "faint", role="advice")] for note in period.notes]
     children = [*map(_held, period.quotes), *map(_change, period.changes)]
     line = [Words(period.when, "strong"), badge(period.label)]

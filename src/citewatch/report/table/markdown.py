@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from citewatch.models.table import Cell, Row, Table
 from citewatch.report.escape import clip, markdown_link, markdown_text
 from citewatch.report.markdown import sections_markdown
-from citewatch.report.outlines.table import table_outline
+from citewatch.report.outlines.table import evidence_section, table_outline
 from citewatch.report.table import wording
 
 _LONGEST_CELL = 200
@@ -25,6 +25,15 @@ def table_markdown(table: Table) -> str:
         markdown_text(outline.footer),
     ]
     return "\n\n".join(blocks) + "\n"
+
+
+def workings_markdown(table: Table) -> str:
+    """The evidence of the cells that are worked out. Empty if none is."""
+    cells = (
+        {name: cell for name, cell in row.cells.items() if wording.is_worked(cell)} for row in table.rows
+    )
+    rows = [row.replace(cells=own) for row, own in zip(table.rows, cells, strict=True)]
+    return sections_markdown([evidence_section(table.replace(rows=rows), wording.Quotes(table))])
 
 
 def grid(rows: Sequence[Row]) -> str:
@@ -48,4 +57,4 @@ def _cell(cell: Cell) -> str:
     if best is None:
         return f"*{standing}*"
     link = markdown_link(clip(wording.shown(cell), _LONGEST_CELL), best.link)
-    return f"{link} *({standing})*" if wording.is_doubtful(cell) else link
+    return f"{link} *({remark.text})*" if (remark := wording.remark(cell)) else link

@@ -58,4 +58,4 @@ def _cell(cell: Cell) -> Line:
     if best is None:
         return [Words(f"({standing.text})", "faint")]
     answer = Words(clip(wording.shown(cell), _LONGEST_CELL), "bad" if cell.conflicts else None, best.link)
-    return [answer, Words(f"({standing.text})", "warn")] if wording.is_doubtful(cell) else [answer]
+    return [answer, Words(f"({remark.text})", remark.tone)] if (remark := wording.remark(cell)) else [answer]

@@ -1,6 +1,5 @@
 """What every format says of a table and its cells."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -22,7 +21,6 @@ _EMPTY = {
     "pending": Label("pending", "faint"),
 }
 _LONGEST_RIVAL = 80
-_PAGE = re.compile(r"#page=(\d+)$")
 
 
 class CellQuote(NamedTuple):
@@ -35,14 +33,12 @@ class CellQuote(NamedTuple):
 
     @property
     def origin(self) -> str:
-        """The host or the file's name, with the page if it has pages."""
-        page = _PAGE.search(self.citation.link)
-        return wording.site(self.page.url) + (f", page {page[1]}" if page else "")
+        return wording.origin(self.citation, self.page)
 
     @property
     def file_link(self) -> str | None:
         """Only a file that the user gave is linked, whatever a page says."""
-        url, page = self.page.requested_url, _PAGE.search(self.citation.link)
+        url, page = self.page.requested_url, wording.PAGE.search(self.citation.link)
         return url + (page[0] if page else "") if url.startswith("file:///") else None
 
 
@@ -64,7 +60,25 @@ def brief_headers(row: Row) -> list[str]:
 
 
 def citations(cell: Cell) -> Iterator[Citation]:
-    return (citation for claim in cell.claims for citation in claim.citations)
+    """Each once: a claim that is worked out has those of its premises."""
+    cited = (citation for claim in cell.claims for citation in claim.citations)
+    return iter({(each.retrieval_id, each.start, each.quote): each for each in cited}.values())
+
+
+def is_worked(cell: Cell) -> bool:
+    return any(claim.premises for claim in cell.claims)
+
+
+def kind(cell: Cell) -> Label | None:
+    """None unless its answer is calculated or concluded."""
+    return (
+        wording.worked_kind(cell.claims[0]) if cell.text and cell.claims and cell.claims[0].premises else None
+    )
+
+
+def remark(cell: Cell) -> Label | None:
+    """What stands beside its answer in a grid."""
+    return standing(cell) if is_doubtful(cell) else kind(cell)
 
 
 def standing(cell: Cell) -> Label:
@@ -119,7 +133,7 @@ def _together(gaps: Sequence[Gap]) -> Reason:
 def tally(table: Table) -> list[Label]:
     """`38 sure`, `2 not found`"""
     counts = Counter(standing(cell) for _, cell in table.placed_cells())
-    order = ["sure", "likely", "unsure", *(label.text for label in _EMPTY.values())]
+    order = ["sure", "checked", "likely", "unsure", *(label.text for label in _EMPTY.values())]
     labels = sorted(counts, key=lambda label: order.index(label.text))
     return [label._replace(text=f"{counts[label]:,} {label.text}") for label in labels]
 

@@ -19,9 +19,11 @@ from rich.cells import cell_len
 
 from citewatch.models.table import Cell, Table
 from citewatch.report.escape import clip, href, visible
+from citewatch.report.outlines.table import cell_working
 from citewatch.report.table import wording
 from citewatch.report.table.csv import CITATION_HEADERS, citation_rows
 from citewatch.report.table.number_format import sheet_number
+from citewatch.report.terminal import plain_items
 from citewatch.report.wording import moment, title
 
 # Excel's own limits. It calls a file that passes them damaged.
@@ -95,7 +97,11 @@ def _citations(sheet: Any, table: Table) -> None:
 
 def _about(sheet: Any, table: Table) -> None:
     key = [
-        (None, "No colour", "A sure answer. It links to its quote, and its note shows the quote."),
+        (
+            None,
+            "No colour",
+            "A sure answer. It links to its quote, and its note shows the quote or the working.",
+        ),
         (_DOUBTFUL, "Yellow", "A doubtful answer. Read its quote before you rely on it."),
         (_DISPUTED, "Red", "Sources disagree. The note has each side's quote."),
         (_EMPTY, "Grey", "Empty. The note says why."),
@@ -121,10 +127,11 @@ def _note(cell: Cell, quotes: wording.Quotes) -> str:
     parts = [reason if cell.conflicts else f"{standing}. {reason}".strip()]
     if period := wording.period(cell):
         parts.append(f"Period: {period}")
-    for quote in quotes.of(cell)[:_QUOTES_IN_A_NOTE]:
+    for quote in [] if wording.is_worked(cell) else quotes.of(cell)[:_QUOTES_IN_A_NOTE]:
         page = quote.page
         where = " › ".join(filter(None, [title(page), quote.label]))
         parts.append(f"“{quote.citation.quote}”\n{where}\n{quote.origin}, read {moment(page.retrieved_at)}")
+    parts += [plain_items([item]) for item in cell_working(cell, quotes)]
     parts += [f"Nearest text, which is no answer: “{clip(each.text, 300)}”" for each in cell.nearest]
     return "\n\n".join(parts)
 
