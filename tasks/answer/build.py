@@ -15,11 +15,11 @@ from citewatch.tasks.answer.figures.value import value_in
 from citewatch.tasks.answer.gaps import parts_answered
 from citewatch.tasks.answer.generate import MAX_GAPS, Draft, DraftAnswer
 from citewatch.tasks.answer.short import MOST_WORDS
-from citewatch.tasks.verify.operands import rounds_to
 from citewatch.text.facts import missing_facts, read_values
 from citewatch.text.marks import find_whole
 from citewatch.text.questions import Question
 from citewatch.text.reference_marks import without_marks
+from citewatch.values.inputs import rounds_to
 from citewatch.values.quantities import Quantity
 
 _LONGEST_NOTE = 240

@@ -5,10 +5,11 @@ from decimal import Decimal
 
 from citewatch.models.answer import Calculation, Claim
 from citewatch.tasks.verify.novelty import Grounds, new_figures, why_new, why_other_inputs
-from citewatch.tasks.verify.operands import NamedFigure, figures_in, number_of, operand
+from citewatch.tasks.verify.operands import NamedFigure, figures_in, operand
 from citewatch.tasks.verify.result import Result
 from citewatch.values.arithmetic import Formula, FormulaError
 from citewatch.values.cells import figures_of
+from citewatch.values.inputs import number_of
 from citewatch.values.quantities import Quantity
 
 MOST_INPUTS = 24

@@ -9,7 +9,7 @@ from citewatch import lang
 from citewatch.judge.owner import is_owner
 from citewatch.models.answer import Claim
 from citewatch.models.document import Source
-from citewatch.tasks.verify.operands import Operand, figures_in, number_of
+from citewatch.tasks.verify.operands import Operand, figures_in
 from citewatch.text.concepts import key_terms
 from citewatch.text.facts import (
     missing_names,
@@ -24,6 +24,7 @@ from citewatch.text.negation import is_negated
 from citewatch.text.questions import Question
 from citewatch.values.cells import figures_of
 from citewatch.values.dates import Date
+from citewatch.values.inputs import number_of
 from citewatch.values.periods import EARLY_MONTHS, Period, period_in, without_period
 from citewatch.values.quantities import Quantity
 from citewatch.values.units import unit_named

@@ -1,14 +1,14 @@
 """A formula's inputs, each found again in the claim that is said to state it."""
 
-from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
 from citewatch.judge.support.signs import PAID_OUT, names_a_negative
 from citewatch.models.answer import Claim, Input
-from citewatch.text.facts import Value, read_values
+from citewatch.text.facts import read_values
 from citewatch.values.arithmetic import FormulaError
 from citewatch.values.dates import Date
+from citewatch.values.inputs import countable_values, number_of, rounds_to
 from citewatch.values.numerals import plain
 from citewatch.values.printed import unit_of
 from citewatch.values.quantities import Quantity, find_quantities
@@ -51,8 +51,12 @@ def operand(given: NamedFigure, premise: Claim) -> Operand:
     """Raises FormulaError unless the premise states it. The input may leave out the currency and the scale."""
     figure = given.figure.strip()
     is_bare = not any(map(str.isalpha, figure))
-    stated = [(value, number) for value in _values(premise.text) if (number := number_of(value)) is not None]
-    wanted = next(map(number_of, _values(figure)), None)
+    stated = [
+        (value, number)
+        for value in countable_values(premise.text)
+        if (number := number_of(value)) is not None
+    ]
+    wanted = next(map(number_of, countable_values(figure)), None)
     same = [each for each in stated if wanted is not None and abs(each[1]) == abs(wanted)]
     alike = [each for each in stated if is_bare and _digits(each[0].text) == _digits(figure) != ""]
     if not (found := sorted(same, key=lambda each: each[1] != wanted) or alike):
@@ -72,35 +76,11 @@ def operand(given: NamedFigure, premise: Claim) -> Operand:
     return Operand(given, premise, value, written, written, may_turn)
 
 
-def number_of(value: Value) -> Decimal | None:
-    """Full size. A day counts in days, and a year alone as its number, so that two can be subtracted."""
-    if isinstance(value, Quantity):
-        return Decimal(f"{value.readings[0].value:.15g}")
-    if not isinstance(value, Date):
-        return None
-    year, month, day = value.readings[0]
-    try:
-        return Decimal(date(year, month, day).toordinal() if month and day else year) if year else None
-    except ValueError:
-        return None
-
-
 def figures_in(text: str) -> list[Quantity]:
     """With the bare numbers that look like a version or a year: `ROA 0.96`, `a rise of 1850`."""
-    found = [value for value in _values(text) if isinstance(value, Quantity) and not value.ordinal]
+    found = [value for value in countable_values(text) if isinstance(value, Quantity) and not value.ordinal]
     years = {(each.start, each.end) for each in read_values(text) if isinstance(each, Date)}
     return found + [each for each in find_quantities(plain(text)) if (each.start, each.end) in years]
-
-
-def rounds_to(result: Decimal, figure: Quantity) -> bool:
-    value, step = (Decimal(f"{each:.15g}") for each in figure.readings[0])
-    return abs(result - value) <= step / 2
-
-
-def _values(text: str) -> list[Quantity | Date]:
-    versions = {(each.start, each.end) for each in read_values(text) if each.kind == "version"}
-    numbers = [each for each in find_quantities(plain(text)) if (each.start, each.end) in versions]
-    return [*(each for each in read_values(text) if isinstance(each, Quantity | Date)), *numbers]
 
 
 def _digits(text: str) -> str:

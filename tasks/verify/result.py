@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from citewatch import lang
-from citewatch.tasks.verify.operands import Operand, rounds_to
+from citewatch.tasks.verify.operands import Operand
 from citewatch.text.concepts import key_terms, of_family
 from citewatch.values.arithmetic import Formula, FormulaError
 from citewatch.values.dates import Date
+from citewatch.values.inputs import rounds_to
 from citewatch.values.periods import period_in
 from citewatch.values.quantities import Quantity
 from citewatch.values.units import Unit, currencies

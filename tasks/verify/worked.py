@@ -1,9 +1,9 @@
 """From a claim that rests on other claims to one with their receipts, or to the reason why it has none."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from citewatch.models.answer import Claim, Rejected
+from citewatch.models.answer import Claim, Rejected, with_premises
 from citewatch.models.document import Source
 from citewatch.tasks.verify.calculation import calculate
 from citewatch.tasks.verify.novelty import Grounds, new_figures, why_new
@@ -31,7 +31,7 @@ def verify_worked(
     numbers = list(dict.fromkeys([*(each.claim for each in inputs), *premises]))
     if not standing.keys() >= set(numbers):
         return Rejected(text=text, reason="It rests on a claim that is missing or did not pass.")
-    grounds = Grounds(question, [standing[number] for number in _with_theirs(numbers, standing)], sources)
+    grounds = Grounds(question, [standing[number] for number in with_premises(numbers, standing)], sources)
     calculation = None
     if working:
         try:
@@ -54,11 +54,3 @@ def verify_worked(
         calculation=calculation,
         citations=list(citations.values()),
     )
-
-
-def _with_theirs(numbers: Iterable[int], claims: Mapping[int, Claim]) -> list[int]:
-    """These claims, and all that they rest on."""
-    found = list(dict.fromkeys(numbers))
-    for number in found:
-        found += [each for each in claims[number].premises if each not in found]
-    return found
