@@ -173,3 +173,33 @@ def test_the_models_searches_are_made_again_without_it(project, site, watched):
     assert (calls, len(report.searches), report.claims[0].text) == (0, 2, length())
     found.append("/more")
     assert (watched()[1], told(site)) == (1, [])
+
+
+def test_inputs_in_sentences_of_two_pages_and_a_new_years_column(site, watched):
+    def sentences(staff):
+        site["/staff"] = article("Aster staff", f"Aster employs {staff} people.", FILLER)
+        return chat.claim(f"Aster employs {staff} people.")
+
+    def per_head(staff, revenue, year):
+        result = f"${revenue * 10**6 // staff:,}"
+        inputs = {"revenue": (f"${revenue:,} million", 0), "staff": (str(staff), 1)}
+        return chat.answer(
+            chat.claim(f"Aster's revenue was ${revenue:,} million in {year}.", "Revenue"),
+            sentences(staff),
+            chat.calculated(f"Aster's revenue per employee is {result}.", "revenue / staff", **inputs),
+            answers=[chat.short(result, 2)],
+        )
+
+    urls = [site.url("/aster"), site.url("/staff")]
+    watched(per_head(600, 1200, 2022), question="What is Aster's revenue per employee?", urls=urls)
+    watched(per_head(800, 1200, 2022))
+    page = accounts().replace("<th>2022", "<th>2023</th><th>2022").replace("<td>180", "<td>190</td><td>180")
+    site["/aster"] = page.replace("<td>$1,200", "<td>$1,600</td><td>$1,200")
+    watched(per_head(800, 1600, 2023))
+    staff, year = told(site)
+    assert (staff["title"], year["title"]) == (
+        "aster: $2,000,000 → $1,500,000",
+        "aster: $1,500,000 → $2,000,000",
+    )
+    assert "Input staff: 600 → 800\n" in staff["message"]
+    assert "Input revenue: $1,200 million → $1,600 million\n" in year["message"]

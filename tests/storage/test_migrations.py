@@ -56,6 +56,14 @@ def test_a_baseline_gains_its_retrievals_and_no_other_record_changes(first_writt
     assert {name: after[name] for name in before} == before
 
 
+def test_an_older_watch_has_no_kept_reply_and_can_keep_one(first_written_by_format_1):
+    with Store(first_written_by_format_1.home).writing() as db:
+        assert watches.load_kept_replies(db, "varde") == {}
+        watches.replace_kept_replies(db, "varde", [], {"old": "1", "same": "2"})
+        watches.replace_kept_replies(db, "varde", ["old"], {"new": "3"})
+        assert watches.load_kept_replies(db, "varde") == {"same": "2", "new": "3"}
+
+
 @pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
 def test_a_documents_headings_become_labels_and_it_gains_no_cells(offline_project, release):
     unpack(RELEASED / f"{release}.tar.xz", offline_project)
@@ -88,7 +96,7 @@ def test_what_format_2_wrote_is_left_as_it_is_but_for_its_documents(offline_proj
     Store(offline_project.home).check_usable()
     version, after = as_stored(offline_project)
     rewritten = {"migrations": [], "documents": []}
-    assert (version, after | rewritten) == (len(MIGRATIONS), before | rewritten)
+    assert (version, after | rewritten) == (len(MIGRATIONS), before | rewritten | {"kept_replies": []})
 
 
 def test_a_kill_or_a_full_disk_leaves_the_old_format_whole(first_written_by_format_1):

@@ -11,6 +11,7 @@ from citewatch.storage.database import Store
 from citewatch.storage.integrity import inspect_run
 from citewatch.storage.prune import prune
 from citewatch.storage.runs import save_report, working_on
+from tests.support.annual_report import annual_report
 from tests.support.bridge import QUESTION, bridge_page, other_page
 from tests.support.web import article
 
@@ -66,6 +67,16 @@ def test_verify_checks_short_answers_and_nearest_text_that_is_not_pruned(project
     assert ("9 km" in short, "nearest text 1" in nearest) == (True, True)
     prune(store, dry_run=False)
     assert inspect_run(store, report.run_id).faults == [short]
+
+
+def test_verify_finds_a_figure_with_its_scale_at_its_span(project, site):
+    site["/aster"] = annual_report()
+    report = citewatch.research("What were Aster's total assets in 2022?", urls=[site.url("/aster")])
+    store, [answer] = Store(project.home), report.answers
+    assert ("900 million" in answer.text, inspect_run(store, report.run_id).faults) == (True, [])
+    with store.writing() as db:
+        save_report(db, report.replace(answers=[answer.replace(text="$850 million")]))
+    assert "$850 million" in inspect_run(store, report.run_id).faults[0]
 
 
 def test_prune_gives_back_the_space_of_uncited_pages_and_keeps_each_cited_version(project, site):
