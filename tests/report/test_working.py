@@ -100,12 +100,14 @@ def test_a_calculated_cell_is_a_number_and_is_marked_in_the_grid():
     assert [row["quote"] for row in csv.DictReader(io.StringIO(citations_csv(table)))] == [INCOME, REVENUE]
 
 
-def test_a_loss_counts_with_its_sign():
+def test_an_input_is_shown_with_the_sign_that_it_counts_with():
     result, income, revenue, _ = claims()
     loss, revenue_input = result.calculation.inputs
     worked = result.calculation.replace(inputs=[loss.replace(number=-180e6), revenue_input], result=-15)
     own = [result.replace(calculation=worked), income.replace(text="The loss was $180 million."), revenue]
     assert worked_out(own[0], own) == "(-$180 million) / $1,200 million * 100 = -15"
+    own = [result, income.replace(text="Its payments were $(180) million."), revenue]
+    assert worked_out(result, own) == "$180 million / $1,200 million * 100 = 15"
 
 
 def test_csv_and_prov_have_the_working():

@@ -11,6 +11,7 @@ from citewatch.text.marks import around_mark
 
 VALUE_HEADERS = ("value", "unit", "period")
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+MINUS = re.compile(r"[-−()△▲]")
 _LONGEST_PERIOD = 60
 
 

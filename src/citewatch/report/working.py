@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from citewatch.models.answer import Claim, Input, Step, with_premises
 from citewatch.report.escape import clip
+from citewatch.report.figures import MINUS
 
 KINDS = {"stated": "stated", "calculated": "calculated", "concluded": "concluded by the model"}
 WORKING_HEADERS = ("kind", "premises", "formula", "inputs", "result")
@@ -25,8 +26,10 @@ def figure_of(given: Input, claims: Sequence[Claim]) -> str:
 
     written = as_written(given, claims[given.claim])
     own = next(map(number_of, countable_values(written or "")), None)
-    if not written or (own and own < 0 < given.number):
+    if not written:
         return _number(given.number)
+    if own and own < 0 < given.number:
+        return MINUS.sub("", written)
     return f"-{written}" if own and given.number < 0 < own else written
 
 
@@ -36,10 +39,8 @@ def worked_out(claim: Claim, claims: Sequence[Claim]) -> str:
 
     calculation = claim.calculation
     assert calculation
-    figures = {
-        given.name: f"({figure_of(given, claims)})" if given.number < 0 else figure_of(given, claims)
-        for given in calculation.inputs
-    }
+    figures = {given.name: figure_of(given, claims) for given in calculation.inputs}
+    figures |= {name: f"({figure})" for name, figure in figures.items() if figure.startswith(("-", "−"))}
     filled = _NAME.sub(lambda name: figures.get(name[0], name[0]), calculation.formula)
     try:
         is_comparison = Formula(calculation.formula).is_comparison

@@ -6,12 +6,11 @@ import unicodedata
 from typing import NamedTuple
 
 from citewatch.models.answer import FigureValue
-from citewatch.report.figures import NUMBER
+from citewatch.report.figures import MINUS, NUMBER
 
 # A spreadsheet keeps no more digits than this.
 _MOST_DIGITS = 15
 _LONGEST_WORDS = 30
-_MINUS = re.compile(r"[-−()△▲]")
 _HARMLESS = " -−()△▲/.°²³~+<>"
 
 
@@ -43,8 +42,8 @@ def _as_printed(value: FigureValue, text: str, printed: str) -> str | None:
     signed = _quoted(before) + digits + _quoted(after)
     if value.number >= 0:
         return signed
-    unsigned = _quoted(_MINUS.sub("", before)) + digits + _quoted(after.removeprefix(")"))
-    return f"{unsigned};{signed}" if _MINUS.search(before) else unsigned
+    unsigned = _quoted(MINUS.sub("", before)) + digits + _quoted(after.removeprefix(")"))
+    return f"{unsigned};{signed}" if MINUS.search(before) else unsigned
 
 
 def _digits(printed: str, size: float) -> str | None:
