@@ -21,7 +21,7 @@ from citewatch.tasks.rank.ranker import Ranker
 from citewatch.text.questions import read_question
 
 FOLDS = 6
-FLOOR = 0.5
+FLOOR = 0.6
 PENALTY = 1.0
 # The reports' questions repeat seven facts, and would drown those that people wrote.
 SET_WEIGHTS = {"annual": 0.5, "rows": 0.3, "calculated": 0.5}
@@ -38,6 +38,10 @@ PRIORS = {
     "smaller_namesake": -1.0,
     "per_share_mismatch": -4.0,
     "undated": -1.0,
+    "part_beside_total": -2.0,
+    "share_unasked": -4.0,
+    "same_name": 1.0,
+    "part_for_total": -2.0,
     "recall": 2.0,
     "precision": 2.0,
     "words_lacking": -1.0,
@@ -95,7 +99,11 @@ def fit_confidence(
     x = matrix([features for _, features, _ in picks], names)
     right = np.array([example.is_right(first) for example, _, first in picks])
     weight = np.array([example.weight for example, _, _ in picks])
-    priors = {name: value / 2 for name, value in PRIORS.items()} | {"stranger": -4.0, "share": 3.0}
+    priors = {name: value / 2 for name, value in PRIORS.items()} | {
+        "stranger": -4.0,
+        "share": 3.0,
+        "both_differ": -1.5,
+    }
     return minimum(lambda w: x.T @ (weight * (chance(x @ w) - right)), names, PENALTY, priors)
 
 

@@ -12,7 +12,8 @@ from citewatch.values.periods import without_period
 from citewatch.values.scale import scale_note
 
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\^\S+|(?<=[a-z]{3})\d\b")
-_JOINED = re.compile(r"\b([A-Za-z]{1,2})[&/]([A-Za-z])\b")
+# `R&D` is one word, and `non-current` is not `current`.
+_JOINED = re.compile(r"\b([A-Za-z]{1,2}(?=[&/][A-Za-z]\b)|[Nn]on(?=-))[&/-]([A-Za-z])")
 _WHOLE = frozenset(word for text in lang.words("figures.whole") for word in content_words(text))
 _LONGEST_ABBREVIATION = 6
 _LONGEST_ENDING = 3

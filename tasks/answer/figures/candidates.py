@@ -31,7 +31,7 @@ class FigureCandidate(NamedTuple):
     figure: CellFigure
     features: dict[str, float]
     operations: frozenset[str]
-    """The question's terms, such as `change`, that ask for a calculation."""
+    """The question's words, such as `change`, that ask for a calculation."""
 
 
 class _Tables:
@@ -80,19 +80,25 @@ def gather_figures(
     tables = _tables(figures_of(source.document))
     fits = [(_promise(asked, tables, row), row) for row in tables.rows]
     rows = [row for fit, row in sorted(fits, key=lambda each: -each[0])[:MOST_ROWS] if fit]
-    operations = frozenset(word.stem for word in asked.operations)
+    operations = frozenset(word.text for word in asked.operations)
     candidates = [
         FigureCandidate(source, row, figure, _features(asked, tables, row, figure) | time, operations)
         for row in rows
         for figure, time in _in_period(asked, tables, row)
     ]
-    if asked.period and asked.period.part:
-        # A year's column does not say that it is no quarter's, but beside a quarter's it plainly is not.
-        candidates = [each for each in candidates if each.features["period_same"]] or candidates
+    # Beside a row that has the period, its namesake that does not say is for another.
+    dated = {_name_key(each.row) for each in candidates if each.features.get("period_same")}
+    candidates = [
+        each for each in candidates if each.features.get("period_same") or _name_key(each.row) not in dated
+    ]
     if candidates and (model := embedder()):
         _add_meaning(asked, candidates, model)
     _add_standing(candidates, is_per_share=asked.is_per_share)
     return candidates
+
+
+def _name_key(row: FigureRow) -> frozenset[str]:
+    return frozenset(word.concept or word.stem for word in naming_of(row.name).words)
 
 
 def _section(row: FigureRow) -> str:
@@ -175,6 +181,9 @@ def _features(asked: AskedFigure, tables: _Tables, row: FigureRow, figure: CellF
         "mostly_unasked": float(2 * sum(of_name) < len(of_name)),
         "head_unasked": float(bool(of_name) and not of_name[-1]),
         "is_exact": float(all(own) and all(of_name) and all(of_column)),
+        "same_name": float(bool(of_name) and all(in_name) and all(of_name)),
+        "both_differ": float(bool(lacking) and not all(of_name)),
+        "head_lacking": float(bool(words) and not anywhere[-1]),
         "unnamed": float(not name.words),
         "column_unasked": 1 - _share(tables, column.words, of_column),
         "column_asked": float(any(of_column)),
@@ -182,8 +191,12 @@ def _features(asked: AskedFigure, tables: _Tables, row: FigureRow, figure: CellF
         "total": float(name.is_whole),
         "total_asked": float(asked.naming.is_whole and (name.is_whole or column.is_whole)),
         "total_lacking": float(asked.naming.is_whole and not (name.is_whole or column.is_whole)),
+        "part_for_total": float(
+            asked.naming.is_whole and not (name.is_whole or column.is_whole or all(of_name))
+        ),
         "total_column": float(column.is_whole),
         "percentage_unasked": float(is_percentage and not asked.wants_percentage),
+        "share_unasked": float("%" in row.name and is_percentage and not asked.wants_percentage),
         "percentage_lacking": float(asked.wants_percentage and not is_percentage),
         "per_share_mismatch": float(asked.is_per_share and abs(figure.number) >= _LARGEST_PER_SHARE),
         "aside_unasked": float(not all(matches(asked.all_words, name.asides)[1])),
@@ -221,8 +234,7 @@ def _add_standing(candidates: Sequence[FigureCandidate], *, is_per_share: bool) 
     """Of the figures that go by one name, the whole is the largest."""
 
     def kind(each: FigureCandidate) -> object:
-        names = frozenset(word.concept or word.stem for word in naming_of(each.row.name).words)
-        return names, each.figure.unit == "%", _years(each.figure.period)
+        return _name_key(each.row), each.figure.unit == "%", _years(each.figure.period)
 
     largest: dict[object, Decimal] = {}
     for each in candidates:
@@ -231,12 +243,21 @@ def _add_standing(candidates: Sequence[FigureCandidate], *, is_per_share: bool) 
     is_dated = any(each.features.get("period_same") for each in candidates)
     most_recall = max((each.features["recall_anywhere"] for each in candidates), default=0.0)
     most_in_name = max((each.features["recall_in_name"] for each in candidates), default=0.0)
+    totals = {
+        (each.row.table, each.row.labels): each.features["recall"]
+        for each in candidates
+        if each.features["total"]
+    }
     for each in candidates:
         features, size = each.features, abs(each.figure.number)
         features["smaller_namesake"] = float(size < largest[kind(each)])
         features["undated"] = float(is_dated and not features.get("period_same"))
         features["recall_gap"] = features["recall_anywhere"] - most_recall
         features["name_gap"] = features["recall_in_name"] - most_in_name
+        fits_its_total = totals.get((each.row.table, each.row.labels), -1.0) >= features["recall"]
+        features["part_beside_total"] = float(
+            fits_its_total and not features["total"] and features["precision"] < 0.6
+        )
         # Where the words leave a choice, the larger figure is more often the one that people ask for.
         smallness = min(3.0, math.log10((greatest + 1) / (size + 1))) / 3
         features["small_and_inexact"] = smallness * (1 - features["is_exact"]) * (not is_per_share)

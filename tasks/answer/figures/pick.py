@@ -34,9 +34,9 @@ class FigurePick(NamedTuple):
     rivals: Sequence[FigureCandidate] = ()
     """The best of each other page that would answer alone, with the same figure and with another."""
     inputs: Sequence[FigureCandidate] = ()
-    """Rows that the question names, if it asks for something that has to be calculated from them."""
+    """The nearest rows, if it asks for something that has to be calculated."""
     operations: frozenset[str] = frozenset()
-    """The terms by which it asks for that."""
+    """The words by which it asks for that."""
 
     @property
     def settles(self) -> bool:
@@ -48,7 +48,13 @@ class FigurePick(NamedTuple):
     def pages(self) -> set[str]:
         """The retrieval ids of those that have the figure, dispute it, or have what it is calculated from."""
         found = [self.best, *self.agreeing, *self.rivals] if self.answers else self.inputs
+        if not (self.answers or self.names_its_inputs):
+            return set()
         return {each.source.retrieval.retrieval_id for each in found}
+
+    @property
+    def names_its_inputs(self) -> bool:
+        return any(each.features["precision"] >= _INPUTS_ROW_FITS for each in self.inputs)
 
     @property
     def answers(self) -> bool:
@@ -64,11 +70,8 @@ def pick_figure(part: Question, sources: Iterable[Source], ranker: Ranker) -> Fi
     scored = in_order(candidates, weights)
     best = scored[0].candidate
     if any(best.features.get(name) for name in OF_A_CALCULATION):
-        named = [
-            each.candidate for each in scored if each.candidate.features["precision"] >= _INPUTS_ROW_FITS
-        ]
-        if inputs := [each for each in named if not each.features["stranger"]]:
-            return FigurePick(best, 0.0, weights.floor, inputs=inputs, operations=best.operations)
+        inputs = [each.candidate for each in scored if not each.candidate.features["stranger"]]
+        return FigurePick(best, 0.0, weights.floor, inputs=inputs, operations=best.operations)
     others = [
         own[0].candidate
         for own in _by_page(scored)[1:]

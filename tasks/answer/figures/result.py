@@ -5,13 +5,17 @@ from citewatch.tasks.answer.figures.candidates import FigureCandidate
 from citewatch.tasks.answer.figures.pick import FigurePick
 from citewatch.tasks.answer.figures.value import of_cell
 from citewatch.tasks.answer.quotes import Quote, quote_at
+from citewatch.text.concepts import key_terms
 from citewatch.text.questions import Question
-from citewatch.text.terms import content_terms
+from citewatch.values.cells import figures_of
+
+_LEAST_SHOWN = 0.25
+_MOST_INPUTS = 20
 
 
 def as_result(part: Question, pick: FigurePick) -> PartResult:
     if pick.inputs:
-        return PartResult(part, nearest=list(map(_quote, pick.inputs)), needs_calculation=True)
+        return PartResult(part, nearest=list(map(_quote, pick.inputs[:_MOST_INPUTS])), needs_calculation=True)
     return PartResult(
         part,
         [_quote(pick.best)],
@@ -24,15 +28,23 @@ def as_result(part: Question, pick: FigurePick) -> PartResult:
 
 
 def better_of(pick: FigurePick | None, said: PartResult) -> PartResult:
-    """`said` is what the sentences give. A calculation gives way only to a sentence that states its result."""
+    """`said` is what the picker of sentences gives."""
     if pick is None:
         return said
-    if pick.inputs:
-        stated = (
-            set(content_terms(said.quotes[0].text)) if said.quotes and not said.quotes[0].is_row else set()
-        )
-        return said if pick.operations and stated >= pick.operations else as_result(said.part, pick)
-    return as_result(said.part, pick) if pick.answers and not said.quotes else said
+    if not said.quotes:
+        return as_result(said.part, pick) if pick.answers or pick.names_its_inputs else said
+    quote = said.quotes[0]
+    printed = [each for _, each in figures_of(quote.source.document).within(quote.start, quote.end)]
+    if pick.inputs and (printed or pick.names_its_inputs):
+        # A calculation gives way only to a sentence that states its result.
+        asked, stated = key_terms(" ".join(pick.operations)), key_terms(f"{quote.passage_label} {quote.text}")
+        is_stated = asked and stated >= asked and not any(each.period for each in printed)
+        return said if is_stated else as_result(said.part, pick)
+    if not any(each.period or each.step > 1 for each in printed) or said.part.shape != "fact":
+        return said
+    # A statement's rows are much alike, and the score of sentences is sure of them too easily.
+    short = of_cell(pick.best.figure) if pick.best.figure in printed else said.short
+    return said._replace(short=short, confidence=min(said.confidence, max(pick.confidence, _LEAST_SHOWN)))
 
 
 def _quote(candidate: FigureCandidate) -> Quote:

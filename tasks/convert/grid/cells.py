@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from citewatch import lang
 from citewatch.tasks.convert.limits import MAX_TABLE_COLUMNS
 
 CURRENCY = r"[A-Z]{0,3}[$€£¥￥₹₩]"
-_AMOUNT = re.compile(
+_AMOUNT = lang.pattern(
     rf"[(（]? ?[-–−+△▲]? ?(?:{CURRENCY})? ?\(? ?[-–−+△▲]? ?\.?\d[\d,.，．' ]*+"
-    r"(?:[%％]? ?[)）]? ?(?:[%％$€£円x]|bps|pts?|[kmMp]|bn)?)(?: ?(?:\^\S+|\(\w\)|\[\w\]|\*+))*"
+    r"(?:[%％]? ?[)）]? ?(?:[%％$€£x]|<ja money.after_price>|bps|pts?|[kmMp]|bn)?)(?: ?(?:\^\S+|\(\w\)|\[\w\]|\*+))*"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d(?: ?(?:\^\S+|\(\w\)|\[\w\]|\*+|\d\b))*")
 _NIL = re.compile(rf"(?:{CURRENCY})? ?[-–—―－−]+ ?[%％]?|(?i:n/?[am])")
