@@ -50,6 +50,7 @@ PRIORS = {
 }
 CONFIDENCE_PRIORS = {
     "uncovered": -5.0,
+    "brief_and_other_topic": -3.0,
     "lacks_value": -2.5,
     "brief_and_doubted": -2.5,
     "unasked_price": -3.0,

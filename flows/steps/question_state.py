@@ -1,13 +1,15 @@
 """How far the research of one question has come. Each round takes one state, and returns the next."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any, Self
 
+from citewatch.causes import Cause
 from citewatch.flows.steps.candidate_queue import CandidateQueue
 from citewatch.models.answer import Answer, Gap
 from citewatch.models.conversation import Conversation
+from citewatch.models.document import Source
 from citewatch.models.evidence import ReviewedPages
 from citewatch.models.inquiry import Inquiry
 from citewatch.text.questions import Question
@@ -58,6 +60,20 @@ class QuestionState:
     def goes_on(self) -> bool:
         """It has pages to read, or a model that asked for a search has yet to answer."""
         return bool(self.queue.unread or self.conversation.searches)
+
+    def with_cited_pages(self, found: Answer, sources: Mapping[str, Source], reviewer: str | None) -> Self:
+        """A page that a model or an agent cites is relevant, whatever the automatic review made of it."""
+        evidence = self.reviewed.evidence
+        cited = {citation.retrieval_id for claim in found.claims for citation in claim.citations}
+        added = {key: sources[key] for key in sorted(cited - evidence.sources.keys())}
+        candidates = (
+            self.queue.by_id[source.candidate_id]
+            .reviewed("relevant", Cause.of("cited_by_model"))
+            .replace(reviewed_by=reviewer)
+            for source in added.values()
+        )
+        reviewed = self.reviewed.replace(evidence=evidence.replace(sources=evidence.sources | added))
+        return self.replace(queue=self.queue.with_changed(candidates), reviewed=reviewed)
 
     def with_gaps(self, gaps: Iterable[Gap]) -> Self:
         return self.replace(gaps=list({gap.reason: gap for gap in [*self.gaps, *gaps]}.values()))

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from citewatch.causes import Cause
 from citewatch.flows.steps.question_state import QuestionState
 from citewatch.flows.steps.shared import Shared
 from citewatch.judge.support.premise import SourceSpan
-from citewatch.models.answer import Answer, Gap, Step
+from citewatch.models.answer import Gap, Step
 from citewatch.models.document import Source
 from citewatch.models.evidence import Decision, Evidence
 from citewatch.orchestration.task import opaque
@@ -52,7 +51,7 @@ def checked(shared: Shared, state: QuestionState, draft: Draft, steps: Sequence[
     if verifier.notice:
         found = found.replace(gaps=[*found.gaps, Gap.of("no_entailment_model", notice=verifier.notice)])
     found = concluded(question, reviewed, found.replace(steps=[in_this_run(step) for step in steps]))
-    return _with_cited_pages(state, found, sources).replace(answer=found)
+    return state.with_cited_pages(found, sources, _AGENT).replace(answer=found)
 
 
 def _evident_answers(question: Question, claims: Sequence[DraftClaim]) -> list[DraftAnswer]:
@@ -104,18 +103,3 @@ def _by_any_id(store: Store, ids: Sequence[str], sources: Mapping[str, Source]) 
     copies = {(source.retrieval.url, source.retrieval.document_id): source for source in sources.values()}
     known = {key: copies.get((page.url, page.document_id)) for key, page in stored.items()}
     return {key: source for key, source in known.items() if source} | dict(sources)
-
-
-def _with_cited_pages(state: QuestionState, found: Answer, sources: Mapping[str, Source]) -> QuestionState:
-    """A page that the agent cites is relevant, whatever the automatic review made of it."""
-    evidence = state.reviewed.evidence
-    cited = {citation.retrieval_id for claim in found.claims for citation in claim.citations}
-    added = {key: sources[key] for key in sorted(cited - evidence.sources.keys())}
-    candidates = (
-        state.queue.by_id[source.candidate_id]
-        .reviewed("relevant", Cause.of("cited_by_model"))
-        .replace(reviewed_by=_AGENT)
-        for source in added.values()
-    )
-    reviewed = state.reviewed.replace(evidence=evidence.replace(sources=evidence.sources | added))
-    return state.replace(queue=state.queue.with_changed(candidates), reviewed=reviewed)

@@ -2,7 +2,6 @@
 
 import time
 
-from citewatch.causes import Cause
 from citewatch.flows.runtime.context import RunContext
 from citewatch.flows.runtime.models import Models
 from citewatch.flows.steps.question_state import QuestionState
@@ -40,7 +39,7 @@ def consulted(run: RunContext, models: Models, chat: Chat, state: QuestionState)
         state = answered_unless_kept(
             run, asked, open_sources(asked), lambda: Consultation(run, models, chat, asked).answered()
         )
-    return _with_cited_pages(state, chat.settings.model)
+    return state.with_cited_pages(state.answer, state.conversation.by_id, chat.settings.model)
 
 
 def open_sources(state: QuestionState) -> list[Source]:
@@ -165,21 +164,6 @@ class Consultation:
         own = picked(self._question, self._state.reviewed, models.ranker, models.reader)
         gap = Gap.of("picked_instead", fault.cause) if own.claims else fault
         return own.replace(gaps=[gap, *own.gaps])
-
-
-def _with_cited_pages(state: QuestionState, model: str | None) -> QuestionState:
-    """A page that the model cites is relevant, whatever this round's automatic review made of it."""
-    sources, evidence = state.conversation.by_id, state.reviewed.evidence
-    cited = {each.retrieval_id for claim in state.answer.claims for each in claim.citations}
-    added = {key: sources[key] for key in sorted(cited - evidence.sources.keys())}
-    candidates = (
-        state.queue.by_id[source.candidate_id]
-        .reviewed("relevant", Cause.of("cited_by_model"))
-        .replace(reviewed_by=model)
-        for source in added.values()
-    )
-    reviewed = state.reviewed.replace(evidence=evidence.replace(sources=evidence.sources | added))
-    return state.replace(queue=state.queue.with_changed(candidates), reviewed=reviewed)
 
 
 def _is_outdated(written: Answer) -> bool:

@@ -88,6 +88,7 @@ def _words(part: Question, each: AnswerCandidate) -> Features:
         "brief_and_no_predicate": brevity * (part.shape in ("fact", "yes_no") and not words.predicate),
         "brief_and_not_near": brevity * (1 - words.near),
         "brief_and_lacks_value": brevity * (1 - words.value),
+        "brief_and_other_topic": brevity * signs["other_topic"],
         "brief_and_other_subject": brevity * is_of_another,
         "lacks_value": (1 - words.value) * part.wants_figure,
         "lacks_name": (1 - words.value) * (not part.wants_figure),

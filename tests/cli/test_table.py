@@ -12,7 +12,7 @@ def test_a_table_is_filled_stored_verified_and_exported(project, site):
     done = project.run("table", "drills.csv", *FLAGS, "--limit", 2, "--output", "out.xlsx")
     assert done.stdout == ""
     assert done.stderr.index("4 cells to fill, with 4 searches") < done.stderr.index("Searching")
-    assert list(load_workbook(project.folder / "out.xlsx").active.values)[2] == ("Acme X300", "$300", "300 g")
+    assert list(load_workbook(project.folder / "out.xlsx").active.values)[2] == ("Acme X300", 300, 300)
     assert [(run["kind"], run["question"]) for run in project.json("runs")] == [("table", "drills.csv")]
     assert "Acme X300  $300" in project.run("show", "last").stdout
     for _ in range(2):

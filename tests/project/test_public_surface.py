@@ -27,7 +27,7 @@ FLAGS = {
     "resume": "--output --format --verbose -v",
     "serve": "--port --verbose -v",
     "ui": "",
-    "mcp": "--wait --verbose -v",
+    "mcp": "--folder --wait --verbose -v",
     "models": "--english",
     "engines": "--format",
     "doctor": "--search",

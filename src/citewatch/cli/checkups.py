@@ -4,7 +4,7 @@ import shlex
 
 from rich.filesize import decimal
 
-from citewatch.cli.model_names import readers, rerankers, verifiers
+from citewatch.cli.model_names import embedders, readers, rerankers, verifiers
 from citewatch.cli.watch_health import check_health
 from citewatch.errors import InputError
 from citewatch.flows.steps.preflight import check_reading
@@ -79,7 +79,7 @@ def fetching(settings: Settings) -> str:
 
 
 def ranking(settings: Settings) -> str:
-    return _models(rerankers(settings), settings, "BM25 alone.")
+    return _models([*rerankers(settings), *embedders(settings)], settings, "BM25 alone.")
 
 
 def reading(settings: Settings) -> str:
@@ -111,7 +111,9 @@ def _models(names: list[str], settings: Settings, without: str) -> str:
     try:
         require_runtime()
     except ModelError as error:
-        if {settings.rank.model, settings.answer.model, settings.verify.model} & set(names):
+        if {settings.rank.model, settings.rank.embedder, settings.answer.model, settings.verify.model} & set(
+            names
+        ):
             raise
         return f"{without} {error}" if names else without
     return " ".join(_model(name, settings) for name in names) or without

@@ -190,12 +190,15 @@ async def search(
     options = {name: value for name, value in locals().items() if name != "query"}
 
     def work() -> looking.Leads:
-        from citewatch.cli.commands.search import _search
+        from citewatch.cli.output import tell
+        from citewatch.flows.steps.search_alone import search_alone
         from citewatch.tasks.search.registry import choose_engines
 
         inquiry, settings = read_inquiry({"question": query, **options}), current_settings()
         names = choose_engines(inquiry.engines, settings)
-        return looking.leads(_search([inquiry.query(name, inquiry.question) for name in names], settings))
+        return looking.leads(
+            search_alone([inquiry.query(name, inquiry.question) for name in names], settings, tell)
+        )
 
     return await look_up(work)
 

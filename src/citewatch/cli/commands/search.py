@@ -1,6 +1,5 @@
 """`search`. It fetches nothing and is no run, so it does without Prefect."""
 
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,20 +9,15 @@ from citewatch.cli import options
 from citewatch.cli.exits import FAILED, NOTHING_FOUND
 from citewatch.cli.output import console, print_json, tell
 from citewatch.errors import InputError
-from citewatch.flows.steps.library import LibrarySearch
 from citewatch.flows.steps.preflight import read_inquiry
-from citewatch.flows.steps.search_cache import keep_searches, reusable_searches
+from citewatch.flows.steps.search_alone import search_alone
 from citewatch.models.paths import expanded
-from citewatch.models.search import Candidate, Discovery, Query
+from citewatch.models.search import Candidate, Discovery
 from citewatch.report.escape import plain
 from citewatch.report.problems import search_ending
-from citewatch.settings import Settings
 from citewatch.settings.load import load_settings
-from citewatch.storage.database import Store
-from citewatch.storage.runs import new_run_id
 from citewatch.tasks.search.capture import save_capture
 from citewatch.tasks.search.registry import choose_engines
-from citewatch.tasks.search.searcher import Searcher
 
 Output = Literal["links", "snippets", "both"]
 
@@ -47,7 +41,7 @@ def search(
     queries = [inquiry.query(name, inquiry.question) for name in choose_engines(engine or [], settings)]
     if save:
         _make_folder(save)
-    discoveries = _search(queries, settings)
+    discoveries = search_alone(queries, settings, tell)
     for discovery in discoveries:
         _tell_ending(discovery, save)
     if format == "json":
@@ -65,20 +59,6 @@ def _make_folder(folder: Path) -> None:
         raise InputError(
             f"Cannot save captures in {folder} ({error.strerror}). Choose another folder."
         ) from None
-
-
-def _search(queries: list[Query], settings: Settings) -> list[Discovery]:
-    store, run_id = Store(settings.home), new_run_id()
-    store.check_usable()
-    asked = {f"search-{place}": query for place, query in enumerate(queries)}
-    found = reusable_searches(store, settings, asked)
-    missing = [search_id for search_id in asked if search_id not in found]
-    library = LibrarySearch(store, settings, tell)
-    with ThreadPoolExecutor(len(queries)) as threads, Searcher(settings, run_id, library) as searcher:
-        fresh = list(threads.map(lambda search_id: searcher.search(asked[search_id], search_id), missing))
-    keep_searches(store, settings, run_id, fresh)
-    found.update(zip(missing, fresh, strict=True))
-    return [found[search_id] for search_id in asked]
 
 
 def _tell_ending(discovery: Discovery, folder: Path | None) -> None:
