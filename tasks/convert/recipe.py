@@ -7,7 +7,7 @@ from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert.route import type_by_suffix
 
 # Raise this with any change to the text, the spans or the cells that some body gives.
-CONVERTER_VERSION = 4
+CONVERTER_VERSION = 5
 
 
 def recipe(settings: ConvertSettings) -> str:

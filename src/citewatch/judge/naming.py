@@ -3,11 +3,14 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from citewatch import lang
 from citewatch.text.concepts import FAMILY, key_terms
-from citewatch.text.terms import content_words, is_unspaced, stem
+from citewatch.text.scripts import ALL_HAN, HAN_REPEAT, KATAKANA, LONG_VOWEL
+from citewatch.text.terms import content_words, fold, is_unspaced, stem
+from citewatch.values.numerals import plain
 from citewatch.values.periods import without_period
 from citewatch.values.scale import scale_note
 
@@ -15,6 +18,13 @@ _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\^\S+|(?<=[a-z]{3})\d\b")
 # `R&D` is one word, and `non-current` is not `current`.
 _JOINED = re.compile(r"\b([A-Za-z]{1,2}(?=[&/][A-Za-z]\b)|[Nn]on(?=-))[&/-]([A-Za-z])")
 _WHOLE = frozenset(word for text in lang.words("figures.whole") for word in content_words(text))
+_TERM = lang.pattern(
+    "(?P<current><periods.current>)|(?P<prior><periods.prior>)|<periods.numbered>", re.IGNORECASE
+)
+_COMPOUND = re.compile(f"[{ALL_HAN}{HAN_REPEAT}]+|[{KATAKANA}{LONG_VOWEL}]+")
+_JOINED_WHOLE = lang.pattern("<unspaced figures.whole>")
+_AMOUNT_ENDING = lang.pattern("(?<=..)<figures.amount_endings>$")
+_RESULT = lang.pattern("<figures.results>")
 _LONGEST_ABBREVIATION = 6
 _LONGEST_ENDING = 3
 _FEW_WORDS = 8
@@ -25,6 +35,8 @@ class Word(NamedTuple):
     text: str
     stem: str
     concept: str | None
+    compounds: tuple[str, ...] = ()
+    """Of a pair of characters, the names that it is a part of."""
 
 
 class Naming(NamedTuple):
@@ -35,23 +47,40 @@ class Naming(NamedTuple):
     """Those in brackets, which a question may use and need not."""
     is_whole: bool
     """It says `total`, which is not among its words."""
+    term: str
+    """`current`, `prior` or a number, if it names a period by its place, as `prior year` and `第33期` do."""
 
 
 @lru_cache(maxsize=32_768)
 def naming_of(text: str) -> Naming:
     if note := scale_note(text):
         text = note.rest
-    text = without_period(text)
+    terms = {match.lastgroup or re.sub(r"\D", "", match[0]) for match in _TERM.finditer(plain(text))}
+    term = terms.pop() if len(terms) == 1 else ""
+    text = without_period(_TERM.sub(" ", plain(text)) if term else text)
     main = " ".join(_ASIDE.sub(" ", text).split()).strip(":,.- ")
     words, asides = words_in(main), words_in(" ".join(_ASIDE.findall(text)))
     own = tuple(word for word in words if word.text not in _WHOLE)
-    return Naming(main, own, asides, len(own) < len(words))
+    is_whole = len(own) < len(words)
+    if term:
+        # Alone, it heads a column that a date may name as well.
+        word = Word(f"#{term}", f"#{term}", None)
+        own, asides = ((word, *own), asides) if own else (own, (word, *asides))
+    return Naming(main, own, asides, is_whole, term)
 
 
 def words_in(text: str) -> tuple[Word, ...]:
     # A few words do not show their language: by its `per`, `Earnings per share` would be Italian.
     language = "english" if text.isascii() and len(text.split()) <= _FEW_WORDS else None
-    return tuple(map(_word, dict.fromkeys(content_words(_JOINED.sub(r"\1\2", text), language))))
+    # No pair of characters reaches from `連結` into the name after it.
+    text = _JOINED_WHOLE.sub(r" \g<0> ", text)
+    words = map(_word, dict.fromkeys(content_words(_JOINED.sub(r"\1\2", text), language)))
+    runs = _COMPOUND.findall(fold(text))
+    return tuple(word._replace(compounds=_compounds(word, runs)) if runs else word for word in words)
+
+
+def _compounds(word: Word, runs: Sequence[str]) -> tuple[str, ...]:
+    return tuple(_RESULT.sub("±", _AMOUNT_ENDING.sub("", run)) for run in runs if word.text in run)
 
 
 @lru_cache(maxsize=32_768)
@@ -67,7 +96,8 @@ def matches(asked: Sequence[Word], words: Sequence[Word]) -> tuple[list[float], 
         for other, candidate in enumerate(words):
             is_synonym = word.concept is not None and word.concept == candidate.concept
             fit = 1.0 if _are_one_word(word, candidate) else SYNONYM * is_synonym
-            mine[one], theirs[other] = max(mine[one], fit), max(theirs[other], fit)
+            if fit and not _are_of_other_names(word, candidate):
+                mine[one], theirs[other] = max(mine[one], fit), max(theirs[other], fit)
     for short, long, of_short, of_long in ((asked, words, mine, theirs), (words, asked, theirs, mine)):
         for index, word in enumerate(short):
             if not of_short[index] and (spelt := _spelt_out(word.text, tuple(long))):
@@ -76,9 +106,29 @@ def matches(asked: Sequence[Word], words: Sequence[Word]) -> tuple[list[float], 
     return mine, theirs
 
 
+def only_resembles(asked: str, name: str) -> bool:
+    """Whether all that they share is pairs of characters from different names."""
+    mine, theirs = naming_of(asked).words, naming_of(name).words
+    shared = {word.text for word in mine} & {word.text for word in theirs}
+    return bool(shared) and not any(matches(mine, theirs)[0])
+
+
 def _are_one_word(one: Word, other: Word) -> bool:
     """A stem also joins `capital` and `capitalized`, which differ by more than an ending."""
     return one.stem == other.stem and abs(len(one.text) - len(other.text)) <= _LONGEST_ENDING
+
+
+def _are_of_other_names(one: Word, other: Word) -> bool:
+    """`営業利益` and `経常利益` share a pair. Two names are akin only if one has all of the other, in order."""
+    if one.text != other.text and one.text in one.compounds and other.text in other.compounds:
+        return False  # Whole words, and synonyms.
+    pairs = [sorted(pair, key=len) for pair in product(one.compounds, other.compounds)]
+    return bool(pairs) and not any(_is_within(short, long) for short, long in pairs)
+
+
+def _is_within(short: str, long: str) -> bool:
+    rest = iter(long)
+    return all(character in rest for character in short)
 
 
 @lru_cache(maxsize=65_536)

@@ -1,7 +1,9 @@
 """The time that a figure is for: a year, a day, or a part of a year."""
 
 import re
+from calendar import monthrange
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from citewatch import lang
@@ -18,6 +20,10 @@ _FISCAL = lang.pattern(r"(?<![A-Za-z])<periods.fiscal_short> ?'?(?P<year>(?:19|2
 _YEAR = re.compile(r"(?<![\d.,$€£¥])(?P<year>(?:19|20)\d\d)(?:/(?P<next>\d\d))?(?![\d%]|[.,]\d)")
 FRAMING = lang.pattern("<whole periods.framing>", re.IGNORECASE)
 _FROM_ITS_START = lang.pattern("<periods.named_by_start>")
+_THROUGH = lang.pattern("<periods.through>", re.IGNORECASE)
+# A header may be `November - 2015`.
+_DASH_BEFORE_YEAR = re.compile(r"(?<=[A-Za-z]) [-–] (?=(?:19|20)\d\d\b)")
+_PART_BY_MONTHS = {3: "quarter", 6: "half", 9: "nine_months"}
 # A year that ends by March mostly lies in the one before.
 EARLY_MONTHS = (1, 2, 3)
 
@@ -54,16 +60,22 @@ class Period(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def period_in(text: str) -> Period | None:
-    """All that `text` says of time, with `text` as its words."""
-    words = plain(text)
-    days = [day for value in read_values(text) if isinstance(value, Date) for day in value.readings]
+    """All that `text` says of time, with `text` as its words. A range of days is named by its end."""
+    words, length = _DASH_BEFORE_YEAR.sub(" ", plain(text)), ""
+    dates = [value for value in read_values(words) if isinstance(value, Date)]
+    for first, last in pairwise(dates.copy()):
+        if _THROUGH.fullmatch(words[first.end : last.start]) and (months := _months_of_range(first, last)):
+            dates.remove(first)
+            words = words[: first.start] + " " * (first.end - first.start) + words[first.end :]
+            length = _PART_BY_MONTHS.get(months, "")
+    days = [day for date in dates for day in date.readings]
     years = {day.year for day in days if day.year and day.year > 1800}
     for match in _YEAR.finditer(words):
         if match["next"] and int(match["next"]) == (int(match["year"]) + 1) % 100:
             years |= {int(match["year"]) + 1}
         years |= {int(match["year"])}
     years |= {_full_year(match["year"]) for match in _FISCAL.finditer(words)}
-    part = next((name for name, pattern in _PARTS.items() if pattern.search(words)), "")
+    part = next((name for name, pattern in _PARTS.items() if pattern.search(words)), length)
     with_month = tuple(day for day in days if day.month)
     return Period(text, frozenset(years), with_month, part) if years or with_month or part else None
 
@@ -89,6 +101,23 @@ def without_period(text: str) -> str:
     for pattern in (_FISCAL, *_PARTS.values(), FRAMING):
         words = pattern.sub(" ", words)
     return " ".join(_YEAR.sub(" ", words).split())
+
+
+def _months_of_range(first: Date, last: Date) -> int | None:
+    """None unless they open and close one period of up to a year. Two closing days are compared, and do not."""
+    start, end = first.readings[0], last.readings[0]
+    if not (start.month and end.month and end.year) or bool(start.day) != bool(end.day):
+        return None
+    months = (
+        12 * (end.year - start.year) + end.month - start.month
+        if start.year
+        else (end.month - start.month) % 12
+    )
+    if not (start.day and end.day):
+        return 12 if months == 11 else None
+    is_closing = start.day == end.day or start.day == monthrange(start.year or end.year, start.month)[1]
+    months += round((end.day - start.day) / 30)
+    return months if 0 < months <= 12 and not is_closing else None
 
 
 def _full_year(digits: str) -> int:

@@ -39,6 +39,13 @@ def without_empty_records(entries: Sequence[Entry], names_records: bool) -> list
     return [*judged, *(entry._replace(is_section=False) for entry in entries[-1:])]
 
 
+def is_first_section(corner: str, entries: Sequence[Entry]) -> bool:
+    """`Assets` above the names heads only some of them, if a new section follows `Total assets`."""
+    return bool(_words(corner)) and any(
+        _is_total_of(entry, Entry(corner)) and following.is_section for entry, following in pairwise(entries)
+    )
+
+
 def sections_of(entries: Sequence[Entry]) -> list[tuple[str, ...]]:
     """For each row, the sections that it stands under, outermost first. A section's own row is under it."""
     found: list[tuple[str, ...]] = [()] * len(entries)

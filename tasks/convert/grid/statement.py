@@ -7,7 +7,7 @@ from itertools import groupby
 from citewatch.models.parts import Headers
 from citewatch.tasks.convert.grid.cells import Row, filled
 from citewatch.tasks.convert.grid.headers import MOST_TIERS, Kind, row_kinds
-from citewatch.tasks.convert.grid.sections import Entry, sections_of, without_empty_records
+from citewatch.tasks.convert.grid.sections import Entry, is_first_section, sections_of, without_empty_records
 from citewatch.tasks.convert.grid.tiers import Heading, heading, is_only_a_note, is_time, is_unit, tells_apart
 from citewatch.values.scale import scale_note
 
@@ -56,6 +56,16 @@ def read_statement(grid: Sequence[Row], figures: Sequence[int]) -> list[Reading]
                 is_set_off = name.is_bold or name.is_header or name is grid[index][1] or not name.text
                 entries.append(Entry(text or name.text, name.indent, bool(text), is_set_off))
             readings[index] = Reading(text, above.columns, above.written, tuple(titles))
+        if (
+            tiers
+            and is_first_section(corner := grid[tiers[-1]][0].text, entries)
+            and above.columns[0] == (corner,)
+        ):
+            # The rows' readings share these lists.
+            above.columns[0] = above.written[0] = ()
+            readings[tiers[-1]].text = " ".join([*said[tiers[-1]], corner])
+            rows.insert(0, tiers[-1])
+            entries.insert(0, Entry(corner, is_section=True, is_set_off=True))
         entries = without_empty_records(entries, bool(above.columns and above.columns[0]))
         for index, entry, sections in zip(rows, entries, sections_of(entries), strict=True):
             readings[index].sections = sections

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from citewatch import lang
 from citewatch.models.parts import Headers
 from citewatch.tasks.convert.grid.cells import CURRENCY, Row, filled
 from citewatch.values.periods import FRAMING, period_in
 from citewatch.values.scale import scale_note
 
 _BARE_UNIT = re.compile(rf"[(（]?(?:[%％]|{CURRENCY}|['’]?000s?)[)）]?")
+_ROW_OF_PERIODS = lang.pattern("<periods.row_names>")
 _LONGEST_HEADER = 40
+_MOST_UNDER_A_HEADER = 12
 _LONGEST_UNIT = 6
 _LONGEST_BESIDE_A_NOTE = 30
 
@@ -52,9 +55,11 @@ def heading(tiers: Sequence[Row], figures: Sequence[int], names: Sequence[str]) 
     is_dated = sum(any(is_time(tier[column]) for tier in texts) for column in figures) >= min(2, len(figures))
     for index, (tier, own) in enumerate(zip(texts, titles, strict=True)):
         if tier[0] and _is_about_the_table(tier[0], names, is_dated):
-            if not any(tier[0] in above for above in titles):
+            if not (_ROW_OF_PERIODS.fullmatch(tier[0]) or any(tier[0] in above for above in titles)):
                 own.append(tier[0])
-            tier[0] = ""
+            for column, cell in enumerate(tiers[index]):
+                if not column or (cell is tiers[index][0] and column < figures[0]):
+                    tier[column] = ""
         note = _lone_note(tier) if len(tiers) > 1 else None
         if note and (not index or _covers_all(tier, note, figures, has_spans, is_dated)):
             own.append(note)
@@ -69,16 +74,35 @@ def heading(tiers: Sequence[Row], figures: Sequence[int], names: Sequence[str]) 
         ):
             for left, right in zip(figures[::2], figures[1::2], strict=False):
                 lowest[right] = lowest[left] if is_time(lowest[figures[0]]) else ""
+    return _with_shared_titles(texts, titles, figures)
+
+
+def _with_shared_titles(texts: list[list[str]], titles: list[list[str]], figures: Sequence[int]) -> Heading:
+    """What stands over every column may be said once, as a title."""
+    if len(figures) > _MOST_UNDER_A_HEADER:
+        _date_last_column(texts, figures)
     columns = _columns(texts)
     for index, tier in enumerate(texts[:-1]):
-        shared = {tier[column] for column in figures}
-        has_lower = all(any(lower[column] for lower in texts[index + 1 :]) for column in figures)
-        if len(shared) == 1 and has_lower and _is_said_once(text := shared.pop()):
+        text = tier[figures[0]]
+        # Over columns with more tiers, the same text stands higher.
+        is_shared = text and all(text in columns[column][:-1] for column in figures)
+        if is_shared and _is_said_once(text, len(figures)):
             titles[index].append(text)
-            tier[:] = ["" if own == text else own for own in tier]
+            for upper in texts[:-1]:
+                upper[:] = ["" if own == text else own for own in upper]
             if not is_time(text):
                 columns = [tuple(header for header in headers if header != text) for headers in columns]
     return Heading(columns, _columns(texts), titles)
+
+
+def _date_last_column(texts: list[list[str]], figures: Sequence[int]) -> None:
+    """The one date of a wide table may stop short of its totals."""
+    columns, last = _columns(texts), figures[-1]
+    date = next(filter(period_in, columns[figures[0]][:-1]), None)
+    is_shared = all(date in columns[column] for column in figures[:-1])
+    free = [tier for tier in texts[:-1] if not tier[last]]
+    if date and is_shared and free and not any(map(period_in, columns[last])):
+        free[-1][last] = date
 
 
 def _columns(texts: Sequence[Sequence[str]]) -> list[Headers]:
@@ -94,10 +118,11 @@ def _is_about_the_table(corner: str, names: Sequence[str], is_dated: bool) -> bo
     return is_dated and len(corner) > _LONGEST_HEADER
 
 
-def _is_said_once(tier: str) -> bool:
+def _is_said_once(tier: str, columns: int) -> bool:
     """A figure's year stays beside it."""
     period = period_in(tier)
-    return not (period and period.years) and (is_time(tier) or len(tier) > _LONGEST_HEADER)
+    is_title = len(tier) > _LONGEST_HEADER or (columns > _MOST_UNDER_A_HEADER and not is_unit(tier))
+    return not (period and period.years) and (is_time(tier) or is_title)
 
 
 def _lone_note(tier: Sequence[str]) -> str | None:

@@ -14,7 +14,10 @@ YEAR = "fiscal year ended September 28, 2024"
 TEN_K = FILING.format(form="10-K", period=f"For the {YEAR}", name="Northwind Inc.")
 
 
-@pytest.mark.parametrize("title", [None, "0000012927-23-000007", "nwt-20240928", "Microsoft Word - x.doc"])
+@pytest.mark.parametrize(
+    "title",
+    [None, "0000012927-23-000007", "nwt-20240928", "Microsoft Word - x.doc", "09.28.2024 10K Document"],
+)
 def test_a_filing_without_a_real_title_gets_one(title):
     assert read_cover(TEN_K, title) == (f"Northwind Inc. Form 10-K, {YEAR}", "Northwind Inc.", YEAR)
 

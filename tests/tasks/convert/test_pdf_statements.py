@@ -35,7 +35,8 @@ def shade(y):
 
 def read(*pages):
     """Each row's name, with its figures by their headers, and with its labels."""
-    figures = figures_of(document(assemble(pages)))
+    made = document(assemble(pages))
+    figures = figures_of(made)
     cells = {each.name: {one.headers: one.text for one in figures.of(each)} for each in figures.rows}
     return cells, {each.name: each.labels for each in figures.rows}
 

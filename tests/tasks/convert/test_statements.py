@@ -332,3 +332,45 @@ CELLS = st.builds(
 @given(st.lists(st.lists(CELLS, max_size=5), max_size=7))
 def test_any_grid_gives_a_line_for_each_row(rows):
     assert len(list(table_rows(rows))) == len(rows)
+
+
+def test_a_row_of_closing_months_is_a_tier_of_the_headers():
+    made = read(
+        "<h2>経営指標</h2><table><tr><td colspan=2>回次<td>第7期<td>第8期"
+        "<tr><td colspan=2>決算年月<td>2023年3月<td>2024年3月"
+        "<tr><td>売上高<td>(百万円)<td>4,100<td>4,350<tr><td>従業員数<td>(名)<td>210<td>224</table>"
+    )
+    [cell] = [cell for cell in made.cells if made.text[cell.start : cell.end] == "4,350"]
+    assert cell.headers == ("第8期", "2024年3月")
+    assert context(made, "4,350")[-1] == "経営指標"
+    assert "回次" not in made.text
+
+
+def test_a_first_section_that_stands_in_the_corner_heads_only_its_own_rows():
+    rows = "ASSETS|2025|2024\nCash|$410|$380\nTotal assets|410|380\nLIABILITIES||\nLoans|$95|$90"
+    made = read(bare(f"{rows}\nTotal liabilities|95|90"))
+    assert "\nLoans: 2025: $95; 2024: $90\n" in made.text
+    assert context(made, "Cash")[-1] == "ASSETS"
+    assert context(made, "Loans")[-1] == "LIABILITIES"
+    assert "ASSETS" not in context(made, "Loans")
+
+
+def test_a_title_over_many_columns_is_said_once_at_whatever_height_it_stands():
+    made = read(
+        "<table><tr><th><th colspan=7><th colspan=7>Ferry crossings"
+        "<tr><th><th colspan=7>Ferry crossings<th colspan=7>Night"
+        f"<tr><th>Port{''.join(f'<th>{day}' for day in 2 * ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'])}"
+        f"<tr><td>Tarn{''.join(f'<td>{count}' for count in range(110, 124))}</table>"
+    )
+    assert "Port: Tarn; Mon: 110;" in made.text
+    assert "; Night Mon: 117;" in made.text
+    assert context(made, "Tarn")[-1] == "Ferry crossings"
+
+
+def test_the_one_date_of_a_wide_table_is_that_of_its_totals_too():
+    made = read(
+        "<table><tr><th><th colspan=13>May 2024<th>"
+        f"<tr><th>Port{''.join(f'<th>Pier {letter}' for letter in 'ABCDEFGHIJKLM')}<th>Total"
+        f"<tr><td>Tarn{'<td>100' * 13}<td>1,300</table>"
+    )
+    assert "; May 2024 Total: 1,300" in made.text
