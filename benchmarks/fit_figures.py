@@ -14,8 +14,8 @@ from benchmarks.fit_answers import WEIGHTS, save
 from benchmarks.fitting import chance, matrix, minimum, softmax_weights
 from benchmarks.model_cache import cache_model_outputs
 from citewatch.settings.root import Settings
-from citewatch.tasks.answer.figures.candidates import FigureCandidate
 from citewatch.tasks.answer.figures.pick import confidence_features, figure_candidates, in_order
+from citewatch.tasks.answer.figures.tables import FigureCandidate
 from citewatch.tasks.answer.score import Weights, weighed
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.text.questions import read_question
@@ -30,14 +30,17 @@ OF_THE_EMBEDDER = ("meaning", "meaning_in_section", "meaning_gap", "reworded")
 PRIORS = {
     "stranger": -3.0,
     "period_unsaid": -1.5,
-    "earlier": -2.0,
-    "part_of_year": -1.0,
+    "other_span": -3.0,
+    "change_unasked": -3.0,
     "column_unasked": -1.5,
     "percentage_unasked": -2.0,
     "mostly_unasked": -1.0,
     "smaller_namesake": -1.0,
     "per_share_mismatch": -4.0,
     "undated": -1.0,
+    "called_so": 2.0,
+    "only_called_so": 6.0,
+    "rare_unasked": -2.0,
     "part_beside_total": -2.0,
     "share_unasked": -4.0,
     "same_name": 1.0,

@@ -1,6 +1,7 @@
 """The table flow: rows and a question for each column in, a cited answer in each cell out."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -98,7 +99,7 @@ def _discovered(shared: Shared, states: Sequence[QuestionState]) -> list[Questio
 
 
 def _first_state(plan: TablePlan, stored: StoredTable, cell: CellQuestion, number: int) -> QuestionState:
-    question = read_question(cell.inquiry.question, stored.as_of, cell.subject)
+    question = replace(read_question(cell.inquiry.question, stored.as_of, cell.subject), is_cell=True)
     return QuestionState(
         inquiry=cell.inquiry,
         question=question,

@@ -114,7 +114,7 @@ def picked(question: Question, reviewed: ReviewedPages, ranker: Ranker, reader: 
 def concluded(question: Question, reviewed: ReviewedPages, found: Answer) -> Answer:
     """`found`, if it is sure enough. Without a claim, the best passages show what there was."""
     sources, subject = {each.retrieval.retrieval_id: each for each in reviewed.sources}, question.subject
-    if subject.is_given and any(
+    if (subject.is_given or question.is_cell) and any(
         answer.confidence is not None and answer.confidence < LEAST_FOR_A_CELL for answer in found.answers
     ):
         best = found.claims[0].citations[0]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from citewatch.judge.owner import other_party
 from citewatch.judge.sections import sections_about
 from citewatch.models.answer import Answer, Gap
 from citewatch.models.evidence import Evidence
@@ -31,6 +32,7 @@ from citewatch.text.question_parts import lacks_a_side
 from citewatch.text.questions import Question
 from citewatch.text.terms import content_terms
 from citewatch.values.cells import figures_of
+from citewatch.values.periods import Period, period_in
 
 MOST_PARTS = 12
 # How far behind the best a quote may score, and still be given beside it or before it.
@@ -90,18 +92,33 @@ def answerable(part: Question, scored: Sequence[Scored]) -> list[Scored]:
         if not part.timing.is_too_old(each.candidate.age)
         and each.candidate.words.time != "other"
         and _is_inside(part, each.candidate.quote)
-        and not _is_another_periods(part, each.candidate)
+        and not _is_anothers_figure(part, each.candidate)
     ]
 
 
-def _is_another_periods(part: Question, candidate: AnswerCandidate) -> bool:
-    """A row has the year that is asked for, and its short answer may still be the next column's."""
-    quote, short = candidate.quote, candidate.short
-    if not (part.period and short and quote.is_row):
+def _is_anothers_figure(part: Question, candidate: AnswerCandidate) -> bool:
+    """Of another party or period. A row may have the year that is asked for, and its short answer another."""
+    quote, figures = candidate.quote, figures_of(candidate.quote.source.document)
+    printed = [figure for _, figure in figures.within(quote.sentence_start, quote.end)]
+    if not printed:
+        return _is_of_the_reports_year(part, quote)
+    if other_party(quote.labels[-3:], quote.source, part.text):
+        return True
+    if held := cell_holding(candidate.short or "", quote.source, quote.sentence_start, quote.end):
+        printed = [held]
+    asked = part.period
+    return asked is not None and all(asked.fit(each.period, figures.calendar) == "other" for each in printed)
+
+
+def _is_of_the_reports_year(part: Question, quote: Quote) -> bool:
+    """Where another year's figure is asked for. A report's sentence that gives no year speaks of its own."""
+    document = quote.source.document
+    asked, reported = part.period, period_in(document.period or "")
+    if not (asked and asked.years and reported and part.wants_figure) or "date" in part.kinds:
         return False
-    figure = cell_holding(short, quote.source, quote.sentence_start, quote.end)
-    lag = figures_of(quote.source.document).fiscal_lag
-    return figure is not None and part.period.fit(figure.period, lag) == "other"
+    said = period_in(" ".join([*quote.labels[-1:], quote.text]))
+    fit = Period("", asked.years).fit(reported._replace(part=""), figures_of(document).calendar)
+    return fit == "other" and not (said and said.years)
 
 
 def _is_inside(part: Question, quote: Quote) -> bool:

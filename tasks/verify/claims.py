@@ -50,7 +50,8 @@ def _receipt(text: str, quote: SourceSpan, premise: Premise) -> SourceSpan | Non
     whole = quote._replace(
         start=min(each.start for each in [quote, *used]), end=max(each.end for each in [quote, *used])
     )
-    shows_why = (
+    # A row's first words show no figure, or another column's.
+    shows_why = not quote.source.document.row_at(quote.start) and (
         coverage(text, quote.text) >= _SPEAKS_FOR_ITSELF
         and missing_values(text, quote.text) == missing_values(text, whole.text)
         and is_negated(quote.text) == is_negated(whole.text)

@@ -150,7 +150,7 @@ def _years_of(claim: Claim, said: Period, grounds: Grounds) -> frozenset[int]:
     if said.part:
         return period.years | {year + 1 for year in period.years}
     ends_early = any(day.month in EARLY_MONTHS for day in period.days)
-    lags = ends_early and any(figures_of(each.document).fiscal_lag for each in grounds.cited_by(claim))
+    lags = ends_early and any(figures_of(each.document).calendar.lag for each in grounds.cited_by(claim))
     return period.years | {year - 1 for year in period.years if lags}
 
 

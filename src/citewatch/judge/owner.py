@@ -9,12 +9,15 @@ from urllib.parse import unquote
 from citewatch import lang
 from citewatch.models.document import Source
 from citewatch.text.concepts import FAMILY, key_terms
+from citewatch.text.facts import read_names
+from citewatch.text.names import capitals_show_names
 from citewatch.text.subject_names import matchable
 from citewatch.text.terms import is_unspaced
 
 ITSELF = lang.pattern("<whole cover.itself>", re.IGNORECASE)
 """How a report speaks of its owner."""
 
+_WHOSE = lang.pattern(r"\b<figures.whose> $")
 _COVER = 6000
 _SEARCHED = 100_000
 _FORMS = frozenset(lang.words("figures.legal_forms", "spaced")) | {"the", "and", "com"}
@@ -39,6 +42,20 @@ def is_owner(name: str, source: Source) -> bool:
 def is_report_of(name: str, source: Source) -> bool:
     """Whether it has a cover and is `name`'s own, so that all of it is about `name`."""
     return bool(source.document.subject) and is_owner(name, source)
+
+
+def other_party(labels: Iterable[str], source: Source, said: str) -> str | None:
+    """In a report, the name in an introduction such as `the results of Rivian`, unless `said` has it too."""
+    document = source.document
+    for label in labels if document.subject else ():
+        for name in read_names(label) if capitals_show_names(label) else ():
+            is_whose = _WHOSE.before(label, name.start, 8) and not name.text.isupper()
+            is_proper = is_whose and not any(
+                _is_common(word, _opening(document.text)) for word in name.text.split()[:1]
+            )
+            if is_proper and name.text.lower() not in said.lower() and not is_owner(name.text, source):
+                return name.text
+    return None
 
 
 def with_a_say(names: Iterable[str], sources: Iterable[Source]) -> list[Source]:

@@ -45,6 +45,8 @@ class Question:
     """Of the values that could answer."""
     topic: frozenset[str]
     given: tuple[Value, ...]
+    is_cell: bool = False
+    """It fills a table's cell, whether or not its row names a subject."""
 
     @cached_property
     def query(self) -> QueryTerms:

@@ -12,7 +12,7 @@ from citewatch import lang
 from citewatch.models.document import Document
 from citewatch.models.parts import Cell, Group
 from citewatch.values.covering import Place, scale_for
-from citewatch.values.periods import EARLY_MONTHS, FRAMING, Period, period_in
+from citewatch.values.periods import EARLY_MONTHS, FRAMING, Calendar, Period, period_in
 from citewatch.values.printed import read_printed
 from citewatch.values.scale import scale_note
 
@@ -20,6 +20,7 @@ _REFERENCE = lang.pattern("<scale_notes.reference_header>", re.IGNORECASE)
 _CURRENCY_SIGN = re.compile(r"[A-Z]{0,2}[$€£¥₹₩](?= ?\(?\d)")
 _FISCAL_YEAR = lang.pattern(r"<periods.fiscal> ((?:19|20)\d\d)", re.IGNORECASE)
 _NEAREST_LABELS = 4
+_QUARTERS_SO_FAR = {"half": 2, "nine_months": 3}
 
 
 class CellFigure(NamedTuple):
@@ -88,18 +89,20 @@ class Figures:
                 yield from ((row, each) for each in self.of(row) if each.start < end and start < each.end)
 
     @cached_property
-    def fiscal_lag(self) -> int:
-        """1 if it calls the year that ends in February 2025 fiscal 2024."""
-        headers = Counter(cell.headers for cell in self.document.cells)
-        dated = Counter[tuple[int, int]]()
-        for own, count in headers.items():
-            if (period := period_in(" ".join(own))) and len(period.years) == 1 and period.days:
-                dated[max(period.years), period.days[0].month or 0] += count
+    def calendar(self) -> Calendar:
+        dated, quarters = Counter[tuple[int, int]](), {}
+        for headers, count in Counter(cell.headers for cell in self.document.cells).items():
+            if (period := period_in(" ".join(headers))) and len(period.years) == 1 and period.days:
+                dated[period.end[:2]] += count
+                if period.part in _QUARTERS_SO_FAR:
+                    quarters[period.end[1]] = _QUARTERS_SO_FAR[period.part]
         if not dated:
-            return 0
+            return Calendar()
         year, month = max(day for day, count in dated.items() if 2 * count >= max(dated.values()))
         named = Counter(int(match[1]) for match in _FISCAL_YEAR.finditer(self.document.text))
-        return int(month in EARLY_MONTHS and named[year - 1] > 2 * named[year])
+        return Calendar(
+            int(month in EARLY_MONTHS and named[year - 1] > 2 * named[year]), tuple(quarters.items())
+        )
 
     def _figure(self, row: FigureRow, cell: Cell) -> CellFigure | None:
         printed = read_printed(self.document.text[cell.start : cell.end])

@@ -19,6 +19,7 @@ _FISCAL = lang.pattern(r"(?<![A-Za-z])<periods.fiscal_short> ?'?(?P<year>(?:19|2
 # A footnote's number may cling to a year, and `2019/20` ends in the second.
 _YEAR = re.compile(r"(?<![\d.,$€£¥])(?P<year>(?:19|20)\d\d)(?:/(?P<next>\d\d))?(?![\d%]|[.,]\d)")
 FRAMING = lang.pattern("<whole periods.framing>", re.IGNORECASE)
+_WHOLE_YEAR = lang.pattern("<whole periods.whole_year>", re.IGNORECASE)
 _FROM_ITS_START = lang.pattern("<periods.named_by_start>")
 _THROUGH = lang.pattern("<periods.through>", re.IGNORECASE)
 # A header may be `November - 2015`.
@@ -30,6 +31,23 @@ EARLY_MONTHS = (1, 2, 3)
 Fit = Literal["same", "unsaid", "other"]
 
 
+class Calendar(NamedTuple):
+    """How a document counts its years."""
+
+    lag: int = 0
+    """1 where the year that ends in February 2025 is called 2024."""
+    quarters: tuple[tuple[int, int], ...] = ()
+    """Months that are known to end its second or third quarter, each with that number."""
+
+    def may_number(self, quarter: int, day: Day) -> bool:
+        """Whether the three months to `day` can be that quarter, of the calendar's year or of its own."""
+        month = day.month or 0
+        # Thirteen weeks may end a few days into the next month.
+        of_the_year = ((month - ((day.day or 28) < 8) - 1) % 12) // 3 + 1
+        own = [(number + round((month - known) / 3) - 1) % 4 + 1 for known, number in self.quarters]
+        return quarter in (of_the_year, *(own or (1, 4)))
+
+
 class Period(NamedTuple):
     text: str
     years: frozenset[int] = frozenset()
@@ -38,14 +56,24 @@ class Period(NamedTuple):
     part: str = ""
     """Of a year: a name under `year_parts` in `lang/`."""
 
-    def fit(self, other: "Period | None", fiscal_lag: int = 0) -> Fit:
-        """Whether a figure for `other` is one for this period. A quarter's is none for its year.
+    @property
+    def is_a_year(self) -> bool:
+        """It says so, where a bare year or day may stand over a quarter's figures too."""
+        return not self.part and bool(_WHOLE_YEAR.search(self.text))
 
-        `fiscal_lag` is 1 where the year that ends in February 2025 is called 2024.
-        """
+    @property
+    def end(self) -> tuple[int, int, int]:
+        """To tell the later of two."""
+        year = max(self.years, default=0)
+        days = [(day.month or 0, day.day or 0) for day in self.days if day.year in (year, None)]
+        return year, *max(days, default=(12, 31))
+
+    def fit(self, other: "Period | None", calendar: Calendar | None = None) -> Fit:
+        """Whether a figure for `other` is one for this period. A quarter's is none for its year."""
         if other is None:
             return "unsaid"
-        lag = 0 if self.days else 1 if _FROM_ITS_START.search(self.text) else fiscal_lag
+        calendar = calendar or Calendar()
+        lag = 0 if self.days else 1 if _FROM_ITS_START.search(self.text) else calendar.lag
         ends_early = any(day.month in EARLY_MONTHS for day in other.days)
         years = {year - lag * ends_early for year in other.years}
         if self.years and years and self.years.isdisjoint(years):
@@ -53,6 +81,11 @@ class Period(NamedTuple):
         if self.days and other.days and not any(_same_day(a, b) for a in self.days for b in other.days):
             return "other"
         if other.part and not _same_part(self.part, other.part) and (self.part or not self.days):
+            return "other"
+        if self.part and other.is_a_year:
+            return "other"
+        is_numbered = self.part[1:].isdecimal() and other.part == "quarter" and other.days
+        if is_numbered and not self.days and not calendar.may_number(int(self.part[1:]), other.days[-1]):
             return "other"
         is_said = (years or not self.years) and (other.part or other.days or not self.part)
         return "same" if is_said else "unsaid"

@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from citewatch import lang
 from citewatch.values.numerals import plain
 from citewatch.values.quantities import Quantity, find_quantities
 from citewatch.values.scale import Scale, currency_of
@@ -17,6 +18,7 @@ _PRINTED = re.compile(
     r"(?P<inside>[^()\d]{0,16}?)(?P<close> ?\))?(?P<after>[^()\d]{0,16}?)(?: ?(?:\^\S+|\(\w\)|\[\w\]|\*+))*"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_IN_HUNDREDTHS = lang.pattern(r"(\d)(<ja money.after_price>)(\d\d)<money.hundredth>")
 _LONGEST = 40
 
 
@@ -64,7 +66,7 @@ class Printed(NamedTuple):
 @lru_cache(maxsize=16_384)
 def read_printed(text: str) -> Printed | None:
     """None unless all of `text` is one figure."""
-    match = _PRINTED.fullmatch(plain(text)) if len(text) < _LONGEST else None
+    match = _PRINTED.fullmatch(_IN_HUNDREDTHS.sub(r"\1.\3\2", plain(text))) if len(text) < _LONGEST else None
     if not match or bool(match["close"]) != bool(match["open"] or match["inner"]):
         return None
     sign, digits, suffix = match["sign"] or "", match["digits"], (match["inside"] + match["after"]).rstrip()

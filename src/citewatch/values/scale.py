@@ -29,7 +29,6 @@ _EXCEPT = lang.pattern("<whole scale_notes.exception>", re.IGNORECASE)
 _CLAUSE_END = Pattern(r"[,;()、]|$")
 _NO_SUBJECT = frozenset(content_terms(" ".join(lang.words("scale_notes.no_subject"))))
 _EVERYDAY_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£"}
-_CODES = {name: code for code, names in lang.table("currency_codes").items() for name in names}
 _LONGEST_LABEL = 60
 
 
@@ -84,7 +83,11 @@ def scale_note(text: str) -> ScaleNote | None:
 def currency_of(sign: str) -> str | None:
     """The code for `$`, `US$`, `EUR` or `RMB`."""
     unit = currency_prefixes().get(sign.upper()) or unit_named(sign)
-    return unit.dimension if unit and unit.dimension in currencies() else _CODES.get(sign)
+    return (
+        unit.dimension
+        if unit and (unit.dimension in currencies() or sign.upper() in currency_prefixes())
+        else None
+    )
 
 
 def _sets_a_scale(words: str, match: re.Match[str]) -> bool:

@@ -146,7 +146,8 @@ def currencies() -> frozenset[str]:
 def currency_prefixes() -> dict[str, Unit]:
     """The signs and codes that stand before a sum, in capitals."""
     signs = {name: unit for name, unit in _currency_units("spaced").items() if category(name[-1]) == "Sc"}
-    return signs | {code: Unit(code) for code in currencies()}
+    others = {name: Unit(code) for code, names in lang.table("currency_codes").items() for name in names}
+    return signs | others | {code: Unit(code) for code in currencies()}
 
 
 def base_unit_name(unit: Unit) -> str:

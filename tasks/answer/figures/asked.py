@@ -13,7 +13,7 @@ from citewatch.values.covering import PER_SHARE
 from citewatch.values.periods import Period
 
 _ASKING = lang.pattern("<figures.asking>", re.IGNORECASE)
-_CALCULATION = lang.pattern("<whole figures.calculation>", re.IGNORECASE)
+CALCULATION = lang.pattern("<whole figures.calculation>", re.IGNORECASE)
 _PERCENTAGE = lang.pattern("%|<whole figures.percentage>", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"['’]s?(?= )")
 _WORD = re.compile(r"[^\W_][\w&.-]*(?<![.-])")
@@ -28,6 +28,7 @@ class AskedFigure(NamedTuple):
     period: Period | None
     all_words: tuple[Word, ...]
     """With those two. A row or column that has them says nothing unasked."""
+    text: str
     strangers: frozenset[str]
     """The words of its names that are not the document's owner. They may name a row."""
     is_owners: bool
@@ -48,10 +49,11 @@ def asked_of(question: Question, source: Source) -> AskedFigure:
     return AskedFigure(
         naming._replace(text=_LOOSE_ENDS.sub("", naming.text)),
         question.period,
-        words_in(question.text),
+        (*words_in(question.text), *words_in(source.document.subject or "")),
+        question.text,
         frozenset(content_words(names)),
         owner is not None,
-        words_in(" ".join(_CALCULATION.findall(text))),
+        words_in(" ".join(CALCULATION.findall(text))),
         bool(_PERCENTAGE.search(text)),
         bool(PER_SHARE.search(text)),
     )

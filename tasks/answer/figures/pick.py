@@ -7,9 +7,11 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from citewatch.judge.naming import naming_of
 from citewatch.models.document import Source
 from citewatch.tasks.answer.figures.asked import asked_of
-from citewatch.tasks.answer.figures.candidates import FigureCandidate, gather_figures
+from citewatch.tasks.answer.figures.candidates import gather_figures
+from citewatch.tasks.answer.figures.tables import FigureCandidate
 from citewatch.tasks.answer.score import Weights, chance, fitted_weights, weighed
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.text.questions import Question
@@ -42,7 +44,8 @@ class FigurePick(NamedTuple):
     def settles(self) -> bool:
         """Whether no sentence need be read. A plain cell, with no period or scale, may have a rival in prose."""
         figure = self.best.figure
-        return self.answers and (figure.period is not None or figure.step > 1)
+        has_period = figure.period is not None or bool(naming_of(" ".join(figure.headers)).term)
+        return self.answers and (has_period or figure.step > 1)
 
     @property
     def pages(self) -> set[str]:
@@ -70,7 +73,11 @@ def pick_figure(part: Question, sources: Iterable[Source], ranker: Ranker) -> Fi
     scored = in_order(candidates, weights)
     best = scored[0].candidate
     if any(best.features.get(name) for name in OF_A_CALCULATION):
-        inputs = [each.candidate for each in scored if not each.candidate.features["stranger"]]
+        inputs = [
+            each.candidate
+            for each in scored
+            if each.candidate.is_owners or not each.candidate.features["stranger"]
+        ]
         return FigurePick(best, 0.0, weights.floor, inputs=inputs, operations=best.operations)
     others = [
         own[0].candidate

@@ -1,11 +1,13 @@
 """A picked figure as the answer to a part of a question, and when it goes before the best sentence."""
 
+from citewatch.judge.naming import only_resembles
 from citewatch.tasks.answer.assemble import PartResult
-from citewatch.tasks.answer.figures.candidates import FigureCandidate
 from citewatch.tasks.answer.figures.pick import FigurePick
+from citewatch.tasks.answer.figures.tables import FigureCandidate
 from citewatch.tasks.answer.figures.value import of_cell
 from citewatch.tasks.answer.quotes import Quote, quote_at
 from citewatch.text.concepts import key_terms
+from citewatch.text.facts import missing_values
 from citewatch.text.questions import Question
 from citewatch.values.cells import figures_of
 
@@ -29,6 +31,8 @@ def as_result(part: Question, pick: FigurePick) -> PartResult:
 
 def better_of(pick: FigurePick | None, said: PartResult) -> PartResult:
     """`said` is what the picker of sentences gives."""
+    if said.quotes and _is_another_row(said.part, said.quotes[0]):
+        said = PartResult(said.part, nearest=said.quotes)
     if pick is None:
         return said
     if not said.quotes:
@@ -40,11 +44,18 @@ def better_of(pick: FigurePick | None, said: PartResult) -> PartResult:
         asked, stated = key_terms(" ".join(pick.operations)), key_terms(f"{quote.passage_label} {quote.text}")
         is_stated = asked and stated >= asked and not any(each.period for each in printed)
         return said if is_stated else as_result(said.part, pick)
-    if not any(each.period or each.step > 1 for each in printed) or said.part.shape != "fact":
+    # A size or a quantity that the row lacks may call for another row, or another of its columns.
+    is_off = printed and missing_values(said.part.text, f"{quote.title_and_heading}\n{quote.text}")
+    if not (is_off or any(each.period or each.step > 1 for each in printed)) or said.part.shape != "fact":
         return said
     # A statement's rows are much alike, and the score of sentences is sure of them too easily.
     short = of_cell(pick.best.figure) if pick.best.figure in printed else said.short
     return said._replace(short=short, confidence=min(said.confidence, max(pick.confidence, _LEAST_SHOWN)))
+
+
+def _is_another_row(part: Question, quote: Quote) -> bool:
+    row = figures_of(quote.source.document).row_at(quote.start) if quote.is_row else None
+    return row is not None and only_resembles(part.text, row.name)
 
 
 def _quote(candidate: FigureCandidate) -> Quote:

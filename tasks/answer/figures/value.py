@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from citewatch.models.answer import FigureValue
 from citewatch.models.document import Source
+from citewatch.tasks.answer.figures.tables import digits_of
 from citewatch.text.facts import read_values
 from citewatch.values.cells import CellFigure, figures_of
 from citewatch.values.dates import Date
@@ -25,9 +26,9 @@ def of_cell(figure: CellFigure) -> ShortAnswer:
 
 def cell_holding(short: str, source: Source, start: int, end: int) -> CellFigure | None:
     """The one cell between these offsets whose figure `short` is. It may lack its sign, or have its header."""
-    text, digits = source.document.text, _digits(short.rpartition(": ")[2])
+    text, digits = source.document.text, digits_of(short.rpartition(": ")[2])
     cells = figures_of(source.document).within(start, end)
-    found = [figure for _, figure in cells if digits and digits == _digits(text[figure.start : figure.end])]
+    found = [figure for _, figure in cells if digits and digits == digits_of(text[figure.start : figure.end])]
     return found[0] if len({figure.text for figure in found}) == 1 else None
 
 
@@ -46,9 +47,6 @@ def value_in(short: str, sentence: str) -> FigureValue | None:
     if len(short.replace(figure.text, "").split()) > 2:
         return None
     dates = [value.text for value in read_values(sentence) if isinstance(value, Date)]
-    period = dates[0] if len(dates) == 1 else None
+    # Beside a second figure, the date may be that one's.
+    period = dates[0] if len(dates) == 1 and len(read_values(sentence)) == 2 else None
     return FigureValue(number=float(f"{figure.readings[0].value:.15g}"), unit=unit_of(figure), period=period)
-
-
-def _digits(text: str) -> str:
-    return "".join(filter(str.isdecimal, text))

@@ -2,8 +2,12 @@
 
 import pytest
 
+from citewatch.judge.support.verifier import load_verifier
 from citewatch.settings.root import Settings
+from citewatch.tasks.answer.checking import places_of
 from citewatch.tasks.rank.ranker import load_ranker
+from citewatch.tasks.verify.audit import audit
+from citewatch.tasks.verify.claims import verify_claim
 
 
 def table(*rows):
@@ -129,3 +133,51 @@ def test_a_product_that_no_source_covers_is_withheld(ask):
     )
     assert ask("What is the default max_clients in Quillbase?", manual).answers[0].text == "100"
     assert ask("What is the default max_clients in Marrowdb?", manual).claims == []
+
+
+QUARTERLY = page(
+    "Tessel Ferries, Inc. Form 10-Q",
+    "<p>FORM 10-Q</p><p>For the quarterly period ended October 29, 2025</p><p>Tessel Ferries, Inc.</p>",
+    "<p>(Exact name of registrant as specified in its charter)</p>",
+    f"<h2>Statement of income</h2>{SCALE}",
+    table(
+        "|Three Months Ended October 29, 2025|Nine Months Ended October 29, 2025|Twelve Months Ended October 29, 2025",
+        "Net income|$92|$174|$230",
+        "Purchases of vessels|1,204|3,310|4,020",
+    ),
+    f"<h2>Balance sheet</h2>{SCALE}",
+    table("|October 29, 2025|January 29, 2025", "Inventories|$477|$515", "Goodwill|440|437"),
+    "<h2>Investments</h2><p>This is the financial information of Norvik as it gave it (in millions):</p>",
+    table("|Year Ended December 31, 2024", "Revenues|$1,658", "Gross profit|(3,123)"),
+    "<h2>Liquidity</h2><p>In the quarter, our fleet spending was $1,204 million.</p>",
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        ("What were Tessel Ferries' inventories?", "$477 million"),
+        ("What was net income?", "$92 million"),
+        ("What was net income in Q3 2025?", "$92 million"),
+        ("What was net income in Q1 2025?", None),
+        ("What was the fleet spending in the quarter?", "$1,204 million"),
+        ("What were Norvik's revenues in 2024?", "$1,658 million"),
+        ("What were Tessel Ferries' revenues in 2024?", None),
+    ],
+)
+def test_a_quarterly_report_answers_for_its_own_quarter_and_company(ask, question, text):
+    assert [answer.text for answer in ask(question, QUARTERLY).answers] == [text] * bool(text)
+
+
+@pytest.mark.parametrize(("name", "verdict"), [("Norvik", True), ("Tessel Ferries", False)])
+def test_another_partys_table_supports_no_claim_about_the_owner(read, name, verdict):
+    verifier = load_verifier(Settings(verify={"model": "none"}), "")
+    found = audit(f"{name} had revenues of $1,658 million in 2024.", read(QUARTERLY, "text/html"), verifier)
+    assert (found.citation.verdict == "supported") == verdict
+
+
+def test_a_models_clipped_quote_of_a_row_is_shown_whole(read):
+    source, verifier = read(REPORT, "text/html"), load_verifier(Settings(verify={"model": "none"}), "")
+    quotes = places_of("Total revenue: 2025", source, 0, len(source.document.text))
+    claim = verify_claim("Total revenue was $5,725 million in 2024.", "", quotes, verifier)
+    assert claim.citations[0].quote == "Total revenue: 2025: 6,140; 2024: 5,725"

@@ -119,24 +119,27 @@ def has_sign(stated: StatedFigure, figures: Figures, row: FigureRow, cell: CellF
 
 
 def has_period(stated: StatedFigure, figures: Figures, row: FigureRow, cell: CellFigure) -> bool:
+    mine, theirs = naming_of(stated.clause).term, naming_of(" ".join(cell.headers)).term
+    if mine and theirs and mine != theirs and mine.isdecimal() == theirs.isdecimal():
+        return False  # `The prior year`, against a column for the current one.
     if stated.is_for_a_year and cell.period and cell.period.part:
         return False
     return not stated.periods or any(_is_for(period, figures, row, cell) for period in stated.periods)
 
 
 def _is_for(period: Period, figures: Figures, row: FigureRow, cell: CellFigure) -> bool:
-    fit = period.fit(cell.period, figures.fiscal_lag)
+    fit = period.fit(cell.period, figures.calendar)
     if fit != "unsaid":
         return fit == "same"
     if later := _changed_to(figures.of(row), cell):
-        return period.fit(later, figures.fiscal_lag) == "same"
+        return period.fit(later, figures.calendar) == "same"
     if _is_one_of_several(figures, row, cell):
         return False
     document = figures.document
     around = filter(
         None, map(period_in, [*reversed(row.labels), document.period or "", document.title or ""])
     )
-    fits = (period.fit(each, figures.fiscal_lag) for each in around)
+    fits = (period.fit(each, figures.calendar) for each in around)
     return next((each for each in fits if each != "unsaid"), None) == "same"
 
 

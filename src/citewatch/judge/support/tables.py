@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from citewatch.judge.naming import Word, matches
+from citewatch.judge.owner import other_party
 from citewatch.judge.support.cells import gives, has_digits, has_period, has_size, has_unit
 from citewatch.judge.support.row_claim import RowClaim
 from citewatch.judge.support.row_names import Named, is_plain, named, section_of, words_of
@@ -73,7 +74,12 @@ class Lookup:
 
     @cached_property
     def giving(self) -> list[Named]:
-        return [each for each in self.alike if gives(self.stated, self.figures, each.row, each.cell)]
+        return [
+            each
+            for each in self.alike
+            if gives(self.stated, self.figures, each.row, each.cell)
+            and not other_party(each.row.labels[-3:], self.claim.source, self.claim.text)
+        ]
 
     @cached_property
     def others(self) -> list[Named]:

@@ -68,10 +68,10 @@ def _for_another_time(mine: StatedFigure, theirs: StatedFigure, sentence: Source
     document = sentence.source.document
     if document.row_at(sentence.start):
         return None
-    lag = figures_of(document).fiscal_lag if document.subject and document.cells else 0
+    calendar = figures_of(document).calendar if document.subject and document.cells else None
 
     def fits(periods: Sequence[Period]) -> set[Fit]:
-        return {own.fit(other, lag) for own in mine.periods for other in periods}
+        return {own.fit(other, calendar) for own in mine.periods for other in periods}
 
     alike = [each for each in stated_figures(sentence.text) if each.quantity.kind == theirs.quantity.kind]
     periods = theirs.periods

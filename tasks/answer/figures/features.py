@@ -1,0 +1,148 @@
+"""What the fitted score knows of each figure. Each feature is about 1 at its largest."""
+
+import math
+from collections.abc import Sequence
+from decimal import Decimal
+
+from citewatch.inference.embedder import Embedder
+from citewatch.judge.naming import matches, naming_of
+from citewatch.tasks.answer.figures.asked import CALCULATION, AskedFigure
+from citewatch.tasks.answer.figures.tables import (
+    FigureCandidate,
+    Tables,
+    digits_of,
+    name_key,
+    section_of,
+    years_of,
+)
+from citewatch.values.cells import CellFigure, FigureRow
+
+_MOST_REPEATS = 4
+_LONGEST_TITLE = 8
+_LARGEST_PER_SHARE = 100_000
+
+
+def cell_features(asked: AskedFigure, tables: Tables, row: FigureRow, figure: CellFigure) -> dict[str, float]:
+    words, name, section = asked.naming.words, naming_of(row.name), naming_of(section_of(row))
+    column = naming_of(" ".join(naming_of(header).text for header in figure.headers))
+    if is_groups := _OF_THE_GROUP.search(section_of(row)):
+        column = column._replace(is_whole=True)
+    in_name, in_column, in_section = (matches(words, each.words)[0] for each in (name, column, section))
+    of_name, of_column, of_section = (
+        matches(asked.all_words, each.words)[1] for each in (name, column, section)
+    )
+    # An abbreviation may take its letters from both: `Diluted`, under `Earnings per share`.
+    in_section = list(map(max, in_section, matches(words, (*section.words, *name.words))[0]))
+    asides = [word for text in (row.name, *figure.headers) for word in naming_of(text).asides]
+    in_asides = matches(words, asides)[0]
+    in_labels = matches(words, [word for label in row.labels for word in naming_of(label).words])[0]
+    titles = [naming_of(label).words for label in row.labels]
+    in_titles = matches(words, [word for title in titles if len(title) <= _LONGEST_TITLE for word in title])[
+        0
+    ]
+    own = [max(fits) for fits in zip(in_name, in_column, in_section, in_asides, strict=True)]
+    anywhere = [max(fits) for fits in zip(own, in_labels, strict=True)]
+    lacking = {word.text for word, fit in zip(words, anywhere, strict=True) if not fit}
+    is_percentage = figure.unit == "%"
+    unfound = {word.text for word, fit in zip(words, own, strict=True) if not fit}
+    unexplained = [word for word in asked.operations if word.text in unfound]
+    digits = digits_of(tables.figures.document.text[figure.start : figure.end])
+    return {
+        "recall": tables.share(words, own),
+        "recall_anywhere": tables.share(words, anywhere),
+        "recall_in_name": tables.share(words, in_name),
+        "words_lacking": min(3, len(lacking)) / 2,
+        "precision": tables.share(name.words, of_name),
+        "name_unasked": min(4, of_name.count(0)) / 2,
+        "mostly_unasked": float(2 * sum(of_name) < len(of_name)),
+        "head_unasked": float(bool(of_name) and not of_name[-1]),
+        "is_exact": float(all(own) and all(of_name) and all(of_column)),
+        "same_name": float(bool(of_name) and all(in_name) and all(of_name)),
+        "both_differ": float(not all(map(max, own, in_titles)) and not all(of_name)),
+        "change_unasked": float(
+            not asked.operations
+            and bool(CALCULATION.search(f"{name.text} {column.text} {section.text[:60]}"))
+        ),
+        "rare_unasked": max(
+            (tables.weight(word) - 1 for word, fit in zip(name.words, of_name, strict=True) if not fit),
+            default=0.0,
+        ),
+        "head_lacking": float(bool(words) and not anywhere[-1]),
+        "unnamed": float(not name.words),
+        "column_unasked": 1 - tables.share(column.words, of_column),
+        "column_asked": float(any(of_column)),
+        "section_unasked": (1 - tables.share(section.words, of_section))
+        * (len(section.words) <= 4 and not is_groups),
+        "total": float(name.is_whole),
+        "total_asked": float(asked.naming.is_whole and (name.is_whole or column.is_whole)),
+        "total_lacking": float(asked.naming.is_whole and not (name.is_whole or column.is_whole)),
+        "part_for_total": float(
+            asked.naming.is_whole and not (name.is_whole or column.is_whole or all(of_name))
+        ),
+        "total_column": float(column.is_whole),
+        "percentage_unasked": float(is_percentage and not asked.wants_percentage),
+        "share_unasked": float("%" in row.name and is_percentage and not asked.wants_percentage),
+        "percentage_lacking": float(asked.wants_percentage and not is_percentage),
+        "per_share_mismatch": float(asked.is_per_share and abs(figure.number) >= _LARGEST_PER_SHARE),
+        "aside_unasked": float(not all(matches(asked.all_words, name.asides)[1])),
+        "repeats": math.log(max(1, min(_MOST_REPEATS, tables.repeats[digits]))),
+        "long_table": math.log(tables.lengths[row.table]) / 3,
+        "stranger": float(bool(asked.strangers & lacking)),
+        "operation": float(bool(unexplained)),
+    }
+
+
+def add_meaning(asked: AskedFigure, candidates: Sequence[FigureCandidate], model: Embedder) -> None:
+    """The embedder's view of each row's name, alone and after its section, and of the words that differ."""
+    names = [naming_of(each.row.name).text for each in candidates]
+    placed = [
+        f"{naming_of(section_of(each.row)).text[-60:]} {name}".strip()
+        for each, name in zip(candidates, names, strict=True)
+    ]
+    alone, in_place = (model.similarities(asked.naming.text, texts) for texts in (names, placed))
+    best = max(*alone, *in_place)
+    for each, own, with_section in zip(candidates, alone, in_place, strict=True):
+        name = naming_of(each.row.name).words
+        mine, theirs = matches(asked.naming.words, name)
+        lacking = [word.text for word, fit in zip(asked.naming.words, mine, strict=True) if not fit]
+        unasked = [word.text for word, fit in zip(name, theirs, strict=True) if not fit]
+        swapped = model.similarities(" ".join(lacking), [" ".join(unasked)])[0] if lacking and unasked else 0
+        each.features.update(
+            meaning=own,
+            meaning_in_section=with_section,
+            meaning_gap=max(own, with_section) - best,
+            reworded=max(0.0, swapped - 0.3) * 2,
+        )
+
+
+def add_standing(candidates: Sequence[FigureCandidate], *, is_per_share: bool) -> None:
+    """Of the figures that go by one name, the whole is the largest."""
+
+    def kind(each: FigureCandidate) -> object:
+        return name_key(each.row), each.figure.unit == "%", years_of(each.figure.period)
+
+    largest: dict[object, Decimal] = {}
+    for each in candidates:
+        largest[kind(each)] = max(abs(each.figure.number), largest.get(kind(each), Decimal(0)))
+    greatest = max(largest.values(), default=Decimal(0))
+    is_dated = any(each.features.get("period_same") for each in candidates)
+    most_recall = max((each.features["recall_anywhere"] for each in candidates), default=0.0)
+    most_in_name = max((each.features["recall_in_name"] for each in candidates), default=0.0)
+    totals = {
+        (each.row.table, each.row.labels): each.features["recall"]
+        for each in candidates
+        if each.features["total"]
+    }
+    for each in candidates:
+        features, size = each.features, abs(each.figure.number)
+        features["smaller_namesake"] = float(size < largest[kind(each)])
+        features["undated"] = float(is_dated and not features.get("period_same"))
+        features["recall_gap"] = features["recall_anywhere"] - most_recall
+        features["name_gap"] = features["recall_in_name"] - most_in_name
+        fits_its_total = totals.get((each.row.table, each.row.labels), -1.0) >= features["recall"]
+        features["part_beside_total"] = float(
+            fits_its_total and not features["total"] and features["precision"] < 0.6
+        )
+        # Where the words leave a choice, the larger figure is more often the one that people ask for.
+        smallness = min(3.0, math.log10((greatest + 1) / (size + 1))) / 3
+        features["small_and_inexact"] = smallness * (1 - features["is_exact"]) * (not is_per_share)
