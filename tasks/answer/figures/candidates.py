@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from citewatch import lang
 from citewatch.inference.embedder import Embedder
 from citewatch.judge.naming import matches, naming_of
 from citewatch.judge.owner import other_party
@@ -23,7 +22,6 @@ from citewatch.values.cells import CellFigure, FigureRow, figures_of
 from citewatch.values.periods import Period, period_in
 
 MOST_ROWS = 60
-_OF_THE_GROUP = lang.pattern("<figures.of_the_group>")
 
 
 def gather_figures(

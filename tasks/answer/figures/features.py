@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 
+from citewatch import lang
 from citewatch.inference.embedder import Embedder
 from citewatch.judge.naming import matches, naming_of
 from citewatch.tasks.answer.figures.asked import CALCULATION, AskedFigure
@@ -17,6 +18,7 @@ from citewatch.tasks.answer.figures.tables import (
 )
 from citewatch.values.cells import CellFigure, FigureRow
 
+_OF_THE_GROUP = lang.pattern("<figures.of_the_group>")
 _MOST_REPEATS = 4
 _LONGEST_TITLE = 8
 _LARGEST_PER_SHARE = 100_000
