@@ -14,17 +14,19 @@ from benchmarks.fit_answers import WEIGHTS, save
 from benchmarks.fitting import chance, matrix, minimum, softmax_weights
 from benchmarks.model_cache import cache_model_outputs
 from citewatch.settings.root import Settings
+from citewatch.tasks.answer.figures.features import add_standing
 from citewatch.tasks.answer.figures.pick import confidence_features, figure_candidates, in_order
-from citewatch.tasks.answer.figures.tables import FigureCandidate
+from citewatch.tasks.answer.figures.tables import FigureCandidate, name_key
 from citewatch.tasks.answer.score import Weights, weighed
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.text.questions import read_question
+from citewatch.values.covering import PER_SHARE
 
 FOLDS = 6
-FLOOR = 0.6
+FLOOR = 0.55
 PENALTY = 1.0
 # The reports' questions repeat seven facts, and would drown those that people wrote.
-SET_WEIGHTS = {"annual": 0.5, "rows": 0.3, "calculated": 0.5}
+SET_WEIGHTS = {"annual": 0.5, "rows": 0.3, "absent": 0.08, "calculated": 0.5}
 OF_THE_EMBEDDER = ("meaning", "meaning_in_section", "meaning_gap", "reworded")
 # Too few questions have these features to fit them from nothing, so their weights are drawn to these values.
 PRIORS = {
@@ -70,7 +72,27 @@ def examples(data: Path) -> Iterator[Example]:
     ranker, groups = Ranker(Settings()), {}
     for question in chain(annual(data, aside=False), lesser_rows(data), tatqa(data, aside=False)):
         if candidates := figure_candidates(read_question(question.text), question.sources, ranker):
-            yield Example(question, groups.setdefault(question.group, len(groups)) % FOLDS, candidates)
+            example = Example(question, groups.setdefault(question.group, len(groups)) % FOLDS, candidates)
+            yield example
+            if question.set_name in ("annual", "rows", "stated") and (rest := _without_its_rows(example)):
+                yield Example(question._replace(set_name="absent", numbers=[]), example.fold, rest)
+
+
+def _without_its_rows(example: Example) -> list[FigureCandidate]:
+    """What is left where a source lacks the figure. The best of the rest must not then seem sure."""
+    right = {name_key(each.row) for each in example.candidates if example.is_right(each)}
+    rest = [
+        each._replace(features=dict(each.features))
+        for each in example.candidates
+        if name_key(each.row) not in right
+    ]
+    if not (right and rest):
+        return []
+    add_standing(rest, is_per_share=bool(PER_SHARE.search(example.question.text)))
+    nearest = max(each.features["meaning_gap"] for each in rest)
+    for each in rest:
+        each.features["meaning_gap"] -= nearest
+    return rest
 
 
 def fit_choice(training: Sequence[Example], without: Sequence[str]) -> Weights:
@@ -106,6 +128,7 @@ def fit_confidence(
         "stranger": -4.0,
         "share": 3.0,
         "both_differ": -1.5,
+        "barely_named": -2.0,
     }
     return minimum(lambda w: x.T @ (weight * (chance(x @ w) - right)), names, PENALTY, priors)
 

@@ -19,6 +19,8 @@ from citewatch.tasks.answer.figures.tables import (
 from citewatch.values.cells import CellFigure, FigureRow
 
 _OF_THE_GROUP = lang.pattern("<figures.of_the_group>")
+_UNNEEDED = frozenset(lang.words("figures.unneeded"))
+_NEARLY = 0.5
 _MOST_REPEATS = 4
 _LONGEST_TITLE = 8
 _LARGEST_PER_SHARE = 100_000
@@ -33,6 +35,9 @@ def cell_features(asked: AskedFigure, tables: Tables, row: FigureRow, figure: Ce
     of_name, of_column, of_section = (
         matches(asked.all_words, each.words)[1] for each in (name, column, section)
     )
+    of_name = [
+        fit or _NEARLY * (word.text in _UNNEEDED) for word, fit in zip(name.words, of_name, strict=True)
+    ]
     # An abbreviation may take its letters from both: `Diluted`, under `Earnings per share`.
     in_section = list(map(max, in_section, matches(words, (*section.words, *name.words))[0]))
     asides = [word for text in (row.name, *figure.headers) for word in naming_of(text).asides]
@@ -69,6 +74,7 @@ def cell_features(asked: AskedFigure, tables: Tables, row: FigureRow, figure: Ce
             (tables.weight(word) - 1 for word, fit in zip(name.words, of_name, strict=True) if not fit),
             default=0.0,
         ),
+        "barely_named": float(3 * sum(of_name) < len(of_name) and not any(in_column)),
         "head_lacking": float(bool(words) and not anywhere[-1]),
         "unnamed": float(not name.words),
         "column_unasked": 1 - tables.share(column.words, of_column),
@@ -139,6 +145,10 @@ def add_standing(candidates: Sequence[FigureCandidate], *, is_per_share: bool) -
         features, size = each.features, abs(each.figure.number)
         features["smaller_namesake"] = float(size < largest[kind(each)])
         features["undated"] = float(is_dated and not features.get("period_same"))
+        # A headline figure is the one that people ask for in other words than its row's.
+        is_reworded = features["recall_anywhere"] * (1 - features["is_exact"])
+        features["reworded_headline"] = is_reworded * features["repeats"] * (not features["smaller_namesake"])
+        features["reworded_total"] = is_reworded * features["total"] * (not features["smaller_namesake"])
         features["recall_gap"] = features["recall_anywhere"] - most_recall
         features["name_gap"] = features["recall_in_name"] - most_in_name
         fits_its_total = totals.get((each.row.table, each.row.labels), -1.0) >= features["recall"]

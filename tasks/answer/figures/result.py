@@ -49,8 +49,10 @@ def better_of(pick: FigurePick | None, said: PartResult) -> PartResult:
     if not (is_off or any(each.period or each.step > 1 for each in printed)) or said.part.shape != "fact":
         return said
     # A statement's rows are much alike, and the score of sentences is sure of them too easily.
-    short = of_cell(pick.best.figure) if pick.best.figure in printed else said.short
-    return said._replace(short=short, confidence=min(said.confidence, max(pick.confidence, _LEAST_SHOWN)))
+    if pick.best.figure not in printed:
+        return said._replace(confidence=min(said.confidence, _LEAST_SHOWN))
+    confidence = min(said.confidence, max(pick.confidence, _LEAST_SHOWN))
+    return said._replace(short=of_cell(pick.best.figure), confidence=confidence)
 
 
 def _is_another_row(part: Question, quote: Quote) -> bool:
