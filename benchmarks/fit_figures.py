@@ -40,6 +40,9 @@ PRIORS = {
     "smaller_namesake": -1.0,
     "per_share_mismatch": -4.0,
     "undated": -1.0,
+    "whole_elsewhere": -7.0,
+    "larger_rival": -5.0,
+    "unnamed_and_unasked": -2.0,
     "called_so": 2.0,
     "only_called_so": 6.0,
     "rare_unasked": -2.0,
@@ -129,6 +132,7 @@ def fit_confidence(
         "share": 3.0,
         "both_differ": -1.5,
         "barely_named": -2.0,
+        "unnamed_and_unasked": -2.0,
     }
     return minimum(lambda w: x.T @ (weight * (chance(x @ w) - right)), names, PENALTY, priors)
 

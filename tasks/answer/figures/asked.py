@@ -14,6 +14,8 @@ from citewatch.values.periods import Period
 
 _ASKING = lang.pattern("<figures.asking>", re.IGNORECASE)
 CALCULATION = lang.pattern("<whole figures.calculation>", re.IGNORECASE)
+LOSS = lang.pattern(r"(?i)(?<![(/])<whole figures.loss>(?![)/])")
+INCOME = lang.words("figures.income")[0]
 _PERCENTAGE = lang.pattern("%|<whole figures.percentage>", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"['’]s?(?= )")
 _WORD = re.compile(r"[^\W_][\w&.-]*(?<![.-])")
@@ -49,7 +51,11 @@ def asked_of(question: Question, source: Source) -> AskedFigure:
     return AskedFigure(
         naming._replace(text=_LOOSE_ENDS.sub("", naming.text)),
         question.period,
-        (*words_in(question.text), *words_in(source.document.subject or "")),
+        (
+            *words_in(question.text),
+            *words_in(source.document.subject or ""),
+            *(words_in(INCOME) if LOSS.search(text) else ()),
+        ),
         question.text,
         frozenset(content_words(names)),
         owner is not None,

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from citewatch import lang
 from citewatch.inference.embedder import Embedder
-from citewatch.judge.naming import matches, naming_of
+from citewatch.judge.naming import SYNONYM, matches, naming_of
 from citewatch.tasks.answer.figures.asked import CALCULATION, AskedFigure
 from citewatch.tasks.answer.figures.tables import (
     FigureCandidate,
@@ -21,6 +21,7 @@ from citewatch.values.cells import CellFigure, FigureRow
 _OF_THE_GROUP = lang.pattern("<figures.of_the_group>")
 _UNNEEDED = frozenset(lang.words("figures.unneeded"))
 _NEARLY = 0.5
+_WELL_NAMED = 0.6
 _MOST_REPEATS = 4
 _LONGEST_TITLE = 8
 _LARGEST_PER_SHARE = 100_000
@@ -75,6 +76,8 @@ def cell_features(asked: AskedFigure, tables: Tables, row: FigureRow, figure: Ce
             default=0.0,
         ),
         "barely_named": float(3 * sum(of_name) < len(of_name) and not any(in_column)),
+        "of_the_whole": float((name_key(row), digits) in tables.of_the_whole),
+        "unnamed_and_unasked": float(not name.words and not all(of_section)),
         "head_lacking": float(bool(words) and not anywhere[-1]),
         "unnamed": float(not name.words),
         "column_unasked": 1 - tables.share(column.words, of_column),
@@ -141,9 +144,17 @@ def add_standing(candidates: Sequence[FigureCandidate], *, is_per_share: bool) -
         for each in candidates
         if each.features["total"]
     }
+    named = [each for each in candidates if each.features["precision"] >= _WELL_NAMED]
     for each in candidates:
         features, size = each.features, abs(each.figure.number)
-        features["smaller_namesake"] = float(size < largest[kind(each)])
+        features["smaller_namesake"] = float(size < largest[kind(each)] and not features["of_the_whole"])
+        rivals = [other for other in named if _is_named_as_well(other, each)]
+        features["larger_rival"] = float(
+            not features["of_the_whole"] and any(abs(other.figure.number) > size for other in rivals)
+        )
+        features["whole_elsewhere"] = float(
+            not features["of_the_whole"] and any(other.features["of_the_whole"] for other in rivals)
+        )
         features["undated"] = float(is_dated and not features.get("period_same"))
         # A headline figure is the one that people ask for in other words than its row's.
         is_reworded = features["recall_anywhere"] * (1 - features["is_exact"])
@@ -158,3 +169,16 @@ def add_standing(candidates: Sequence[FigureCandidate], *, is_per_share: bool) -
         # Where the words leave a choice, the larger figure is more often the one that people ask for.
         smallness = min(3.0, math.log10((greatest + 1) / (size + 1))) / 3
         features["small_and_inexact"] = smallness * (1 - features["is_exact"]) * (not is_per_share)
+
+
+def _is_named_as_well(other: FigureCandidate, one: FigureCandidate) -> bool:
+    """Another figure of the same kind and period, which has as much of the question and no unasked column."""
+    mine, theirs = one.features, other.features
+    return (
+        abs(abs(other.figure.number) - abs(one.figure.number)) > max(other.figure.step, one.figure.step)
+        and theirs["recall_anywhere"] >= mine["recall_anywhere"] - (1 - SYNONYM) / 2
+        and theirs["recall_in_name"] >= mine["recall_in_name"] - (1 - SYNONYM)
+        and theirs["column_unasked"] <= mine["column_unasked"]
+        and other.figure.unit == one.figure.unit
+        and years_of(other.figure.period) == years_of(one.figure.period)
+    )

@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from citewatch import lang
 from citewatch.judge.naming import naming_of
 from citewatch.models.document import Source
 from citewatch.tasks.answer.figures.asked import asked_of
@@ -19,6 +20,7 @@ from citewatch.values.cells import CellFigure
 
 # These say that the question wants more than the figure, and not that it is about another row.
 OF_A_CALCULATION = ("operation", "years_unmatched")
+_HOW_MUCH = lang.pattern("(?i)<answers.asks_for_money>")
 _OTHERS_NEAR_BEST = 3.0
 _INPUTS_ROW_FITS = 0.5
 
@@ -94,7 +96,11 @@ def pick_figure(part: Question, sources: Iterable[Source], ranker: Ranker) -> Fi
 
 def figure_candidates(part: Question, sources: Iterable[Source], ranker: Ranker) -> list[FigureCandidate]:
     """If a document is the named subject's own, no other has a say."""
-    if part.shape not in ("fact", "list") or part.form == "name" or part.kinds & {"date", "version"}:
+    if (
+        part.shape not in ("fact", "list")
+        or part.form == "name"
+        or (part.kinds & {"date", "version"} and not _HOW_MUCH.search(part.text))
+    ):
         return []
     asked = [(asked_of(part, source), source) for source in sources]
     owned = [(each, source) for each, source in asked if each.is_owners]

@@ -13,6 +13,7 @@ from citewatch.values.cells import figures_of
 
 _LEAST_SHOWN = 0.25
 _MOST_INPUTS = 20
+_SPEAKS_OF_IT = 0.45
 
 
 def as_result(part: Question, pick: FigurePick) -> PartResult:
@@ -46,7 +47,13 @@ def better_of(pick: FigurePick | None, said: PartResult) -> PartResult:
         return said if is_stated else as_result(said.part, pick)
     # A size or a quantity that the row lacks may call for another row, or another of its columns.
     is_off = printed and missing_values(said.part.text, f"{quote.title_and_heading}\n{quote.text}")
-    if not (is_off or any(each.period or each.step > 1 for each in printed)) or said.part.shape != "fact":
+    # A report's prose gives changes, forecasts and parts of what its tables have.
+    is_beside_a_row = quote.source.document.subject and pick.best.features["recall"] >= _SPEAKS_OF_IT
+    is_beside_a_row = is_beside_a_row and said.short.value
+    if (
+        not (is_off or is_beside_a_row or any(each.period or each.step > 1 for each in printed))
+        or said.part.shape != "fact"
+    ):
         return said
     # A statement's rows are much alike, and the score of sentences is sure of them too easily.
     if pick.best.figure not in printed:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from citewatch.judge.naming import Word, naming_of
 from citewatch.models.document import Source
 from citewatch.models.parts import Group
+from citewatch.tasks.answer.figures.asked import INCOME, LOSS
 from citewatch.tasks.rank.bm25 import idf
 from citewatch.values.cells import CellFigure, FigureRow, Figures
 from citewatch.values.periods import Period, period_in
@@ -34,7 +35,24 @@ class Tables:
 
     def __init__(self, figures: Figures) -> None:
         self.figures = figures
-        self.rows = figures.rows if len(figures.document.cells) <= LARGEST_DOCUMENT else []
+        rows = figures.rows if len(figures.document.cells) <= LARGEST_DOCUMENT else []
+        self.rows = [self._with_income(row) for row in rows]
+
+    def _with_income(self, row: FigureRow) -> FigureRow:
+        """`Net loss`, in brackets, answers for net income."""
+        text = self.figures.document.text
+        if not (LOSS.search(row.name) and any("(" in text[cell.start : cell.end] for cell in row.cells)):
+            return row
+        return row._replace(name=LOSS.sub(f"{INCOME} (\\g<0>)", row.name))
+
+    @cached_property
+    def of_the_whole(self) -> frozenset[tuple[frozenset[str], str]]:
+        """The names and digits of the figures in a table with a title such as `Consolidated statements`."""
+        text = self.figures.document.text
+        rows = (row for row in self.rows if _is_of_the_whole(row))
+        return frozenset(
+            (name_key(row), digits_of(text[cell.start : cell.end])) for row in rows for cell in row.cells
+        )
 
     @cached_property
     def holders(self) -> Counter[str]:
@@ -75,6 +93,12 @@ _known: weakref.WeakKeyDictionary[Figures, Tables] = weakref.WeakKeyDictionary()
 
 def tables_of(figures: Figures) -> Tables:
     return _known.get(figures) or _known.setdefault(figures, Tables(weakref.proxy(figures)))
+
+
+def _is_of_the_whole(row: FigureRow) -> bool:
+    """By its nearest titles. Further out, `Notes to the consolidated statements` stands over the segments too."""
+    titles = [naming for label in row.labels if (naming := naming_of(label[:80])).words or naming.is_whole]
+    return any(title.is_whole for title in titles[-2:])
 
 
 def name_key(row: FigureRow) -> frozenset[str]:

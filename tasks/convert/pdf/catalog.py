@@ -78,7 +78,10 @@ class Catalog:
 
     @cached_property
     def _has_form(self) -> bool:
-        return "/AcroForm" in self._reader.root_object
+        # A failure is kept too: pypdf can take a second to fail, and each page asks.
+        with suppress(Exception):
+            return "/AcroForm" in self._reader.root_object
+        return False
 
 
 def _field(widget: Any) -> Field | None:

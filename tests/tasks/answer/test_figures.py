@@ -181,3 +181,30 @@ def test_a_models_clipped_quote_of_a_row_is_shown_whole(read):
     quotes = places_of("Total revenue: 2025", source, 0, len(source.document.text))
     claim = verify_claim("Total revenue was $5,725 million in 2024.", "", quotes, verifier)
     assert claim.citations[0].quote == "Total revenue: 2025: 6,140; 2024: 5,725"
+
+
+LOSSES = page(
+    "Tessel Ferries annual report",
+    f"<h2>Results of operations</h2>{SCALE}",
+    table("|2025|2024", "Revenues|$1,912|$1,761", "Earnings from operations|3,329|2,727"),
+    f"<h2>Consolidated statements of operations</h2>{SCALE}",
+    table(
+        "|2025|2024",
+        "Revenues|$7,779|$6,660",
+        "Loss from operations|(773)|(3,519)",
+        "Other income, net|1,227|1,058",
+        "Net loss|(2,242)|(5,053)",
+    ),
+)
+
+
+@pytest.mark.parametrize(
+    ("fact", "text"),
+    [
+        ("operating income", "$(773) million"),
+        ("net income", "$(2,242) million"),
+        ("net loss", "$(2,242) million"),
+    ],
+)
+def test_the_companys_loss_goes_before_a_parts_profit(ask, fact, text):
+    assert ask(f"What was the {fact} in 2025?", LOSSES).answers[0].text == text

@@ -3,6 +3,7 @@ from io import BytesIO
 import pytest
 from pypdf import PdfWriter
 
+from citewatch.tasks.convert.pdf.catalog import Catalog
 from tests.support.pdfs import assemble, encrypted, japanese_pdf, pdf, pdf_with_glyph, saved
 from tests.tasks.convert.reading import conversion, document, lines
 
@@ -74,3 +75,17 @@ def test_a_truncated_file_is_unreadable():
     result = conversion(pdf("Text.")[:60])
     assert result.outcome == "unreadable"
     assert "damaged" in result.detail
+
+
+def test_a_catalog_that_cannot_be_read_is_tried_once_and_not_for_each_page():
+    class Unreadable:
+        tries = 0
+
+        @property
+        def root_object(self):
+            self.tries += 1
+            raise ValueError
+
+    catalog = Catalog(b"")
+    catalog._reader = Unreadable()
+    assert ([catalog.fields(page) for page in range(3)], catalog._reader.tries) == ([[], [], []], 1)
