@@ -14,7 +14,7 @@ from citewatch.values.numerals import plain
 from citewatch.values.periods import without_period
 from citewatch.values.scale import scale_note
 
-_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\^\S+|(?<=[a-z]{3})\d\b")
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\^\S+|(?<=[a-z]{3})\d(?=[\s,:]|$)")
 # `R&D` is one word, and `non-current` is not `current`.
 _JOINED = re.compile(r"\b([A-Za-z]{1,2}(?=[&/][A-Za-z]\b)|[Nn]on(?=-))[&/-]([A-Za-z])")
 _WHOLE = frozenset(word for text in lang.words("figures.whole") for word in content_words(text))

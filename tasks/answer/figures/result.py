@@ -48,8 +48,10 @@ def better_of(pick: FigurePick | None, said: PartResult) -> PartResult:
     # A size or a quantity that the row lacks may call for another row, or another of its columns.
     is_off = printed and missing_values(said.part.text, f"{quote.title_and_heading}\n{quote.text}")
     # A report's prose gives changes, forecasts and parts of what its tables have.
-    is_beside_a_row = quote.source.document.subject and pick.best.features["recall"] >= _SPEAKS_OF_IT
-    is_beside_a_row = is_beside_a_row and said.short.value
+    is_beside_a_row = (
+        bool(quote.source.document.subject and said.short.value)
+        and pick.best.features["recall"] >= _SPEAKS_OF_IT
+    )
     if (
         not (is_off or is_beside_a_row or any(each.period or each.step > 1 for each in printed))
         or said.part.shape != "fact"
