@@ -67,7 +67,9 @@ def read_cover(text: str, title: str | None) -> Cover:
 
 def _filing(top: str, heads: list[str], text: str) -> _Report | None:
     """An article on filings has the same words, but in sentences."""
-    forms = (_FORM.search(line) for line in heads[1:] if _is_heading(line) or _is_form_first(line))
+    # A cover is often laid out as a table, with `Form` in one cell and `10-K` in the next.
+    lines = (" ".join(re.split(r"[;:] ", line)) for line in heads[1:])
+    forms = (_FORM.search(line) for line in lines if _is_heading(line) or _is_form_first(line))
     form = next(filter(None, forms), None)
     if not (form and any(_REGULATOR.search(line) for line in top.split("\n") if _is_heading(line))):
         return None

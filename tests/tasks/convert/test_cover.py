@@ -75,3 +75,14 @@ def test_a_cover_says_whose_it_is_and_for_when(text, subject, period):
 )
 def test_an_ordinary_page_is_left_as_it_is(text):
     assert read_cover(text, "page-17") == ("page-17", None, None)
+
+
+def test_a_cover_that_is_laid_out_as_a_table():
+    lines = [
+        "UNITED STATES, SECURITIES AND EXCHANGE COMMISSION",
+        "Form; 10-K",
+        "For the fiscal year ended December 31, 2024",
+        "Tessel Ferries Incorporated",
+        "(Exact name of registrant as specified in its charter)",
+    ]
+    assert read_cover("\n".join(lines), "tf-20241231").subject == "Tessel Ferries Incorporated"
