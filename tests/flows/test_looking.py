@@ -79,6 +79,7 @@ def test_at_a_cap_it_answers_from_what_it_has(project, model, limits, calls):
     assert report.usage.input_tokens + report.usage.output_tokens <= limits.get("tokens", 100_000)
 
 
+@pytest.mark.heavy
 def test_a_slow_model_is_told_to_answer_while_there_is_time(model, monkeypatch):
     from citewatch.flows.runtime.context import RunContext
 
@@ -91,6 +92,7 @@ def test_a_slow_model_is_told_to_answer_while_there_is_time(model, monkeypatch):
     assert len(server.requests) == 2
 
 
+@pytest.mark.heavy
 def test_a_model_that_only_ever_looks_ends_in_a_gap(project, model):
     model(READ)
     project.configure(limits={"looks": 1})
@@ -136,6 +138,7 @@ def test_a_given_file_is_open_whatever_the_automatic_review_says_but_a_persons_h
     assert (citewatch.research(question, files=["bread.html"]).claims, len(server.requests)) == ([], 2)
 
 
+@pytest.mark.heavy
 def test_a_cited_page_stays_relevant_through_a_round_that_adds_nothing(project, site, model):
     site["/bread"], site["/bridge"] = other_page(), bridge_page()
     project.use(
@@ -152,6 +155,7 @@ def test_a_cited_page_stays_relevant_through_a_round_that_adds_nothing(project, 
     assert [each.reviewed_by for each in report.candidates if each.review_state == "relevant"] == ["scripted"]
 
 
+@pytest.mark.heavy
 def test_under_manual_review_the_model_waits_and_sees_only_what_was_approved(project, model):
     server = model(chat.looking(("find", "loaf"), ("read", "income statement")), WORKED)
     waiting = citewatch.research(MARGIN, files=["aster.html", "bread.html"], review="manual")

@@ -98,6 +98,7 @@ def test_a_result_is_kept_reworded_in_silence_and_told_when_an_input_moves(proje
     )
 
 
+@pytest.mark.heavy
 def test_a_model_that_failed_is_asked_again_and_the_picker_gives_no_result(site, watched):
     watched(question=MARGIN, urls=[site.url("/aster")])
     site["/aster"] = accounts(192)
@@ -106,6 +107,7 @@ def test_a_model_that_failed_is_asked_again_and_the_picker_gives_no_result(site,
     assert [each["title"] for each in told(site)] == ["aster: 15.0% → no answer", "aster: no answer → 16.0%"]
 
 
+@pytest.mark.heavy
 def test_a_conclusion_is_told_when_it_flips_and_not_when_it_is_reworded(site, watched):
     watched(margin(verdict="Yes, the margin was above 14%."), question=ABOVE, urls=[site.url("/aster")])
     site["/aster"] = accounts(note="Aster makes rakes.")
@@ -120,6 +122,7 @@ def test_a_conclusion_is_told_when_it_flips_and_not_when_it_is_reworded(site, wa
     assert "The model's conclusion changed" in wavered["message"]
 
 
+@pytest.mark.heavy
 def test_a_calculated_cell_is_kept_told_and_verified(project, site, watched):
     columns = {"Margin": "What was {company}'s operating margin in 2022?"}
     watched(rows=[{"company": "Aster", "url": site.url("/aster")}], columns=columns)
@@ -137,6 +140,7 @@ def test_a_calculated_cell_is_kept_told_and_verified(project, site, watched):
     assert "claim 1 in row 1, Margin: Its formula gives 16" in project.run("verify", "last", code=1).stdout
 
 
+@pytest.mark.heavy
 def test_another_model_converter_or_day_asks_again(project, site, watched, monkeypatch):
     site["/page"] = bridge_page()
     watched(
@@ -153,6 +157,7 @@ def test_another_model_converter_or_day_asks_again(project, site, watched, monke
     assert (watched()[1], told(site)) == (1, [])
 
 
+@pytest.mark.heavy
 def test_the_models_searches_are_made_again_without_it(project, site, watched):
     news = "The road agency has surveyed how long the Varde Bridge is."
     site["/news"], site["/survey"] = article("Varde Bridge surveyed", news, FILLER), bridge_page()
@@ -175,6 +180,7 @@ def test_the_models_searches_are_made_again_without_it(project, site, watched):
     assert (watched()[1], told(site)) == (1, [])
 
 
+@pytest.mark.heavy
 def test_inputs_in_sentences_of_two_pages_and_a_new_years_column(site, watched):
     def sentences(staff):
         site["/staff"] = article("Aster staff", f"Aster employs {staff} people.", FILLER)

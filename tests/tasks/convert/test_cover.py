@@ -77,10 +77,11 @@ def test_an_ordinary_page_is_left_as_it_is(text):
     assert read_cover(text, "page-17") == ("page-17", None, None)
 
 
-def test_a_cover_that_is_laid_out_as_a_table():
+@pytest.mark.parametrize("form", ["Form; 10-K", "Form10-K"])
+def test_a_cover_that_is_laid_out_as_a_table(form):
     lines = [
         "UNITED STATES, SECURITIES AND EXCHANGE COMMISSION",
-        "Form; 10-K",
+        form,
         "For the fiscal year ended December 31, 2024",
         "Tessel Ferries Incorporated",
         "(Exact name of registrant as specified in its charter)",
