@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import math
+import pickle
 import re
 import shutil
 import subprocess
@@ -18,7 +19,8 @@ from citewatch.judge.naming import naming_of
 from citewatch.models.document import Source
 from citewatch.values.cells import figures_of
 
-FOLDER = Path(__file__).resolve().parent.parent / "build" / "annual"
+ROOT = Path(__file__).resolve().parent.parent
+FOLDER = ROOT / "build" / "annual"
 # Model-written, in an analyst's words. The first wording of each fact makes the sheet.
 FACTS = {
     "revenue": ["revenue", "total revenue", "sales", "turnover", "net sales"],
@@ -119,6 +121,19 @@ def _print(page: Path, pdf: Path) -> None:
 def report_source(data: Path, company_id: str, suffix: str) -> Source:
     media_type = "text/html" if suffix == "html" else "application/pdf"
     return read_page(company_id, media_type, report_file(data, {"id": company_id}, suffix).read_bytes())
+
+
+@cache
+def filing_source(filings: Path, name: str) -> Source:
+    """One of FinanceBench's PDFs, by its name without the ending. It is kept until the converter's code changes."""
+    code = b"".join(path.read_bytes() for path in sorted((ROOT / "tasks" / "convert").rglob("*.py")))
+    kept = ROOT / "build" / "filings" / f"{name}.pickle"
+    stamp, source = pickle.loads(kept.read_bytes()) if kept.exists() else (None, None)
+    if stamp != hashlib.sha256(code).digest():
+        source = read_page(name, "application/pdf", (filings / "pdfs" / f"{name}.pdf").read_bytes())
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_bytes(pickle.dumps((hashlib.sha256(code).digest(), source)))
+    return source
 
 
 def annual(data: Path, *, aside: bool, suffix: str = "html") -> Iterator[FigureQuestion]:

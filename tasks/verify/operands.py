@@ -3,7 +3,8 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from citewatch.judge.support.signs import PAID_OUT, names_a_negative
+from citewatch.judge.naming import PAID_OUT
+from citewatch.judge.support.signs import names_a_negative
 from citewatch.models.answer import Claim, Input
 from citewatch.text.facts import read_values
 from citewatch.values.arithmetic import FormulaError

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from graphlib import CycleError, TopologicalSorter
 
-from citewatch.judge.support.signs import PAID_OUT, names_a_negative
+from citewatch.judge.naming import PAID_OUT
+from citewatch.judge.support.signs import names_a_negative
 from citewatch.models.answer import Calculation, Claim, Input
 from citewatch.tasks.verify.operands import NamedFigure, Operand, figures_in, operand
 from citewatch.tasks.verify.result import Result

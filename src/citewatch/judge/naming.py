@@ -10,6 +10,7 @@ from citewatch import lang
 from citewatch.text.concepts import FAMILY, key_terms
 from citewatch.text.scripts import ALL_HAN, HAN_REPEAT, KATAKANA, LONG_VOWEL
 from citewatch.text.terms import content_words, fold, is_unspaced, stem
+from citewatch.values.cells import FigureRow
 from citewatch.values.numerals import plain
 from citewatch.values.periods import without_period
 from citewatch.values.scale import scale_note
@@ -25,6 +26,14 @@ _COMPOUND = re.compile(f"[{ALL_HAN}{HAN_REPEAT}]+|[{KATAKANA}{LONG_VOWEL}]+")
 _JOINED_WHOLE = lang.pattern("<unspaced figures.whole>")
 _AMOUNT_ENDING = lang.pattern("(?<=..)<figures.amount_endings>$")
 _RESULT = lang.pattern("<figures.results>")
+_PLAIN = frozenset(word for text in lang.words("stating.plain") for word in content_words(text))
+_NAMING = frozenset(lang.words("stating.naming"))
+_WAYS = frozenset({"#rise", "#fall"})
+_PAYING = lang.pattern("<signs.paying>")
+NEGATIVE, POSITIVE, PAID_OUT = (
+    lang.pattern(f"<whole signs.{name}>", re.IGNORECASE) for name in ("negative", "positive", "paid_out")
+)
+CALCULATION = lang.pattern("<whole figures.calculation>", re.IGNORECASE)
 _LONGEST_ABBREVIATION = 6
 _LONGEST_ENDING = 3
 _FEW_WORDS = 8
@@ -67,6 +76,29 @@ def naming_of(text: str) -> Naming:
         word = Word(f"#{term}", f"#{term}", None)
         own, asides = ((word, *own), asides) if own else (own, (word, *asides))
     return Naming(main, own, asides, is_whole, term)
+
+
+def section_of(row: FigureRow) -> str:
+    """The innermost label that names anything."""
+    return next(
+        (label for label in reversed(row.labels[-3:]) if not all(map(is_plain, naming_of(label).words))), ""
+    )
+
+
+@lru_cache(maxsize=32_768)
+def is_plain(word: Word) -> bool:
+    """It only says that a figure is reported, or that it rose or fell."""
+    return word.text in _PLAIN or (key_terms(word.text) <= _WAYS and word.text not in _NAMING)
+
+
+def as_signed(name: str, said: Sequence[Word], *, is_negative: bool) -> str:
+    """A row's name in the words that were `said`: `spent` for `purchases` and, below zero, `loss` for `income`."""
+    signs = [(NEGATIVE, POSITIVE), (POSITIVE, NEGATIVE)] if is_negative else []
+    for mine, theirs in [(_PAYING, PAID_OUT), *signs]:
+        word = next((word.text for word in said if mine.fullmatch(word.text)), None)
+        if word and word not in naming_of(name).text.lower():
+            name = theirs.sub(word, name)
+    return name
 
 
 def words_in(text: str) -> tuple[Word, ...]:

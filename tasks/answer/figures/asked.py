@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from citewatch import lang
-from citewatch.judge.naming import Naming, Word, naming_of, words_in
+from citewatch.judge.naming import CALCULATION, Naming, Word, naming_of, words_in
 from citewatch.judge.owner import is_owner
 from citewatch.models.document import Source
 from citewatch.text.questions import Question
@@ -13,9 +13,6 @@ from citewatch.values.covering import PER_SHARE
 from citewatch.values.periods import Period
 
 _ASKING = lang.pattern("<figures.asking>", re.IGNORECASE)
-CALCULATION = lang.pattern("<whole figures.calculation>", re.IGNORECASE)
-LOSS = lang.pattern(r"(?i)(?<![(/])<whole figures.loss>(?![)/])")
-INCOME = lang.words("figures.income")[0]
 _PERCENTAGE = lang.pattern("%|<whole figures.percentage>", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"['’]s?(?= )")
 _WORD = re.compile(r"[^\W_][\w&.-]*(?<![.-])")
@@ -51,11 +48,7 @@ def asked_of(question: Question, source: Source) -> AskedFigure:
     return AskedFigure(
         naming._replace(text=_LOOSE_ENDS.sub("", naming.text)),
         question.period,
-        (
-            *words_in(question.text),
-            *words_in(source.document.subject or ""),
-            *(words_in(INCOME) if LOSS.search(text) else ()),
-        ),
+        (*words_in(question.text), *words_in(source.document.subject or "")),
         question.text,
         frozenset(content_words(names)),
         owner is not None,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from citewatch.inference.embedder import Embedder
-from citewatch.judge.naming import matches, naming_of
+from citewatch.judge.naming import as_signed, matches, naming_of, section_of
 from citewatch.judge.owner import other_party
 from citewatch.models.document import Source
 from citewatch.tasks.answer.figures.asked import AskedFigure
@@ -13,7 +13,6 @@ from citewatch.tasks.answer.figures.tables import (
     FigureCandidate,
     Tables,
     name_key,
-    section_of,
     tables_of,
     years_of,
 )
@@ -68,12 +67,13 @@ def _has_the_period(candidate: FigureCandidate) -> bool:
 
 
 def _promise(asked: AskedFigure, tables: Tables, row: FigureRow) -> float:
-    words, name = asked.naming.words, naming_of(row.name)
+    words = asked.naming.words
+    name = naming_of(as_signed(row.name, words, is_negative=tables.has_a_negative(row)))
     mine, theirs = matches(words, name.words)
-    headers = dict.fromkeys(header for cell in row.cells for header in cell.headers)
-    near = [matches(words, naming_of(text).words)[0] for text in (section_of(row), *headers)]
     if not any(mine) and name.words and not (asked.naming.is_whole and name.is_whole):
         return 0.0
+    headers = dict.fromkeys(header for cell in row.cells for header in cell.headers)
+    near = [matches(words, naming_of(text).words)[0] for text in (section_of(row), *headers)]
     found = [max(fits) for fits in zip(mine, *near, strict=True)]
     is_total = asked.naming.is_whole and name.is_whole
     recall = tables.share(words, found)

@@ -6,14 +6,13 @@ from decimal import Decimal
 
 from citewatch import lang
 from citewatch.inference.embedder import Embedder
-from citewatch.judge.naming import SYNONYM, matches, naming_of
-from citewatch.tasks.answer.figures.asked import CALCULATION, AskedFigure
+from citewatch.judge.naming import CALCULATION, SYNONYM, as_signed, matches, naming_of, section_of
+from citewatch.tasks.answer.figures.asked import AskedFigure
 from citewatch.tasks.answer.figures.tables import (
     FigureCandidate,
     Tables,
     digits_of,
     name_key,
-    section_of,
     years_of,
 )
 from citewatch.values.cells import CellFigure, FigureRow
@@ -28,7 +27,8 @@ _LARGEST_PER_SHARE = 100_000
 
 
 def cell_features(asked: AskedFigure, tables: Tables, row: FigureRow, figure: CellFigure) -> dict[str, float]:
-    words, name, section = asked.naming.words, naming_of(row.name), naming_of(section_of(row))
+    words, section = asked.naming.words, naming_of(section_of(row))
+    name = naming_of(as_signed(row.name, words, is_negative=figure.number < 0))
     column = naming_of(" ".join(naming_of(header).text for header in figure.headers))
     if is_groups := _OF_THE_GROUP.search(section_of(row)):
         column = column._replace(is_whole=True)

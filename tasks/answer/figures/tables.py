@@ -9,10 +9,10 @@ from typing import NamedTuple
 from citewatch.judge.naming import Word, naming_of
 from citewatch.models.document import Source
 from citewatch.models.parts import Group
-from citewatch.tasks.answer.figures.asked import INCOME, LOSS
 from citewatch.tasks.rank.bm25 import idf
 from citewatch.values.cells import CellFigure, FigureRow, Figures
 from citewatch.values.periods import Period, period_in
+from citewatch.values.printed import read_printed
 
 # A sheet longer than this is looked up by its keys, which the sentences' picker does.
 LARGEST_DOCUMENT = 40_000
@@ -35,15 +35,7 @@ class Tables:
 
     def __init__(self, figures: Figures) -> None:
         self.figures = figures
-        rows = figures.rows if len(figures.document.cells) <= LARGEST_DOCUMENT else []
-        self.rows = [self._with_income(row) for row in rows]
-
-    def _with_income(self, row: FigureRow) -> FigureRow:
-        """`Net loss`, in brackets, answers for net income."""
-        text = self.figures.document.text
-        if not (LOSS.search(row.name) and any("(" in text[cell.start : cell.end] for cell in row.cells)):
-            return row
-        return row._replace(name=LOSS.sub(f"{INCOME} (\\g<0>)", row.name))
+        self.rows = figures.rows if len(figures.document.cells) <= LARGEST_DOCUMENT else []
 
     @cached_property
     def of_the_whole(self) -> frozenset[tuple[frozenset[str], str]]:
@@ -75,6 +67,10 @@ class Tables:
         headers = {header for row in self.rows for cell in row.cells for header in cell.headers}
         return frozenset[int]().union(*(years_of(period_in(text)) for text in headers))
 
+    def has_a_negative(self, row: FigureRow) -> bool:
+        text = self.figures.document.text
+        return any((each := read_printed(text[c.start : c.end])) and each.minus for c in row.cells)
+
     def weight(self, word: Word) -> float:
         return 1 + idf(max(1, self.holders[word.stem]), len(self.rows) + 1) / 4
 
@@ -103,11 +99,6 @@ def _is_of_the_whole(row: FigureRow) -> bool:
 
 def name_key(row: FigureRow) -> frozenset[str]:
     return frozenset(word.concept or word.stem for word in naming_of(row.name).words)
-
-
-def section_of(row: FigureRow) -> str:
-    """The innermost label that names anything."""
-    return next((label for label in reversed(row.labels[-2:]) if naming_of(label).words), "")
 
 
 def years_of(period: Period | None) -> frozenset[int]:

@@ -5,18 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from citewatch import lang
-from citewatch.judge.naming import naming_of
+from citewatch.judge.naming import CALCULATION, NEGATIVE, PAID_OUT, POSITIVE, naming_of
 from citewatch.judge.support.row_names import column_of
-from citewatch.judge.support.signs import (
-    NEGATIVE,
-    PAID_OUT,
-    POSITIVE,
-    is_a_change,
-    is_a_fall,
-    is_below_zero,
-    names_a_negative,
-)
+from citewatch.judge.support.signs import is_a_change, is_a_fall, is_below_zero, names_a_negative
 from citewatch.judge.support.stated import StatedFigure
 from citewatch.models.parts import Group
 from citewatch.text.concepts import key_terms, of_family
@@ -26,7 +17,6 @@ from citewatch.values.periods import Period, period_in
 from citewatch.values.quantities import Quantity
 from citewatch.values.units import currencies, unit_named
 
-_CHANGE = lang.pattern("(?i)<whole figures.calculation>")
 _SHARES = {"percent", "percentage points"}
 _OTHER_SCALES = [10.0**power for power in (-9, -8, -6, -4, -3, -2, 2, 3, 4, 6, 8, 9)]
 
@@ -51,7 +41,7 @@ def goes_as_said(stated: StatedFigure, figures: Figures, row: FigureRow, cell: C
     """Whether it rose or fell from the year before as its clause says. None if its row does not show that."""
     ways = of_family(key_terms(stated.clause) - key_terms(" ".join([row.name, *cell.headers])), "trend")
     if not ways or is_a_change(stated):
-        return None if ways and not _CHANGE.search(" ".join([row.name, *cell.headers])) else True
+        return None if ways and not CALCULATION.search(" ".join([row.name, *cell.headers])) else True
     year = max(cell.period.years, default=0) if cell.period else 0
     earlier = [
         each.number
@@ -147,7 +137,7 @@ def _changed_to(cells: Sequence[CellFigure], cell: CellFigure) -> Period | None:
     """A change that stands between two years is the later one's."""
     at = cells.index(cell)
     beside = [each.period for each in cells[max(0, at - 1) : at + 2] if each.period and each.period.years]
-    is_between = len(beside) == 2 and not cell.period and _CHANGE.search(" ".join(cell.headers))
+    is_between = len(beside) == 2 and not cell.period and CALCULATION.search(" ".join(cell.headers))
     return max(beside, key=lambda period: max(period.years)) if is_between else None
 
 

@@ -3,12 +3,12 @@
 import re
 
 from citewatch import lang
-from citewatch.judge.naming import matches
+from citewatch.judge.naming import is_plain, matches
 from citewatch.judge.owner import is_owner
 from citewatch.judge.sections import PAGE_TOP
 from citewatch.judge.support.overlap import is_translated
 from citewatch.judge.support.premise import Objection, Premise
-from citewatch.judge.support.row_names import is_plain, words_of
+from citewatch.judge.support.row_names import words_of
 from citewatch.judge.support.stated import stated_figures
 from citewatch.models.document import Source
 from citewatch.text.clauses import states_one_fact

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cached_property
 
 from citewatch import lang
-from citewatch.judge.naming import Word
+from citewatch.judge.naming import Word, is_plain
 from citewatch.judge.support.names import owner_spans, without_owner
-from citewatch.judge.support.row_names import is_plain, words_of
+from citewatch.judge.support.row_names import words_of
 from citewatch.judge.support.signs import is_a_change
 from citewatch.judge.support.stated import StatedFigure, stated_figures
 from citewatch.models.document import Source

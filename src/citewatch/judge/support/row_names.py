@@ -6,17 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from citewatch import lang
-from citewatch.judge.naming import Word, matches, naming_of
-from citewatch.judge.support.signs import NEGATIVE, PAID_OUT, POSITIVE
-from citewatch.text.concepts import key_terms
-from citewatch.text.terms import content_words
+from citewatch.judge.naming import Word, as_signed, is_plain, matches, naming_of, section_of
 from citewatch.values.cells import CellFigure, FigureRow
 
-_PLAIN = frozenset(word for text in lang.words("stating.plain") for word in content_words(text))
-_NAMING = frozenset(lang.words("stating.naming"))
-_PAYING = lang.pattern("<signs.paying>")
 _SIGNED = lang.pattern("<signs.negative>|<signs.paying>")
-_WAYS = frozenset({"#rise", "#fall"})
 # A figure this near to another that goes by the same first words is a variant of it, and no other thing.
 _VARIANT = 0.1
 # With more words of its own than these beyond another's, a row only mentions what the claim names.
@@ -74,13 +67,6 @@ class Named(NamedTuple):
         return is_wider and not is_elsewhere and theirs > mine
 
 
-def section_of(row: FigureRow) -> str:
-    """The innermost label that names anything."""
-    return next(
-        (label for label in reversed(row.labels[-3:]) if not all(map(is_plain, naming_of(label).words))), ""
-    )
-
-
 def column_of(cell: CellFigure) -> str:
     return " ".join(naming_of(header).text for header in cell.headers if naming_of(header).words)
 
@@ -105,7 +91,7 @@ def named(own: Sequence[Word], said: Sequence[Word], row: FigureRow, cell: CellF
         fits = zip(words, matches(said, words)[1], strict=True)
         return frozenset(word.stem for word, fit in fits if not fit and not is_plain(word))
 
-    signed_name = _as_signed(name, own, cell)
+    signed_name = as_signed(name, own, is_negative=cell.number < 0)
     in_name, unsaid_name = found_in(name, signed_name), unsaid(signed_name)
     in_place = in_name | found_in(*cell.headers, section)
     # A sign says that it is a loss or was paid out, and so needs no word.
@@ -124,22 +110,7 @@ def named(own: Sequence[Word], said: Sequence[Word], row: FigureRow, cell: CellF
     )
 
 
-def _as_signed(name: str, own: Sequence[Word], cell: CellFigure) -> str:
-    """With the claim's `loss` for an income below zero, and its `spent` for `purchases`."""
-    for mine, theirs in [(_PAYING, PAID_OUT), *([(NEGATIVE, POSITIVE)] if cell.number < 0 else [])]:
-        word = next((word.text for word in own if mine.fullmatch(word.text)), None)
-        if word and word not in naming_of(name).text.lower():
-            name = theirs.sub(word, name)
-    return name
-
-
 @lru_cache(maxsize=32_768)
 def _found(own: tuple[Word, ...], text: str) -> frozenset[str]:
     fits = matches(own, words_of(text))[0]
     return frozenset(word.stem for word, fit in zip(own, fits, strict=True) if fit)
-
-
-@lru_cache(maxsize=32_768)
-def is_plain(word: Word) -> bool:
-    """It only says that a figure is reported, or that it rose or fell."""
-    return word.text in _PLAIN or (key_terms(word.text) <= _WAYS and word.text not in _NAMING)

@@ -5,14 +5,14 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from citewatch.judge.naming import naming_of
+from citewatch.judge.naming import naming_of, section_of
 from citewatch.judge.support.cells import denies, goes_as_said
 from citewatch.judge.support.figures import unsupported_values
 from citewatch.judge.support.index import SentenceIndex
 from citewatch.judge.support.names import stranger_in
 from citewatch.judge.support.premise import Judgement, Objection, Premise, SourceSpan
 from citewatch.judge.support.row_claim import RowClaim
-from citewatch.judge.support.row_names import Named, column_of, section_of
+from citewatch.judge.support.row_names import Named, column_of
 from citewatch.judge.support.row_sentence import as_premise, plain_sentence
 from citewatch.judge.support.tables import Lookup
 from citewatch.models.parts import LABEL_SEPARATOR

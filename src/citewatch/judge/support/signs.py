@@ -3,11 +3,9 @@
 import re
 
 from citewatch import lang
+from citewatch.judge.naming import NEGATIVE, PAID_OUT, POSITIVE
 from citewatch.judge.support.stated import StatedFigure
 
-NEGATIVE, POSITIVE, PAID_OUT = (
-    lang.pattern(f"<whole signs.{name}>", re.IGNORECASE) for name in ("negative", "positive", "paid_out")
-)
 _WAY = "(?:(?P<down><whole signs.down>)|<whole signs.up>)"
 _WAY_BEFORE = lang.pattern(rf"{_WAY}(?: <signs.by>)?(?: <spaced hedges_before.about>)? $", re.IGNORECASE)
 _WAY_AFTER = lang.pattern(rf" ?<whole stating.joints>?{_WAY}(?! from)", re.IGNORECASE)

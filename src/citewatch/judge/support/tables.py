@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
-from citewatch.judge.naming import Word, matches
+from citewatch.judge.naming import Word, is_plain, matches, section_of
 from citewatch.judge.owner import other_party
 from citewatch.judge.support.cells import gives, has_digits, has_period, has_size, has_unit
 from citewatch.judge.support.row_claim import RowClaim
-from citewatch.judge.support.row_names import Named, is_plain, named, section_of, words_of
+from citewatch.judge.support.row_names import Named, named, words_of
 from citewatch.judge.support.stated import StatedFigure
 from citewatch.values.cells import CellFigure, FigureRow, Figures, figures_of
 
