@@ -6,7 +6,7 @@ from citewatch.models.answer import Step
 from citewatch.models.conversation import Conversation, Look
 from citewatch.models.document import Source
 from citewatch.tasks.answer.generate import DraftLook
-from citewatch.tasks.look.find import find
+from citewatch.tasks.look.find import absent, find
 from citewatch.tasks.look.outline import outline
 from citewatch.tasks.look.read import Stretch, read, stretch_around, stretch_named
 from citewatch.tasks.plan import allowed_query
@@ -41,6 +41,8 @@ def look(
     passages, note = [], None
     if step.tool == "find":
         passages = find(text, sources) if any(map(str.isalnum, text)) else []
+        if passages and (missing := absent(text, sources)):
+            note = f"These are only the nearest. Nowhere in the text, exactly so: {', '.join(missing)}."
     elif stretch := _stretch(text, sources, conversation):
         passages, is_cut = read(stretch)
         note = "It goes on. Read its last passage for more." if is_cut else None

@@ -15,7 +15,7 @@ from citewatch.tasks.answer.generate import Draft
 from citewatch.tasks.look.outline import outline
 from citewatch.text.questions import Question
 
-# With the instructions and an answer, the first prompt fits a context of 4,096 tokens, which is Ollama's.
+# With the instructions and an answer, they fit a context of 4,096 tokens, which is Ollama's.
 FIRST_PASSAGES_TOKENS = 2200
 _FIRST_TITLES = 18
 _OUTLINES_TOKENS = 360
@@ -48,17 +48,20 @@ if offered.
 - claims: short sentences in the language of the question, counted from 0, with no links or reference marks, and \
 code in backticks. Code checks each. Add no knowledge of your own. There are three kinds:
 Stated: one fact of a passage, close to its words. Name its subject, and give a figure with its sign, currency, \
-scale and period. The quote is the first words of its sentence or row, copied exactly. The scope is the version, \
-market or date that the passage limits it to, or null.
-Calculated: no citations. State each input as a claim first; "figure" is as that claim writes it. The formula has \
-the inputs' names, + - * / **, min, max, abs, comparisons, whole numbers up to 12, and 100, 360, 365, 1000. Inputs \
-count at full size, so never convert millions; 5% counts as 5, a date in days, and a percentage needs * 100. The \
-text gives the one result and its period, or says what a true comparison shows. A result may be another's input.
+scale and period. Word a table's figure by the labels of its row and column; in brackets it is negative, so write \
+a minus. The quote is the first words of its sentence or row, copied exactly. The scope is the version, market or \
+date that the passage limits it to, or null.
+Calculated: no citations. State each input first, in a claim with that one figure; "figure" is as that claim \
+writes it, sign included. The formula has the inputs' names, + - * / **, min, max, abs, comparisons, whole numbers \
+up to 12, and 100, 360, 365, 1000. Inputs count at full size, so never convert millions; 5% counts as 5, a date in \
+days, and a percentage needs * 100. The text gives the one result and its period, or says what a true comparison \
+shows. A result may be another's input. Use the question's definition of a measure; if it has none, use the usual \
+one and name it in a few words.
 Concluded: a yes or no, ranking or judgement, with the claims that it rests on as premises, and no figure, year or \
 name that they lack.
 - answers: one for each part of the question that is answered; with no listed parts, part 1. Its claims are those \
-that give the answer, best first. Its text is the answer alone, a few words copied from the first of them, or null \
-for a list, steps or an explanation.
+that give the answer, best first, and cover all that is asked, such as both sides of a comparison. Its text is the \
+answer alone, a few words copied from the first of them, or null for a list, steps or an explanation.
 - conflicts: if sources disagree on one thing, a claim for each side. Different scopes or units are no conflict.
 - gaps: each part that the sources do not answer. If they answer nothing, give no claims."""
 

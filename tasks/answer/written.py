@@ -12,6 +12,8 @@ from citewatch.tasks.answer.figures.pick import pick_figure
 from citewatch.tasks.answer.gaps import find_gaps
 from citewatch.tasks.answer.independent import count_sources
 from citewatch.tasks.answer.prompt import within_budget
+from citewatch.tasks.look.outline import statements_named
+from citewatch.tasks.look.read import Stretch, read
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.text.marks import find_whole
 from citewatch.text.questions import Question
@@ -27,7 +29,7 @@ def open_conversation(
     ranked: Sequence[Passage],
     ranker: Ranker,
 ) -> Conversation:
-    """With this round's sources and best passages. The rows that the question names go first."""
+    """With this round's sources and best passages. The rows that the question names go first, its statements last."""
     by_id = {source.retrieval.retrieval_id: source for source in sources}
     picks = [pick for part in question.parts if (pick := pick_figure(part, sources, ranker))]
     named = [each for pick in picks for each in ([pick.best] if pick.answers else pick.inputs[:_ROWS_SHOWN])]
@@ -35,8 +37,18 @@ def open_conversation(
     passages = {each.passage_id: each for each in (*rows, *ranked) if each.retrieval_id in by_id}
     leading = (by_id[each.retrieval_id] for each in passages.values())
     conversation = earlier.with_sources({id(each): each for each in (*leading, *sources)}.values())
-    conversation, numbers = conversation.numbering(within_budget(list(passages.values()), conversation))
+    best = within_budget(list(passages.values()), conversation)
+    conversation, numbers = conversation.numbering([*best, *_statements(question, conversation.sources)])
     return conversation.replace(ranked=numbers, searches=[])
+
+
+def _statements(question: Question, sources: Sequence[Source]) -> list[Passage]:
+    """All of each that the question names, from the first source that has any."""
+    for source in sources:
+        if named := statements_named(question.text, source.document):
+            readings = (read(Stretch(source, section.start, section.end)) for section in named)
+            return [passage for reading in readings for passage in reading.passages]
+    return []
 
 
 def mended(first: Answer, second: Answer) -> Answer:

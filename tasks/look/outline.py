@@ -90,6 +90,17 @@ def section_named(name: str, sections: Sequence[Section]) -> Section | None:
     return best if best and likeness(best) > 0.5 else None
 
 
+def statements_named(text: str, document: Document) -> list[Section]:
+    """The tables of the main statements that `text` mentions, by whichever of their names."""
+    letters = _letters(text)
+    kinds = [kind for kind, names in _STATEMENTS.items() if any(name in letters for name in names)]
+    sections = sections_of(document) if kinds else []
+    starts = [found.start for kind in kinds if (found := _statement(kind, sections))]
+    # The last statement's title may stand over all the notes, so its table is what starts with it.
+    tables = {section.start: section for section in reversed(sections) if section.is_table}
+    return [tables[start] for start in starts if start in tables]
+
+
 def _statement(kind: str, sections: Sequence[Section]) -> Section | None:
     """The income statement, say, by whichever of its names. A note about it has a longer title."""
     titled = [(extra, each) for each in sections if (extra := _beside(kind, each.title)) is not None]
@@ -98,10 +109,11 @@ def _statement(kind: str, sections: Sequence[Section]) -> Section | None:
 
 
 def _beside(kind: str, title: str) -> int | None:
-    """How many letters `title` has besides a name of this statement and its period. None if it is no such title."""
+    """How many letters `title` has besides a name of this statement and its period and scale, or None."""
     if not (name := next((each for each in _STATEMENTS[kind] if each in _letters(title)), None)):
         return None
-    extra = len(_letters(_WHOLE.sub("", without_period(title)))) - len(name)
+    unscaled = note.rest if (note := scale_note(title)) else title
+    extra = len(_letters(_WHOLE.sub("", without_period(unscaled)))) - len(name)
     return extra if extra <= _BESIDE_A_STATEMENT else None
 
 

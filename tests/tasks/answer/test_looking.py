@@ -5,10 +5,13 @@ import re
 import pytest
 
 from citewatch.models.conversation import Conversation
+from citewatch.settings import Settings
 from citewatch.tasks.answer.generate import DraftLook
 from citewatch.tasks.answer.looking import look
 from citewatch.tasks.answer.prompt import Turn, build_prompt
-from citewatch.tasks.look.outline import outline
+from citewatch.tasks.answer.written import open_conversation
+from citewatch.tasks.look.outline import outline, statements_named
+from citewatch.tasks.rank.ranker import load_ranker
 from citewatch.text.questions import read_question
 from tests.support.annual_report import MARGIN, annual_report
 from tests.support.conversation import conversation_of
@@ -39,6 +42,51 @@ def test_find_ranks_for_its_own_words_in_one_source_or_all(start):
     everywhere, in_one = looked(start, "find", "inventories"), looked(start, "find", "inventories", 2)
     assert (len(found(everywhere)), found(in_one)) == (2, ["Birch has inventories of oak."])
     assert [each.steps[0].retrieval_id for each in (everywhere, in_one)] == [None, "run-r1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "source", "missing"),
+    [
+        ("Inventories  of OAK", None, None),
+        ("inventories of oak", 1, "oak."),
+        ("oak inventories", None, "oak inventories."),
+        ("goodwill and inventories of teak", 2, "goodwill, teak."),
+    ],
+)
+def test_find_says_which_words_stand_nowhere(start, text, source, missing):
+    after = looked(start, "find", text, source)
+    note = after.looks[-1].note
+    assert found(after)
+    assert (note and note.partition(": ")[2]) == missing
+
+
+@pytest.mark.parametrize(
+    ("question", "rows"),
+    [
+        ("Going by the P&L, is Aster doing well?", ["Cost of sales"]),
+        ("Is Aster sound, by its statement of financial position?", ["Total assets"]),
+        ("Use the income statement and balance sheet.", ["Cost of sales", "Total assets"]),
+        ("Is Aster sound, by its cash flow statement?", []),
+    ],
+)
+def test_the_first_passages_have_the_statements_that_the_question_names(report, question, rows):
+    sources = [source("Birch has no balance sheet.", 1), report]
+    ranker = load_ranker(Settings(rank={"model": "none"}), question)
+    opened = open_conversation(read_question(question), Conversation(), sources, [], ranker)
+    sent = build_prompt(QUESTION, opened, Turn(1), 12_000).user
+    assert [row for row in ("Cost of sales", "Total assets", "Prepaid rent") if row in sent] == rows
+
+
+def test_a_statement_goes_before_its_summary_though_its_title_has_a_scale(read):
+    rows = "<tr><th></th><th>2022</th><th>2021</th></tr><tr><td>{}</td><td>90</td><td>80</td></tr>"
+    page = (
+        f"<h2>Balance Sheet Data</h2><table>{rows.format('Debt')}</table>"
+        "<h2>Consolidated Balance Sheets (Amounts in millions, except share data)</h2>"
+        f"<h3>At December 31</h3><table>{rows.format('Total assets')}</table>"
+    )
+    document = read(page, "text/html").document
+    [table] = statements_named("Use the balance sheet.", document)
+    assert "Total assets" in document.text[table.start : table.end]
 
 
 @pytest.mark.parametrize(
