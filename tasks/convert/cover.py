@@ -3,9 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from citewatch import lang
+from citewatch.models.parts import Block
+from citewatch.tasks.split import join
 
 _COVER = 4000
 _TOP_LINES = 12
@@ -32,9 +35,9 @@ _LEGAL_NAME = lang.pattern(
     r"(?:,? (?i:inc|ltd)\b\.?)?"
     r"|<unspaced figures.legal_forms> ?\w{2,30}|\b\w{2,30} ?<unspaced figures.legal_forms>"
 )
-_BEFORE_MARK = lang.pattern(r"(?m)^(.{2,200}?)[\s_:;]*<cover.after_name>", re.IGNORECASE)
+_BEFORE_MARK = lang.pattern(r"(?m)^(.{2,200}?)[\s_:]*<cover.after_name>", re.IGNORECASE)
 _AFTER_MARK = lang.pattern(
-    r"<cover.before_name>[\s:;]*((?:<unspaced figures.legal_forms> )?[^\s:;]+(?: <unspaced figures.legal_forms>)?)"
+    r"<cover.before_name>[\s:]*((?:<unspaced figures.legal_forms> )?[^\s:]+(?: <unspaced figures.legal_forms>)?)"
 )
 _FILE_NUMBER = re.compile(r"\d-\d{3,}[\s_]*")
 
@@ -51,9 +54,10 @@ class _Report(NamedTuple):
     period: str | None
 
 
-def read_cover(text: str, title: str | None) -> Cover:
+def read_cover(blocks: Sequence[Block], title: str | None) -> Cover:
     """A report gets a title from its cover if its own is missing or only an identifier."""
-    top = unicodedata.normalize("NFKC", text[:_COVER])
+    text = join(blocks)
+    top = unicodedata.normalize("NFKC", "\n".join(_first_lines(blocks))[:_COVER])
     stated = "" if not title or _NO_TITLE.fullmatch(title) else title
     heads = [stated, *top.split("\n")[:_TOP_LINES]]
     report = _filing(top, heads, text) or _release(top, heads) or _named_report(top, heads, text)
@@ -65,11 +69,19 @@ def read_cover(text: str, title: str | None) -> Cover:
     return Cover(stated or named, report.subject, report.period)
 
 
+def _first_lines(blocks: Sequence[Block]) -> Iterator[str]:
+    """As they are printed. A cover is often laid out as a table, with `Form` in one cell and `10-K` in the next."""
+    length = 0
+    for block in blocks:
+        words = (word for cell in block.cells for word in (*cell.headers, block.text[cell.start : cell.end]))
+        yield (line := " ".join(words) if block.cells and block.part_of else block.text)
+        if (length := length + len(line) + 1) > _COVER:
+            return
+
+
 def _filing(top: str, heads: list[str], text: str) -> _Report | None:
     """An article on filings has the same words, but in sentences."""
-    # A cover is often laid out as a table, with `Form` in one cell and `10-K` in the next.
-    lines = (" ".join(re.split(r"[;:] ", line)) for line in heads[1:])
-    forms = (_FORM.search(line) for line in lines if _is_heading(line) or _is_form_first(line))
+    forms = (_FORM.search(line) for line in heads[1:] if _is_heading(line) or _is_form_first(line))
     form = next(filter(None, forms), None)
     if not (form and any(_REGULATOR.search(line) for line in top.split("\n") if _is_heading(line))):
         return None

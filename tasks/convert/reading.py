@@ -66,15 +66,14 @@ def _converted(content: Content, passage_size: int) -> Converted:
         raise Refusal("no_text")
     links = dict.fromkeys(Link(clean(link.href), clean(link.text)) for link in content.links)
     groups = find_groups(blocks)
-    text = join(blocks)
-    cover = read_cover(text, clean(content.title or "")[:MAX_TITLE] or None)
+    cover = read_cover(blocks, clean(content.title or "")[:MAX_TITLE] or None)
     return Converted(
         title=cover.title,
         subject=cover.subject,
         period=cover.period,
         published_at=content.published_at,
         modified_at=content.modified_at,
-        text=text,
+        text=join(blocks),
         spans=split(label_tables(blocks, groups), passage_size, clean(content.headline or ""), groups),
         links=list(links)[:MAX_LINKS],
         groups=groups,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from citewatch.tasks.convert.currency import SIGNS
 from citewatch.text import scripts
 
 CJK = re.compile(f"[{scripts.CJK}]")
@@ -49,7 +50,7 @@ def _runs_on(line: str, following: str, width: int, column: int) -> bool:
 def is_figures(line: str) -> bool:
     """A row of a table: it ends in a number, and numbers are much of it."""
     words = line.split()
-    numbers = [word.strip("$€£¥%()+-")[:1].isdigit() for word in words]
+    numbers = [word.strip(f"{SIGNS}%()+-")[:1].isdigit() for word in words]
     return numbers[-1] and sum(numbers) * 4 >= len(words)
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from citewatch.models.parts import Block, Body, GroupKey
 from citewatch.tasks.convert.content import Content, Refusal
+from citewatch.tasks.convert.currency import SIGNS
 from citewatch.tasks.convert.decode import decode
 from citewatch.tasks.convert.grid.cells import GridCell, is_amount
 from citewatch.tasks.convert.limits import MAX_STATEMENT_ROWS, MAX_TEXT_BYTES
@@ -19,7 +20,7 @@ from citewatch.tasks.convert.rows import headed_row, is_printable, table_rows
 # In a tie the rarer mark wins: commas are also in numbers and in prose.
 _DELIMITERS = "\t;|,"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[^\w\r\n]*(?=[\r\n])')
-_NUMBER = re.compile(r"[-+$€£¥]?\d[\d.,]*%?")
+_NUMBER = re.compile(rf"[-+{SIGNS}]?\d[\d.,]*%?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _SAMPLE_ROWS = 50
 _END = "\uffff"

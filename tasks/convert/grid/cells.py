@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from citewatch import lang
+from citewatch.tasks.convert.currency import SIGNS
 from citewatch.tasks.convert.limits import MAX_TABLE_COLUMNS
 
-CURRENCY = r"[A-Z]{0,3}[$€£¥￥₹₩]"
+CURRENCY = f"[A-Z]{{0,3}}[{SIGNS}]"
 _AMOUNT = lang.pattern(
     rf"[(（]? ?[-–−+△▲]? ?(?:{CURRENCY})? ?\(? ?[-–−+△▲]? ?\.?\d[\d,.，．' ]*+"
-    r"(?:[%％]? ?[)）]? ?(?:[%％$€£x]|<ja money.after_price>|bps|pts?|[kmMp]|bn)?)(?: ?(?:\^\S+|\(\w\)|\[\w\]|\*+))*"
+    rf"(?:[%％]? ?[)）]? ?(?:[%％{SIGNS}x]|<ja money.after_price>|bps|pts?|[kmMp]|bn)?)"
+    r"(?: ?(?:\^\S+|\(\w\)|\[\w\]|\*+))*"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d(?: ?(?:\^\S+|\(\w\)|\[\w\]|\*+|\d\b))*")
 _NIL = re.compile(rf"(?:{CURRENCY})? ?[-–—―－−]+ ?[%％]?|(?i:n/?[am])")
@@ -39,7 +41,7 @@ Row = list[GridCell]
 
 def is_amount(text: str) -> bool:
     """A bare year is none, since it may as well head a column."""
-    return _AMOUNT.fullmatch(text) is not None and not is_year(text)
+    return _AMOUNT.fullmatch(text) is not None and not is_year(text) and not text.endswith(",")
 
 
 def is_year(text: str) -> bool:

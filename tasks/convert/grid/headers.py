@@ -34,6 +34,9 @@ def figure_columns(grid: Sequence[Row]) -> list[int]:
 
 def row_kinds(grid: Sequence[Row], figures: Sequence[int]) -> list[Kind]:
     kinds = [_plain_kind(row) for row in grid]
+    top = next((index for index, kind in enumerate(kinds) if kind not in ("blank", "alone")), 0)
+    if _names_by_numbers(grid[top]) and "figures" in kinds[top + 1 :]:
+        kinds[top] = "header"
     last = max((index for index, kind in enumerate(kinds) if kind == "figures"), default=0)
     below = kinds[kinds.index("figures") :] if last else []
     is_statement = below.count("figures") > below.count("words")
@@ -72,6 +75,14 @@ def _plain_kind(row: Row) -> Kind:
     if any(map(is_amount, values)) and not all(map(is_unit, values)):
         return "figures"
     return "figures" if all(map(is_nil, values)) and row[0].text else "words"
+
+
+def _names_by_numbers(row: Row) -> bool:
+    """Models such as `737` and `747` head columns, in bold beside an empty corner."""
+    cells = filled(row)
+    numbers = [cell.text for cell in cells if is_amount(cell.text)]
+    is_set_so = not row[0].text and all(cell.is_bold for cell in cells if cell.text in numbers)
+    return is_set_so and len(set(numbers)) == len(numbers) > 1 and all(map(str.isdecimal, numbers))
 
 
 def _opens_table(row: Row, figures: Sequence[int], is_statement: bool) -> bool:

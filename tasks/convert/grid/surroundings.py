@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
 from citewatch import lang
-from citewatch.models.parts import Block, Group, Headers
+from citewatch.models.parts import Block, Group
 from citewatch.tasks.convert.grid.cells import CURRENCY, is_amount
+from citewatch.tasks.convert.grid.parallel import parents_of
 from citewatch.tasks.convert.grid.tiers import is_only_a_note
 from citewatch.text.sentences import sentence_spans
 from citewatch.values.scale import scale_note
@@ -16,7 +17,7 @@ _FOR_ALL = lang.pattern("<whole tables.note_for_all>", re.IGNORECASE)
 _FOR_SEVERAL = lang.pattern("<whole tables.several>", re.IGNORECASE)
 _MONEY = re.compile(CURRENCY)
 _MOST_LINES_TO_A_NOTE = 20
-MOST_LINES_TO_A_TITLE = 8
+_MOST_LINES_TO_A_TITLE = 8
 LONGEST_TITLE = 120
 _LONGEST_LABEL = 200
 _SAMPLE_ROWS = 50
@@ -30,7 +31,7 @@ def label_tables(blocks: Sequence[Block], groups: Sequence[Group]) -> list[Block
     if not any(group.kind == "table" for group in groups):
         return labelled
     notes, margins = _Notes(blocks), _page_margins(blocks)
-    end = 0
+    parents, end = parents_of(blocks, margins), 0
     for (start, stop), group in zip(_runs(blocks), groups, strict=True):
         if group.kind != "table" or margins.issuperset(range(start, stop)):
             continue
@@ -39,7 +40,9 @@ def label_tables(blocks: Sequence[Block], groups: Sequence[Group]) -> list[Block
             notes.pass_over(above)
             continue
         note = notes.of(rows, above, stop)
-        titles = _titles([blocks[index] for index in above[-MOST_LINES_TO_A_TITLE:]])
+        titles = _titles([blocks[index] for index in above[-_MOST_LINES_TO_A_TITLE:]])
+        if start in parents:
+            titles.insert(0, parents[start])
         if note or titles or any(row.titles or row.sections for row in rows):
             outer = [*titles, group.label] if group.label else titles
             labelled[start:stop] = [_labelled(row, outer, note) for row in rows]
@@ -116,7 +119,7 @@ class _Notes:
         self._by_level: dict[int, str] = {}
         """Those that stand right under the headings that are open."""
         self._previous: str | None = None
-        self._headers: set[Headers] = set()
+        self._headers: set[str] = set()
         self._goes_on = False
 
     def pass_over(self, above: list[int]) -> None:
@@ -185,10 +188,10 @@ class _Notes:
         return self._previous if not between and self._headers & _headers(rows) else None
 
 
-def _headers(rows: Sequence[Block]) -> set[Headers]:
-    """Without their digits, since the next year's part has other ones."""
-    headers = {cell.headers for row in rows[:_SAMPLE_ROWS] for cell in row.cells if cell.headers}
-    return {tuple(re.sub(r"\d", "0", tier) for tier in tiers) for tiers in headers}
+def _headers(rows: Sequence[Block]) -> set[str]:
+    """The lowest ones, without their digits, since the next year's part has other ones."""
+    lowest = {cell.headers[-1] for row in rows[:_SAMPLE_ROWS] for cell in row.cells if cell.headers}
+    return {re.sub(r"\d", "0", header) for header in lowest}
 
 
 def _is_sentence(text: str) -> bool:

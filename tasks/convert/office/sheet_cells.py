@@ -15,6 +15,7 @@ from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import WorkSheetParser
 
 from citewatch.tasks.convert.content import Refusal
+from citewatch.tasks.convert.currency import SIGNS
 from citewatch.tasks.convert.limits import MAX_MERGED_CELLS
 from citewatch.tasks.convert.office.number_formats import is_date_format, shown
 from citewatch.tasks.convert.office.text import join_runs
@@ -31,7 +32,7 @@ _INDENT_STEP = 9
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:[-/]?\d\d)?)?")
 # A figure that was typed as text, or a mark for one that is missing.
 _FIGURE = re.compile(
-    r"(?:(?:about|approx\.?|ca?\.|over|under|up to) ?)?[-+−(<>~$€£¥ ]*\d[\d., ]*[%)$€£¥*]*"
+    rf"(?:(?:about|approx\.?|ca?\.|over|under|up to) ?)?[-+−(<>~{SIGNS} ]*\d[\d., ]*[%){SIGNS}*]*"
     r"|[-–—.:…]+|n/?a|nan|-?inf(?:inity)?|tb[acd]|\[\w\]|#[A-Z/0]+[!?]?",
     re.IGNORECASE,
 )

@@ -3,6 +3,7 @@
 import re
 
 from citewatch import lang
+from citewatch.tasks.convert.currency import SIGNS
 from citewatch.tasks.convert.page.formulas import from_mathml, from_tex, term
 from citewatch.tasks.convert.page.parse import Element, text_of
 
@@ -19,7 +20,7 @@ _OLD_PRICE_LABEL = lang.pattern(r"(?:\b<shop.old_price>|(?<=\()was)[:\s\0]*$")
 _ORDINAL = lang.pattern(r"<numbers.raised_endings>|TM|SM|\W+", re.IGNORECASE)
 # Style sheets set such neighbours apart: <span>$19</span><span>99</span>, <b>Size</b><i>Large</i>.
 _NEEDS_SPACE = re.compile(
-    r"\0(?:(?<=\d\0)\0*+(?=\d)|(?<=[a-z\d.:)]\0)\0++(?=[A-Z$€£])|(?<=[a-z]\0)\0++(?=\d))"
+    rf"\0(?:(?<=\d\0)\0*+(?=\d)|(?<=[a-z\d.:)]\0)\0++(?=[A-Z{SIGNS}])|(?<=[a-z]\0)\0++(?=\d))"
 )
 # In a term, a full stop after a name ends no sentence: <span>json.</span><span>JSONDecoder</span>.
 _QUALIFIER = re.compile(r"([a-z]\d{0,4}\0{0,4}\.)\0+")

@@ -6,7 +6,7 @@ from lxml import etree
 
 from citewatch.models.parts import Link
 from citewatch.tasks.convert.clean import single_spaced
-from citewatch.tasks.convert.grid.surroundings import LONGEST_TITLE, MOST_LINES_TO_A_TITLE
+from citewatch.tasks.convert.grid.surroundings import LONGEST_TITLE
 from citewatch.tasks.convert.limits import MAX_TITLE
 from citewatch.tasks.convert.page import icons, inline, stock, tables, typeset
 from citewatch.tasks.convert.page.hidden import Visibility
@@ -49,6 +49,7 @@ class Layout:
         labelled: bool = True,
     ) -> None:
         self.lines: list[Line] = []
+        self._marked = 0
         self._box = Box(root, "div", None, 0)
         self.boxes = [self._box]
         self._in_cell = in_cell
@@ -277,11 +278,12 @@ class Layout:
 
     def _mark_titles(self) -> None:
         """Only the lines above a table are asked how they are set."""
-        for distance, line in enumerate(reversed(self.lines[-MOST_LINES_TO_A_TITLE:])):
+        for distance, line in enumerate(reversed(self.lines[self._marked :])):
             if line.is_row:
                 break
             line.is_above_table = distance < 3
             line.stands_out = len(line.text) <= LONGEST_TITLE and typeset.stands_out(line)
+        self._marked = len(self.lines)
 
     def _lay_out_cell(self, cell: Element) -> list[Line]:
         if len(cell):

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from citewatch import lang
 from citewatch.models.parts import Block, GroupKey, Link
+from citewatch.tasks.convert.currency import SIGNS
 from citewatch.tasks.convert.page.parse import Element
 
 PRICE = lang.pattern(
-    r"[$€£¥₹₩￥]\s?\d|\d\s?(?:[$€£]|<unspaced money.after_price>|(?:USD|EUR|GBP|CHF|<spaced money.after_price>)\b)"
+    rf"[{SIGNS}]\s?\d|\d\s?(?:[{SIGNS}]|<unspaced money.after_price>|(?:USD|EUR|GBP|CHF|<spaced money.after_price>)\b)"
     r"|(?:USD|EUR|GBP|CHF|Rs\.?) ?\d"
 )
 

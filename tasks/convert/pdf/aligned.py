@@ -7,18 +7,18 @@ from itertools import pairwise
 from citewatch.tasks.convert.pdf.body import body_cells
 from citewatch.tasks.convert.pdf.cells import cells_of
 from citewatch.tasks.convert.pdf.geometry import Extent, Line, Rule, Rules, overlap
-from citewatch.tasks.convert.pdf.headers import header_cells, header_size
+from citewatch.tasks.convert.pdf.headers import header_size
 from citewatch.tasks.convert.pdf.table import (
     CAPTION,
     Row,
     Table,
     is_data,
-    is_figure,
     is_value,
     spanned_columns,
     values_start,
 )
 from citewatch.tasks.convert.pdf.text import text_of
+from citewatch.tasks.convert.pdf.tiers import header_cells, wrapped_onto
 from citewatch.tasks.convert.unwrap import Joiner
 
 _MOST_LINES_BETWEEN_ROWS = 8
@@ -98,17 +98,30 @@ def _start(rows: list[Row], first: int, done: int, across: list[Rule]) -> int:
     stub = min(full, key=lambda row: row[0].left)[0]
     tops = [rule.at for rule in across if rule.start < stub.right and rule.end > full[0][-1].left]
     left, right = values_start([row for row in rows[first : first + 8] if len(row) > 1]), full[0][-1].right
+    middle = (stub.left + max(row[-1].right for row in full)) / 2
+    own = [rule for rule in across if rule.start > stub.right and rule.at < rows[first][0].base + stub.size]
     start = first
-    while start > max(done, first - 3):
-        above, below = rows[start - 1][0], rows[start][0]
+    for index in reversed(range(max(done, first - 4), first)):
+        above, below = rows[index][0], rows[index + 1][0]
         is_close = below.base - above.base < 2 * below.size and above.size < 1.15 * below.size
-        if above.left < stub.right or not is_close or CAPTION.match(text_of(above)):
+        if not is_close or CAPTION.match(text_of(above)):
             break
+        if above.left < stub.right:
+            if above.right > left:
+                break
+            continue  # It is the corner's first line, if a header stands higher.
+        is_ruled = any(at > above.base and a - 1 < above.left and above.right < b + 1 for at, a, b in own)
         is_over_values = abs(above.middle - (left + right) / 2) < 0.1 * (right - left) and above.left > left
-        is_title = above.middle < left or any(above.base < at < below.base for at in tops)
+        is_title = (
+            (above.middle < left and not is_ruled)
+            or any(above.base < at < below.base for at in tops)
+            or (abs(above.middle - middle) < 0.25 * above.size and not wrapped_onto(above, rows[index + 1]))
+        )
         if is_title and not (is_over_values and left - stub.left > 0.3 * (right - stub.left)):
             break
-        start -= 1
+        if not is_ruled and (start > index + 1 or index < first - 3):
+            break
+        start = index
     return start
 
 
@@ -127,7 +140,11 @@ def _end(rows: list[Row], first: int) -> int:
             cell for cell in widest if overlap((cell.left, cell.right), (row[0].left, row[0].right)) > 0
         ]
         if len(row) > 1:
-            if index - first > 2 and step > 1.7 * size and _is_new_header(row, rows[last], rows[first]):
+            # Under a section's name, the same header again goes on with the table.
+            is_same = list(map(text_of, row[1:])) == list(map(text_of, rows[first][1:]))
+            lines = rows[index - 1 if is_same else last : index + 1]
+            gap = max(below[0].base - upper[0].base for upper, below in pairwise(lines))
+            if index - first > 2 and gap > 1.7 * size and _is_new_header(row, rows[last], rows[first]):
                 break
             last, pitch = index, step
             continue
@@ -163,12 +180,8 @@ def _is_new_header(row: Row, above: Row, first: Row) -> bool:
     texts = [text_of(cell) for cell in row[1:]]
     is_words = all(any(map(str.isalnum, text)) for text in texts) and not is_data(texts)
     is_alike = row[-1].is_bold == first[-1].is_bold
-    return (
-        is_words
-        and is_alike
-        and len(row) >= len(first)
-        and all(is_figure(text_of(cell)) for cell in above[1:])
-    )
+    is_whole = len(row) >= len(first) or row[0].left > above[0].right
+    return is_words and is_alike and is_whole and all(is_value(text_of(cell)) for cell in above[1:])
 
 
 def _with_wrapped_tail(rows: list[Row], last: int) -> int:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from citewatch.tasks.convert.currency import SIGNS
+from citewatch.tasks.convert.grid.cells import CURRENCY
 from citewatch.tasks.convert.pdf.geometry import Line, Rule, Word, cut
 from citewatch.tasks.convert.pdf.table import LEADER, Row, is_figure, is_value
 from citewatch.tasks.convert.pdf.text import BULLET, ITEM_MARK
 
-_CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹₩]")
+_CURRENCY = re.compile(CURRENCY)
 _PREFIX = re.compile(rf"(?:{_CURRENCY.pattern}|[(<>≤≥±△▲−])+")
 _SUFFIX = re.compile(r"[%)*†‡±]+")
 
@@ -91,7 +93,7 @@ def _parts(before: Word, after: Word, gap: float, wide: float, *, is_first: bool
         return False
     if (
         is_figure(before.text)
-        and (is_figure(after.text) or after.text in "$€£")
+        and (is_figure(after.text) or after.text in SIGNS)
         and before.text[-1] not in ",."
     ):
         return gap > (0.5 if before.is_mono else 0.45) * after.size

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import replace
 
+from citewatch.tasks.convert.currency import SIGNS
 from citewatch.tasks.convert.pdf.geometry import Word
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066d-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -12,7 +13,7 @@ _FORWARD = re.compile(r"(?<!\S)[(\[«]\w|\w[)\]»](?!\w)")
 _BACKWARD = re.compile(r"(?<!\S)[)\]»]\w|\w[(\[«](?!\w)")
 _MIRRORED = str.maketrans("()[]«»", ")(][»«")
 # A number keeps its own order, with its separators and its sign; so does a phrase in another script.
-_NUMBER = r"[$€£₪]?\d+(?:[.,:/٫٬-]\d+)*%?"
+_NUMBER = rf"[{SIGNS}]?\d+(?:[.,:/٫٬-]\d+)*%?"
 _OTHER = r"[^\u0590-\u08ff\ufb1d-\ufefc]"
 _OTHER_LETTER = r"[^\W\d\u0590-\u08ff\ufb1d-\ufefc]"
 _LEFT_TO_RIGHT = re.compile(rf"[0-9]*{_OTHER_LETTER}(?:{_OTHER}*(?:{_OTHER_LETTER}|[0-9]))?|{_NUMBER}")

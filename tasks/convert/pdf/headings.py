@@ -4,13 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from math import inf
 
 from citewatch.tasks.convert.clean import clean
+from citewatch.tasks.convert.currency import SIGNS
+from citewatch.tasks.convert.grid.tiers import is_time
 from citewatch.tasks.convert.pdf.catalog import Bookmark
 from citewatch.tasks.convert.pdf.layout import Part
 from citewatch.tasks.convert.pdf.paragraphs import Paragraph
 from citewatch.tasks.convert.pdf.table import CAPTION, Table, is_scale_note
 from citewatch.tasks.convert.pdf.text import BULLET
+from citewatch.values.scale import scale_note
 
 Style = tuple[int, bool]
 
@@ -19,7 +23,7 @@ _MOST_TITLE_LINES = 4
 _DEPTHS = 4
 _NUMBERING = re.compile(r"(?:[A-Z]|\d{1,2})((?:\.\d{1,2})+)\.? ")
 _LEADING_NUMBER = re.compile(r"^(?:(?:chapter|appendix|part|section) \w{1,4}\b|[a-z](?=[. ]))?[\d. :]*")
-_STATEMENT = re.compile(r"[.,;。、]$|[$€£¥] ?\d|\d ?%|: \S*\d|=| … ")
+_STATEMENT = re.compile(rf"[.,;。、]$|[{SIGNS}] ?\d|\d ?%|: \S*\d|=| … ")
 
 
 def mark_headings(parts: Sequence[Part], bookmarks: list[Bookmark]) -> None:
@@ -42,9 +46,11 @@ def mark_headings(parts: Sequence[Part], bookmarks: list[Bookmark]) -> None:
     ]
     titles = dict(_titles(parts))
     styles = {each: _style(each) for each in found}
+    only_titles = {each for title in titles for each in title if scale_note(each.text) or is_time(each.text)}
     for title, is_apart in titles.items():
         if is_apart and not any(each.level or each in styles for each in title):
             styles[title[0]] = max(round(title[0].size), body[0]), True
+            only_titles.add(title[0])
     levels = _levels(set(styles.values()), outlined)
     for paragraph, style in styles.items():
         paragraph.level = levels[style]
@@ -55,10 +61,22 @@ def mark_headings(parts: Sequence[Part], bookmarks: list[Bookmark]) -> None:
         for above, below in pairwise(each for each in title if each in styles):
             if styles[below] == styles[above]:
                 below.level = above.level + 1
-
+    _end_with_their_pages(only_titles, [paragraph for paragraph in paragraphs if paragraph.level])
     ranks = sorted({paragraph.level for paragraph in paragraphs} | {0})
     for paragraph in paragraphs:
         paragraph.level = ranks.index(paragraph.level)
+
+
+def _end_with_their_pages(titles: set[Paragraph], headings: list[Paragraph]) -> None:
+    """A table's title has no sections. The outermost headings of later pages stand beside it."""
+    title, outermost = None, inf
+    for heading in headings:
+        if title and heading.level <= title.level:
+            title = None
+        elif title and heading.page > title.page and heading.level <= outermost:
+            outermost, heading.level = heading.level, title.level
+        if heading in titles and not title:
+            title, outermost = heading, inf
 
 
 def _titles(parts: Sequence[Part]) -> Iterator[tuple[tuple[Paragraph, ...], bool]]:

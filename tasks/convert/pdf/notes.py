@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from citewatch import lang
+from citewatch.tasks.convert.currency import SIGNS
 from citewatch.tasks.convert.pdf.table import is_figure
 from citewatch.tasks.convert.pdf.text import RAISED, RAISED_END, RAISED_START
 
@@ -16,8 +17,10 @@ _NOTE = re.compile(
 _SUFFIX = lang.pattern(r"<numbers.raised_endings>|TM|SM|[^\w*†‡§¶]+", re.IGNORECASE)
 _REFERENCES = re.compile(r"[(\[]?\d{1,3}(?:[,–-] ?\d{1,3})*[)\]]?,?|[*†‡§¶※,]+\d{0,2}")
 # A unit, a variable or a bracket; or ten.
-_BASE = re.compile(r"(?:(?<![^\W\d])(?:[kcdmµμn]?m|ft|in|yd|mi|sin|cos|tan|mc|[^\W\d])|(?<![\d.,$€£¥])10)$")
-_NUMBER = re.compile(r"(?<![\d.,$€£¥])(?!(?:19|20)\d\d$)\d+(?:\.\d+)?$|[\d+−=-] ?\w?\)$")
+_BASE = re.compile(
+    rf"(?:(?<![^\W\d])(?:[kcdmµμn]?m|ft|in|yd|mi|sin|cos|tan|mc|[^\W\d])|(?<![\d.,{SIGNS}])10)$"
+)
+_NUMBER = re.compile(rf"(?<![\d.,{SIGNS}])(?!(?:19|20)\d\d$)\d+(?:\.\d+)?$|[\d+−=-] ?\w?\)$")
 _AREA = re.compile(r"[\d /](?:[kcdm]?m|ft|s)$|[×x·*] ?10$")
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from citewatch import lang
+from citewatch.tasks.convert.currency import SIGNS
 from citewatch.tasks.convert.grid.cells import GridCell
 from citewatch.tasks.convert.pdf.geometry import Extent, Line, overlap
 from citewatch.tasks.convert.pdf.text import without_raised
@@ -18,11 +19,11 @@ CAPTION = lang.pattern(
     re.IGNORECASE,
 )
 _FIGURE = lang.pattern(
-    r"[-–−+±<>≤≥~(\[$€£¥△▲* ]*\.?\d[\d.,'’ ()\[\]±–−%*†‡-]*(?:[a-zA-Z€]|<ja money.after_price>){0,2}"
+    rf"[-–−+±<>≤≥~(\[{SIGNS}△▲* ]*\.?\d[\d.,'’ ()\[\]±–−%*†‡-]*(?:[a-zA-Z€]|<ja money.after_price>){{0,2}}"
 )
-# A date may be wrapped after its month.
-_YEAR = re.compile(r"(?:\d\d?, )?(?:19|20)\d\d(?:[-–/]\d{2,4})?[a-zA-Z*]?")
-_NIL = re.compile(r"[$€£¥]? ?[-–—―－]+ ?%?")
+# A date may be wrapped after its month, and after its day.
+_YEAR = re.compile(r"\d\d?,|(?:\d\d?, )?(?:19|20)\d\d(?:[-–/]\d{2,4})?[a-zA-Z*]?")
+_NIL = re.compile(rf"[{SIGNS}]? ?[-–—―－]+ ?%?")
 _MOST_BESIDE_NOTE = 12
 LEADER = re.compile(r"(?: ?[.·…]){4,}|…{2,}")
 

@@ -1,6 +1,8 @@
 import pytest
 
+from citewatch.models.parts import Block
 from citewatch.tasks.convert.cover import read_cover
+from tests.tasks.convert.reading import PARAGRAPHS, document, page
 
 FILING = """UNITED STATES
 SECURITIES AND EXCHANGE COMMISSION
@@ -14,16 +16,20 @@ YEAR = "fiscal year ended September 28, 2024"
 TEN_K = FILING.format(form="10-K", period=f"For the {YEAR}", name="Northwind Inc.")
 
 
+def cover_of(text, title):
+    return read_cover([Block(line) for line in text.split("\n")], title)
+
+
 @pytest.mark.parametrize(
     "title",
     [None, "0000012927-23-000007", "nwt-20240928", "Microsoft Word - x.doc", "09.28.2024 10K Document"],
 )
 def test_a_filing_without_a_real_title_gets_one(title):
-    assert read_cover(TEN_K, title) == (f"Northwind Inc. Form 10-K, {YEAR}", "Northwind Inc.", YEAR)
+    assert cover_of(TEN_K, title) == (f"Northwind Inc. Form 10-K, {YEAR}", "Northwind Inc.", YEAR)
 
 
 def test_a_real_title_is_kept():
-    assert read_cover(TEN_K, "Our year in figures") == ("Our year in figures", "Northwind Inc.", YEAR)
+    assert cover_of(TEN_K, "Our year in figures") == ("Our year in figures", "Northwind Inc.", YEAR)
 
 
 @pytest.mark.parametrize(
@@ -61,7 +67,7 @@ def test_a_real_title_is_kept():
     ],
 )
 def test_a_cover_says_whose_it_is_and_for_when(text, subject, period):
-    assert read_cover(text, None)[1:] == (subject, period)
+    assert cover_of(text, None)[1:] == (subject, period)
 
 
 @pytest.mark.parametrize(
@@ -74,16 +80,16 @@ def test_a_cover_says_whose_it_is_and_for_when(text, subject, period):
     ],
 )
 def test_an_ordinary_page_is_left_as_it_is(text):
-    assert read_cover(text, "page-17") == ("page-17", None, None)
+    assert cover_of(text, "page-17") == ("page-17", None, None)
 
 
-@pytest.mark.parametrize("form", ["Form; 10-K", "Form10-K"])
+@pytest.mark.parametrize("form", ["<table><tr><td>Form</td><td>10-K</td></tr></table>", "<p>Form10-K</p>"])
 def test_a_cover_that_is_laid_out_as_a_table(form):
     lines = [
-        "UNITED STATES, SECURITIES AND EXCHANGE COMMISSION",
+        "<p>UNITED STATES, SECURITIES AND EXCHANGE COMMISSION</p>",
         form,
-        "For the fiscal year ended December 31, 2024",
-        "Tessel Ferries Incorporated",
-        "(Exact name of registrant as specified in its charter)",
+        "<p>For the fiscal year ended December 31, 2024</p>",
+        "<p>Tessel Ferries Incorporated</p>",
+        "<p>(Exact name of registrant as specified in its charter)</p>",
     ]
-    assert read_cover("\n".join(lines), "tf-20241231").subject == "Tessel Ferries Incorporated"
+    assert document(page("".join(lines) + PARAGRAPHS)).subject == "Tessel Ferries Incorporated"

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import pytest
+from pdfminer.fontmetrics import FONT_METRICS
 
 from citewatch.values.cells import figures_of
 from tests.support.pdfs import assemble, at, bold, column
@@ -171,3 +172,69 @@ def test_a_scale_in_the_footer_is_for_the_sums_that_have_none_of_their_own():
         *(page + at(72, 300 + 20 * number, PROSE[1 + number]) + footer for number, page in enumerate(pages))
     )
     assert [cells[name]["2024",] for name in ("Hay", "Seed", "Barns")] == ["$310 million", "$4 thousand", "6"]
+
+
+def flush(y, *texts, edges=(290, 360, 450, 520)):
+    """Each text ends at its edge."""
+    return b"".join(at(edge - width(text), y, text) for edge, text in zip(edges, texts, strict=False) if text)
+
+
+def width(text):
+    return sum(FONT_METRICS["Helvetica"][1][char] for char in text) / 100
+
+
+OATS_AND_RYE = at(72, 172, "Oats") + flush(172, *"1234") + at(72, 186, "Rye") + flush(186, *"5678")
+
+
+def headers(drawing, name="Rye"):
+    return [" / ".join(each) for each in read(drawing)[0][name]]
+
+
+def test_a_period_that_is_flush_right_heads_the_twin_columns_before_it():
+    periods = flush(128, "", "Three Months", "", "Nine Months") + flush(140, *["", "Ended May 31,"] * 2)
+    drawing = periods + rule(144, 70, 522) + flush(156, *["2024", "2023"] * 2) + OATS_AND_RYE
+    assert [text.replace(" /", "") for text in headers(drawing)] == [
+        f"{months} Months Ended May 31, {year}" for months in ("Three", "Nine") for year in (2024, 2023)
+    ]
+
+
+def test_the_first_line_of_one_name_is_no_tier_over_the_others():
+    names = flush(144, "", "Upper", "", "") + flush(156, "North", "Valley", "South", "Total")
+    assert headers(names + OATS_AND_RYE) == ["North", "Upper Valley", "South", "Total"]
+
+
+def test_a_ruled_name_is_not_cut_between_its_columns():
+    tiers = at(272, 140, "Spring Sowing") + rule(143, 250, 362) + at(430, 140, "Winter Sowing")
+    drawing = tiers + rule(143, 410, 522) + flush(156, *["2024", "2023"] * 2) + OATS_AND_RYE
+    assert headers(drawing) == [
+        f"{season} Sowing / {year}" for season in ("Spring", "Winter") for year in (2024, 2023)
+    ]
+
+
+def test_names_in_small_letters_are_parted_by_a_gap_wider_than_a_space():
+    edges = (290, 360, 410, 520)
+    names = flush(144, "Whole", "Under 18", "18 years", "Not", edges=edges)
+    names += flush(156, "crop", "years", "and over.", "known", edges=(290, 360, 408, 520))
+    body = b"".join(
+        at(72, y, name) + flush(y, *"1234", edges=edges) for y, name in ((172, "Oats"), (186, "Rye"))
+    )
+    assert headers(names + body)[1:3] == ["Under 18 years", "18 years and over."]
+
+
+def test_a_date_on_three_lines_is_one_header():
+    dates = row(128, "", "May", "May") + row(140, "", "28,", "29,") + row(152, "", "2024", "2023")
+    assert headers(dates + CROPS, "Barley") == ["May 28, 2024", "May 29, 2023"]
+
+
+def test_a_table_close_under_another_has_only_its_own_headers():
+    first = flush(156, "North", "East", "South", "West") + OATS_AND_RYE
+    second = at(452, 212, "Season") + rule(215, 410, 522) + row(226, "", "2024", "2023")
+    cells, _ = read(first + second + row(240, "Hay", "10", "20") + row(254, "Straw", "30", "40"))
+    assert cells["Straw"] == {("Season", "2024"): "30", ("Season", "2023"): "40"}
+
+
+def test_a_statement_s_title_is_not_over_the_headings_of_later_pages():
+    statement = bold(72, 120, "Harvest sales (in thousands)", 14) + YEARS + CROPS + TEXT
+    later = bold(72, 60, "Land") + column(72, 80, PROSE[:2]) + YEARS + row(154, "Acres", "9", "8")
+    _, labels = read(statement, later + row(168, "Fields", "3", "2"))
+    assert labels["Acres"] == ("Land",)

@@ -374,3 +374,25 @@ def test_the_one_date_of_a_wide_table_is_that_of_its_totals_too():
         f"<tr><td>Tarn{'<td>100' * 13}<td>1,300</table>"
     )
     assert "; May 2024 Total: 1,300" in made.text
+
+
+@pytest.mark.parametrize("head", ["<p><b>{}</b></p>", '<div><span style="font-weight:700">{}</span></div>'])
+def test_a_part_that_repeats_the_subheadings_of_another_labels_its_tables(head):
+    def part(name, *subheadings, sales):
+        heads = "".join(head.format(text) + PARAGRAPHS * 2 for text in subheadings)
+        return (
+            head.format(name) + heads + head.format("Results") + bare(f"|2024|2023\nSales|{sales}|1\nTax|2|3")
+        )
+
+    made = read(
+        part("Ferries", "Market", sales=510),
+        part("Tugs", "Market", "Fleet", sales=620),
+        head.format("Debt") + PARAGRAPHS + bare("|2024|2023\nLoans|730|1\nBonds|2|3"),
+    )
+    parts = [{"Ferries", "Tugs"} & set(context(made, figure)) for figure in ("510", "620", "730")]
+    assert parts == [{"Ferries"}, {"Tugs"}, set()]
+
+
+def test_bold_numbers_beside_an_empty_corner_head_their_columns():
+    made = read(bare("|<b>310</b>|<b>420</b>\nBuilt|12|7\nSold|9|5"))
+    assert "Sold: 310: 9; 420: 5" in made.text.split("\n")
