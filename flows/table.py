@@ -2,24 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
 from typing import Any
 
-from citewatch.flows.investigate import run_rounds
+from citewatch.flows.investigate import investigate
 from citewatch.flows.research import research
 from citewatch.flows.runtime.context import RunContext, open_run
 from citewatch.flows.runtime.dashboard import is_deployed, this_flow_run
 from citewatch.flows.runtime.ending import finish_table
 from citewatch.flows.runtime.models import Models
 from citewatch.flows.runtime.privacy import keep_private
-from citewatch.flows.steps.discover import discover
 from citewatch.flows.steps.question_state import QuestionState
 from citewatch.flows.steps.report import build_report
 from citewatch.flows.steps.shared import Shared
 from citewatch.flows.steps.stored_files import changed_files_gaps
 from citewatch.flows.steps.table.estimate import estimate
 from citewatch.flows.steps.table.pages import TablePages
-from citewatch.flows.steps.table.plan import TablePlan, batches, files_of, plan_table, read_table
+from citewatch.flows.steps.table.plan import TablePlan, batches, plan_table, read_table
 from citewatch.flows.steps.table.searches import TableSearches
 from citewatch.flows.steps.table.stored import StoredTable
 from citewatch.models.signatures import with_options_of
@@ -67,10 +65,9 @@ def fill_cells(run: RunContext, plan: TablePlan, stored: StoredTable) -> Table:
     shared = Shared(run, models, searches, pages)
 
     def store(finding: QuestionState) -> None:
-        unread = [] if finding.reviewed.sources else pages.of(finding.queue)
-        stored.put(
-            questions[finding.number], cell_from(build_report(run, models, finding, unread), finding.question)
-        )
+        retrievals = pages.of(finding.queue)
+        report = build_report(run, models, finding, [] if finding.reviewed.sources else retrievals)
+        stored.put(questions[finding.number], cell_from(report, finding.question, retrievals))
         stored.save_if_due(pages, models)
 
     for batch in batches(len(questions), run.settings):
@@ -83,19 +80,11 @@ def fill_cells(run: RunContext, plan: TablePlan, stored: StoredTable) -> Table:
             for number in batch
             if not questions[number].fault
         ]
-        run_rounds(shared, _discovered(shared, asked), store)
+        investigate(shared, asked, store)
         stored.end_batch(pages, models)
         models.renew_chat()
         forget_task_results(this_flow_run())
     return stored.end(searches.stopped_by)
-
-
-def _discovered(shared: Shared, states: Sequence[QuestionState]) -> list[QuestionState]:
-    """Each has only its row's files as candidates, and the files of all are read together."""
-    alike = (list(group) for _, group in groupby(states, lambda state: state.inquiry.files))
-    files = files_of(state.inquiry for state in states)
-    found = (state for group in alike for state in discover(shared, group))
-    return [state.replace(inquiry=state.inquiry.replace(files=files)) for state in found]
 
 
 def _first_state(plan: TablePlan, stored: StoredTable, cell: CellQuestion, number: int) -> QuestionState:

@@ -28,6 +28,7 @@ def discover(shared: Shared, states: Sequence[QuestionState]) -> list[QuestionSt
             # Questions with the same candidates share one queue, and so the work on it.
             key = (
                 tuple(state.inquiry.urls),
+                tuple(state.inquiry.files),
                 state.standing_urls,
                 tuple(each.search.search_id for each in discoveries),
             )

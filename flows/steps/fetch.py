@@ -12,7 +12,7 @@ from prefect.futures import PrefectFuture
 from citewatch.flows.runtime.context import RunContext
 from citewatch.flows.runtime.privacy import keep_files_private
 from citewatch.flows.runtime.waiting import as_they_finish
-from citewatch.flows.steps.files import read_files
+from citewatch.flows.steps.files import files_of, read_files
 from citewatch.flows.steps.question_state import QuestionState
 from citewatch.flows.steps.retrieved_pages import RetrievedPages
 from citewatch.flows.steps.same_text import as_stored
@@ -39,8 +39,9 @@ def start_reading(
     queues = {id(state.queue): state.queue for state in states}.values()
     urls = dict.fromkeys(url for queue in queues for url in queue.chosen.values())
     live = {url for queue in queues for url in set(queue.chosen.values()) - queue.from_library}
+    files = files_of(state.inquiry for state in states)
     pages.hold_only(urls)
-    cache = check_cache(run, pages.lacking(urls), states[0].inquiry.files, urls.keys() - live)
+    cache = check_cache(run, pages.lacking(urls), files, urls.keys() - live)
     return cache, fetch_missing(run, cache)
 
 

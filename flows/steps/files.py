@@ -1,6 +1,6 @@
 """The user's own files: listing those of folders and globs, and reading each without converting it twice."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -33,6 +33,12 @@ def with_files_resumed(inquiry: Inquiry, read_before: Sequence[Path]) -> Inquiry
         with suppress(InputError):  # It is gone, and what it held is among `read_before`.
             paths += list_files([given]).paths
     return inquiry.replace(files=list(dict.fromkeys(paths)))
+
+
+def files_of(inquiries: Iterable[Inquiry]) -> list[Path]:
+    # Cells without files of their own hold the same list.
+    lists = {id(inquiry.files): inquiry.files for inquiry in inquiries}
+    return list(dict.fromkeys(path for paths in lists.values() for path in paths))
 
 
 def read_files(store: Store, settings: Settings, paths: Sequence[Path]) -> CacheCheck:

@@ -1,10 +1,17 @@
 """One question's report as a cell."""
 
+from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
+
+from citewatch.causes import Cause
 from citewatch.models.answer import Gap
 from citewatch.models.report import Report
+from citewatch.models.retrieval import Retrieval
 from citewatch.models.table import Cell
+from citewatch.models.urls import page_url
 from citewatch.text.questions import Question
 
+_MOST_NAMED = 5
 _OF_NO_ANSWER = ("no_answer", "nothing_relevant")
 _MORE_TELLING = ("subject_not_found", "needs_calculation", "llm_unsupported", "too_unsure", "only_old_pages")
 
@@ -13,9 +20,10 @@ def unaskable(question: str, fault: Gap) -> Cell:
     return Cell(question=question, status="no_evidence", gaps=[fault])
 
 
-def cell_from(report: Report, question: Question) -> Cell:
+def cell_from(report: Report, question: Question, retrievals: Sequence[Retrieval] = ()) -> Cell:
+    """`retrievals` are those of the pages that were chosen for it."""
+    gaps = [*_unread(report, retrievals), *report.gaps]
     if not report.claims:
-        gaps = report.gaps
         if any(gap.reason in _MORE_TELLING for gap in gaps):
             gaps = [gap for gap in gaps if gap.reason not in _OF_NO_ANSWER]
         is_failed = report.status == "failed" or any(each.state == "pending" for each in report.searches)
@@ -35,9 +43,25 @@ def cell_from(report: Report, question: Question) -> Cell:
         ),
         claims=report.claims,
         conflicts=report.conflicts,
-        gaps=report.gaps,
+        gaps=gaps,
         steps=report.steps,
     )
+
+
+def _unread(report: Report, retrievals: Sequence[Retrieval]) -> Iterator[Gap]:
+    """The gap for the user's own pages and files that failed. If all failed, the report has one already."""
+    given = {page_url(each.url) for each in report.candidates if each.found_via in ("url", "file")}
+    failed = [page for page in retrievals if page.outcome != "ok" and page.requested_url in given]
+    if failed and not any(gap.reason == "fetch_failed" for gap in report.gaps):
+        named = failed[:_MOST_NAMED]
+        causes = (Cause.of("at_url", page.failure, url=page.requested_url) for page in named)
+        names = ", ".join(map(_name, named)) + (", …" if len(failed) > len(named) else "")
+        yield Gap.of("source_unread", *causes, count=len(failed), names=names)
+
+
+def _name(page: Retrieval) -> str:
+    url = page.requested_url
+    return unquote(url.rpartition("/")[2]) if url.startswith("file:") else url
 
 
 def _text(report: Report, question: Question) -> str:

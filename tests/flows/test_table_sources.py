@@ -110,3 +110,27 @@ def test_rows_that_ask_the_same_each_read_their_own_file(project):
     table = citewatch.table(rows, {"Weight": "What is the weight?"}, files="{id}-*.html")
     assert texts(table, "Weight") == ["200 g", "300 g", None]
     assert table.rows[2].cells["Weight"].gaps[0].detail == "No file matches 400-*.html."
+
+
+def test_a_cell_names_its_row_s_sources_that_went_unread(project, site):
+    files = {"a-1.html": drill_page(200), "a-2.pdf": "%PDF-1.4", "b-1.html": drill_page(900)}
+    for name, text in {**files, "b-2.pdf": "%PDF-1.4", "c-1.html": drill_page(400)}.items():
+        (project.folder / name).write_text(text)
+    site["/b"], site["/c"] = drill_page(900), drill_page(400)
+    rows = [
+        {"key": key, "product": drill(number)} for key, number in zip("abc", (200, 300, 400), strict=True)
+    ]
+    table = citewatch.table(
+        rows, WEIGHT, files=[f"{project.folder}/{{key}}-*"], urls=[site.url("/") + "{key}"]
+    )
+    assert texts(table, "Weight") == ["200 g", None, "400 g"]
+    filled, empty, whole = (row.cells["Weight"].gaps for row in table.rows)
+    assert [(gaps[0].reason, gaps[0].cause.args["count"]) for gaps in (filled, empty)] == [
+        ("source_unread", 2),
+        ("source_unread", 1),
+    ]
+    assert [cause.kind for cause in filled[0].cause.because] == ["unreadable", "http_error"]
+    assert "source_unread" not in [gap.reason for gap in whole]
+    for name in ("text", "markdown", "csv", "html"):
+        shown = " ".join(project.run("show", "last", "--format", name).stdout.split()).replace("\\", "")
+        assert ("a-2.pdf" in shown, "could not be read: b-2.pdf" in shown) == (True, True)

@@ -1,12 +1,12 @@
 """A table's request, checked and turned into questions. It needs no Prefect, and pays for nothing."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from citewatch.errors import InputError
-from citewatch.flows.steps.files import with_files_listed, with_files_resumed
+from citewatch.flows.steps.files import files_of, with_files_listed, with_files_resumed
 from citewatch.flows.steps.preflight import check_listed_inquiry, read_inquiry, settings_for
 from citewatch.flows.steps.table.folder import FILE_HEADER, HEADERS, folder_rows
 from citewatch.models.answer import Gap
@@ -49,12 +49,6 @@ class TablePlan(NamedTuple):
 
     def engines_of(self, question: CellQuestion) -> list[str]:
         return self.engines if question.inquiry.searches and not question.fault else []
-
-
-def files_of(inquiries: Iterable[Inquiry]) -> list[Path]:
-    # Cells without files of their own hold the same list.
-    lists = {id(inquiry.files): inquiry.files for inquiry in inquiries}
-    return list(dict.fromkeys(path for paths in lists.values() for path in paths))
 
 
 def read_table(rows: object, columns: object, name: str, options: Mapping[str, Any]) -> TableRequest:

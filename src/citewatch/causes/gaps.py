@@ -139,6 +139,11 @@ GAPS = {
     ),
     "answer_cut": Wording("The answer is cut: the page has {rest}. See {url}"),
     "not_reviewed": Wording("No one has reviewed {count} of the pages read, so they support nothing."),
+    "source_unread": Wording(
+        "Of the pages and files given, {count} went unread. {because}",
+        "{count:One source that was|# sources that were} given could not be read: {names}. {because}",
+        kind="source_unread",
+    ),
     "site_list_unread": Wording(
         "The crawl went without some of the site's lists of pages: {lists}.",
         "The site's list of its pages could not be read, so some may be missed.",

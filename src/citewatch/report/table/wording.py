@@ -116,7 +116,11 @@ def period(cell: Cell) -> str:
 def why(cell: Cell) -> Reason:
     """Why it is empty, or what limits its answer."""
     if cell.conflicts:
-        return Reason(f"Sources disagree: {wording.either(rivals(cell))}")
+        unread = _together([gap for gap in cell.gaps if gap.reason == "source_unread"])
+        dispute = f"Sources disagree: {wording.either(rivals(cell))}"
+        return Reason(
+            f"{full_stop(dispute)} {unread.sentence}" if unread.sentence else dispute, unread.detail
+        )
     return _together(cell.gaps[:2])
 
 
