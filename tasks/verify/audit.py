@@ -35,7 +35,7 @@ def audit_each(cited: Sequence[tuple[str, Source]], verifier: Verifier) -> list[
 def audit(statement: str, source: Source, verifier: Verifier) -> Audit:
     index = verifier.index_of(source)
     judgement = verifier.judge(statement, index)
-    is_settled = len(statement) > MAX_CLAIM_LENGTH or judgement.is_verbatim
+    is_settled = len(statement) > MAX_CLAIM_LENGTH or judgement.is_verbatim or judgement.is_by_cells
     parts = {} if is_settled else {part: verifier.judge(part.text, index) for part in parts_of(statement)}
     failed = {part: own for part, own in parts.items() if own.verdict != "supported"}
     if is_settled or judgement.verdict == "supported":

@@ -1,12 +1,14 @@
 """What a calculated or concluded claim says that its premises do not."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
+from itertools import product
 from typing import NamedTuple
 
 from citewatch import lang
 from citewatch.judge.owner import is_owner
+from citewatch.judge.support.row_names import introduction
 from citewatch.models.answer import Claim
 from citewatch.models.document import Source
 from citewatch.tasks.verify.operands import Operand, figures_in
@@ -163,6 +165,17 @@ def _is_same_row(one: Claim, other: Claim) -> bool:
     return mine <= theirs or theirs <= mine
 
 
+def _before_tables(grounds: Grounds) -> Iterator[str]:
+    """What stands over and just before each row that a premise cites."""
+    for claim in grounds.premises:
+        for citation, source in product(claim.citations, grounds.cited_by(claim)):
+            figures = figures_of(source.document)
+            if citation.retrieval_id == source.retrieval.retrieval_id and (
+                row := figures.row_at(citation.start)
+            ):
+                yield introduction(figures, row)
+
+
 def _may_name(name: Name, text: str, grounds: Grounds) -> bool:
     """The cited documents' owner, or what the figure is called. Never whose it is, if that is another."""
     words, question = without_period(name.text), grounds.question
@@ -177,6 +190,7 @@ def _may_name(name: Name, text: str, grounds: Grounds) -> bool:
         return True
     citations = [each for claim in grounds.premises for each in claim.citations]
     quoted = [said for each in citations for said in (each.quote, *each.context)]
+    quoted += _before_tables(grounds)
     titles = [each.document.subject or "" for each in grounds.cited_by(*grounds.premises)]
     known = Mentions("\n".join([grounds.text, *quoted, *titles]))
     unknown = [word for each in find_names(f"of {words}") for word in each.words if not known.has_word(word)]

@@ -103,8 +103,11 @@ def has_sign(stated: StatedFigure, figures: Figures, row: FigureRow, cell: CellF
         return True
     # A row that is printed in brackets in every column is taken away, unless it is a result.
     is_result = POSITIVE.search(row.name) or NEGATIVE.search(row.name) or naming_of(row.name).is_whole
-    alike = [each for each in figures.of(row) if each.unit == cell.unit]
-    is_taken_away = len(alike) > 1 and all(each.number <= 0 for each in alike) and cell.unit != "%"
+    alike = [
+        each for each in figures.of(row) if each.unit == cell.unit and column_of(each) == column_of(cell)
+    ]
+    is_taken_away = (len(alike) > 1 or not cell.unit) and all(each.number <= 0 for each in alike)
+    is_taken_away = is_taken_away and cell.unit != "%"
     return not is_result and (bool(PAID_OUT.search(row.name)) or is_taken_away)
 
 
@@ -113,6 +116,8 @@ def has_period(stated: StatedFigure, figures: Figures, row: FigureRow, cell: Cel
     if mine and theirs and mine != theirs and mine.isdecimal() == theirs.isdecimal():
         return False  # `The prior year`, against a column for the current one.
     if stated.is_for_a_year and cell.period and cell.period.part:
+        return False
+    if any(period.part for period in stated.periods) and _has_lost_its_part(figures, row, cell):
         return False
     return not stated.periods or any(_is_for(period, figures, row, cell) for period in stated.periods)
 
@@ -131,6 +136,15 @@ def _is_for(period: Period, figures: Figures, row: FigureRow, cell: CellFigure) 
     )
     fits = (period.fit(each, figures.calendar) for each in around)
     return next((each for each in fits if each != "unsaid"), None) == "same"
+
+
+def _has_lost_its_part(figures: Figures, row: FigureRow, cell: CellFigure) -> bool:
+    """Its row has parts of years, and two figures for its year that nothing tells apart."""
+    if not cell.period or cell.period.part:
+        return False
+    periods = [each.period for each in figures.of(row) if each.period and column_of(each) == column_of(cell)]
+    twins = [each for each in periods if each.years == cell.period.years and not each.part]
+    return len(twins) > 1 and any(each.part for each in periods)
 
 
 def _changed_to(cells: Sequence[CellFigure], cell: CellFigure) -> Period | None:

@@ -20,14 +20,15 @@ def coverage(claim: str, text: str) -> float:
 
 
 def is_on_topic(claim: str, premise: Premise) -> bool:
-    """A bare `$799` has none of a claim's other words, and takes them from its label."""
+    """A bare `$799` has none of a claim's other words, and takes them from its label or title."""
     if coverage(claim, premise.text) >= ON_TOPIC:
         return True
     values, labels = read_values(claim), premise.own_labels
-    gives_a_value, names_a_value = (
-        len(missing_values(claim, it)) < len(values) for it in (premise.text, labels)
-    )
-    return gives_a_value and (names_a_value or coverage(claim, labels) >= ON_TOPIC)
+    given, named = (len(values) - len(missing_values(claim, text)) for text in (premise.text, labels))
+    if not key_terms(without_values(premise.text)):
+        labels = premise.labels
+    # A date and a version that stand together need no words.
+    return bool(given) and (given + named > 1 or coverage(claim, labels) >= ON_TOPIC)
 
 
 def is_translated(claim: str, premise: Premise) -> bool:

@@ -101,6 +101,8 @@ class Judgement(NamedTuple):
     is_close: bool = False
     """It is supported, with little to spare."""
     is_verbatim: bool = False
+    is_by_cells: bool = False
+    """Each of its figures was found in a cell that it speaks of."""
     lacking: str | None = None
 
 

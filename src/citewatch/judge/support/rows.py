@@ -2,22 +2,22 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
-from citewatch.judge.naming import naming_of, section_of
+from citewatch.judge.naming import section_of
 from citewatch.judge.support.cells import denies, goes_as_said
 from citewatch.judge.support.figures import unsupported_values
 from citewatch.judge.support.index import SentenceIndex
 from citewatch.judge.support.names import stranger_in
 from citewatch.judge.support.premise import Judgement, Objection, Premise, SourceSpan
 from citewatch.judge.support.row_claim import RowClaim
-from citewatch.judge.support.row_names import Named, column_of
+from citewatch.judge.support.row_names import Named, column_of, introduction, over
+from citewatch.judge.support.row_reasons import contradiction, unconfirmed
 from citewatch.judge.support.row_sentence import as_premise, plain_sentence
 from citewatch.judge.support.tables import Lookup
-from citewatch.models.parts import LABEL_SEPARATOR
 from citewatch.text.negation import is_negated
-from citewatch.values.cells import CellFigure, figures_of
+from citewatch.values.cells import figures_of
 
 _IN_ITS_WORDS = "The source's table has this figure, in a row of that name."
 _MOST_FIGURES = 12
@@ -38,8 +38,8 @@ class _Match(NamedTuple):
     @property
     def around(self) -> str:
         """All the words over the cell."""
-        row, title = self.found.row, self.lookup.figures.document.title or ""
-        return "\n".join([title, *row.labels, row.name, *self.found.cell.headers])
+        row = self.found.row
+        return "\n".join([*over(self.lookup.figures, row), row.name, *self.found.cell.headers])
 
 
 class RowReading:
@@ -62,7 +62,7 @@ class RowReading:
         return None
 
     def refuses(self, premise: Premise) -> bool:
-        """Whether its rows only look as if they gave a figure of the claim."""
+        """Whether it only looks as if it gave a figure of the claim."""
         prose = "\n".join(each.text for each in premise.sentences if not is_row(each))
         lacking = {value.start for value in unsupported_values(self._claim, prose)}
         for start in lacking & self._lookups.keys():
@@ -73,22 +73,32 @@ class RowReading:
             ]
             if alike and all(map(self._is_refused, alike)):
                 return True
-        return False
+        lookups = (lookup for own in self._lookups.values() for lookup in own)
+        cited = [lookup for lookup in lookups if lookup.claim.source is premise.sentences[0].source]
+        return any(lookup.is_stated_otherwise(premise.labelled_text) for lookup in cited)
 
     def refusal(self) -> Judgement | None:
         """What the rows show of why it fails: that its row has another figure, owner or name. Else None."""
         for lookups in self._lookups.values():
             if not self._giving(lookups):
                 for match in self._meant(lookups):
-                    return _contradiction(match)
+                    return contradiction(*match).as_judgement([match.span])
         for lookups in self._lookups.values():
             for match in islice(self._alike(lookups), 1):
                 if match.found.in_place and (name := self._stranger(match)):
                     return Objection(f"The source does not name {name} in this.", lacking=name).as_judgement()
         giving = [self._giving(lookups) for lookups in self._lookups.values()]
         if len(giving) == 1 and giving[0] and giving[0][0].found.in_place and not is_negated(self._claim):
-            return _unconfirmed(giving[0][0])
+            return unconfirmed(*giving[0][0])
         return None
+
+    def shortfall(self) -> Judgement | None:
+        """Where the source has the first figure that fails. None if no row has one of its figures."""
+        giving = [(self._giving(lookups), lookups) for lookups in self._lookups.values()]
+        failing = (match for own, lookups in giving if not own for match in self._alike(lookups))
+        inexact = (own[0] for own, _ in giving if own and not own[0].found.is_exact)
+        match = next(chain(failing, inexact), None)
+        return unconfirmed(*match) if match else None
 
     def _alike(self, lookups: Sequence[Lookup]) -> Iterator[_Match]:
         matches = (_Match(lookup, found) for lookup in lookups for found in lookup.alike)
@@ -110,10 +120,12 @@ class RowReading:
         # A price list may leave its owner to its address, and a table of years does not.
         if (lookup.figures.document.subject or one.cell.period) and self._stranger(match):
             return True
-        return denies(lookup.stated, lookup.figures, one.row, one.cell) or bool(lookup.rival_of(one))
+        is_denied = denies(lookup.stated, lookup.figures, one.row, one.cell)
+        return is_denied or bool(lookup.other_party(one) or lookup.rival_of(one))
 
     def _stranger(self, match: _Match) -> str | None:
-        return stranger_in(match.lookup.claim.rest, match.span.source, match.around)
+        before = introduction(match.lookup.figures, match.found.row)
+        return stranger_in(match.lookup.claim.rest, match.span.source, f"{before}\n{match.around}")
 
     def _speaks_of(self, matches: Sequence[_Match], *, is_mistaken: bool = False) -> Judgement | None:
         # The 4.5% of `4.5% notes` names a row, and needs no cell.
@@ -129,8 +141,9 @@ class RowReading:
         if way is False:
             return None
         is_simple = way and not prose and not is_negated(self._claim)
-        if is_simple and all(match.found.is_exact for match in matches):
-            return Judgement("supported", _IN_ITS_WORDS, rows)
+        if is_simple and all(found.is_described for _, found in matches):
+            is_exact = all(found.is_exact for _, found in matches)
+            return Judgement("supported", _IN_ITS_WORDS, rows, is_close=not is_exact, is_by_cells=True)
         sentences = [plain_sentence(lookup.claim, lookup.stated, found) for lookup, found in matches]
         premise = as_premise([*sentences, *(each.text for each in prose)], rows[0].source)
         is_named = all(found.opens_name or not found.unsaid_name for _, found in matches)
@@ -139,7 +152,7 @@ class RowReading:
             return None
         # A model alone hardly tells one kind of sum from another.
         is_close = judgement.is_close or not all(found.in_place for _, found in matches)
-        return judgement._replace(sentences=[*rows, *prose], is_close=is_close)
+        return judgement._replace(sentences=[*rows, *prose], is_close=is_close, is_by_cells=not prose)
 
     def _prose_with(self, starts: set[int]) -> list[SourceSpan] | None:
         """A sentence for each of these figures. None if one has none."""
@@ -198,28 +211,3 @@ def _goes_as_said(matches: Sequence[_Match]) -> bool | None:
     """Whether each figure rose or fell as the claim says. None if its row does not show that."""
     ways = [goes_as_said(lookup.stated, lookup.figures, found.row, found.cell) for lookup, found in matches]
     return False if False in ways else None if None in ways else True
-
-
-def _contradiction(match: _Match) -> Judgement:
-    lookup, found = match
-    stated, own = lookup.stated, found.cell
-    for_period = [cell for cell in lookup.in_period(found.row) if column_of(cell) == column_of(own)]
-    instead = own if own in for_period or not for_period else for_period[0]
-    reason = f"The source gives {_with_period(instead)} where the claim has {stated.quantity.text}"
-    if instead is not own:
-        reason += f", and gives {_with_period(own)}"
-    elif stated.periods and not for_period:
-        reason += f" for {stated.periods[0].text}"
-    return Objection(f"{reason}.", lacking=stated.quantity.text).as_judgement([match.span])
-
-
-def _unconfirmed(match: _Match) -> Judgement:
-    row, cell = match.found.row, match.found.cell
-    name = LABEL_SEPARATOR.join(filter(None, [naming_of(section_of(row)).text, row.name, column_of(cell)]))
-    return Judgement(
-        "not_found", f"The source gives {cell.text} for “{name}”; the claim's words do not follow from that."
-    )
-
-
-def _with_period(cell: CellFigure) -> str:
-    return f"{cell.text} for {cell.period.text}" if cell.period else cell.text

@@ -3,8 +3,9 @@
 import re
 
 from citewatch import lang
-from citewatch.judge.naming import NEGATIVE, PAID_OUT, POSITIVE
+from citewatch.judge.naming import CALCULATION, NEGATIVE, PAID_OUT, POSITIVE
 from citewatch.judge.support.stated import StatedFigure
+from citewatch.text.concepts import key_terms, of_family
 
 _WAY = "(?:(?P<down><whole signs.down>)|<whole signs.up>)"
 _WAY_BEFORE = lang.pattern(rf"{_WAY}(?: <signs.by>)?(?: <spaced hedges_before.about>)? $", re.IGNORECASE)
@@ -15,6 +16,12 @@ _EITHER_WAY = re.compile(r"[(（][^()（）]*[)）]")
 def is_a_change(figure: StatedFigure) -> bool:
     """`Fell 3%` and `a 3% rise` are, and `fell to 3%` is not."""
     return _way(figure) is not None
+
+
+def speaks_of_change(figure: StatedFigure) -> bool:
+    """It is one, or its clause has a word for one."""
+    has_word = CALCULATION.search(figure.clause) or of_family(key_terms(figure.clause), "trend")
+    return is_a_change(figure) or bool(has_word)
 
 
 def is_a_fall(figure: StatedFigure) -> bool:

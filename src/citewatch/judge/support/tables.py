@@ -8,7 +8,8 @@ from citewatch.judge.naming import Word, is_plain, matches, section_of
 from citewatch.judge.owner import other_party
 from citewatch.judge.support.cells import gives, has_digits, has_period, has_size, has_unit
 from citewatch.judge.support.row_claim import RowClaim
-from citewatch.judge.support.row_names import Named, named, words_of
+from citewatch.judge.support.row_names import Named, found_in, named, words_of
+from citewatch.judge.support.signs import speaks_of_change
 from citewatch.judge.support.stated import StatedFigure
 from citewatch.values.cells import CellFigure, FigureRow, Figures, figures_of
 
@@ -64,6 +65,7 @@ class Lookup:
         self.claim, self.stated = claim, stated
         self.figures = figures_of(claim.source.document)
         self._rows = _rows(self.figures)
+        self._is_of_change = speaks_of_change(stated)
 
     @cached_property
     def alike(self) -> list[Named]:
@@ -74,12 +76,12 @@ class Lookup:
 
     @cached_property
     def giving(self) -> list[Named]:
-        return [
-            each
-            for each in self.alike
-            if gives(self.stated, self.figures, each.row, each.cell)
-            and not other_party(each.row.labels[-3:], self.claim.source, self.claim.text)
-        ]
+        found = (each for each in self.alike if gives(self.stated, self.figures, each.row, each.cell))
+        return [each for each in found if not self.other_party(each)]
+
+    def other_party(self, one: Named) -> str | None:
+        """Whose figures its table has, if they are not the owner's and the claim does not say so."""
+        return other_party(one.row.labels[-3:], self.claim.source, self.claim.text)
 
     @cached_property
     def others(self) -> list[Named]:
@@ -103,23 +105,34 @@ class Lookup:
     def rival_of(self, one: Named) -> Named | None:
         """A cell that the claim names better than this one, and than any that repeats this one's number."""
         repeats = [each for each in self.giving if abs(each.cell.number) == abs(one.cell.number)]
-        rivals = [
-            next(
-                (other for other in self.others if _can_rival(other, each) and each.is_outdone_by(other)),
-                None,
-            )
-            for each in [one, *(each for each in repeats if each is not one and each.is_exact)]
-        ]
-        return rivals[0] if all(rivals) else None
+        if any(each.is_exact and not self._rival(each) for each in repeats):
+            return None
+        # Where the number has all of the claim's words, it may show as a part's.
+        named_so = (each for each in repeats if each.in_name and not each.lacking and one.unsaid_name)
+        return next(filter(None, map(self._rival, [one, *named_so])), None)
+
+    def is_stated_otherwise(self, text: str) -> bool:
+        """Whether the group's statements have another figure, under all the words that `text` shares with the claim."""
+        if self._is_of_change or not (self.stated.periods and self.figures.document.subject):
+            return False
+        if any(each.in_name and not self.rival_of(each) for each in self.giving):
+            return False
+        shared = found_in(tuple(self.claim.words_by_figure[self.stated]), text)
+        return any(other.is_headline and other.lacking.isdisjoint(shared) for other in self.others)
+
+    def _rival(self, one: Named) -> Named | None:
+        return next(
+            (other for other in self.others if _can_rival(other, one) and one.is_outdone_by(other)), None
+        )
 
     def _named(self, row: FigureRow, cell: CellFigure) -> Named:
-        own, title = self.claim.words_by_figure[self.stated], self.figures.document.title or ""
-        return named(own, self.claim.words, row, cell, title)
+        own = self.claim.words_by_figure[self.stated]
+        return named(own, self.claim.words, row, cell, self.figures, of_change=self._is_of_change)
 
 
 def _can_rival(other: Named, one: Named) -> bool:
     """A share is no rival of a sum, nor a figure of another time where the claim gives none."""
-    years = [each.cell.period.years if each.cell.period else None for each in (one, other)]
+    years = [max(each.cell.period.years, default=0) if each.cell.period else None for each in (one, other)]
     return (other.cell.unit == "%") == (one.cell.unit == "%") and years[0] == years[1]
 
 

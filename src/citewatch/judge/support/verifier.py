@@ -13,7 +13,7 @@ from citewatch.judge.support.index import SentenceIndex
 from citewatch.judge.support.meaning import judge_by_meaning
 from citewatch.judge.support.overlap import is_all_english
 from citewatch.judge.support.premise import Judgement, Premise, SourceSpan, sentences_in
-from citewatch.judge.support.rows import RowReading
+from citewatch.judge.support.rows import RowReading, is_row
 from citewatch.judge.support.score import fitted_weights
 from citewatch.judge.support.wording import is_verbatim, judge_by_wording
 from citewatch.models.document import Source
@@ -72,10 +72,13 @@ class Verifier:
         if by_rows := rows.support():
             return by_rows
         standing = [premise for premise in choices if not rows.refuses(premise)]
-        judgement = self._judge(claim, standing) if standing else Judgement("not_found", _OTHER_CELL)
-        if judgement.verdict == "supported":
+        judgement = self._judge(claim, standing) if standing else None
+        if judgement and judgement.verdict == "supported":
             return judgement
-        return rows.refusal() or judgement
+        # Of a row, the table tells more than its printed line does.
+        if not judgement or (judgement.verdict == "not_found" and is_row(choices[0].sentences[0])):
+            judgement = rows.shortfall() or judgement
+        return rows.refusal() or judgement or Judgement("not_found", _OTHER_CELL)
 
     def _judge_plain(self, claim: str, premise: Premise, is_named: bool) -> Judgement:
         """Against a row's plain sentence. Words alone cannot tell what the rest of a row's name changes."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from citewatch.judge.support.figures import could_replace, is_adverb, is_article, unsupported_values
 from citewatch.judge.support.names import without_owner
 from citewatch.judge.support.premise import Objection, Premise, SourceSpan
+from citewatch.judge.support.signs import is_a_change, speaks_of_change
 from citewatch.judge.support.stated import StatedFigure, stated_figures
 from citewatch.models.urls import page_url
 from citewatch.text.facts import Value, missing_values, read_values
@@ -12,6 +13,7 @@ from citewatch.text.reference_marks import URL
 from citewatch.values.cells import figures_of
 from citewatch.values.periods import Fit, Period, period_in
 from citewatch.values.quantities import Quantity
+from citewatch.values.units import currencies
 
 
 def veto(claim: str, premise: Premise) -> Objection | None:
@@ -22,7 +24,7 @@ def veto(claim: str, premise: Premise) -> Objection | None:
             return Objection(f"The source does not give {link} there.")
     if (source := premise.sentences[0].source).document.subject:
         claim = without_owner(claim, source)
-    return _wrong_figure(claim, premise) or _wrong_period(claim, premise)
+    return _wrong_figure(claim, premise) or _wrong_period(claim, premise) or _only_a_change(claim, premise)
 
 
 def _wrong_figure(claim: str, premise: Premise) -> Objection | None:
@@ -60,6 +62,20 @@ def _wrong_period(claim: str, premise: Premise) -> Objection | None:
         ]
         if objections and all(objections):
             return objections[0]
+    return None
+
+
+def _only_a_change(claim: str, premise: Premise) -> Objection | None:
+    """A report's `a $5 million increase in dividends` does not say that dividends were $5 million."""
+    figures = stated_figures(claim) if premise.sentences[0].source.document.subject else ()
+    given = (
+        [each for sentence in premise.sentences for each in stated_figures(sentence.text)] if figures else []
+    )
+    for mine in () if any(map(speaks_of_change, figures)) else figures:
+        same = [each for each in given if mine.quantity.unsigned.supported_by(each.quantity.unsigned)]
+        if mine.quantity.kind in currencies() and same and all(map(is_a_change, same)):
+            reason = f"The source gives {same[0].quantity.text} as a change, and the claim as an amount."
+            return Objection(reason, lacking=mine.quantity.text)
     return None
 
 
