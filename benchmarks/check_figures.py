@@ -4,15 +4,16 @@ import argparse
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.figure_data import FACTS, SCALES, companies, report_source
+from benchmarks.figure_data import FACTS, SCALES, companies, filing_source, report_source
 from benchmarks.model_cache import cache_model_outputs
+from benchmarks.qa_data import read_rows
 from citewatch.judge.support.premise import SourceSpan
-from citewatch.judge.support.verifier import load_verifier
+from citewatch.judge.support.verifier import Verifier, load_verifier
 from citewatch.models.answer import Claim
 from citewatch.models.document import Source
 from citewatch.settings import Settings
@@ -20,6 +21,7 @@ from citewatch.tasks.verify.audit import audit
 from citewatch.tasks.verify.claims import verify_claim
 from citewatch.values.cells import figures_of
 
+FREE_SENTENCES = Path(__file__).with_name("cases") / "figure_claims.jsonl"
 # Model-written, in an analyst's words.
 FORMS = [
     "{company}'s {fact} was {figure} in fiscal {year}.",
@@ -46,6 +48,9 @@ class Sentence(NamedTuple):
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder with figures/")
+    parser.add_argument(
+        "--filings", type=Path, help="a copy of FinanceBench: score the free sentences instead"
+    )
     parser.add_argument("--set", choices=["tuning", "aside"], default="tuning")
     parser.add_argument("--format", choices=["html", "pdf"], default="html")
     parser.add_argument("--model", default="auto", help='as verify.model; "none" is rules alone')
@@ -53,31 +58,61 @@ def main() -> None:
     options = parser.parse_args()
     cache_model_outputs()
     verifier = load_verifier(Settings.model_validate({"verify": {"model": options.model}}), "")
-    rows = companies(options.data, aside=options.set == "aside")
+    if options.filings:
+        print_verdicts(free_sentences(options), verifier, show=options.show)
+    else:
+        rows, turns = companies(options.data, aside=options.set == "aside"), count()
+        reports = [(row, report_source(options.data, row["id"], options.format)) for row in rows]
+        cited = (
+            (sentence, source)
+            for (company, source), other in zip(reports, [*rows[1:], rows[0]], strict=True)
+            for sentence in sentences(company, other["name"], turns)
+        )
+        print_verdicts(cited, verifier, show=options.show)
+        print_quoted(reports, verifier, show=options.show)
+    print(verifier.notice or f"Judged by {verifier.name}")
+
+
+def print_verdicts(cited: Iterable[tuple[Sentence, Source]], verifier: Verifier, *, show: bool) -> None:
     verdicts: dict[str, Counter[str]] = defaultdict(Counter)
-    turns, kept = count(), Counter()
-    for company, other in zip(rows, [*rows[1:], rows[0]], strict=True):
-        source = report_source(options.data, company["id"], options.format)
-        for kind, text in sentences(company, other["name"], turns):
-            citation = audit(text, source, verifier).citation
-            verdicts[kind][citation.verdict] += 1
-            if options.show and (citation.verdict == "supported") != (kind == "true"):
-                print(
-                    f"{kind}: {text}\n    {citation.reason} {citation.context[-2:]} {(citation.quote or '')[:200]}"
-                )
-        for text, quote in row_claims(source, company["name"]):
-            claim = verify_claim(text, "", [quote], verifier)
-            kept[isinstance(claim, Claim)] += 1
-            if options.show and not isinstance(claim, Claim):
-                print(f"quoted: {text}\n    {claim.reason} {quote.labels[-2:]} {quote.text[:200]}")
+    for (kind, text), source in cited:
+        citation = audit(text, source, verifier).citation
+        verdicts[kind][citation.verdict] += 1
+        if show and (citation.verdict == "supported") != (kind == "true"):
+            print(
+                f"{kind}: {text}\n    {citation.reason} {citation.context[-2:]} {(citation.quote or '')[:200]}"
+            )
     verdicts["twins"] = sum((own for kind, own in verdicts.items() if kind != "true"), Counter())
     for kind, own in verdicts.items():
         supported = (
             f"{own['supported']:>4} of {own.total():<4}supported ({own['supported'] / own.total():.1%})"
         )
-        print(f"{kind:<8}{supported}, {own['contradicted']} contradicted")
+        print(f"{kind:<24}{supported}, {own['contradicted']} contradicted")
+
+
+def print_quoted(reports: Iterable[tuple[dict, Source]], verifier: Verifier, *, show: bool) -> None:
+    kept = Counter[bool]()
+    for company, source in reports:
+        for text, quote in row_claims(source, company["name"]):
+            claim = verify_claim(text, "", [quote], verifier)
+            kept[isinstance(claim, Claim)] += 1
+            if show and not isinstance(claim, Claim):
+                print(f"quoted: {text}\n    {claim.reason} {quote.labels[-2:]} {quote.text[:200]}")
     print(f"Claims in a quoted row's own words: {kept[False]} of {kept.total()} rejected")
-    print(verifier.notice or f"Judged by {verifier.name}")
+
+
+def free_sentences(options: argparse.Namespace) -> Iterator[tuple[Sentence, Source]]:
+    """Model-written and model-labelled, on any line of a whole filing. Each false one has a figure of its filing."""
+    for row in read_rows(FREE_SENTENCES):
+        if row["aside"] == (options.set == "aside"):
+            name = row["file"]
+            is_filing = "_" in name
+            source = (
+                filing_source(options.filings, name)
+                if is_filing
+                else report_source(options.data, name, "html")
+            )
+            yield Sentence(row["fault"] or "true", row["claim"]), source
 
 
 def sentences(company: dict, other_company: str, turns: Iterator[int]) -> Iterator[Sentence]:
