@@ -82,7 +82,7 @@ def cell(element: Element, content: list[Line], visibility: Visibility) -> GridC
     )
     if len(element) and _FOOTNOTE_MARKS.fullmatch(made.text) and typeset.is_raised(element):
         made.text = ""  # In a cell of its own, it would be taken for a figure.
-    elif made.text and not is_amount(made.text):
+    elif made.text and (made.text.isdecimal() or not is_amount(made.text)):
         made.is_bold = typeset.is_bold(element)
         made.unbroken = " ".join(lines) if len(lines) > 1 else ""
         made.indent = typeset.indent(element) if element.getprevious() is None else 0

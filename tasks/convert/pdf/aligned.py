@@ -107,7 +107,7 @@ def _start(rows: list[Row], first: int, done: int, across: list[Rule]) -> int:
         if not is_close or CAPTION.match(text_of(above)):
             break
         if above.left < stub.right:
-            if above.right > left:
+            if above.right > left or len(rows[index]) > 1:
                 break
             continue  # It is the corner's first line, if a header stands higher.
         is_ruled = any(at > above.base and a - 1 < above.left and above.right < b + 1 for at, a, b in own)
@@ -142,7 +142,7 @@ def _end(rows: list[Row], first: int) -> int:
         if len(row) > 1:
             # Under a section's name, the same header again goes on with the table.
             is_same = list(map(text_of, row[1:])) == list(map(text_of, rows[first][1:]))
-            lines = rows[index - 1 if is_same else last : index + 1]
+            lines = rows[index - 1 if is_same and row[0].left < rows[last][0].right else last : index + 1]
             gap = max(below[0].base - upper[0].base for upper, below in pairwise(lines))
             if index - first > 2 and gap > 1.7 * size and _is_new_header(row, rows[last], rows[first]):
                 break

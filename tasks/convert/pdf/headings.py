@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import inf
+from operator import attrgetter
 
 from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.convert.currency import SIGNS
@@ -38,11 +39,13 @@ def mark_headings(parts: Sequence[Part], bookmarks: list[Bookmark]) -> None:
         ):
             paragraph.level = level
             outlined.setdefault(_style(paragraph), Counter())[level] += 1
-    body = _body_style(paragraphs)
+    body, nearby = _body_style(paragraphs), _nearby_body_styles(paragraphs)
     found = [
         part
         for part, following in pairwise(parts)
-        if isinstance(part, Paragraph) and not part.level and _is_heading(part, following, body)
+        if isinstance(part, Paragraph)
+        and not part.level
+        and _is_heading(part, following, min(body, nearby.get(part.page, body)) if part.is_bold else body)
     ]
     titles = dict(_titles(parts))
     styles = {each: _style(each) for each in found}
@@ -131,6 +134,15 @@ def _body_style(paragraphs: list[Paragraph]) -> Style:
     most = max(lengths.values(), default=0)
     used = [style for style, length in lengths.items() if length == most or length > max(500, 0.3 * most)]
     return max(used, default=(0, False))
+
+
+def _nearby_body_styles(paragraphs: list[Paragraph]) -> dict[int, Style]:
+    """For each page. A report's appendices may be in larger type than the report and its headings."""
+    pages = {page: list(own) for page, own in groupby(paragraphs, key=attrgetter("page"))}
+    return {
+        page: _body_style([each for near in range(page - 2, page + 3) for each in pages.get(near, [])])
+        for page in pages
+    }
 
 
 def _is_heading(paragraph: Paragraph, following: Part, body: Style) -> bool:

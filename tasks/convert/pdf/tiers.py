@@ -1,7 +1,7 @@
 """Which columns each cell of a table's header heads, where no boxes say so."""
 
 from collections import Counter
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from math import inf
 from operator import itemgetter
 
@@ -79,7 +79,7 @@ def _widen(line: Headed, above: Headed) -> None:
 
 def _date_repeated_columns(lines: list[Headed], columns: list[Extent]) -> None:
     """A period may be set flush right over the last of its columns. The others then have twins elsewhere."""
-    names = [tuple(text for _, text in own) for own in _names(lines, columns)]
+    names = [tuple(text for _, text in own if not is_time(text)) for own in _names(lines, columns)]
     counts = Counter(names)
     for line in lines:
         taken = {column for headed in line.values() for column in headed}
@@ -87,8 +87,12 @@ def _date_repeated_columns(lines: list[Headed], columns: list[Extent]) -> None:
         if len(dated) < 2 or any(abs(cell.right - columns[line[cell][-1]][1]) > cell.size for cell in dated):
             continue
         free = {at for at in range(1, len(columns)) if at not in taken and counts[names[at]] > 1}
-        while all(line[cell][0] - 1 in free for cell in dated):
-            line |= {cell: [line[cell][0] - 1, *line[cell]] for cell in dated}
+        widest = [
+            [*takewhile(free.__contains__, range(line[cell][0] - 1, 0, -1)), *line[cell]] for cell in dated
+        ]
+        width = min(map(len, widest))
+        for cell, own in zip(dated, widest, strict=True):
+            line[cell] = max(line[cell], sorted(own)[-width:], key=len)
 
 
 def _by_column(cell: Line, row: Row, below: Headed, columns: list[Extent], rules: Rules) -> list[Line]:

@@ -238,3 +238,12 @@ def test_a_statement_s_title_is_not_over_the_headings_of_later_pages():
     later = bold(72, 60, "Land") + column(72, 80, PROSE[:2]) + YEARS + row(154, "Acres", "9", "8")
     _, labels = read(statement, later + row(168, "Fields", "3", "2"))
     assert labels["Acres"] == ("Land",)
+
+
+def test_headings_are_found_in_a_report_whose_appendix_is_in_larger_type():
+    report = bold(72, 60, "Land") + column(72, 80, PROSE[:3]) + YEARS + CROPS + TEXT
+    appendix = [
+        b"".join(at(20, 60 + 14 * line, f"{word} {text}", 11.5) for line, text in enumerate(PROSE * 2))
+        for word in ("Now", "Then", "So", "Yet")
+    ]
+    assert read(report, b"", b"", *appendix)[1]["Wheat"] == ("Land",)

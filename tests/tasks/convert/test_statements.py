@@ -394,5 +394,5 @@ def test_a_part_that_repeats_the_subheadings_of_another_labels_its_tables(head):
 
 
 def test_bold_numbers_beside_an_empty_corner_head_their_columns():
-    made = read(bare("|<b>310</b>|<b>420</b>\nBuilt|12|7\nSold|9|5"))
+    made = read(bare("|<b>310</b>|*|<b>420</b>\nBuilt|12||7\nSold|9||5"))
     assert "Sold: 310: 9; 420: 5" in made.text.split("\n")
