@@ -13,6 +13,7 @@ from citewatch.models.rows import LIST_HEADER, MOST_CELLS, header_key
 from citewatch.tasks.convert.content import Refusal
 from citewatch.tasks.convert.decode import exact_text
 from citewatch.tasks.convert.formats.csv import Line, best_delimiter, split_lines, stated_delimiter
+from citewatch.tasks.convert.grid.cells import is_year
 
 if TYPE_CHECKING:
     from citewatch.settings.convert import ConvertSettings
@@ -107,11 +108,17 @@ def _records(lines: Iterator[Line], keys: set[str]) -> list[dict[str, str]]:
     # A merged cell or a shared string stands in the file once, and in the rows many times.
     if len(body) * len(names) + sum(len(cell) for line in body for cell in line.cells) > MOST_BYTES:
         raise _unusable(f"its rows hold over {MOST_BYTES:,} characters. Keep only the columns to ask about")
-    return [
+    rows = [
         {name: line.cells[place] if place < len(line.cells) else "" for place, name in names.items()}
         for line in body
         if line.cells != header.cells
     ]
+    for name in names.values():
+        # pandas writes `2024.0` in a column of years that has a gap, and no question reads that as a year.
+        if all(row[name].endswith(".0") and is_year(row[name][:-2]) for row in rows if row[name]):
+            for row in rows:
+                row[name] = row[name][:-2]
+    return rows
 
 
 def _names(header: Line, body: Iterable[Line]) -> dict[int, str]:

@@ -13,7 +13,7 @@ from citewatch.models.parts import Block, Body, GroupKey
 from citewatch.tasks.convert.content import Content, Refusal
 from citewatch.tasks.convert.currency import SIGNS
 from citewatch.tasks.convert.decode import decode
-from citewatch.tasks.convert.grid.cells import GridCell, is_amount
+from citewatch.tasks.convert.grid.cells import GridCell, is_amount, is_nil
 from citewatch.tasks.convert.limits import MAX_STATEMENT_ROWS, MAX_TEXT_BYTES
 from citewatch.tasks.convert.rows import headed_row, is_printable, table_rows
 
@@ -102,13 +102,20 @@ def _blocks(rows: Iterator[list[str]]) -> Iterator[Block]:
     has_headers = start < len(sample) - 1 and not has_figures
     first = [*sample[start + has_headers :], *islice(rows, MAX_STATEMENT_ROWS)]
     if has_headers and is_printable(len(first), max(map(len, [headers, *first]))) and _has_amounts(first):
-        grid = [[GridCell(name, is_header=True) for name in headers], *map(_cells, first)]
+        tiers = [headers, first.pop(0)] if _names_groups(headers, first[0]) else [headers]
+        grid = [*([GridCell(name, is_header=True) for name in tier] for tier in tiers), *map(_cells, first)]
         yield from (line._replace(part_of=table) for line in table_rows(grid))
         return
     columns = [(name,) if name else () for name in headers] if has_headers else []
     for row in chain(first, rows):
         line = Block(row[0]) if len(row) == 1 < len(columns) else headed_row(columns, row)
         yield Block(line.text, part_of=table, cells=line.cells)
+
+
+def _names_groups(row: list[str], below: list[str]) -> bool:
+    """A merged cell is saved with gaps after it, and the columns' own names are then in the row below."""
+    is_names = all(name and not is_amount(name) and not is_nil(name) for name in below[1:])
+    return is_names and len(below) >= len(row) and not all(row[1:])
 
 
 def _has_amounts(rows: list[list[str]]) -> bool:

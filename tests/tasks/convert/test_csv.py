@@ -43,3 +43,10 @@ def test_an_unclosed_quotation_mark_is_named():
     result = conversion('Port,Ships\n"Ghent,10\nLe Havre,7\n', "text/csv")
     assert result.outcome == "unreadable"
     assert "Ghent" in result.detail
+
+
+def test_a_row_of_group_names_stands_over_the_columns_own():
+    text = ",Ships,,Cargo,\nPort,In,Out,In,Out\nGhent,10,9,80,70\nBrest,4,3,20,10"
+    assert (
+        lines(text, "text/csv")[0] == "Port: Ghent; Ships In: 10; Ships Out: 9; Cargo In: 80; Cargo Out: 70"
+    )

@@ -123,3 +123,8 @@ def test_cells_that_ask_the_same_share_a_question_and_a_bad_row_costs_only_itsel
     assert (same.inquiry.question, same.places) == ("{Acme}?", [(0, "P"), (1, "P")])
     assert same.inquiry.urls == ["https://a.example/x", "https://b.example/"]
     assert (no_page.fault.reason, no_name.fault.reason) == ("bad_input", "empty_input")
+
+
+def test_years_that_were_saved_as_decimals_are_years_and_versions_stay(rows_of):
+    rows = rows_of("product,year,version\na,2024.0,2.0\nb,,3.0\n")
+    assert [(row["year"], row["version"]) for row in rows] == [("2024", "2.0"), ("", "3.0")]
