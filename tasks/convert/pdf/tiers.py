@@ -84,7 +84,8 @@ def _date_repeated_columns(lines: list[Headed], columns: list[Extent]) -> None:
     for line in lines:
         taken = {column for headed in line.values() for column in headed}
         dated = [cell for cell in line if line[cell][0] and is_time(text_of(cell))]
-        if len(dated) < 2 or any(abs(cell.right - columns[line[cell][-1]][1]) > cell.size for cell in dated):
+        are_unlike = len(set(map(text_of, dated))) > 1
+        if not are_unlike or any(abs(cell.right - columns[line[cell][-1]][1]) > cell.size for cell in dated):
             continue
         free = {at for at in range(1, len(columns)) if at not in taken and counts[names[at]] > 1}
         widest = [
