@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from citewatch import lang
 from citewatch.judge.owner import is_owner
-from citewatch.judge.support.row_names import introduction
+from citewatch.judge.support.row_context import introduction
 from citewatch.models.answer import Claim
 from citewatch.models.document import Source
 from citewatch.tasks.verify.operands import Operand, figures_in

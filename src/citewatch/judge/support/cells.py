@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from citewatch.judge.naming import CALCULATION, NEGATIVE, PAID_OUT, POSITIVE, naming_of
-from citewatch.judge.support.row_names import column_of
+from citewatch.judge.support.row_context import column_of
 from citewatch.judge.support.signs import is_a_change, is_a_fall, is_below_zero, names_a_negative
 from citewatch.judge.support.stated import StatedFigure
 from citewatch.models.parts import Group
@@ -104,10 +104,12 @@ def has_sign(stated: StatedFigure, figures: Figures, row: FigureRow, cell: CellF
     # A row that is printed in brackets in every column is taken away, unless it is a result.
     is_result = POSITIVE.search(row.name) or NEGATIVE.search(row.name) or naming_of(row.name).is_whole
     alike = [
-        each for each in figures.of(row) if each.unit == cell.unit and column_of(each) == column_of(cell)
+        each for each in figures.of(row) if each.unit == cell.unit and (each.step < 1) == (cell.step < 1)
     ]
-    is_taken_away = (len(alike) > 1 or not cell.unit) and all(each.number <= 0 for each in alike)
-    is_taken_away = is_taken_away and cell.unit != "%"
+    is_a_count = not cell.unit and cell.step >= 1
+    is_taken_away = (
+        (len(alike) > 1 or is_a_count) and all(each.number <= 0 for each in alike) and cell.unit != "%"
+    )
     return not is_result and (bool(PAID_OUT.search(row.name)) or is_taken_away)
 
 

@@ -6,21 +6,25 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from citewatch import lang
-from citewatch.judge.naming import Word, as_signed, is_plain, matches, naming_of, section_of, words_in
-from citewatch.models.parts import Group
-from citewatch.text.facts import read_names
+from citewatch.judge.naming import Word, as_signed, is_plain, matches, naming_of, section_of
+from citewatch.judge.support.row_context import (
+    NEAREST_LABELS,
+    column_of,
+    holds_a_change,
+    is_a_sentence,
+    is_consolidated,
+    lead_in,
+    names_in,
+    over,
+    stems_of,
+)
 from citewatch.values.cells import CellFigure, FigureRow, Figures
 
-_CHANGE = lang.pattern("(?i)<whole stating.changes>")
-_LENGTH_OF_PERIOD = lang.pattern("(?i)<stating.length_of_period>")
 _SIGNED = lang.pattern("<signs.negative>|<signs.paying>")
 # A figure this near to another that goes by the same first words is a variant of it, and no other thing.
 _VARIANT = 0.1
 # With more words of its own than these beyond another's, a row only mentions what the claim names.
 _MORE_WORDS = 2
-_LONGEST_LEAD_IN, _JUST_BEFORE = 1500, 400
-_LONGEST_NAME = 7
-_NEAREST_LABELS = 5
 
 
 class Named(NamedTuple):
@@ -60,7 +64,7 @@ class Named(NamedTuple):
         """A row of the group's statements that the claim names, give or take a word."""
         is_named = self.in_name and len(self.lacking) <= 1 and len(self.unsaid_name) <= 1
         return (
-            bool(is_named) and not (self.unsaid_column or self.is_stray_change) and _is_consolidated(self.row)
+            bool(is_named) and not (self.unsaid_column or self.is_stray_change) and is_consolidated(self.row)
         )
 
     @property
@@ -83,21 +87,19 @@ class Named(NamedTuple):
             is_near = len(other.unsaid_name) <= len(self.unsaid_name) + _MORE_WORDS
             if not other.unsaid_name or (is_near and (self.lacking or not self.in_name)):
                 return True
-        is_total = (
-            other.is_headline and naming_of(other.row.name).is_whole and other.in_place >= self.in_place
-        )
-        if (
-            is_total
-            and self.unsaid_name
-            and not self.opens_name
-            and other.cell.number > abs(self.cell.number)
-        ):
+        if self._is_a_kind_of(other):
             return True
         if other.unsaid_name - self.unsaid_name or not other.in_place >= self.in_place:
             return False
         if other.in_place > self.in_place or (other.in_name > self.in_name and self.unsaid_section):
             return not other.unsaid_name
         return self._is_part_of(other)
+
+    def _is_a_kind_of(self, other: "Named") -> bool:
+        """`Other revenues` is one of `Total operating revenues`, though the claim has all of neither name."""
+        is_total = other.is_headline and naming_of(other.row.name).is_whole
+        is_narrowed = bool(self.unsaid_name) and not self.opens_name and other.in_place >= self.in_place
+        return is_total and is_narrowed and other.cell.number > abs(self.cell.number)
 
     def _is_part_of(self, other: "Named") -> bool:
         """Both have the same words of the claim. This one has others besides, or is not the group's."""
@@ -106,60 +108,13 @@ class Named(NamedTuple):
         if other.unsaid_name < self.unsaid_name:
             is_variant = self.opens_name and math.isclose(mine, theirs, rel_tol=_VARIANT)
             is_total = naming_of(other.row.name).is_whole and theirs > mine and not other.lacking
-            return not is_variant and (is_total or not is_elsewhere)
-        if _is_consolidated(self.row) != _is_consolidated(other.row):
+            is_the_groups = other.is_headline and not is_consolidated(self.row)
+            return not is_variant and (is_total or is_the_groups or not is_elsewhere)
+        if is_consolidated(self.row) != is_consolidated(other.row):
             is_named = other.in_name >= self.in_name and (theirs > mine or other.is_headline)
-            return is_named and _is_consolidated(other.row)
+            return is_named and is_consolidated(other.row)
         is_wider = other.unsaid_column < self.unsaid_column or other.unsaid_section < self.unsaid_section
         return theirs > mine and ((is_wider and not is_elsewhere) or other.unsaid_owner < self.unsaid_owner)
-
-
-def _is_consolidated(row: FigureRow) -> bool:
-    """Its table is the group's own statement, which `Notes to the consolidated statements` are not."""
-    return any(naming_of(_opening(label)).is_whole for label in row.labels[-_NEAREST_LABELS:])
-
-
-def _opening(label: str) -> str:
-    return " ".join(label.split()[:2])
-
-
-@lru_cache(maxsize=4096)
-def _names_in(labels: tuple[str, ...]) -> str:
-    """Those in sentences, where a capital shows one: `BCA revenues were as follows`."""
-    sentences = (label for label in labels[-_NEAREST_LABELS:] if _is_a_sentence(label))
-    return ", ".join(name.text for label in sentences for name in read_names(label) if name.sure)
-
-
-def _is_a_sentence(label: str) -> bool:
-    return len(naming_of(label).text.split()) > _LONGEST_NAME
-
-
-def column_of(cell: CellFigure) -> str:
-    # `Second` may stand under `Quarter`.
-    headers = [" ".join(cell.headers)] if cell.period and cell.period.part else cell.headers
-    naming = (naming_of(header) for header in headers if not _LENGTH_OF_PERIOD.match(header))
-    return " ".join(each.text for each in naming if each.words)
-
-
-def introduction(figures: Figures, row: FigureRow) -> str:
-    """All that may say whose figures the row has: the text just before its table, and what stands over it."""
-    return "\n".join([_lead_in(figures, row.table)[-_JUST_BEFORE:], *over(figures, row)])
-
-
-def over(figures: Figures, row: FigureRow) -> list[str]:
-    """The document's title, the row's labels, and the header of its first column."""
-    document = figures.document
-    return [document.title or "", *row.labels, *document.row_at(row.start)[0].headers]
-
-
-@lru_cache(maxsize=1024)
-def _lead_in(figures: Figures, table: Group | None) -> str:
-    """The text before a table, back to the table before it."""
-    if not table:
-        return ""
-    document = figures.document
-    ends = (group.end for group in document.groups if group.kind == "table" and group.end <= table.start)
-    return document.text[max(0, table.start - _LONGEST_LEAD_IN, *ends) : table.start]
 
 
 def words_of(text: str) -> list[Word]:
@@ -192,36 +147,32 @@ def named(
 
     # The last one may be the whole table's, and no section's.
     closes_table = row.table is not None and row.end >= row.table.end and not said_in(section)
-    is_nameless = is_bare and (closes_table or _is_a_sentence(section))
+    is_nameless = is_bare and (closes_table or is_a_sentence(section))
     name = f"{row.name} {naming_of(section).text}" if is_bare and not is_nameless else row.name
     signed_name = as_signed(name, own, is_negative=cell.number < 0)
     in_name, unsaid_name = said_in(name, signed_name), unsaid(signed_name)
-    headings = [label for label in row.labels[-_NEAREST_LABELS:] if is_nameless or not _is_a_sentence(label)]
+    headings = [label for label in row.labels[-NEAREST_LABELS:] if is_nameless or not is_a_sentence(label)]
     in_place = in_name | said_in(*cell.headers, section, *headings)
     # A sign says that it is a loss or was paid out, and so needs no word.
     signed = {word.stem for word in own if cell.number < 0 and _SIGNED.fullmatch(word.text)}
     first = next((word for word in naming_of(signed_name).words if not is_plain(word)), None)
     lacking = telling - in_place - said_in(*over(figures, row)) - signed
+    is_a_total = any(naming_of(header).is_whole for header in cell.headers)
     return Named(
         row,
         cell,
         in_name,
         in_place,
         lacking,
-        lacking and lacking - _stems(_lead_in(figures, row.table)),
+        lacking and lacking - stems_of(lead_in(figures, row.table)),
         unsaid_name,
         frozenset() if naming_of(column).is_whole else unsaid(column),
         frozenset() if naming_of(section).is_whole else unsaid(section),
-        unsaid(_names_in(row.labels)),
+        frozenset() if is_a_total else unsaid(names_in(row.labels)),
         first is not None and first.stem not in unsaid_name,
         is_nameless,
-        not of_change and bool(_CHANGE.search(" ".join([_opening(section), row.name, *cell.headers]))),
+        not of_change and holds_a_change(row, cell),
     )
-
-
-@lru_cache(maxsize=1024)
-def _stems(text: str) -> frozenset[str]:
-    return frozenset(word.stem for word in words_in(text))
 
 
 @lru_cache(maxsize=32_768)

@@ -3,7 +3,8 @@
 from citewatch.judge.naming import naming_of, section_of
 from citewatch.judge.support.cells import has_sign, has_size
 from citewatch.judge.support.premise import Judgement, Objection
-from citewatch.judge.support.row_names import Named, column_of
+from citewatch.judge.support.row_context import column_of
+from citewatch.judge.support.row_names import Named
 from citewatch.judge.support.tables import Lookup
 from citewatch.values.cells import CellFigure
 

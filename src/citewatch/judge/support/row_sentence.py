@@ -6,7 +6,8 @@ from citewatch import lang
 from citewatch.judge.naming import naming_of, section_of
 from citewatch.judge.support.premise import Premise, SourceSpan
 from citewatch.judge.support.row_claim import RowClaim
-from citewatch.judge.support.row_names import Named, column_of
+from citewatch.judge.support.row_context import column_of
+from citewatch.judge.support.row_names import Named
 from citewatch.judge.support.signs import is_below_zero
 from citewatch.judge.support.stated import StatedFigure
 from citewatch.models.document import Source

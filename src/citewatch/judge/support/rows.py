@@ -12,7 +12,8 @@ from citewatch.judge.support.index import SentenceIndex
 from citewatch.judge.support.names import stranger_in
 from citewatch.judge.support.premise import Judgement, Objection, Premise, SourceSpan
 from citewatch.judge.support.row_claim import RowClaim
-from citewatch.judge.support.row_names import Named, column_of, introduction, over
+from citewatch.judge.support.row_context import column_of, introduction, over
+from citewatch.judge.support.row_names import Named
 from citewatch.judge.support.row_reasons import contradiction, unconfirmed
 from citewatch.judge.support.row_sentence import as_premise, plain_sentence
 from citewatch.judge.support.tables import Lookup

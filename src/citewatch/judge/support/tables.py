@@ -107,9 +107,7 @@ class Lookup:
         repeats = [each for each in self.giving if abs(each.cell.number) == abs(one.cell.number)]
         if any(each.is_exact and not self._rival(each) for each in repeats):
             return None
-        # Where the number has all of the claim's words, it may show as a part's.
-        named_so = (each for each in repeats if each.in_name and not each.lacking and one.unsaid_name)
-        return next(filter(None, map(self._rival, [one, *named_so])), None)
+        return self._rival(one)
 
     def is_stated_otherwise(self, text: str) -> bool:
         """Whether the group's statements have another figure, under all the words that `text` shares with the claim."""
