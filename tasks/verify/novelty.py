@@ -34,6 +34,7 @@ from citewatch.values.units import unit_named
 _MEASURES = frozenset(lang.words("working.measures"))
 # `The 3-year average`, `to two decimal places`.
 _LARGEST_COUNT = 12
+_NEAREST_LABELS = 3
 # The number of `10-K` names a form.
 _LETTER_AFTER = re.compile(r"-[A-Z]\b")
 
@@ -97,6 +98,7 @@ def why_new(text: str, grounds: Grounds) -> str | None:
     """For a period or a name. The question's own are no excuse: they must not be pinned on other figures."""
     if said := period_in(text):
         known = {year for claim in grounds.premises for year in _years_of(claim, said, grounds)}
+        known |= {year for claim in grounds.premises for year in _years_over(claim)}
         if new := sorted(said.years - known):
             return f"None of its premises is about {new[0]}."
         periods = [period_in(_words_of(claim)) for claim in grounds.premises]
@@ -154,6 +156,13 @@ def _years_of(claim: Claim, said: Period, grounds: Grounds) -> frozenset[int]:
     ends_early = any(day.month in EARLY_MONTHS for day in period.days)
     lags = ends_early and any(figures_of(each.document).calendar.lag for each in grounds.cited_by(claim))
     return period.years | {year - 1 for year in period.years if lags}
+
+
+def _years_over(claim: Claim) -> frozenset[int]:
+    """A premise with no time of its own is for the one year that its quotes stand under."""
+    over = period_in(" ".join(label for each in claim.citations for label in each.context[-_NEAREST_LABELS:]))
+    own = period_in(_words_of(claim))
+    return over.years if over and len(over.years) == 1 and not (own and own.years) else frozenset()
 
 
 def _years_spanned(text: str) -> list[int]:

@@ -133,6 +133,17 @@ def test_a_result_may_name_whose_table_its_inputs_are_from(report, rules):
     assert not isinstance(verify_worked("Orrin's cranes fell by $36 million in 2025.", *grounds), Claim)
 
 
+def test_a_result_may_name_the_year_that_its_table_stands_under(rules):
+    rows = table(["", "Amount"], ["Cash", "$40"], ["Bonds", "$25"])
+    assets = page("Assets", f"<h2>As at 31 December 2025</h2>{rows}")
+    figures = {"Cash": "$40", "Bonds": "$25"}
+    stated = [verify_claim(f"{name}: {it}.", "", [quote(assets, it)], rules) for name, it in figures.items()]
+    inputs = [NamedFigure("a", "$40", 0), NamedFigure("b", "$25", 1)]
+    grounds = [], ("a + b", inputs), dict(enumerate(stated)), read_question("How much?"), [assets]
+    assert isinstance(verify_worked("Together they were $65 in 2025.", *grounds), Claim)
+    assert not isinstance(verify_worked("Together they were $65 in 2024.", *grounds), Claim)
+
+
 def test_a_bare_price_is_of_its_pages_title(verifier):
     shop = page(
         "White speckle mug", "<p>$60.00</p><p>Each one is thrown on the wheel, and glazed inside.</p>"
