@@ -113,14 +113,28 @@ def main() -> None:
     parser.add_argument("--model", default="any")
     parser.add_argument("--judge-url", help="by default, the same server")
     parser.add_argument("--at-once", type=int, default=12)
+    parser.add_argument("--max-input-tokens", type=int, default=LlmSettings().max_input_tokens)
+    parser.add_argument("--max-output-tokens", type=int, default=LlmSettings().max_output_tokens)
+    parser.add_argument("--temperature", type=float)
+    parser.add_argument("--tokens", type=int, default=Settings().limits.tokens)
+    parser.add_argument("--looks", type=int, default=Settings().limits.looks)
     options = parser.parse_args()
     listed = questions(options.name, options.data, options.filings, aside=options.set == "aside")[
         : options.count
     ]
-    llm = LlmSettings(model=options.model, base_url=options.base_url, timeout="1h")
+    llm = LlmSettings(
+        model=options.model,
+        base_url=options.base_url,
+        timeout="1h",
+        max_input_tokens=options.max_input_tokens,
+        max_output_tokens=options.max_output_tokens,
+        temperature=options.temperature,
+    )
     judge = llm.model_copy(update={"base_url": options.judge_url or options.base_url})
     settings = Settings(
-        home=FOLDER / "home", llm=llm if options.system == "citewatch" else {}, limits={"time": "3h"}
+        home=FOLDER / "home",
+        llm=llm if options.system == "citewatch" else {},
+        limits={"time": "3h", "looks": options.looks, "tokens": options.tokens},
     )
     answer = (
         by_haystack(listed, llm) if options.system == "haystack" else lambda it: by_citewatch(it, settings)

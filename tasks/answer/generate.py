@@ -18,26 +18,39 @@ MAX_GAPS = 8
 T = TypeVar("T")
 _Listed = Annotated[list[T], BeforeValidator(lambda given: [] if given is None else given)]
 
-# The bounds keep a small model from running on.
 _NUMBER = {"type": "integer"}
-_NUMBERS = array_of(_NUMBER, MAX_CLAIMS)
 _TOOL: dict[str, Any] = {"type": "string", "enum": ["find", "outline", "read", "search"]}
 _LOOK = strict_object(tool=_TOOL, text=text_of(200), source=or_null(_NUMBER))
 _INPUT = strict_object(name=text_of(40), figure=text_of(60), claim=_NUMBER)
-_CLAIM = strict_object(
-    text=text_of(600),
-    scope=or_null(text_of(120)),
-    citations=array_of(strict_object(passage=_NUMBER, quote=text_of(400)), MAX_CITATIONS),
-    premises=_NUMBERS,
-    calculation=or_null(strict_object(formula=text_of(400), inputs=array_of(_INPUT, 24))),
-)
-SCHEMA = strict_object(
-    look=array_of(_LOOK, MAX_LOOKS),
-    claims=array_of(_CLAIM, MAX_CLAIMS),
-    answers=array_of(strict_object(part=_NUMBER, text=or_null(text_of(100)), claims=_NUMBERS), 12),
-    conflicts=array_of(strict_object(topic=text_of(200), claims=_NUMBERS), 4),
-    gaps=array_of(text_of(240), MAX_GAPS),
-)
+_CALCULATION = strict_object(formula=text_of(400), inputs=array_of(_INPUT, 24))
+_TOKENS_A_CLAIM = 250
+
+
+def reply_schema(tokens: int, *, may_look: bool) -> dict[str, Any]:
+    """With bounds for a reply of about `tokens`, since a small model fills every list and string to its end."""
+    most = max(1, min(MAX_CLAIMS, tokens // _TOKENS_A_CLAIM))
+    numbers, others = array_of(_NUMBER, most), most - 1
+    citation = strict_object(passage=_NUMBER, quote=text_of(_longest_quote(tokens)))
+    # The quote comes first, so that the claim is written from it.
+    claim = strict_object(
+        citations=array_of(citation, min(most, MAX_CITATIONS)),
+        text=text_of(600),
+        scope=or_null(text_of(120)),
+        premises=array_of(_NUMBER, others),
+        calculation=or_null(_CALCULATION) if others else {"type": "null"},
+    )
+    answer = strict_object(part=_NUMBER, text=or_null(text_of(100)), claims=numbers)
+    return strict_object(
+        look=array_of(_LOOK, min(most, MAX_LOOKS) if may_look else 0),
+        claims=array_of(claim, most),
+        answers=array_of(answer, min(most, 12)),
+        conflicts=array_of(strict_object(topic=text_of(200), claims=numbers), min(others, 4)),
+        gaps=array_of(text_of(240), min(most, MAX_GAPS)),
+    )
+
+
+def _longest_quote(tokens: int) -> int:
+    return min(400, tokens // 5)
 
 
 # These records ask less than the schema does, since not every server enforces it.
@@ -103,11 +116,22 @@ class Draft(Record):
             raise ValueError("It has none of an answer's fields.")
 
 
-def generate(messages: Messages, chat: Chat) -> Draft | Gap | None:
+def generate(messages: Messages, chat: Chat, *, may_look: bool = True) -> Draft | Gap | None:
     """None if the server turned out to take only shorter prompts, which `chat` now knows."""
+    tokens = chat.settings.max_output_tokens
     try:
-        return chat.ask(messages, "answer", SCHEMA, Draft)
+        draft = chat.ask(messages, "answer", reply_schema(tokens, may_look=may_look), Draft)
     except PromptTooLongError:
         return None
     except ChatError as error:
         return error.gap
+    return draft.replace(claims=[_with_whole_words(claim, _longest_quote(tokens)) for claim in draft.claims])
+
+
+def _with_whole_words(claim: DraftClaim, longest: int) -> DraftClaim:
+    """A server that holds a quote to its bound makes the model end it with any word that fits."""
+    citations = [
+        cited.replace(quote=cited.quote.rstrip().rsplit(" ", 1)[0]) if len(cited.quote) == longest else cited
+        for cited in claim.citations
+    ]
+    return claim.replace(citations=citations)

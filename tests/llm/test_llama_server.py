@@ -17,7 +17,7 @@ from citewatch.settings import Settings
 from citewatch.settings.answer import LlmSettings
 from citewatch.tasks.answer.build import build_answer
 from citewatch.tasks.answer.checking import in_passages
-from citewatch.tasks.answer.generate import SCHEMA, Draft, generate
+from citewatch.tasks.answer.generate import Draft, generate, reply_schema
 from citewatch.tasks.answer.prompt import Turn, build_prompt
 from citewatch.text.questions import read_question
 from tests.llm.small_servers import prompt_of
@@ -36,6 +36,7 @@ def base_url():
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     options = f"--host 127.0.0.1 --port {port} --ctx-size 4096 --parallel 1 --threads 1 --api-key {KEY}"
+    options += " --reasoning off"
     with subprocess.Popen([BINARY, "--model", MODEL, *options.split()]) as server:
         try:
             while not is_ready(port):
@@ -63,9 +64,9 @@ def test_the_reply_fits_the_schema_and_only_exact_quotes_are_kept(base_url):
     question = read_question(QUESTION)
     conversation, ranked = Conversation(sources=[PAGE]).numbering(evidence(PAGE).passages)
     conversation = conversation.replace(ranked=ranked)
-    with chat_at(base_url) as chat:
+    with chat_at(base_url, max_output_tokens=400, timeout="10m") as chat:
         messages = build_prompt(question, conversation, Turn(0), chat.max_input_tokens)
-        reply = generate(messages, chat)
+        reply = generate(messages, chat, may_look=False)
     assert isinstance(reply, Draft), reply
     assert 0 < chat.input_tokens <= messages.tokens
     verifier = load_verifier(Settings(verify={"model": "none"}), QUESTION)
@@ -86,7 +87,7 @@ def test_a_reply_past_the_length_is_reported_as_truncated(base_url):
 
 def test_a_prompt_past_the_servers_context_lowers_the_limit(base_url):
     with chat_at(base_url) as chat, pytest.raises(PromptTooLongError, match=r"llm\.max_input_tokens"):
-        chat.ask(prompt_of(12_000), "answer", SCHEMA, Draft)
+        chat.ask(prompt_of(12_000), "answer", reply_schema(400, may_look=False), Draft)
     assert chat.calls == 1
     assert 1000 < chat.max_input_tokens <= 3072
 

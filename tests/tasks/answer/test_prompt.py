@@ -1,11 +1,14 @@
+import json
+
 import pytest
 
 from citewatch.llm.chat import Chat
+from citewatch.llm.messages import Messages
 from citewatch.models.parts import Group
-from citewatch.tasks.answer.generate import generate
+from citewatch.tasks.answer.generate import generate, reply_schema
 from citewatch.tasks.answer.prompt import Turn, build_prompt
 from citewatch.text.questions import read_question
-from tests.support.chat import ChatServer, answer, lines_sent, passages_sent, prompt_text, schema_name
+from tests.support.chat import ChatServer, answer, claim, lines_sent, passages_sent, prompt_text, schema_name
 from tests.support.conversation import conversation_of
 from tests.support.sources import evidence, source
 
@@ -65,6 +68,26 @@ def test_the_first_prompt_fits_a_small_context_whatever_is_allowed(site):
 def test_a_files_name_is_sent_without_its_folder(site):
     send(site, evidence(source("So.", url="file:///home/mira/secret%20plans/memo.txt")))
     assert lines_sent(site.requests[0], "source") == [{"source": 1, "site": "memo.txt"}]
+
+
+@pytest.mark.parametrize(("tokens", "claims", "quote"), [(16_000, 30, 400), (1000, 4, 200), (100, 1, 20)])
+def test_the_schema_holds_the_reply_to_the_tokens_allowed(site, tokens, claims, quote):
+    send(site, evidence(source("So.")), max_output_tokens=tokens)
+    fields = json.loads(site.requests[0].body)["response_format"]["json_schema"]["schema"]["properties"]
+    citation = fields["claims"]["items"]["properties"]["citations"]["items"]["properties"]
+    assert (fields["claims"]["maxItems"], citation["quote"]["maxLength"]) == (claims, quote)
+
+
+def test_the_schema_has_room_for_looks_only_while_they_are_offered():
+    schemas = [reply_schema(16_000, may_look=may_look) for may_look in (True, False)]
+    assert [schema["properties"]["look"]["maxItems"] for schema in schemas] == [6, 0]
+
+
+def test_a_quote_that_ends_at_its_bound_loses_its_last_word(site):
+    reply = answer(claim("It is long.", "The bridge is very a"), claim("It is old.", "The bridge opened"))
+    with Chat(ChatServer(site, reply).settings(max_output_tokens=100)) as chat:
+        draft = generate(Messages("Answer.", "Why?"), chat)
+    assert [each.citations[0].quote for each in draft.claims] == ["The bridge is very", "The bridge opened"]
 
 
 def test_with_no_room_for_a_passage_there_is_no_prompt():
