@@ -10,16 +10,14 @@ import subprocess
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from random import Random
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.qa_data import read_page, read_rows
-from citewatch.judge.naming import naming_of
 from citewatch.models.document import Source
-from citewatch.values.cells import figures_of
 
 ROOT = Path(__file__).resolve().parent.parent
+ANALYSTS = ROOT / "benchmarks" / "cases" / "figures.jsonl"
 FOLDER = ROOT / "build" / "annual"
 # Model-written, in an analyst's words. The first wording of each fact makes the sheet.
 FACTS = {
@@ -152,20 +150,11 @@ def annual(data: Path, *, aside: bool, suffix: str = "html") -> Iterator[FigureQ
                 yield FigureQuestion("uncovered", company["id"], text, sources, [])
 
 
-def lesser_rows(data: Path, count: int = 25) -> Iterator[FigureQuestion]:
-    """Rows of the tuning reports, asked for by their own names. Without them, a fit learns only the headlines."""
-    for company in companies(data, aside=False):
-        source, year = report_source(data, company["id"], "html"), max(company["years"])
-        figures, numbers = figures_of(source.document), {}
-        for row in figures.rows:
-            for figure in figures.of(row):
-                if figure.period and figure.period.years == {int(year)} and not figure.period.part:
-                    is_plain = not any(naming_of(header).words for header in figure.headers)
-                    own = numbers.setdefault(naming_of(row.name).text.lower(), set())
-                    own.add(float(abs(figure.number)) if is_plain else None)
-        names = [
-            name for name, own in numbers.items() if len(own) == 1 and all(own) and 1 < len(name.split()) < 7
-        ]
-        for index, name in enumerate(Random(0).sample(names, min(count, len(names)))):
-            text = FORMS[index % len(FORMS)].format(company=company["name"], fact=name, year=year)
-            yield FigureQuestion("rows", company["id"], text, [source], list(numbers[name]), 1, True)
+def analysts(data: Path, filings: Path, *, aside: bool) -> Iterator[FigureQuestion]:
+    """Model-written and model-labelled, on whole filings: any line, a part's figure, and some that none answers."""
+    for row in read_rows(ANALYSTS):
+        if row["aside"] == aside:
+            name = row["file"]
+            source = filing_source(filings, name) if "_" in name else report_source(data, name, "html")
+            company, numbers = name.partition("_")[0], [abs(each) for each in row["numbers"]]
+            yield FigureQuestion(row["kind"], company, row["question"], [source], numbers, is_unsigned=True)

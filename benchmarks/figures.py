@@ -3,11 +3,12 @@
 import argparse
 import shutil
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import citewatch
-from benchmarks.figure_data import FACTS, FigureQuestion, annual, companies, report_file, tatqa
+from benchmarks.figure_data import FACTS, FigureQuestion, analysts, annual, companies, report_file, tatqa
 from benchmarks.model_cache import cache_model_outputs
 from benchmarks.qa import print_table
 from benchmarks.runs import answer
@@ -37,7 +38,9 @@ def ask_each(questions: list[FigureQuestion], model: str, show: list[str]) -> No
         own.update(["all", end])
         if found.claims and found.answers[0].confidence >= SURE:
             own.update(["sure", *(["sure and right"] if end.startswith("right") else [])])
-        if end in show and (end != "withheld" or question.set_name in ("stated", "annual")):
+        if end in show and (
+            end != "withheld" or question.set_name not in ("calculated", "uncovered", "absent")
+        ):
             first = found.answers[0] if found.claims else None
             given = (
                 f"{first.text!r} {first.confidence} {found.claims[0].text!r:.150}"
@@ -83,7 +86,10 @@ def sheet(data: Path, suffix: str, *, aside: bool, show: list[str]) -> list[str]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measure", choices=["sheet", "tatqa", "wordings"])
+    parser.add_argument("measure", choices=["sheet", "tatqa", "wordings", "analysts"])
+    parser.add_argument(
+        "--filings", type=Path, help="the folder that holds FinanceBench's pdfs/, for analysts"
+    )
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--set", choices=["tuning", "aside"], default="aside")
     parser.add_argument("--formats", nargs="+", choices=["html", "pdf"], default=["html", "pdf"])
@@ -96,7 +102,8 @@ def main() -> None:
         print_table(["Reports as", "Cells", "Right", "Wrong", "Empty"], rows)
         return
     cache_model_outputs()
-    questions = tatqa if options.measure == "tatqa" else annual
+    sets = {"tatqa": tatqa, "wordings": annual, "analysts": partial(analysts, filings=options.filings)}
+    questions = sets[options.measure]
     ask_each(list(questions(options.data, aside=aside)), options.model, options.show)
 
 

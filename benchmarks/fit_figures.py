@@ -2,59 +2,80 @@
 
 import argparse
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.figure_data import FigureQuestion, annual, lesser_rows, tatqa
+from benchmarks.figure_data import FigureQuestion, analysts, annual, tatqa
 from benchmarks.fit_answers import WEIGHTS, save
 from benchmarks.fitting import chance, matrix, minimum, softmax_weights
 from benchmarks.model_cache import cache_model_outputs
 from citewatch.settings.root import Settings
-from citewatch.tasks.answer.figures.features import add_standing
 from citewatch.tasks.answer.figures.pick import confidence_features, figure_candidates, in_order
-from citewatch.tasks.answer.figures.tables import FigureCandidate, name_key
+from citewatch.tasks.answer.figures.tables import FigureCandidate
 from citewatch.tasks.answer.score import Weights, weighed
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.text.questions import read_question
-from citewatch.values.covering import PER_SHARE
 
-FOLDS = 6
-FLOOR = 0.55
+FOLDS = 4
+FLOOR = 0.6
 PENALTY = 1.0
 # The reports' questions repeat seven facts, and would drown those that people wrote.
-SET_WEIGHTS = {"annual": 0.5, "rows": 0.3, "absent": 0.08, "calculated": 0.5}
-OF_THE_EMBEDDER = ("meaning", "meaning_in_section", "meaning_gap", "reworded")
+SET_WEIGHTS = {"annual": 0.25, "calculated": 0.5}
+OF_THE_EMBEDDER = (
+    "meaning",
+    "meaning_in_section",
+    "meaning_gap",
+    "meaning_if_lacking",
+    "reworded",
+    "said_meaning",
+)
+# These can only speak for a figure, and the others only against it. Free, weights cancel each other and travel badly.
+IN_FAVOUR = (
+    *OF_THE_EMBEDDER,
+    *("recall", "recall_anywhere", "recall_in_name", "recall_gap", "precision", "is_exact", "same_name"),
+    *("of_the_whole", "in_main_table", "long_table", "total", "total_asked", "total_column", "period_same"),
+    *("called_so", "only_called_so", "said_recall", "said_all", "said_anywhere", "said_counted", "share"),
+)
+EITHER_WAY = ("said", "constant")
 # Too few questions have these features to fit them from nothing, so their weights are drawn to these values.
 PRIORS = {
     "stranger": -3.0,
     "period_unsaid": -1.5,
     "other_span": -3.0,
-    "change_unasked": -3.0,
+    "named_for_another_time": -8.0,
+    "namesake_in_a_note": -4.0,
+    "change_unasked": -4.0,
+    "money_for_a_count": -4.0,
+    "bare": -4.0,
     "column_unasked": -1.5,
     "percentage_unasked": -2.0,
-    "mostly_unasked": -1.0,
-    "smaller_namesake": -1.0,
     "per_share_mismatch": -4.0,
-    "undated": -1.0,
-    "whole_elsewhere": -7.0,
-    "larger_rival": -5.0,
-    "unnamed_and_unasked": -2.0,
-    "called_so": 2.0,
-    "only_called_so": 6.0,
-    "rare_unasked": -2.0,
-    "part_beside_total": -2.0,
     "share_unasked": -4.0,
-    "same_name": 1.0,
+    "smaller_namesake": -1.0,
+    "undated": -1.0,
+    "whole_elsewhere": -4.0,
+    "larger_rival": -2.0,
+    "table_of_another_topic": -1.5,
+    "unnamed_and_unasked": -2.0,
+    "part_beside_total": -2.0,
     "part_for_total": -2.0,
+    "called_so": 2.0,
+    "only_called_so": 4.0,
+    "same_name": 1.0,
     "recall": 2.0,
     "precision": 2.0,
     "words_lacking": -1.0,
     "name_unasked": -1.0,
+    "mostly_unasked": -1.0,
 }
+
+
+def priors_of(names: Iterable[str]) -> dict[str, float]:
+    return {name: 0.1 if name in IN_FAVOUR else -0.1 for name in names if name not in EITHER_WAY} | PRIORS
 
 
 class Example(NamedTuple):
@@ -68,34 +89,18 @@ class Example(NamedTuple):
 
     def is_right(self, candidate: FigureCandidate) -> bool:
         """Whatever its scale, which is read and not chosen."""
-        return self.question.has_digits_of(float(candidate.figure.number))
+        number = float(candidate.figure.number)
+        return self.question.has_digits_of(number) or self.question.is_right(number)
 
 
-def examples(data: Path) -> Iterator[Example]:
+def examples(data: Path, filings: Path) -> Iterator[Example]:
     ranker, groups = Ranker(Settings()), {}
-    for question in chain(annual(data, aside=False), lesser_rows(data), tatqa(data, aside=False)):
+    for question in chain(
+        analysts(data, filings, aside=False), annual(data, aside=False), tatqa(data, aside=False)
+    ):
         if candidates := figure_candidates(read_question(question.text), question.sources, ranker):
             example = Example(question, groups.setdefault(question.group, len(groups)) % FOLDS, candidates)
             yield example
-            if question.set_name in ("annual", "rows", "stated") and (rest := _without_its_rows(example)):
-                yield Example(question._replace(set_name="absent", numbers=[]), example.fold, rest)
-
-
-def _without_its_rows(example: Example) -> list[FigureCandidate]:
-    """What is left where a source lacks the figure. The best of the rest must not then seem sure."""
-    right = {name_key(each.row) for each in example.candidates if example.is_right(each)}
-    rest = [
-        each._replace(features=dict(each.features))
-        for each in example.candidates
-        if name_key(each.row) not in right
-    ]
-    if not (right and rest):
-        return []
-    add_standing(rest, is_per_share=bool(PER_SHARE.search(example.question.text)))
-    nearest = max(each.features["meaning_gap"] for each in rest)
-    for each in rest:
-        each.features["meaning_gap"] -= nearest
-    return rest
 
 
 def fit_choice(training: Sequence[Example], without: Sequence[str]) -> Weights:
@@ -104,7 +109,8 @@ def fit_choice(training: Sequence[Example], without: Sequence[str]) -> Weights:
         for example in training
         if example.question.set_name != "calculated"
     ]
-    return Weights(softmax_weights(groups, without, PENALTY, PRIORS), {}, FLOOR)
+    priors = priors_of({name for _, own in groups for features, _ in own for name in features})
+    return Weights(softmax_weights(groups, without, PENALTY, priors, keeps_signs=True), {}, FLOOR)
 
 
 def held_out_picks(
@@ -127,14 +133,10 @@ def fit_confidence(
     x = matrix([features for _, features, _ in picks], names)
     right = np.array([example.is_right(first) for example, _, first in picks])
     weight = np.array([example.weight for example, _, _ in picks])
-    priors = {name: value / 2 for name, value in PRIORS.items()} | {
-        "stranger": -4.0,
-        "share": 3.0,
-        "both_differ": -1.5,
-        "barely_named": -2.0,
-        "unnamed_and_unasked": -2.0,
-    }
-    return minimum(lambda w: x.T @ (weight * (chance(x @ w) - right)), names, PENALTY, priors)
+    priors = {name: value / 2 for name, value in priors_of(names).items()} | {"stranger": -4.0, "share": 3.0}
+    return minimum(
+        lambda w: x.T @ (weight * (chance(x @ w) - right)), names, PENALTY, priors, keeps_signs=True
+    )
 
 
 def print_figures(
@@ -149,7 +151,9 @@ def print_figures(
         end = ("right" if is_right else "wrong") if confidence >= FLOOR else "withheld"
         question = example.question
         counts[question.set_name, end] += 1
-        if show and (end == "wrong" or (end == "withheld" and question.set_name in ("annual", "stated"))):
+        if show and (
+            end == "wrong" or (end == "withheld" and question.numbers and question.set_name != "calculated")
+        ):
             found = f"{first.row.name[:50]!r} {first.figure.headers} {first.row.labels[-1:]!r:.50} {first.figure.text}"
             print(f"{end} {confidence:.2f} {'+' if is_right else '-'} {question.text} <- {found}")
     print(*(f"{name} {end} {count}" for (name, end), count in sorted(counts.items())), sep=", ")
@@ -158,10 +162,13 @@ def print_figures(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument(
+        "--filings", type=Path, required=True, help="the folder that holds FinanceBench's pdfs/"
+    )
     parser.add_argument("--show", action="store_true", help="print the questions that are missed")
     options = parser.parse_args()
     cache_model_outputs()
-    training = list(examples(options.data))
+    training = list(examples(options.data, options.filings))
     for name, without in (("figures", OF_THE_EMBEDDER), ("figures+embedder", ())):
         picks = held_out_picks(training, without)
         print(f"{name}, cross-validated:")

@@ -18,8 +18,10 @@ def minimum(
     names: Sequence[str],
     penalty: float,
     priors: dict[str, float],
+    *,
+    keeps_signs: bool = False,
 ) -> dict[str, float]:
-    """By Adam, with a squared penalty on each weight's distance from its prior."""
+    """By Adam, with a squared penalty on each weight's distance from its prior, whose sign it may have to keep."""
     prior = np.array([priors.get(name, 0.0) for name in names])
     penalties = np.array([0.01 if name == "constant" else penalty for name in names])
     w, speed, size = prior.copy(), np.zeros(len(names)), np.zeros(len(names))
@@ -27,6 +29,7 @@ def minimum(
         slope = gradient(w) + penalties * (w - prior)
         speed, size = 0.9 * speed + 0.1 * slope, 0.99 * size + 0.01 * slope**2
         w -= 0.15 * (1 - step / 420) * (speed / (1 - 0.9**step)) / (np.sqrt(size / (1 - 0.99**step)) + 1e-8)
+        w[(w * prior < 0) & keeps_signs] = 0
     return {name: round(float(value), 3) for name, value in zip(names, w, strict=True)}
 
 
@@ -35,6 +38,8 @@ def softmax_weights(
     without: Collection[str],
     penalty: float,
     priors: dict[str, float],
+    *,
+    keeps_signs: bool = False,
 ) -> dict[str, float]:
     """Each group has a weight, and candidates with their features and credit. Its mass should go to the credited."""
     usable = [(weight, own) for weight, own in groups if any(credit for _, credit in own)]
@@ -49,4 +54,4 @@ def softmax_weights(
         chances, wanted = (each / np.bincount(owner, each)[owner] for each in (odds, odds * credit))
         return x.T @ (weight * (chances - wanted))
 
-    return minimum(gradient, names, penalty, priors)
+    return minimum(gradient, names, penalty, priors, keeps_signs=keeps_signs)

@@ -7,12 +7,12 @@ from html import escape
 from citewatch.models.answer import Answer
 from citewatch.models.base import now
 from citewatch.models.document import Source
-from citewatch.models.evidence import ReviewedPages
 from citewatch.models.parts import Body
 from citewatch.models.retrieval import Retrieval
 from citewatch.orchestration.task import inline_tasks
 from citewatch.settings.convert import ConvertSettings
 from citewatch.settings.root import Settings
+from citewatch.tasks.answer.evidence import ReviewedPages
 from citewatch.tasks.answer.reader import ENGLISH, Reader, load_reader
 from citewatch.tasks.convert.converter import convert
 from citewatch.tasks.evidence import picked, review_pages

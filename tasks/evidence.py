@@ -4,14 +4,16 @@ from collections.abc import Mapping, Sequence
 
 from citewatch.causes import Cause
 from citewatch.judge.sections import sections_by_page
+from citewatch.judge.uncovered import unmentioned
 from citewatch.models.answer import Answer, Gap
 from citewatch.models.document import Source
-from citewatch.models.evidence import Decision, Evidence, Review, ReviewedPages
+from citewatch.models.evidence import Decision, Review
 from citewatch.orchestration.task import opaque, task
 from citewatch.tasks import review as reviewing
 from citewatch.tasks.answer.assemble import nearest_texts
+from citewatch.tasks.answer.evidence import Evidence, ReviewedPages
 from citewatch.tasks.answer.fields import labelled_fact
-from citewatch.tasks.answer.figures.pick import pick_figure
+from citewatch.tasks.answer.figures.pick import FigurePicks
 from citewatch.tasks.answer.reader import Reader
 from citewatch.tasks.answer.task import pick_answer
 from citewatch.tasks.rank import ranker as ranking
@@ -39,7 +41,8 @@ def review_pages(
         return ReviewedPages()
     decisions = decisions or {}
     labelling, about = _pages_that_label_it(question, sources)
-    figures = [pick for part in question.parts if (pick := pick_figure(part, sources, ranker))]
+    picks = FigurePicks()
+    figures = [pick for part in question.parts if (pick := picks.of(part, sources, ranker))]
     is_settled = (
         question.subject.is_given and len(question.parts) == 1 and any(pick.settles for pick in figures)
     )
@@ -68,7 +71,7 @@ def review_pages(
         approved = rank(opaque(question), opaque(list(relevant.values())), ranker).passages
         passages = approved + [passage for passage in passages if passage.retrieval_id not in relevant]
     evidence = Evidence(
-        sources=relevant, passages=[each for each in passages if each.retrieval_id in relevant]
+        sources=relevant, passages=[each for each in passages if each.retrieval_id in relevant], figures=picks
     )
     return ReviewedPages(
         sources=list(sources),
@@ -120,10 +123,16 @@ def concluded(question: Question, reviewed: ReviewedPages, found: Answer) -> Ans
         best = found.claims[0].citations[0]
         nearest = nearest_texts([(sources[best.retrieval_id], best.start, best.end)])
         return Answer(nearest=nearest, gaps=[Gap.of("too_unsure"), *found.gaps])
-    if found.claims or found.nearest:
+    if found.claims or not sources:
         return found
-    if subject.is_given and sources and not reviewed.passages:
-        named = " and ".join(name.text for name in subject.names)
-        return found.replace(gaps=[Gap.of("subject_not_found", subject=named), *found.gaps])
+    is_nowhere = subject.is_given and not reviewed.passages
+    if (
+        names := [name.text for name in subject.names]
+        if is_nowhere
+        else unmentioned(subject, sources.values())
+    ):
+        found = found.replace(gaps=[Gap.of("subject_not_found", subject=" and ".join(names)), *found.gaps])
+    if found.nearest:
+        return found
     passages = ((sources[each.retrieval_id], each.start, each.end) for each in reviewed.passages)
     return found.replace(nearest=nearest_texts(passages))

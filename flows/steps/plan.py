@@ -8,13 +8,13 @@ from citewatch.flows.steps.candidate_queue import CandidateQueue, url_candidate
 from citewatch.flows.steps.question_state import QuestionState
 from citewatch.flows.steps.select import pages_left
 from citewatch.models.answer import Gap
-from citewatch.models.evidence import Evidence
 from citewatch.models.inquiry import Inquiry
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.search import Candidate, Query
 from citewatch.models.units import format_duration
 from citewatch.models.urls import page_url
 from citewatch.orchestration.task import opaque
+from citewatch.tasks.answer.evidence import Evidence
 from citewatch.tasks.follow import links_to_follow
 
 if TYPE_CHECKING:

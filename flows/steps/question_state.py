@@ -10,8 +10,8 @@ from citewatch.flows.steps.candidate_queue import CandidateQueue
 from citewatch.models.answer import Answer, Gap
 from citewatch.models.conversation import Conversation
 from citewatch.models.document import Source
-from citewatch.models.evidence import ReviewedPages
 from citewatch.models.inquiry import Inquiry
+from citewatch.tasks.answer.evidence import ReviewedPages
 from citewatch.text.questions import Question
 
 

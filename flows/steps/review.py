@@ -9,11 +9,12 @@ from citewatch.flows.steps.candidate_queue import CandidateQueue
 from citewatch.flows.steps.reconvert import EarlierBody, reconvert
 from citewatch.flows.steps.retrieved_pages import RetrievedPages
 from citewatch.models.document import Document, Source
-from citewatch.models.evidence import Decision, Review, ReviewedPages
+from citewatch.models.evidence import Decision, Review
 from citewatch.models.search import Candidate
 from citewatch.models.urls import host_in, hostname
 from citewatch.storage.decisions import load_decisions
 from citewatch.storage.pages import documents_with_text, text_sha256
+from citewatch.tasks.answer.evidence import ReviewedPages
 from citewatch.tasks.decide import decided, standing_decisions
 from citewatch.text.timing import is_from_the_future
 

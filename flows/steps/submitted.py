@@ -7,11 +7,12 @@ from citewatch.flows.steps.shared import Shared
 from citewatch.judge.support.premise import SourceSpan
 from citewatch.models.answer import Gap, Step
 from citewatch.models.document import Source
-from citewatch.models.evidence import Decision, Evidence
+from citewatch.models.evidence import Decision
 from citewatch.orchestration.task import opaque
 from citewatch.storage.agent_runs import stored_retrievals
 from citewatch.storage.database import Store
 from citewatch.tasks.answer.checking import places_of
+from citewatch.tasks.answer.evidence import Evidence
 from citewatch.tasks.answer.generate import Draft, DraftAnswer, DraftCitation, DraftClaim
 from citewatch.tasks.answer.llm_task import build_answer
 from citewatch.tasks.answer.task import find_conflicts

@@ -10,10 +10,11 @@ from citewatch.flows.steps.watch_replies import answered_unless_kept
 from citewatch.llm.chat import Chat
 from citewatch.models.answer import Answer, Gap
 from citewatch.models.document import Source
-from citewatch.models.evidence import Evidence, Review
+from citewatch.models.evidence import Review
 from citewatch.models.urls import page_url
 from citewatch.orchestration.task import opaque
 from citewatch.tasks.answer.checking import in_passages
+from citewatch.tasks.answer.evidence import Evidence
 from citewatch.tasks.answer.generate import MAX_LOOKS, Draft
 from citewatch.tasks.answer.llm_task import build_answer, generate, look, open_conversation
 from citewatch.tasks.answer.prompt import Turn, build_prompt
@@ -69,7 +70,12 @@ class Consultation:
         self._question, self._asked = state.question, opaque(state.question)
         sources, ranked = opaque(open_sources(state)), opaque(state.reviewed.passages)
         self._conversation = open_conversation(
-            self._asked, opaque(state.conversation), sources, ranked, models.ranker
+            self._asked,
+            opaque(state.conversation),
+            sources,
+            ranked,
+            models.ranker,
+            state.reviewed.evidence.figures,
         )
         self._last_call = (0.0, 0)
         """Its seconds and its tokens."""
@@ -131,7 +137,8 @@ class Consultation:
             if messages is None:
                 break
             started = time.monotonic()
-            if (reply := generate(opaque(messages), self._chat)) is not None:
+            reply = generate(opaque(messages), self._chat, may_look=turn.looks_left > 0)
+            if reply is not None:
                 self._last_call = time.monotonic() - started, messages.tokens
                 return reply
         return Gap.of("prompt_too_small")

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from citewatch.judge.fact import relation, same_answer
 from citewatch.models.answer import Answer, Claim, Conflict
 from citewatch.models.document import Source
-from citewatch.models.evidence import Evidence, Passage
+from citewatch.models.evidence import Passage
 from citewatch.tasks.answer.candidates import AnswerCandidate
+from citewatch.tasks.answer.evidence import Evidence
 from citewatch.tasks.answer.quotes import Quote, quote_at
 from citewatch.tasks.answer.short import short_answer
 from citewatch.tasks.cite import cite

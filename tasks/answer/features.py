@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from citewatch import lang
 from citewatch.judge.fact import same_answer
 from citewatch.tasks.answer.candidates import AnswerCandidate
 from citewatch.tasks.answer.fields import names_the_attribute
@@ -17,8 +16,6 @@ from citewatch.text.timing import FRESH_DAYS
 from citewatch.values.units import currencies
 
 Features = dict[str, float]
-# `How much tea` asks for tea.
-_ASKS_HOW_MUCH = lang.pattern("(?i)<answers.asks_for_money>")
 
 
 def features_of(part: Question, candidates: Sequence[AnswerCandidate]) -> list[Features]:
@@ -66,7 +63,7 @@ def _compared(each: AnswerCandidate, best: float | None) -> Features:
 def _unasked_price(part: Question, each: AnswerCandidate) -> float:
     values = read_values(each.short or each.quote.sentence)
     is_money = bool(values) and all(value.kind in currencies() for value in values)
-    is_unasked = is_money and not part.kinds and not _ASKS_HOW_MUCH.search(part.text)
+    is_unasked = is_money and not part.kinds and not part.asks_how_much
     # A card's price alone has nothing but its title in its favour.
     return is_unasked * (1.0 if each.words.statement.terms else 2.0)
 

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from citewatch.judge.owner import other_party
 from citewatch.judge.sections import sections_about
 from citewatch.models.answer import Answer, Gap
-from citewatch.models.evidence import Evidence
 from citewatch.tasks.answer.assemble import MOST_NEAREST, PartResult, assemble
 from citewatch.tasks.answer.candidates import AnswerCandidate, AnswerModels, gather_candidates, with_capitals
 from citewatch.tasks.answer.conflicts import find_rivals, is_of_another_time, side_of
+from citewatch.tasks.answer.evidence import Evidence
 from citewatch.tasks.answer.features import agrees
-from citewatch.tasks.answer.figures.pick import pick_figure
-from citewatch.tasks.answer.figures.result import as_result, better_of
+from citewatch.tasks.answer.figures.result import as_result, better_of, is_for_figures_alone
 from citewatch.tasks.answer.figures.value import cell_holding, whole
 from citewatch.tasks.answer.overview import highlights
 from citewatch.tasks.answer.quotes import Quote, quote_at
@@ -46,8 +45,8 @@ def pick_answer(question: Question, evidence: Evidence, ranker: Ranker, reader: 
     def answered(part: Question) -> PartResult:
         if part.timing.window is not None:
             part = part.spelt_as(with_capitals(part.text, evidence.passages))
-        figure = pick_figure(part, evidence.sources.values(), ranker)
-        if figure and figure.settles:
+        figure = evidence.figures.of(part, evidence.sources.values(), ranker)
+        if figure and (figure.settles or is_for_figures_alone(part, evidence.sources.values())):
             return as_result(part, figure)
         scored = scored_candidates(part, question, evidence, ranker, reader)
         return better_of(figure, _decide(part, evidence, *scored))

@@ -8,7 +8,7 @@ from citewatch.models.answer import Answer, Claim, Conflict, PartAnswer
 from citewatch.models.conversation import Conversation
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage
-from citewatch.tasks.answer.figures.pick import pick_figure
+from citewatch.tasks.answer.figures.pick import FigurePicks
 from citewatch.tasks.answer.gaps import find_gaps
 from citewatch.tasks.answer.independent import count_sources
 from citewatch.tasks.answer.prompt import within_budget
@@ -28,10 +28,11 @@ def open_conversation(
     sources: Sequence[Source],
     ranked: Sequence[Passage],
     ranker: Ranker,
+    figures: FigurePicks,
 ) -> Conversation:
     """With this round's sources and best passages. The rows that the question names go first, its statements last."""
     by_id = {source.retrieval.retrieval_id: source for source in sources}
-    picks = [pick for part in question.parts if (pick := pick_figure(part, sources, ranker))]
+    picks = [pick for part in question.parts if (pick := figures.of(part, sources, ranker))]
     named = [each for pick in picks for each in ([pick.best] if pick.answers else pick.inputs[:_ROWS_SHOWN])]
     rows = [Passage.of(each.source, each.source.document.span_at(each.row.start), 1.0) for each in named]
     passages = {each.passage_id: each for each in (*rows, *ranked) if each.retrieval_id in by_id}

@@ -5,9 +5,10 @@ import re
 
 from citewatch.models.base import now
 from citewatch.models.document import Document, Source
-from citewatch.models.evidence import Evidence, Passage
+from citewatch.models.evidence import Passage
 from citewatch.models.parts import Span
 from citewatch.models.retrieval import Retrieval
+from citewatch.tasks.answer.evidence import Evidence
 
 
 def source(text, number=0, *, url=None, title=None, published_at=None, preferred=False):

@@ -109,3 +109,7 @@ def test_a_figure_sets_no_scale(text):
 )
 def test_a_quarter_is_not_its_year(asked, column, fit):
     assert period_in(asked).fit(period_in(column)) == fit
+
+
+def test_a_bare_dollar_is_the_one_that_its_table_names():
+    assert figure("(NT$ in thousands)", "Sales", "$1,200").unit == "TWD"

@@ -15,9 +15,13 @@ from citewatch.values.numerals import plain
 from citewatch.values.periods import without_period
 from citewatch.values.scale import scale_note
 
-_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\^\S+|(?<=[a-z]{3})\d(?=[\s,:]|$)")
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\^\S+|(?<=[a-z]{3})\d(?=[\s,:]|$)|(?<=,) [^,]*[$€£¥] ?\d.*")
 # `R&D` is one word, and `non-current` is not `current`.
 _JOINED = re.compile(r"\b([A-Za-z]{1,2}(?=[&/][A-Za-z]\b)|[Nn]on(?=-))[&/-]([A-Za-z])")
+_LINKED = lang.pattern(
+    r"(?i)(?:(?P<listed>[&,]|\b<figures.listing> )|\b<spaced words.function> ) ?(?=(?P<word>\w+))"
+)
+_WITH_AMPERSAND = re.compile(r"\b[A-Za-z]{1,2}&[A-Za-z]\b")
 _WHOLE = frozenset(word for text in lang.words("figures.whole") for word in content_words(text))
 _TERM = lang.pattern(
     "(?P<current><periods.current>)|(?P<prior><periods.prior>)|<periods.numbered>", re.IGNORECASE
@@ -37,6 +41,8 @@ CALCULATION = lang.pattern("<whole figures.calculation>", re.IGNORECASE)
 _LONGEST_ABBREVIATION = 6
 _LONGEST_ENDING = 3
 _FEW_WORDS = 8
+# Among more words than this, some run has any three initials.
+_LONGEST_NAME = 12
 SYNONYM = 0.8
 
 
@@ -46,6 +52,9 @@ class Word(NamedTuple):
     concept: str | None
     compounds: tuple[str, ...] = ()
     """Of a pair of characters, the names that it is a part of."""
+    follows: str = ""
+    """`and`, or `other` for any other function word."""
+    has_ampersand: bool = False
 
 
 class Naming(NamedTuple):
@@ -107,8 +116,14 @@ def words_in(text: str) -> tuple[Word, ...]:
     # No pair of characters reaches from `連結` into the name after it.
     text = _JOINED_WHOLE.sub(r" \g<0> ", text)
     words = map(_word, dict.fromkeys(content_words(_JOINED.sub(r"\1\2", text), language)))
-    runs = _COMPOUND.findall(fold(text))
-    return tuple(word._replace(compounds=_compounds(word, runs)) if runs else word for word in words)
+    if runs := _COMPOUND.findall(fold(text)):
+        return tuple(word._replace(compounds=_compounds(word, runs)) for word in words)
+    links = {match["word"].lower(): "and" if match["listed"] else "other" for match in _LINKED.finditer(text)}
+    abbreviations = {word.replace("&", "").lower() for word in _WITH_AMPERSAND.findall(text)}
+    return tuple(
+        word._replace(follows=links.get(word.text, ""), has_ampersand=word.text in abbreviations)
+        for word in words
+    )
 
 
 def _compounds(word: Word, runs: Sequence[str]) -> tuple[str, ...]:
@@ -132,7 +147,11 @@ def matches(asked: Sequence[Word], words: Sequence[Word]) -> tuple[list[float], 
                 mine[one], theirs[other] = max(mine[one], fit), max(theirs[other], fit)
     for short, long, of_short, of_long in ((asked, words, mine, theirs), (words, asked, theirs, mine)):
         for index, word in enumerate(short):
-            if not of_short[index] and (spelt := _spelt_out(word.text, tuple(long))):
+            if (
+                not of_short[index]
+                and len(long) <= _LONGEST_NAME
+                and (spelt := _spelt_out(word.text, word.has_ampersand, tuple(long)))
+            ):
                 of_short[index] = 1.0
                 of_long[spelt] = [1.0] * (spelt.stop - spelt.start)
     return mine, theirs
@@ -164,16 +183,17 @@ def _is_within(short: str, long: str) -> bool:
 
 
 @lru_cache(maxsize=65_536)
-def _spelt_out(short: str, words: tuple[Word, ...]) -> slice | None:
+def _spelt_out(short: str, has_ampersand: bool, words: tuple[Word, ...]) -> slice | None:
     """The words in a row whose beginnings make up `short`, as in `EPS` and `capex`."""
-    if not (2 <= len(short) <= _LONGEST_ABBREVIATION and short.isascii() and short.isalpha()):
+    if not (3 - has_ampersand <= len(short) <= _LONGEST_ABBREVIATION and short.isascii() and short.isalpha()):
         return None
-    for first in range(len(words)):
+    for first in (index for index, word in enumerate(words) if short[0] in _initials(word)):
         for last in range(first + 2, min(len(words), first + len(short) + 1) + 1):
             run = words[first:last]
             # `Earnings per common share` is still EPS.
             runs = [run, *(run[:at] + run[at + 1 :] for at in range(1, len(run) - 1) if len(run) > 3)]
-            if any(_is_made_of(short, each) for each in runs):
+            is_listed = run[-1].follows == "and" and run[0].text[0] == short[0]
+            if (is_listed or not has_ampersand) and any(_is_made_of(short, each) for each in runs):
                 return slice(first, last)
     return None
 
@@ -183,12 +203,13 @@ def _is_made_of(short: str, words: Sequence[Word]) -> bool:
         letter in _initials(word) for letter, word in zip(short, words, strict=True)
     ):
         return True
-    cuts = range(2, len(short) - 1) if len(words) == 2 else ()
+    cuts = range(2, len(short) - 1) if len(words) == 2 and not words[1].follows else ()
     return any(
         words[0].text.startswith(short[:cut]) and words[1].text.startswith(short[cut:]) for cut in cuts
     )
 
 
+@lru_cache(maxsize=32_768)
 def _initials(word: Word) -> str:
     """Its synonyms' too: `income per share` is EPS."""
     synonyms = lang.words(f"concepts.measure.{word.concept[1:]}", "en") if word.concept else []

@@ -28,6 +28,12 @@ def is_uncovered(subject: Subject, sources: Collection[Source]) -> bool:
     return any(source.document.subject or _repeats_a_name(source, subject) for source in sources)
 
 
+def unmentioned(subject: Subject, sources: Collection[Source]) -> list[str]:
+    """Its names, acronyms too, that are on no page and in no address."""
+    names = (name.text for name in subject.names if name.text.isalpha() and not is_unspaced(name.text))
+    return [name for name in names if not any(_is_mentioned(name, source) for source in sources)]
+
+
 def _is_proper(name: str) -> bool:
     """No term of code, and no acronym, which a page may spell in full."""
     is_acronym = name.isupper() and len(name) <= _LONGEST_ACRONYM

@@ -66,25 +66,3 @@ class Decision(Record):
     reason: str
     reviewed_by: str
     reviewed_at: datetime
-
-
-class Evidence(Record):
-    """All that an answer may draw on: the sources judged relevant, and their passages, best first."""
-
-    sources: dict[str, Source]
-    """By retrieval id."""
-    passages: list[Passage]
-
-
-class ReviewedPages(Record):
-    """A question's pages, ranked and reviewed."""
-
-    sources: list[Source] = []
-    """All that were read, each once."""
-    reviews: list[Review | Decision] = []
-    """The one that stands for each."""
-    passages: list[Passage] = []
-    """Best first, of relevant and irrelevant pages alike."""
-    evidence: Evidence = Evidence(sources={}, passages=[])
-    needs_models: bool = True
-    """False where each page about the subject labels what is asked. They were then ranked by words alone."""

@@ -29,6 +29,7 @@ _MEASURED_IN = {
     "#weight": frozenset({"mass"}),
     "#speed": frozenset({"speed", "data rate", "frequency"}),
 }
+_HOW_MUCH = lang.pattern("(?i)<answers.asks_for_money>")
 _UNIT_ASKED = lang.pattern("<asks.unit>")
 
 
@@ -77,6 +78,11 @@ class Question:
     @property
     def wants_figure(self) -> bool:
         return self.form == "value" or bool(self.kinds)
+
+    @property
+    def asks_how_much(self) -> bool:
+        """In money. `How much tea` asks for tea."""
+        return bool(_HOW_MUCH.search(self.text))
 
     @property
     def wants_latest_version(self) -> bool:

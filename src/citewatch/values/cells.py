@@ -2,7 +2,6 @@
 
 import re
 import weakref
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
@@ -12,15 +11,20 @@ from citewatch import lang
 from citewatch.models.document import Document
 from citewatch.models.parts import Cell, Group
 from citewatch.values.covering import Place, scale_for
-from citewatch.values.periods import EARLY_MONTHS, FRAMING, Calendar, Period, period_in
+from citewatch.values.fiscal_year import calendar_of
+from citewatch.values.periods import (
+    FRAMING,
+    Calendar,
+    Period,
+    period_in,
+    without_period,
+)
 from citewatch.values.printed import read_printed
 from citewatch.values.scale import scale_note
 
 _REFERENCE = lang.pattern("<scale_notes.reference_header>", re.IGNORECASE)
 _CURRENCY_SIGN = re.compile(r"[A-Z]{0,2}[$€£¥₹₩](?= ?\(?\d)")
-_FISCAL_YEAR = lang.pattern(r"<periods.fiscal> ((?:19|20)\d\d)", re.IGNORECASE)
 _NEAREST_LABELS = 4
-_QUARTERS_SO_FAR = {"half": 2, "nine_months": 3}
 
 
 class CellFigure(NamedTuple):
@@ -90,19 +94,7 @@ class Figures:
 
     @cached_property
     def calendar(self) -> Calendar:
-        dated, quarters = Counter[tuple[int, int]](), {}
-        for headers, count in Counter(cell.headers for cell in self.document.cells).items():
-            if (period := period_in(" ".join(headers))) and len(period.years) == 1 and period.days:
-                dated[period.end[:2]] += count
-                if period.part in _QUARTERS_SO_FAR:
-                    quarters[period.end[1]] = _QUARTERS_SO_FAR[period.part]
-        if not dated:
-            return Calendar()
-        year, month = max(day for day, count in dated.items() if 2 * count >= max(dated.values()))
-        named = Counter(int(match[1]) for match in _FISCAL_YEAR.finditer(self.document.text))
-        return Calendar(
-            int(month in EARLY_MONTHS and named[year - 1] > 2 * named[year]), tuple(quarters.items())
-        )
+        return calendar_of(self.document)
 
     def _figure(self, row: FigureRow, cell: Cell) -> CellFigure | None:
         printed = read_printed(self.document.text[cell.start : cell.end])
@@ -126,12 +118,23 @@ class Figures:
         )
 
     def _sign(self, row: FigureRow) -> str:
-        """Of the one currency that its table has, if it has just one."""
+        """Of the one currency that its table has or, if it has none and a row of 100%, that of a percentage."""
         if row.table not in self._signs:
             start, end = (row.table.start, row.table.end) if row.table else (0, 0)
             signs = set(_CURRENCY_SIGN.findall(self.document.text, start, end))
+            if not signs and any(self._is_all_of_it(line) for line, _ in self.document.lines(start, end)):
+                signs = {"%"}
             self._signs[row.table] = signs.pop() if len(signs) == 1 else ""
         return self._signs[row.table]
+
+    def _is_all_of_it(self, offset: int) -> bool:
+        row = self.row_at(offset)
+        printed = (
+            [read_printed(self.document.text[cell.start : cell.end]) for cell in row.cells] if row else []
+        )
+        return bool(printed) and all(
+            each is not None and each.size == 100 and each.unit == "%" for each in printed
+        )
 
 
 _known: dict[int, Figures] = {}
@@ -164,6 +167,9 @@ def _period(row: FigureRow, cell: Cell) -> Period | None:
     for text in [row.name, *reversed(row.labels[-_NEAREST_LABELS:])]:
         found, own = period_in(" ".join(texts)) or Period(""), period_in(text) or Period("")
         gives_the_year = own.text and not found.years and len(own.years) <= 1
-        if gives_the_year or (text is row.name and own.part and not own.years and not found.part):
+        gives_the_part = own.part and not (
+            own.years or found.part or (found.is_a_year and text is not row.name)
+        )
+        if gives_the_year or (gives_the_part and (text is row.name or not without_period(text))):
             texts.append(text)
     return period_in(" ".join(texts))

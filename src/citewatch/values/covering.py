@@ -16,6 +16,7 @@ _PERCENT = lang.pattern("%|<whole scale_notes.percent>", re.IGNORECASE)
 _COUNT = lang.pattern("<whole scale_notes.count>", re.IGNORECASE)
 # `4.5% notes` and `Dividends ($0.60 per share)` are sums of money.
 _ANOTHER_FIGURE = re.compile(r"\d ?%|\([^()]*\d\.\d[^()]*\)")
+_DECIMAL = re.compile(r"[$€£]\d+\.\d")
 _IN_BRACKETS = re.compile(r"\((?:in )?([^()]{1,16})\)")
 _LONGEST_SECTION = 80
 _AS_PRINTED = Scale(1, "")
@@ -28,12 +29,15 @@ class Place(NamedTuple):
     headers: Sequence[str]
     labels: Sequence[str]
     table_sign: str
-    """A printed statement has its `$` only in the first row and the totals."""
+    """A printed statement has its `$` or `%` only in the first row and the totals."""
 
 
 def scale_for(printed: Printed, place: Place) -> Scale:
     own = [_ANOTHER_FIGURE.sub(" ", text) for text in (place.name, *place.headers)]
-    sections = [label for label in place.labels[:2] if len(label) < _LONGEST_SECTION]
+    # A headline with a figure of its own, such as `$6.68 per share`, names no section.
+    sections = [
+        each for each in place.labels[:2] if len(each) < _LONGEST_SECTION and not _DECIMAL.search(each)
+    ]
     naming = " ".join(text for text in (*own, *sections[:1]) if not scale_note(text))
     is_count = bool(_COUNT.search(own[0]) or (_COUNT.search(naming) and not printed.has_decimals))
     is_count = is_count and not printed.sign
@@ -47,6 +51,9 @@ def scale_for(printed: Printed, place: Place) -> Scale:
         if not note and (unit := _unit_in_brackets(text)):
             return unit
         if note and not note.exceptions and (text is own[0] or not is_per_share):
+            # A row that gives its own scale stands apart from the table's sums of money.
+            if text is own[0] and not (printed.sign or is_count):
+                return note.scales[0]
             return _as_counted(note.scales[0]) if is_count else _as_money(note.scales[0], place)
     note = next(filter(None, map(scale_note, [*own, *place.labels])), None)
     if is_per_share:
@@ -54,7 +61,7 @@ def scale_for(printed: Printed, place: Place) -> Scale:
             factor=1, word=""
         )
     if not note:
-        return _AS_PRINTED
+        return Scale(1, "%", "%") if place.table_sign == "%" else _AS_PRINTED
     scale = note.scales[0] if printed.sign else _of_note(note, set(content_terms(naming)), is_count=is_count)
     return _as_counted(scale) if is_count else _as_money(scale, place)
 
@@ -74,7 +81,7 @@ def _as_counted(scale: Scale) -> Scale:
 
 def _as_money(scale: Scale, place: Place, *, is_sure: bool = False) -> Scale:
     """Scaled figures in a table that has one currency are in that one."""
-    if scale.unit or not place.table_sign or not (is_sure or scale.factor > 1):
+    if scale.unit or place.table_sign in ("", "%") or not (is_sure or scale.factor > 1):
         return scale
     return scale._replace(unit=currency_of(place.table_sign), sign=place.table_sign)
 

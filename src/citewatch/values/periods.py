@@ -13,7 +13,7 @@ from citewatch.values.numerals import plain
 
 _PARTS = {
     name: lang.pattern(f"<whole year_parts.{name}>", re.IGNORECASE)
-    for name in ("q1", "q2", "q3", "q4", "nine_months", "half", "quarter")
+    for name in ("q1", "q2", "q3", "q4", "nine_months", "half", "to_date", "quarter")
 }
 _FISCAL = lang.pattern(r"(?<![A-Za-z])<periods.fiscal_short> ?'?(?P<year>(?:19|20)?\d\d)(?!\d)")
 # A footnote's number may cling to a year, and `2019/20` ends in the second.
@@ -24,6 +24,8 @@ _FROM_ITS_START = lang.pattern("<periods.named_by_start>")
 _THROUGH = lang.pattern("<periods.through>", re.IGNORECASE)
 # A header may be `November - 2015`.
 _DASH_BEFORE_YEAR = re.compile(r"(?<=[A-Za-z]) [-–] (?=(?:19|20)\d\d\b)")
+_IS_FISCAL = lang.pattern(r"(?i:<whole periods.fiscal>)|(?<![A-Za-z])<periods.fiscal_short> ?'?\d\d")
+QUARTERS_SO_FAR = {"half": 2, "nine_months": 3}
 _PART_BY_MONTHS = {3: "quarter", 6: "half", 9: "nine_months"}
 # A year that ends by March mostly lies in the one before.
 EARLY_MONTHS = (1, 2, 3)
@@ -36,16 +38,24 @@ class Calendar(NamedTuple):
 
     lag: int = 0
     """1 where the year that ends in February 2025 is called 2024."""
-    quarters: tuple[tuple[int, int], ...] = ()
-    """Months that are known to end its second or third quarter, each with that number."""
+    year_end: int | None = None
+    """The month that ends them."""
+    reports_on: Literal["year", "part", ""] = ""
+    """By its cover."""
 
-    def may_number(self, quarter: int, day: Day) -> bool:
-        """Whether the three months to `day` can be that quarter, of the calendar's year or of its own."""
-        month = day.month or 0
-        # Thirteen weeks may end a few days into the next month.
-        of_the_year = ((month - ((day.day or 28) < 8) - 1) % 12) // 3 + 1
-        own = [(number + round((month - known) / 3) - 1) % 4 + 1 for known, number in self.quarters]
-        return quarter in (of_the_year, *(own or (1, 4)))
+    def year_of(self, day: Day) -> int:
+        """The number of the financial year that `day` is in."""
+        year, month = closing_month(day)
+        return year + (month > (self.year_end or 12)) - self.lag
+
+    def quarter_of(self, day: Day) -> int:
+        return round((closing_month(day)[1] - (self.year_end or 12)) % 12 / 3) or 4
+
+
+def closing_month(day: Day) -> tuple[int, int]:
+    """With its year. A run of weeks may end a few days into the next month."""
+    year, month = divmod(12 * (day.year or 0) + (day.month or 12) - 1 - ((day.day or 28) < 8), 12)
+    return year, month + 1
 
 
 class Period(NamedTuple):
@@ -73,22 +83,60 @@ class Period(NamedTuple):
         if other is None:
             return "unsaid"
         calendar = calendar or Calendar()
-        lag = 0 if self.days else 1 if _FROM_ITS_START.search(self.text) else calendar.lag
-        ends_early = any(day.month in EARLY_MONTHS for day in other.days)
-        years = {year - lag * ends_early for year in other.years}
+        years = self._years_of(other, calendar)
         if self.years and years and self.years.isdisjoint(years):
             return "other"
         if self.days and other.days and not any(_same_day(a, b) for a in self.days for b in other.days):
             return "other"
-        if other.part and not _same_part(self.part, other.part) and (self.part or not self.days):
+        if other.part and not self._has_the_length_of(other, calendar) and (self.part or not self.days):
             return "other"
-        if self.part and other.is_a_year:
-            return "other"
-        is_numbered = self.part[1:].isdecimal() and other.part == "quarter" and other.days
-        if is_numbered and not self.days and not calendar.may_number(int(self.part[1:]), other.days[-1]):
+        if (self.part and other.is_a_year) or (not self.days and not self._may_end_as(other, calendar)):
             return "other"
         is_said = (years or not self.years) and (other.part or other.days or not self.part)
         return "same" if is_said else "unsaid"
+
+    def _years_of(self, other: "Period", calendar: Calendar) -> frozenset[int]:
+        """Counted as this period counts them."""
+        days = [day for day in other.days if day.year]
+        if self.days or not days:
+            return other.years
+        if _FROM_ITS_START.search(self.text):
+            calendar = Calendar(lag=1, year_end=EARLY_MONTHS[-1])
+        elif not calendar.year_end or not (
+            _IS_FISCAL.search(self.text) or closing_month(days[-1])[1] == calendar.year_end
+        ):
+            return other.years
+        return other.years.difference(day.year for day in days).union(map(calendar.year_of, days))
+
+    def _has_the_length_of(self, other: "Period", calendar: Calendar) -> bool:
+        """`Three months ended` does not say which quarter, and `year to date` not how many."""
+        parts = {self.part, other.part}
+        if len(parts) == 1 or "" in parts:
+            return len(parts) == 1
+        if "to_date" in parts:
+            is_first = any(calendar.quarter_of(day) == 1 for day in (*self.days, *other.days))
+            return is_first or not parts.isdisjoint(QUARTERS_SO_FAR)
+        return "quarter" in parts and all(part[0] == "q" for part in parts)
+
+    def _may_end_as(self, other: "Period", calendar: Calendar) -> bool:
+        """By the quarter that `other`'s day ends, in the document's own year or else in the calendar's."""
+        quarter = calendar.quarter_of(other.days[-1]) if other.days else 4
+        if not self.part:
+            is_a_year = quarter == 4 and (other.is_a_year or not (self.is_a_year and other.days))
+            return is_a_year or calendar.reports_on != "part" or not self.years
+        if self.part in QUARTERS_SO_FAR and other.days and not other.part and calendar.year_end:
+            return quarter == QUARTERS_SO_FAR[self.part]
+        if calendar.reports_on == "year" and quarter == 4 and not other.part:
+            return False
+        if not (self.part[1:].isdecimal() and other.days and other.part in ("", "quarter")):
+            return True
+        own = [quarter] if calendar.year_end else [1, 4]
+        usual = (
+            []
+            if calendar.year_end and _IS_FISCAL.search(self.text)
+            else [Calendar().quarter_of(other.days[-1])]
+        )
+        return int(self.part[1:]) in own + usual
 
 
 @lru_cache(maxsize=8192)
@@ -160,8 +208,3 @@ def _full_year(digits: str) -> int:
 
 def _same_day(one: Day, other: Day) -> bool:
     return one.month == other.month and (not one.day or not other.day or one.day == other.day)
-
-
-def _same_part(one: str, other: str) -> bool:
-    """`Three months ended` does not say which quarter."""
-    return one == other or ("quarter" in (one, other) and one[:1] == other[:1] == "q")

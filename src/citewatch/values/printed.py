@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from citewatch import lang
+from citewatch.text.cldr import currency_symbols
 from citewatch.values.numerals import plain
 from citewatch.values.quantities import Quantity, find_quantities
 from citewatch.values.scale import Scale, currency_of
@@ -44,12 +45,15 @@ class Printed(NamedTuple):
         return self.step < 1
 
     def at(self, scale: Scale) -> "Printed":
+        # A bare `$` is whichever dollar its table names.
+        is_named = self.sign == "$" and currency_symbols().get(scale.unit or "", "").endswith("$")
+        own = self._replace(sign="", unit=None) if is_named and scale.unit != self.unit else self
         return self._replace(
             size=self.size * scale.factor,
             step=self.step * scale.factor,
-            sign=self.sign or scale.sign,
+            sign=own.sign or scale.sign,
             suffix=scale.word,
-            unit=self.unit or scale.unit,
+            unit=own.unit or scale.unit,
         )
 
     @property

@@ -24,7 +24,7 @@ _FIGURE = Pattern(
         rf"(?P<minus>(?:(?<![^\s(|:={HIRAGANA}、])-|▲|△ ?)(?=\d|{_currency_prefix()}))?"
         rf"(?:(?P<currency>{_currency_prefix()}) ?(?P<late>[-△▲](?=\d))?|(?<![a-z\d_]))"
         # Brackets are a minus only where they cannot hold an aside: `$(9.8) million`, `(3.2)%`.
-        rf"(?P<open>\((?=\d[\d,.]*(?(currency)(?: ?[a-z]{{1,8}})?\)|\) ?%)))?"
+        rf"(?P<open>\((?=\d[\d,.]*(?(currency)(?: ?[a-z]{{1,8}})?\)|\)(?: ?%|{SCALE}))))?"
         rf"(?P<number>{NUMBER})(?:(?: ?[×x] ?10)?\^(?P<power>-?\d\d?)(?!\d))?"
         rf"(?(open)(?P<short>[kmb])?\)(?P<scale>{SCALE})?)"
     )

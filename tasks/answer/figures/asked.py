@@ -14,6 +14,7 @@ from citewatch.values.periods import Period
 
 _ASKING = lang.pattern("<figures.asking>", re.IGNORECASE)
 _PERCENTAGE = lang.pattern("%|<whole figures.percentage>", re.IGNORECASE)
+_COUNTING = lang.pattern("(?i)<whole figures.counting>")
 _POSSESSIVE = re.compile(r"['’]s?(?= )")
 _WORD = re.compile(r"[^\W_][\w&.-]*(?<![.-])")
 _BRACKETS = str.maketrans("()", "  ")
@@ -35,6 +36,7 @@ class AskedFigure(NamedTuple):
     operations: tuple[Word, ...]
     """Words such as `change` or `average`. They ask for a calculation, unless the table has them."""
     wants_percentage: bool
+    wants_count: bool
     is_per_share: bool
 
 
@@ -54,6 +56,7 @@ def asked_of(question: Question, source: Source) -> AskedFigure:
         owner is not None,
         words_in(" ".join(CALCULATION.findall(text))),
         bool(_PERCENTAGE.search(text)),
+        bool(_COUNTING.search(question.text)),
         bool(PER_SHARE.search(text)),
     )
 

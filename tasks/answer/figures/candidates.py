@@ -1,6 +1,7 @@
 """The figures that a question may mean."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 
 from citewatch.inference.embedder import Embedder
 from citewatch.judge.naming import as_signed, matches, naming_of, section_of
@@ -8,56 +9,113 @@ from citewatch.judge.owner import other_party
 from citewatch.models.document import Source
 from citewatch.tasks.answer.figures.asked import AskedFigure
 from citewatch.tasks.answer.figures.features import add_meaning, add_standing, cell_features
-from citewatch.tasks.answer.figures.prose import figures_called, is_among
+from citewatch.tasks.answer.figures.prose import figures_said
 from citewatch.tasks.answer.figures.tables import (
     FigureCandidate,
     Tables,
+    is_same_figure,
     name_key,
     tables_of,
-    years_of,
 )
-from citewatch.tasks.answer.figures.terms import of_term, with_term_placed
+from citewatch.tasks.answer.figures.timing import (
+    in_period,
+    is_said_in_period,
+    with_term_placed,
+    without_superseded,
+)
 from citewatch.values.cells import CellFigure, FigureRow, figures_of
-from citewatch.values.periods import Period, period_in
 
-MOST_ROWS = 60
+MOST_ROWS = 40
+_BY_MEANING = 6
+_FULLY_NAMED = 2
+# With fewer digits, a sentence's figure matches some cell by chance.
+_LEAST_STEPS = 100
 
 
 def gather_figures(
     asked: AskedFigure, source: Source, embedder: Callable[[], Embedder | None]
 ) -> list[FigureCandidate]:
-    """Those of the rows that share most with the question. None is for another period than it gives."""
+    """Those of the rows and sentences that share most with the question. None is for another period than it gives."""
     tables = tables_of(figures_of(source.document))
     asked = with_term_placed(asked, tables.rows)
-    fits = [(_promise(asked, tables, row), row) for row in tables.rows]
-    rows = [row for fit, row in sorted(fits, key=lambda each: -each[0])[:MOST_ROWS] if fit]
-    called = figures_called(asked.naming.words, source.document) if tables.rows else []
-    if called:
-        spoken_of = (
-            row for row in tables.rows if any(is_among(each, called) for each in tables.figures.of(row))
-        )
-        rows += [row for row in spoken_of if row not in rows][:MOST_ROWS]
-    rows = [row for row in rows if not other_party(row.labels[-3:], source, asked.text)]
     operations = frozenset(word.text for word in asked.operations)
-    candidates = [
+    said = [
+        FigureCandidate(source, row, figure, features, operations, asked.is_owners)
+        for row, figure, features in figures_said(asked, tables)
+        if is_said_in_period(asked, tables, figure)
+    ]
+    called = [each.figure for each in said if _is_called_so(each)]
+    promises = {row.start: _promise(asked, tables, row) for row in tables.rows}
+    cells = [
         FigureCandidate(
             source, row, figure, cell_features(asked, tables, row, figure) | time, operations, asked.is_owners
         )
-        for row in rows
-        for figure, time in _in_period(asked, tables, row)
+        for row in _shortlist(asked, tables, promises, called, embedder)
+        if not other_party(row.labels[-3:], source, asked.text)
+        for figure, time in in_period(asked, tables, row)
     ]
+    cells = without_superseded(asked, cells)
     # Beside a row that has the period, its namesake that does not say is for another.
-    dated = {name_key(each.row) for each in candidates if _has_the_period(each)}
-    candidates = [each for each in candidates if _has_the_period(each) or name_key(each.row) not in dated]
-    for each in candidates:
-        is_called = is_among(each.figure, called)
+    dated = {name_key(each.row) for each in cells if _has_the_period(each)}
+    cells = [each for each in cells if _has_the_period(each) or name_key(each.row) not in dated]
+    for each in cells:
+        is_called = any(_is_finer(each.figure, figure) for figure in called)
         each.features.update(
             called_so=float(is_called), only_called_so=is_called * (1 - each.features["recall"])
         )
-    if candidates and (model := embedder()):
-        add_meaning(asked, candidates, model)
-    add_standing(candidates, is_per_share=asked.is_per_share)
-    return candidates
+    in_cells = [figure for figure in called if any(_is_finer(each.figure, figure) for each in cells)]
+    said = [each for each in said if each.figure not in in_cells]
+    best_in_period = max((promises[each.row.start] for each in cells), default=0)
+    for each in (*cells, *said):
+        each.features["named_for_another_time"] = float(
+            best_in_period < _FULLY_NAMED <= max(promises.values(), default=0)
+        )
+    if (cells or said) and (model := embedder()):
+        add_meaning(asked, cells, model)
+        meanings = model.similarities(asked.naming.text, [each.row.name for each in said])
+        for each, meaning in zip(said, meanings, strict=True):
+            each.features["said_meaning"] = meaning
+    add_standing(cells, is_per_share=asked.is_per_share)
+    return cells + said
+
+
+def _shortlist(
+    asked: AskedFigure,
+    tables: Tables,
+    promises: Mapping[int, float],
+    called: Sequence[CellFigure],
+    embedder: Callable[[], Embedder | None],
+) -> list[FigureRow]:
+    """The best by their words, the main tables' nearest in meaning, and those that a sentence calls so."""
+    promising = (row for row in tables.rows if promises[row.start])
+    rows = sorted(promising, key=lambda row: -promises[row.start])[:MOST_ROWS]
+    if tables.main_rows and max(promises.values()) < _FULLY_NAMED and (model := embedder()):
+        meanings = model.similarities(
+            asked.naming.text, [naming_of(row.name).text for row in tables.main_rows]
+        )
+        nearest = sorted(zip(meanings, tables.main_rows, strict=True), key=lambda each: -each[0])
+        rows += [row for _, row in nearest[:_BY_MEANING]]
+    spoken_of = (
+        row
+        for row in (tables.rows if called else ())
+        if any(_is_finer(cell, figure) for cell in tables.figures.of(row) for figure in called)
+    )
+    return list({row.start: row for row in (*rows, *islice(spoken_of, MOST_ROWS))}.values())
+
+
+def _is_called_so(said: FigureCandidate) -> bool:
+    """A sentence gives it under the question's words, with digits enough to find its cell by."""
+    features, figure = said.features, said.figure
+    is_named = (
+        features["said_all"]
+        and features["said_between"] < 1
+        and not (features["said_change"] or features["said_qualified"])
+    )
+    return bool(is_named and figure.unit and abs(figure.number) >= _LEAST_STEPS * figure.step)
+
+
+def _is_finer(cell: CellFigure, said: CellFigure) -> bool:
+    return cell.step <= said.step and is_same_figure(cell, said)
 
 
 def _has_the_period(candidate: FigureCandidate) -> bool:
@@ -78,45 +136,3 @@ def _promise(asked: AskedFigure, tables: Tables, row: FigureRow) -> float:
     is_total = asked.naming.is_whole and name.is_whole
     recall = tables.share(words, found)
     return recall + tables.share(name.words, theirs) + 0.1 * name.is_whole if any(found) or is_total else 0.0
-
-
-def _in_period(
-    asked: AskedFigure, tables: Tables, row: FigureRow
-) -> Iterator[tuple[CellFigure, dict[str, float]]]:
-    figures = tables.figures
-    own, wanted = of_term(asked, row, figures.of(row)), asked.period
-    reported = period_in(figures.document.period or "") or Period("")
-    for figure in own if wanted and wanted.years else _latest(own, wanted):
-        period = figure.period
-        if wanted is None:
-            # A quarterly report is asked about its quarter, and any other about its year.
-            is_longer = period and period.is_a_year and reported.part
-            is_other_part = period and period.part and period.part[0] != reported.part[:1]
-            yield figure, {"other_span": float(bool(is_longer or is_other_part))}
-        elif (fit := wanted.fit(period, figures.calendar)) != "other":
-            said = years_of(period) | years_of(period_in(row.name))
-            is_in_labels = any(wanted.fit(period_in(label)) == "same" for label in row.labels)
-            is_uncovered = wanted.years and tables.years and wanted.years.isdisjoint(tables.years)
-            if fit == "unsaid" and is_uncovered and not is_in_labels:
-                continue
-            yield (
-                figure,
-                {
-                    "period_same": float(fit == "same"),
-                    "period_unsaid": float(fit == "unsaid" and not is_in_labels),
-                    "years_unmatched": float(len(wanted.years) > 1 and not wanted.years <= said),
-                    "years_unasked": float(len(said) > max(1, len(wanted.years))),
-                },
-            )
-
-
-def _latest(figures: Sequence[CellFigure], wanted: Period | None) -> list[CellFigure]:
-    """Without those that have a later column of the same kind."""
-    if wanted and wanted.days:
-        return list(figures)
-    last: dict[object, tuple[int, int, int]] = {}
-    kinds = [(naming_of(" ".join(each.headers)).words, each.period and each.period.part) for each in figures]
-    ends = [each.period.end if each.period else (0, 0, 0) for each in figures]
-    for kind, end in zip(kinds, ends, strict=True):
-        last[kind] = max(end, last.get(kind, end))
-    return [figure for figure, kind, end in zip(figures, kinds, ends, strict=True) if end == last[kind]]

@@ -6,7 +6,8 @@ from decimal import Decimal
 
 from citewatch import lang
 from citewatch.inference.embedder import Embedder
-from citewatch.judge.naming import CALCULATION, SYNONYM, as_signed, matches, naming_of, section_of
+from citewatch.judge.naming import CALCULATION, SYNONYM, Word, as_signed, matches, naming_of, section_of
+from citewatch.judge.support.row_context import is_consolidated
 from citewatch.tasks.answer.figures.asked import AskedFigure
 from citewatch.tasks.answer.figures.tables import (
     FigureCandidate,
@@ -16,12 +17,13 @@ from citewatch.tasks.answer.figures.tables import (
     years_of,
 )
 from citewatch.values.cells import CellFigure, FigureRow
+from citewatch.values.units import currencies
 
 _OF_THE_GROUP = lang.pattern("<figures.of_the_group>")
 _UNNEEDED = frozenset(lang.words("figures.unneeded"))
 _NEARLY = 0.5
-_WELL_NAMED = 0.6
-_MOST_REPEATS = 4
+_WELL_NAMED = 0.45
+_LONGEST_SECTION = 4
 _LONGEST_TITLE = 8
 _LARGEST_PER_SHARE = 100_000
 
@@ -29,78 +31,85 @@ _LARGEST_PER_SHARE = 100_000
 def cell_features(asked: AskedFigure, tables: Tables, row: FigureRow, figure: CellFigure) -> dict[str, float]:
     words, section = asked.naming.words, naming_of(section_of(row))
     name = naming_of(as_signed(row.name, words, is_negative=figure.number < 0))
+    is_short_section = len(section.words) <= _LONGEST_SECTION
+    if not name.words and is_short_section:
+        name = section._replace(is_whole=name.is_whole)  # A row that says only `Total` goes by its section.
     column = naming_of(" ".join(naming_of(header).text for header in figure.headers))
     if is_groups := _OF_THE_GROUP.search(section_of(row)):
         column = column._replace(is_whole=True)
-    in_name, in_column, in_section = (matches(words, each.words)[0] for each in (name, column, section))
     of_name, of_column, of_section = (
         matches(asked.all_words, each.words)[1] for each in (name, column, section)
     )
     of_name = [
         fit or _NEARLY * (word.text in _UNNEEDED) for word, fit in zip(name.words, of_name, strict=True)
     ]
-    # An abbreviation may take its letters from both: `Diluted`, under `Earnings per share`.
-    in_section = list(map(max, in_section, matches(words, (*section.words, *name.words))[0]))
     asides = [word for text in (row.name, *figure.headers) for word in naming_of(text).asides]
-    in_asides = matches(words, asides)[0]
-    in_labels = matches(words, [word for label in row.labels for word in naming_of(label).words])[0]
-    titles = [naming_of(label).words for label in row.labels]
-    in_titles = matches(words, [word for title in titles if len(title) <= _LONGEST_TITLE for word in title])[
-        0
-    ]
-    own = [max(fits) for fits in zip(in_name, in_column, in_section, in_asides, strict=True)]
-    anywhere = [max(fits) for fits in zip(own, in_labels, strict=True)]
-    lacking = {word.text for word, fit in zip(words, anywhere, strict=True) if not fit}
-    is_percentage = figure.unit == "%"
+    # An abbreviation may take its letters from two: `Diluted`, under `Earnings per share`.
+    own = _best_fits(words, [name.words, column.words, section.words, (*section.words, *name.words), asides])
+    labels = [naming_of(label).words for label in row.labels]
+    in_labels, in_name = _best_fits(words, labels), matches(words, name.words)[0]
+    nearby = list(
+        map(max, own, _best_fits(words, [label for label in labels if len(label) <= _LONGEST_TITLE]))
+    )
+    in_place = _best_fits(words, [name.words, column.words, section.words * is_short_section])
+    anywhere = list(map(max, own, in_labels))
+    lacking = [word for word, fit in zip(words, anywhere, strict=True) if not fit]
     unfound = {word.text for word, fit in zip(words, own, strict=True) if not fit}
-    unexplained = [word for word in asked.operations if word.text in unfound]
-    digits = digits_of(tables.figures.document.text[figure.start : figure.end])
+    is_percentage, is_main = figure.unit == "%", is_consolidated(row)
+    has_total, document = name.is_whole or column.is_whole, tables.figures.document
     return {
         "recall": tables.share(words, own),
         "recall_anywhere": tables.share(words, anywhere),
         "recall_in_name": tables.share(words, in_name),
         "words_lacking": min(3, len(lacking)) / 2,
+        "lacking_nearby": min(3, nearby.count(0)) / 2,
+        # A word that names other rows was chosen to tell them from this one. Any other may be the asker's own.
+        "lacks_a_rows_word": float(any(tables.holders[word.stem] for word in lacking)),
+        "lacks_a_rare_word": max((tables.weight(word) - 1 for word in lacking), default=0),
+        "lacks_more_than_it_has": float(bool(lacking) and all(of_name)),
         "precision": tables.share(name.words, of_name),
         "name_unasked": min(4, of_name.count(0)) / 2,
         "mostly_unasked": float(2 * sum(of_name) < len(of_name)),
-        "head_unasked": float(bool(of_name) and not of_name[-1]),
         "is_exact": float(all(own) and all(of_name) and all(of_column)),
         "same_name": float(bool(of_name) and all(in_name) and all(of_name)),
-        "both_differ": float(not all(map(max, own, in_titles)) and not all(of_name)),
+        "both_differ": float(not all(nearby) and not all(of_name)),
+        "differs_in_its_name": float(not all(in_place) and not all(of_name)),
         "change_unasked": float(
             not asked.operations
             and bool(CALCULATION.search(f"{name.text} {column.text} {section.text[:60]}"))
         ),
-        "rare_unasked": max(
-            (tables.weight(word) - 1 for word, fit in zip(name.words, of_name, strict=True) if not fit),
-            default=0.0,
+        "of_the_whole": float(
+            (name_key(row), digits_of(document.text[figure.start : figure.end])) in tables.of_the_whole
         ),
-        "barely_named": float(3 * sum(of_name) < len(of_name) and not any(in_column)),
-        "of_the_whole": float((name_key(row), digits) in tables.of_the_whole),
-        "unnamed_and_unasked": float(not name.words and not all(of_section)),
-        "head_lacking": float(bool(words) and not anywhere[-1]),
-        "unnamed": float(not name.words),
-        "column_unasked": 1 - tables.share(column.words, of_column),
-        "column_asked": float(any(of_column)),
+        "in_main_table": float(is_main),
+        "table_of_another_topic": float(bool(tables.main_rows) and not is_main and not any(in_labels)),
         "section_unasked": (1 - tables.share(section.words, of_section))
-        * (len(section.words) <= 4 and not is_groups),
+        * (is_short_section and not (is_main or is_groups)),
+        "unnamed_and_unasked": float(not name.words and not all(of_section)),
+        "column_unasked": 1 - tables.share(column.words, of_column),
+        "aside_unasked": float(not all(matches(asked.all_words, name.asides)[1])),
         "total": float(name.is_whole),
-        "total_asked": float(asked.naming.is_whole and (name.is_whole or column.is_whole)),
-        "total_lacking": float(asked.naming.is_whole and not (name.is_whole or column.is_whole)),
-        "part_for_total": float(
-            asked.naming.is_whole and not (name.is_whole or column.is_whole or all(of_name))
-        ),
+        "total_asked": float(asked.naming.is_whole and has_total),
+        "total_lacking": float(asked.naming.is_whole and not has_total),
+        "part_for_total": float(asked.naming.is_whole and not (has_total or all(of_name))),
         "total_column": float(column.is_whole),
         "percentage_unasked": float(is_percentage and not asked.wants_percentage),
         "share_unasked": float("%" in row.name and is_percentage and not asked.wants_percentage),
         "percentage_lacking": float(asked.wants_percentage and not is_percentage),
         "per_share_mismatch": float(asked.is_per_share and abs(figure.number) >= _LARGEST_PER_SHARE),
-        "aside_unasked": float(not all(matches(asked.all_words, name.asides)[1])),
-        "repeats": math.log(max(1, min(_MOST_REPEATS, tables.repeats[digits]))),
+        "money_for_a_count": float(asked.wants_count and figure.unit in currencies()),
+        # A page's number, in a list of contents.
+        "bare": float(bool(document.subject) and not (figure.unit or figure.period or figure.headers)),
         "long_table": math.log(tables.lengths[row.table]) / 3,
-        "stranger": float(bool(asked.strangers & lacking)),
-        "operation": float(bool(unexplained)),
+        "stranger": float(any(word.text in asked.strangers for word in lacking)),
+        "operation": float(any(word.text in unfound for word in asked.operations)),
     }
+
+
+def _best_fits(words: Sequence[Word], texts: Sequence[Sequence[Word]]) -> list[float]:
+    """For each word, how well the best of the texts has it."""
+    fits = [matches(words, text)[0] for text in texts]
+    return [max((own[index] for own in fits), default=0.0) for index in range(len(words))]
 
 
 def add_meaning(asked: AskedFigure, candidates: Sequence[FigureCandidate], model: Embedder) -> None:
@@ -111,7 +120,7 @@ def add_meaning(asked: AskedFigure, candidates: Sequence[FigureCandidate], model
         for each, name in zip(candidates, names, strict=True)
     ]
     alone, in_place = (model.similarities(asked.naming.text, texts) for texts in (names, placed))
-    best = max(*alone, *in_place)
+    best = max([*alone, *in_place], default=0.0)
     for each, own, with_section in zip(candidates, alone, in_place, strict=True):
         name = naming_of(each.row.name).words
         mine, theirs = matches(asked.naming.words, name)
@@ -122,6 +131,7 @@ def add_meaning(asked: AskedFigure, candidates: Sequence[FigureCandidate], model
             meaning=own,
             meaning_in_section=with_section,
             meaning_gap=max(own, with_section) - best,
+            meaning_if_lacking=max(own, with_section) * bool(each.features["words_lacking"]),
             reworded=max(0.0, swapped - 0.3) * 2,
         )
 
@@ -138,7 +148,6 @@ def add_standing(candidates: Sequence[FigureCandidate], *, is_per_share: bool) -
     greatest = max(largest.values(), default=Decimal(0))
     is_dated = any(each.features.get("period_same") for each in candidates)
     most_recall = max((each.features["recall_anywhere"] for each in candidates), default=0.0)
-    most_in_name = max((each.features["recall_in_name"] for each in candidates), default=0.0)
     totals = {
         (each.row.table, each.row.labels): each.features["recall"]
         for each in candidates
@@ -155,13 +164,9 @@ def add_standing(candidates: Sequence[FigureCandidate], *, is_per_share: bool) -
         features["whole_elsewhere"] = float(
             not features["of_the_whole"] and any(other.features["of_the_whole"] for other in rivals)
         )
+        features["namesake_in_a_note"] = features["whole_elsewhere"] * features["table_of_another_topic"]
         features["undated"] = float(is_dated and not features.get("period_same"))
-        # A headline figure is the one that people ask for in other words than its row's.
-        is_reworded = features["recall_anywhere"] * (1 - features["is_exact"])
-        features["reworded_headline"] = is_reworded * features["repeats"] * (not features["smaller_namesake"])
-        features["reworded_total"] = is_reworded * features["total"] * (not features["smaller_namesake"])
         features["recall_gap"] = features["recall_anywhere"] - most_recall
-        features["name_gap"] = features["recall_in_name"] - most_in_name
         fits_its_total = totals.get((each.row.table, each.row.labels), -1.0) >= features["recall"]
         features["part_beside_total"] = float(
             fits_its_total and not features["total"] and features["precision"] < 0.6

@@ -4,24 +4,22 @@
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from citewatch import lang
 from citewatch.judge.naming import naming_of
 from citewatch.models.document import Source
 from citewatch.tasks.answer.figures.asked import asked_of
 from citewatch.tasks.answer.figures.candidates import gather_figures
-from citewatch.tasks.answer.figures.tables import FigureCandidate
+from citewatch.tasks.answer.figures.tables import FigureCandidate, is_same_figure
 from citewatch.tasks.answer.score import Weights, chance, fitted_weights, weighed
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.text.questions import Question
-from citewatch.values.cells import CellFigure
 
 # These say that the question wants more than the figure, and not that it is about another row.
 OF_A_CALCULATION = ("operation", "years_unmatched")
-_HOW_MUCH = lang.pattern("(?i)<answers.asks_for_money>")
 _OTHERS_NEAR_BEST = 3.0
+_MOST_SHOWN = 20
 _INPUTS_ROW_FITS = 0.5
 
 
@@ -41,13 +39,14 @@ class FigurePick(NamedTuple):
     """The nearest rows, if it asks for something that has to be calculated."""
     operations: frozenset[str] = frozenset()
     """The words by which it asks for that."""
+    nearest: Sequence[FigureCandidate] = ()
 
     @property
     def settles(self) -> bool:
         """Whether no sentence need be read. A plain cell, with no period or scale, may have a rival in prose."""
         figure = self.best.figure
         has_period = figure.period is not None or bool(naming_of(" ".join(figure.headers)).term)
-        return self.answers and (has_period or figure.step > 1)
+        return self.answers and (has_period or figure.step > 1 or bool(self.best.source.document.subject))
 
     @property
     def pages(self) -> set[str]:
@@ -66,21 +65,40 @@ class FigurePick(NamedTuple):
         return self.confidence >= self.floor and not self.inputs
 
 
+class FigurePicks:
+    """The figure for each part of a question. Review picks it, and the answer has it while its pages stand."""
+
+    def __init__(self) -> None:
+        self._picks: dict[str, tuple[set[str], FigurePick | None]] = {}
+
+    def of(self, part: Question, sources: Collection[Source], ranker: Ranker) -> FigurePick | None:
+        pages = {source.retrieval.retrieval_id for source in sources}
+        weighed_pages, pick = self._picks.get(part.text, (set(), None))
+        used = {pick.best.source.retrieval.retrieval_id, *pick.pages} if pick else set()
+        if not used <= pages <= weighed_pages:
+            pick = pick_figure(part, sources, ranker)
+            self._picks[part.text] = pages, pick
+        return pick
+
+
 def pick_figure(part: Question, sources: Iterable[Source], ranker: Ranker) -> FigurePick | None:
     """None if no row of figures has a word of the question."""
     candidates = figure_candidates(part, sources, ranker)
     if not candidates:
         return None
-    weights = fitted_weights("figures+embedder" if "meaning" in candidates[0].features else "figures")
+    weights = fitted_weights("figures+embedder" if ranker.embedder_for(part.text) else "figures")
     scored = in_order(candidates, weights)
-    best = scored[0].candidate
+    best, nearest = scored[0].candidate, [each.candidate for each in scored[:_MOST_SHOWN]]
     if any(best.features.get(name) for name in OF_A_CALCULATION):
         inputs = [
             each.candidate
             for each in scored
-            if each.candidate.is_owners or not each.candidate.features["stranger"]
+            if each.candidate.row.cells
+            and (each.candidate.is_owners or not each.candidate.features["stranger"])
         ]
-        return FigurePick(best, 0.0, weights.floor, inputs=inputs, operations=best.operations)
+        return FigurePick(
+            best, 0.0, weights.floor, inputs=inputs[:_MOST_SHOWN], operations=best.operations, nearest=nearest
+        )
     others = [
         own[0].candidate
         for own in _by_page(scored)[1:]
@@ -91,16 +109,19 @@ def pick_figure(part: Question, sources: Iterable[Source], ranker: Ranker) -> Fi
     # A page that disputes it is shown doing so, and makes the reading of this one no less sure.
     disputing = {each.source.candidate_id for each in rivals}
     undisputed = [each for each in scored if each.candidate.source.candidate_id not in disputing]
-    return FigurePick(best, _confidence(undisputed, weights), weights.floor, agreeing, rivals)
+    return FigurePick(
+        best, _confidence(undisputed, weights), weights.floor, agreeing, rivals, nearest=nearest
+    )
+
+
+def may_want_a_figure(part: Question) -> bool:
+    is_for_a_date = part.kinds & {"date", "version"} and not part.asks_how_much
+    return part.shape in ("fact", "list") and part.form != "name" and not is_for_a_date
 
 
 def figure_candidates(part: Question, sources: Iterable[Source], ranker: Ranker) -> list[FigureCandidate]:
     """If a document is the named subject's own, no other has a say."""
-    if (
-        part.shape not in ("fact", "list")
-        or part.form == "name"
-        or (part.kinds & {"date", "version"} and not _HOW_MUCH.search(part.text))
-    ):
+    if not may_want_a_figure(part):
         return []
     asked = [(asked_of(part, source), source) for source in sources]
     owned = [(each, source) for each, source in asked if each.is_owners]
@@ -126,12 +147,6 @@ def confidence_features(scored: Sequence[ScoredFigure]) -> dict[str, float]:
         if is_same_figure(each.candidate.figure, best.candidate.figure)
     )
     return best.candidate.features | {"constant": 1.0, "share": same / sum(odds)}
-
-
-def is_same_figure(one: CellFigure, other: CellFigure) -> bool:
-    """At the coarser one's rounding. A statement prints in brackets what a summary prints as spent."""
-    is_alike = (one.unit == "%") == (other.unit == "%")
-    return is_alike and abs(abs(one.number) - abs(other.number)) <= max(one.step, other.step) / 2
 
 
 def _confidence(scored: Sequence[ScoredFigure], weights: Weights) -> float:

@@ -1,12 +1,13 @@
 """A document's rows of figures, as the picker sees them."""
 
 import weakref
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from citewatch.judge.naming import Word, naming_of
+from citewatch.judge.naming import Word, naming_of, words_in
+from citewatch.judge.support.row_context import is_consolidated
 from citewatch.models.document import Source
 from citewatch.models.parts import Group
 from citewatch.tasks.rank.bm25 import idf
@@ -16,7 +17,6 @@ from citewatch.values.printed import read_printed
 
 # A sheet longer than this is looked up by its keys, which the sentences' picker does.
 LARGEST_DOCUMENT = 40_000
-_TELLING_DIGITS = 3
 
 
 class FigureCandidate(NamedTuple):
@@ -38,24 +38,32 @@ class Tables:
         self.rows = figures.rows if len(figures.document.cells) <= LARGEST_DOCUMENT else []
 
     @cached_property
+    def main_rows(self) -> list[FigureRow]:
+        """Those of the consolidated statements."""
+        return list(filter(is_consolidated, self.rows))
+
+    @cached_property
     def of_the_whole(self) -> frozenset[tuple[frozenset[str], str]]:
-        """The names and digits of the figures in a table with a title such as `Consolidated statements`."""
+        """The names and digits of their figures."""
         text = self.figures.document.text
-        rows = (row for row in self.rows if _is_of_the_whole(row))
         return frozenset(
-            (name_key(row), digits_of(text[cell.start : cell.end])) for row in rows for cell in row.cells
+            (name_key(row), digits_of(text[c.start : c.end])) for row in self.main_rows for c in row.cells
         )
+
+    @cached_property
+    def prose(self) -> dict[str, list[tuple[int, int]]]:
+        """For each stem or concept, the lines that have it and a digit. Only a report's sentences are read so."""
+        document, lines = self.figures.document, defaultdict(list)
+        for start, end in document.lines(0, len(document.text) if document.subject else 0):
+            text = document.text[start:end]
+            if any(map(str.isdecimal, text)) and not document.row_at(start):
+                for key in {word.concept or word.stem for word in words_in(text)}:
+                    lines[key].append((start, end))
+        return lines
 
     @cached_property
     def holders(self) -> Counter[str]:
         return Counter(word.stem for row in self.rows for word in naming_of(row.name).words)
-
-    @cached_property
-    def repeats(self) -> Counter[str]:
-        """In how many tables each figure's digits stand. A report repeats its main figures."""
-        text = self.figures.document.text
-        places = {(digits_of(text[c.start : c.end]), row.table) for row in self.rows for c in row.cells}
-        return Counter(digits for digits, _ in places if len(digits.strip("0")) >= _TELLING_DIGITS)
 
     @cached_property
     def lengths(self) -> Counter[Group | None]:
@@ -91,10 +99,10 @@ def tables_of(figures: Figures) -> Tables:
     return _known.get(figures) or _known.setdefault(figures, Tables(weakref.proxy(figures)))
 
 
-def _is_of_the_whole(row: FigureRow) -> bool:
-    """By its nearest titles. Further out, `Notes to the consolidated statements` stands over the segments too."""
-    titles = [naming for label in row.labels if (naming := naming_of(label[:80])).words or naming.is_whole]
-    return any(title.is_whole for title in titles[-2:])
+def is_same_figure(one: CellFigure, other: CellFigure) -> bool:
+    """At the coarser one's rounding. A statement prints in brackets what a summary prints as spent."""
+    is_alike = (one.unit == "%") == (other.unit == "%")
+    return is_alike and abs(abs(one.number) - abs(other.number)) <= max(one.step, other.step) / 2
 
 
 def name_key(row: FigureRow) -> frozenset[str]:

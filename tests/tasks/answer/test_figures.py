@@ -208,3 +208,65 @@ LOSSES = page(
 )
 def test_the_companys_loss_goes_before_a_parts_profit(ask, fact, text):
     assert ask(f"What was the {fact} in 2025?", LOSSES).answers[0].text == text
+
+
+HALF_YEAR = page(
+    "Tessel Ferries, Inc. Form 10-Q",
+    "<p>FORM 10-Q</p><p>For the quarterly period ended July 29, 2023</p><p>Tessel Ferries, Inc.</p>",
+    "<p>(Exact name of registrant as specified in its charter)</p>",
+    f"<h2>Consolidated statements of earnings</h2>{SCALE}",
+    table(
+        "|Three Months Ended July 29, 2023|Three Months Ended July 30, 2022"
+        "|Six Months Ended July 29, 2023|Six Months Ended July 30, 2022",
+        "Revenue|$958|$1,032|$1,905|$2,097",
+        "Research and development|31|29|64|57",
+        "Repayments of debt|12|14|22|27",
+    ),
+    f"<h2>Consolidated balance sheets</h2>{SCALE}",
+    table(
+        "|July 29, 2023|January 28, 2023",
+        "Current assets:||",
+        "Cash and cash equivalents|$1,093|$1,874",
+        "Merchandise inventories|565|514",
+        "Liabilities:||",
+        "Deferred revenue|99|111",
+        "Capital in excess of par value|420|410",
+    ),
+    f"<h2>Income taxes</h2>{SCALE}",
+    table("|July 29, 2023|January 28, 2023", "Deferred tax assets:||", "Inventory|$37|$24", "Leases|61|58"),
+    "<h2>Other</h2><p>Advertising expenses for the second quarter of fiscal 2024 and fiscal 2023 were $18 million "
+    "and $21 million, respectively. In fiscal 2024 we have about 9,200 employees.</p>",
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        ("Revenue in Q2 FY24", "$958 million"),
+        ("What was revenue in the second quarter of fiscal 2023?", "$1,032 million"),
+        ("What was revenue in the first half of fiscal 2023?", "$2,097 million"),
+        ("Year-to-date revenue", "$1,905 million"),
+        ("What was revenue in the year-ago quarter?", "$1,032 million"),
+        ("What was revenue in fiscal 2023?", None),
+        ("What was revenue in Q1 FY24?", None),
+        ("Cash and cash equivalents at the latest balance sheet date", "$1,093 million"),
+        ("What were cash and cash equivalents at the end of fiscal 2023?", "$1,874 million"),
+        ("What was Tessel Ferries' inventory?", "$565 million"),
+        ("R&D in Q2 FY24", "$31 million"),
+        ("What was the capex at July 29, 2023?", None),
+        ("What were advertising expenses in Q2 of fiscal 2023?", "$21 million"),
+        ("How many employees does Tessel Ferries have?", "9,200"),
+    ],
+)
+def test_a_report_is_read_by_its_own_calendar_in_tables_and_sentences(ask, question, text):
+    assert [answer.text for answer in ask(question, HALF_YEAR).answers] == [text] * bool(text)
+
+
+def test_a_name_that_no_page_has_is_the_reason(ask):
+    found = ask("What was AMD's revenue in Q2 FY24?", HALF_YEAR)
+    assert (found.claims, found.gaps[0].detail) == ([], "No page that was read says anything of AMD.")
+
+
+def test_a_statement_in_shares_of_its_first_row_is_in_percent(ask):
+    shares = page("Costs", table("|2025|2024", "Revenue|100.0%|100.0%", "Crew wages|31.5|30.2"))
+    assert ask("What were crew wages in 2024, in percent?", shares).answers[0].text == "30.2%"

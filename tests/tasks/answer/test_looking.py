@@ -6,6 +6,7 @@ import pytest
 
 from citewatch.models.conversation import Conversation
 from citewatch.settings import Settings
+from citewatch.tasks.answer.figures.pick import FigurePicks
 from citewatch.tasks.answer.generate import DraftLook
 from citewatch.tasks.answer.looking import look
 from citewatch.tasks.answer.prompt import Turn, build_prompt
@@ -72,7 +73,7 @@ def test_find_says_which_words_stand_nowhere(start, text, source, missing):
 def test_the_first_passages_have_the_statements_that_the_question_names(report, question, rows):
     sources = [source("Birch has no balance sheet.", 1), report]
     ranker = load_ranker(Settings(rank={"model": "none"}), question)
-    opened = open_conversation(read_question(question), Conversation(), sources, [], ranker)
+    opened = open_conversation(read_question(question), Conversation(), sources, [], ranker, FigurePicks())
     sent = build_prompt(QUESTION, opened, Turn(1), 12_000).user
     assert [row for row in ("Cost of sales", "Total assets", "Prepaid rent") if row in sent] == rows
 

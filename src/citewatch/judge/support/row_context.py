@@ -9,7 +9,6 @@ from citewatch.text.facts import read_names
 from citewatch.values.cells import CellFigure, FigureRow, Figures
 
 _CHANGE = lang.pattern("(?i)<whole stating.changes>")
-_LENGTH_OF_PERIOD = lang.pattern("(?i)<stating.length_of_period>")
 _LONGEST_LEAD_IN, _JUST_BEFORE = 1500, 400
 _LONGEST_NAME = 7
 NEAREST_LABELS = 5
@@ -17,7 +16,8 @@ NEAREST_LABELS = 5
 
 def is_consolidated(row: FigureRow) -> bool:
     """Its table is the group's own statement, which `Notes to the consolidated statements` are not."""
-    return any(naming_of(_opening(label)).is_whole for label in row.labels[-NEAREST_LABELS:])
+    titles = (label for label in row.labels[-NEAREST_LABELS:] if not label.endswith((":", ".")))
+    return any(naming_of(_opening(title)).is_whole for title in titles)
 
 
 def holds_a_change(row: FigureRow, cell: CellFigure) -> bool:
@@ -46,7 +46,7 @@ def is_a_sentence(label: str) -> bool:
 def column_of(cell: CellFigure) -> str:
     # `Second` may stand under `Quarter`.
     headers = [" ".join(cell.headers)] if cell.period and cell.period.part else cell.headers
-    naming = (naming_of(header) for header in headers if not _LENGTH_OF_PERIOD.match(header))
+    naming = map(naming_of, headers)
     return " ".join(each.text for each in naming if each.words)
 
 

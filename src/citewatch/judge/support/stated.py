@@ -113,7 +113,10 @@ def _periods(
     if len(mentions) > 1:
         return tuple(each.period for each in mentions)
     is_compared = quantity is not alike[0] and _COMPARED.search(text, clause[0], quantity.start)
-    return () if is_compared else tuple(each.period for each in mentions)
+    # In `$5 million, compared to $4 million in 2023`, the year is the second one's.
+    later = (each for each in alike for mention in mentions if quantity.end <= each.start < mention.start)
+    is_the_others = any(_COMPARED.search(text, quantity.end, each.start) for each in later)
+    return () if is_compared or is_the_others else tuple(each.period for each in mentions)
 
 
 def _is_listed(text: str, mention: _Mention, mentions: Sequence[_Mention]) -> bool:
