@@ -7,7 +7,9 @@ A row has the fields of the other question sets, and:
 - `under`: a term that the quote or its labels must hold too, or null.
 - `reworded`: the question avoids the page's own words.
 
-A page is a path under the documentation root, or a number in the data folder's `pages/mixed`.
+`everyday.jsonl` has such rows by a model that was told to avoid the pages' terms, and `columns.jsonl` a table's
+columns that are worded so, each with its `plain` wording and its rows. A page is a path under the documentation
+root, or a number in the data folder's `pages/mixed`.
 """
 
 import argparse
@@ -22,25 +24,41 @@ from typing import Any
 
 import lxml.html
 
-CASES = Path(__file__).parent / "cases" / "manuals.jsonl"
+CASES = Path(__file__).parent / "cases"
 DOCS = Path("/usr/share/doc")
+SET_ASIDE = ("flask", "celery", "zsh", "maint-guide-ja")
 # Debian 12's packages, at the versions that the labels were taken from.
 PACKAGES = {
     "apache2-doc": "2.4.72-1~deb12u1",
+    "borgbackup-doc": "1.2.4-1",
+    "debian-faq-ja": "11.1",
     "debian-reference-en": "2.100",
     "debian-reference-ja": "2.100",
+    "ffmpeg-doc": "7:5.1.9-0+deb12u1",
     "git-doc": "1:2.39.5-0+deb12u3",
+    "maint-guide-ja": "1.2.53",
     "mkdocs-doc": "1.4.2+dfsg-2",
     "postfix-doc": "3.7.11-0+deb12u1",
     "postgresql-doc-15": "15.20-0+deb12u1",
+    "python-celery-doc": "5.2.6-5",
+    "python-flask-doc": "2.2.2-3",
+    "python-pytest-doc": "7.2.1-2",
     "python3.11-doc": "3.11.2-6+deb12u9",
+    "sphinx-doc": "5.3.0-4",
     "sqlite3-doc": "3.40.1-2+deb12u2",
+    "zsh-doc": "5.9-4",
 }
 
 
-def rows() -> list[dict[str, Any]]:
-    with CASES.open(encoding="utf-8") as lines:
+def rows(name: str = "manuals") -> list[dict[str, Any]]:
+    with (CASES / f"{name}.jsonl").open(encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
+
+
+def is_set_aside(row: dict[str, Any]) -> bool:
+    """Of `everyday` and `columns`. Sphinx's even questions are set aside too, and its columns are not."""
+    is_even = row["id"][-1] in "02468"
+    return row["manual"] in SET_ASIDE or (row["manual"] == "sphinx" and is_even)
 
 
 def page_bytes(data: Path, page: str, docs: Path = DOCS) -> bytes:
@@ -80,7 +98,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="the folder of the evaluation data")
     parser.add_argument("--docs", type=Path, default=DOCS, help="the documentation root")
     given = parser.parse_args()
-    asked = rows()
+    asked = [*rows(), *rows("everyday")]
     if faults := [f"{row['id']}: {fault}" for row in asked for fault in _faults(row, given.data, given.docs)]:
         versions = ", ".join(f"{name} {version}" for name, version in PACKAGES.items())
         raise SystemExit("\n".join([*faults, f"The labels were taken from {versions}."]))

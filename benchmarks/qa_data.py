@@ -70,7 +70,7 @@ class Question:
 
 def questions(data: Path, name: str) -> Iterator[Question]:
     if name == "manuals":
-        yield from _manual_questions(data)
+        yield from (_manual_question(data, row) for row in manuals.rows())
         return
     for row in read_rows(data / "qa" / f"{name}.jsonl"):
         sources = [source for page in row["pages"] if (source := _source(data, name, page))]
@@ -79,13 +79,10 @@ def questions(data: Path, name: str) -> Iterator[Question]:
         yield Question(text=row["question"], sources=sources, asked_on=asked_on, **labels)
 
 
-def _manual_questions(data: Path) -> Iterator[Question]:
-    for row in manuals.rows():
-        sources = [source for page in row["pages"] if (source := _source(data, "manuals", page))]
-        labels = {
-            key: row[key] for key in ("id", "pages", "gold_page", "answers", "answerable", "under", "kind")
-        }
-        yield Question(text=row["question"], sources=sources, evidence=[], **labels)
+def _manual_question(data: Path, row: dict[str, Any]) -> Question:
+    sources = [source for page in row["pages"] if (source := _manual_page(data, page))]
+    labels = {key: row[key] for key in ("id", "pages", "gold_page", "answers", "answerable", "under", "kind")}
+    return Question(text=row["question"], sources=sources, evidence=[], **labels)
 
 
 def site_questions(half: str) -> Iterator[Question]:
@@ -118,9 +115,28 @@ def manual_cells(data: Path) -> Iterator[Question]:
                 )
 
 
+def everyday_questions(data: Path, *, set_aside: bool) -> Iterator[Question]:
+    for row in manuals.rows("everyday"):
+        if manuals.is_set_aside(row) == set_aside:
+            yield _manual_question(data, row)
+
+
+def reworded_cells(data: Path, *, set_aside: bool, wording: str = "column") -> Iterator[Question]:
+    """`wording` is `column` for the asker's own words, and `plain` for the manual's."""
+    for table in manuals.rows("columns"):
+        if manuals.is_set_aside(table) == set_aside:
+            pages, rows = table["pages"], table["rows"]
+            sources = [_manual_page(data, page) for page in pages]
+            column = Column(name="asked", question=table[wording])
+            request = TableRequest(name="", rows=[{"name": row["name"]} for row in rows], columns=[column])
+            for cell in cell_questions(request, Inquiry(question="any")):
+                text, right = cell.inquiry.question, rows[cell.places[0][0]]["answers"]
+                yield Question(text, text, sources, pages, None, right, [], bool(right), subject=cell.subject)
+
+
 @cache
 def _manual_page(data: Path, page: str) -> Source | None:
-    return read_page(page, "text/html", manuals.page_bytes(data, page))
+    return read_page(page, "text/html", manuals.page_bytes(data, page).decode(errors="replace").encode())
 
 
 def read_rows(path: Path) -> list[dict[str, Any]]:
