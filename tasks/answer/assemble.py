@@ -19,6 +19,8 @@ MOST_LISTED = 50
 MOST_HIGHLIGHTS = 12
 MOST_CITATIONS = 5
 MOST_NEAREST = 3
+# No side of a dispute has much more than an even chance. Below this, a cell would be left empty.
+_MOST_IN_DISPUTE = 0.55
 
 
 class PartResult(NamedTuple):
@@ -29,6 +31,8 @@ class PartResult(NamedTuple):
     confidence: float = 0.0
     agreeing: Sequence[Quote] = ()
     """They give the same short answer."""
+    vaguer: Sequence[Quote] = ()
+    """They fit it without giving it, as `over 2 km` does `2,340 m`."""
     beside: Sequence[Quote] = ()
     """They answer nearly as well, with something else."""
     rivals: Sequence[tuple[Quote, str | None]] = ()
@@ -74,7 +78,22 @@ def assemble(results: Sequence[PartResult]) -> Answer:
     nearest = nearest_texts(
         (each.source, each.start, each.end) for result in results for each in result.nearest
     )
-    return Answer(answers=answers, nearest=nearest, claims=claims, conflicts=conflicts, gaps=gaps)
+    return without_winners(
+        Answer(answers=answers, nearest=nearest, claims=claims, conflicts=conflicts, gaps=gaps)
+    )
+
+
+def without_winners(found: Answer) -> Answer:
+    """An answer that sources dispute gives none of their figures or words as its own, and is never sure."""
+    disputed = {number for conflict in found.conflicts for number in conflict.claims}
+
+    def undecided(answer: PartAnswer) -> PartAnswer:
+        confidence = answer.confidence and min(answer.confidence, _MOST_IN_DISPUTE)
+        return answer.replace(text=None, value=None, span=None, confidence=confidence, sources=1)
+
+    return found.replace(
+        answers=[each if disputed.isdisjoint(each.claims) else undecided(each) for each in found.answers]
+    )
 
 
 def nearest_texts(spans: Iterable[tuple[Source, int, int]]) -> list[NearestText]:
@@ -98,8 +117,9 @@ def _add_support(result: PartResult, numbers: list[int], claims: list[Claim]) ->
     """Adds further claims and citations, and returns the quotes that confirm the first claim."""
     confirming, room = list(result.agreeing), MOST_CLAIMS - 1
     pages = {result.quotes[0].passage.retrieval_id}
-    for quote in [*result.agreeing, *result.beside]:
-        page, is_agreeing = quote.passage.retrieval_id, any(quote is each for each in result.agreeing)
+    fitting = [*result.agreeing, *result.vaguer]
+    for quote in [*fitting, *result.beside]:
+        page, is_agreeing = quote.passage.retrieval_id, any(quote is each for each in fitting)
         if is_agreeing and page in pages:
             continue
         pages.add(page)
@@ -108,7 +128,9 @@ def _add_support(result: PartResult, numbers: list[int], claims: list[Claim]) ->
         )
         if repeated is not None:
             claims[repeated] = _also_cited(claims[repeated], quote)
-            confirming += [quote] * (repeated == numbers[0])
+            # Beside a short answer, a quote may have all its words and yet answer with something else.
+            if repeated == numbers[0] and not result.short.text:
+                confirming.append(quote)
         elif room and _covering(quote, claims, partly=True) is None:
             room -= 1
             number = _claim_for(quote, claims)

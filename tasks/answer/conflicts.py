@@ -9,12 +9,14 @@ from citewatch.judge.fact import relation, same_answer
 from citewatch.models.answer import Answer, Claim, Conflict
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage
+from citewatch.tasks.answer.assemble import without_winners
 from citewatch.tasks.answer.candidates import AnswerCandidate
 from citewatch.tasks.answer.evidence import Evidence
 from citewatch.tasks.answer.quotes import Quote, quote_at
 from citewatch.tasks.answer.short import short_answer
 from citewatch.tasks.cite import cite
 from citewatch.text.concepts import key_terms
+from citewatch.text.facts import missing_values, read_values
 from citewatch.text.questions import Question
 from citewatch.text.scope import differ_in_scope, scope_of
 from citewatch.text.statements import ParsedStatement, statement_at, whole_sentences
@@ -67,6 +69,15 @@ def _agree(one: Side, other: Side) -> bool:
     return relation(other.statement, one.statement, one.statement.asked) == "same"
 
 
+def gives_its_answer(first: Side, other: Side) -> bool:
+    """More than not disputing it: `1998` does not give `5 April 1998`, nor `Linux` give `Linux and macOS`."""
+    if not (first.short and other.short and _agree(first, other)):
+        return False
+    if read_values(first.short):
+        return not missing_values(first.short, other.short)
+    return same_answer(first.short, other.short, exactly=True)
+
+
 def is_of_another_time(part: Question, one: Side | AnswerCandidate, other: Side | AnswerCandidate) -> bool:
     """Whether two pages of different dates each report their own day, as this year's final and last year's do."""
     if one.age is None or other.age is None or abs(one.age - other.age) <= FRESH_DAYS:
@@ -105,7 +116,7 @@ def find_conflicts(question: Question, answer: Answer, evidence: Evidence) -> An
         for index, conflict in enumerate(conflicts):
             shorts = (side.short for number, side in quoted if number in conflict.claims and side.short)
             conflicts[index] = conflict.replace(answers=conflict.answers or _different(shorts))
-    return answer.replace(claims=claims, conflicts=conflicts)
+    return without_winners(answer.replace(claims=claims, conflicts=conflicts))
 
 
 def _sides(part: Question, source: Source, start: int, end: int) -> Iterator[Side]:

@@ -7,7 +7,7 @@ from citewatch.judge.sections import sections_about
 from citewatch.models.answer import Answer, Gap
 from citewatch.tasks.answer.assemble import MOST_NEAREST, PartResult, assemble
 from citewatch.tasks.answer.candidates import AnswerCandidate, AnswerModels, gather_candidates, with_capitals
-from citewatch.tasks.answer.conflicts import find_rivals, is_of_another_time, side_of
+from citewatch.tasks.answer.conflicts import find_rivals, gives_its_answer, is_of_another_time, side_of
 from citewatch.tasks.answer.evidence import Evidence
 from citewatch.tasks.answer.features import agrees
 from citewatch.tasks.answer.figures.result import as_result, better_of, is_for_figures_alone
@@ -48,8 +48,8 @@ def pick_answer(question: Question, evidence: Evidence, ranker: Ranker, reader: 
         figure = evidence.figures.of(part, evidence.sources.values(), ranker)
         if figure and (figure.settles or is_for_figures_alone(part, evidence.sources.values())):
             return as_result(part, figure)
-        scored = scored_candidates(part, question, evidence, ranker, reader)
-        return better_of(figure, _decide(part, evidence, *scored))
+        own = _ranked_for(part, question, evidence, ranker)
+        return better_of(figure, _decide(part, own, *scored_candidates(part, part, own, ranker, reader)))
 
     results = []
     for part in question.parts[:MOST_PARTS]:
@@ -73,14 +73,19 @@ def pick_answer(question: Question, evidence: Evidence, ranker: Ranker, reader: 
 def scored_candidates(
     part: Question, question: Question, evidence: Evidence, ranker: Ranker, reader: Reader | None
 ) -> tuple[list[Scored], Weights]:
-    """Best first. `evidence` was ranked for the whole `question`, so a part of it is ranked again."""
-    passages = evidence.passages
-    if part.text != question.text:
-        passages = rank(part, list(evidence.sources.values()), ranker).passages
+    """Best first."""
+    passages = _ranked_for(part, question, evidence, ranker).passages
     models = AnswerModels(ranker.model, reader)
     candidates = gather_candidates(part, evidence.sources, passages, models)
     weights = fitted_weights(signals_of(models, candidates))
     return score_candidates(part, candidates, weights), weights
+
+
+def _ranked_for(part: Question, question: Question, evidence: Evidence, ranker: Ranker) -> Evidence:
+    """`evidence` was ranked for the whole `question`, so a part of it is ranked again."""
+    if part.text == question.text:
+        return evidence
+    return evidence.replace(passages=rank(part, list(evidence.sources.values()), ranker).passages)
 
 
 def answerable(part: Question, scored: Sequence[Scored]) -> list[Scored]:
@@ -158,12 +163,14 @@ def _decide(part: Question, evidence: Evidence, scored: list[Scored], weights: W
         and not is_of_another_time(part, first, each.candidate)
         and (not first.short or each.candidate.quote.is_row or each.candidate.page != first.page)
     ]
+    fitting = [side_of(each.candidate) for each in others if agrees(first, each.candidate)]
     return PartResult(
         part,
         rows or [first.quote],
         short=whole(first.short, first.quote.source, first.quote.sentence_start, first.quote.end),
         confidence=max(weights.floor, confidence_in(best, part, usable, weights)),
-        agreeing=[each.candidate.quote for each in others if agrees(first, each.candidate)],
+        agreeing=[side.quote for side in fitting if gives_its_answer(side_of(first), side)],
+        vaguer=[side.quote for side in fitting if not gives_its_answer(side_of(first), side)],
         beside=[] if rows else beside,
         rivals=[(rival.quote, rival.short) for rival in rivals],
         has_every_word=first.words.near > 0.8,
@@ -209,7 +216,8 @@ def _unanswered(part: Question, evidence: Evidence, scored: Sequence[Scored], we
         if part.timing.is_too_old(each.candidate.age)
         and confidence_in(each, part, [each], weights) >= weights.floor
     ]
-    nearest = [each.candidate.quote for each in scored] or [
+    # No sentence was good enough to give, so the reader gets whole passages.
+    nearest = [
         quote_at(evidence.sources[each.retrieval_id], each.start, each.end, score=each.score)
         for each in evidence.passages[:MOST_NEAREST]
     ]

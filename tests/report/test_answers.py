@@ -74,7 +74,7 @@ def test_two_pages_that_count_as_one_source_say_why():
 
 
 def test_each_part_has_its_question_and_a_dispute_its_rival_answers(read):
-    first, second = "42 · likely · 1 source · disputed: 38", "588 MW · sure · 2 sources agree"
+    first, second = "Disputed: 42 or 38", "588 MW · sure · 2 sources agree"
     in_order(
         read(with_answers()),
         "How many turbines?",
@@ -84,6 +84,37 @@ def test_each_part_has_its_question_and_a_dispute_its_rival_answers(read):
         "How much power?",
         second,
     )
+
+
+def test_a_disputed_answer_has_no_winner_for_programs_either():
+    run = with_answers()
+    told, entity = findings(run).answers[0], json.loads(render(run, "prov"))["entity"]["run:answer/0"]
+    assert (told["headline"], told["text"], told["confidence"]) == ("Disputed: 42 or 38", None, None)
+    assert (entity["cw:sure"], entity.get("prov:value")) == ("disputed", None)
+
+
+@pytest.mark.parametrize(
+    ("question", "quote", "words"),
+    [
+        ("Is the parser leakproof?", "A parser which throws errors is not leakproof.", "is not leakproof"),
+        ("Does it have a cycle lane?", "It is red, and the bridge has a cycle lane.", "has a cycle lane"),
+        ("この橋は有料ですか？", "この橋は有料ではありません。", "有料ではありません"),
+    ],
+)
+def test_a_yes_or_no_is_settled_by_marked_words_and_not_by_a_green_sure(question, quote, words):
+    run = quoting(quote, question=question)
+    page = html.fromstring(render(run, "html"))
+    assert "\nSure that this quote answers · 1 source\n" in render(run, "text")
+    assert page.xpath("//*[contains(@class, 'headline')]//*[contains(@class, 'good')]") == []
+    assert words in page.xpath("//mark/text()")
+
+
+def test_a_user_with_no_language_model_is_told_once_what_one_adds(read):
+    run = report("no_evidence", PAGES[:2], nearest=[nearest(0, TURBINES), nearest(0, POWER)])
+    assert read(run).count("set llm.model") == 1
+    assert "set llm.model" not in read(run.replace(usage=run.usage.replace(llm_calls=1)))
+    assert "set llm.model" not in read(run.replace(gaps=[Gap.of("llm_timeout")]))
+    assert "set llm.model" not in read(with_answers())
 
 
 def test_claims_of_no_answer_are_set_apart(read):
@@ -182,7 +213,7 @@ def test_as_of_is_shown_unless_it_is_the_day_of_the_run(read):
 def test_formats_for_programs_have_the_answers():
     run = with_answers()
     assert [(row["answer"], row["sure"], row["rival_answers"]) for row in rows(run)] == [
-        ("42", "likely", "42 or 38"),
+        ("", "disputed", "42 or 38"),
         *[("588 MW", "sure", "")] * 2,
         ("", "", "42 or 38"),
     ]
@@ -204,4 +235,4 @@ def test_page_text_stays_text_in_answers():
         assert page.xpath("//script | //img | //@onclick | //@onerror | //h1[.='Heading']") == []
         assert all(url.startswith(("https://a.example/", "#")) for url in page.xpath("//@href"))
     assert not set(render(run, "text")) & set("\x1b\x07\x9b\u202e")
-    assert rows(run.replace(answers=[part("=1+1")]))[0]["answer"] == "'=1+1"
+    assert rows(run.replace(answers=[part("=1+1")], conflicts=[]))[0]["answer"] == "'=1+1"

@@ -7,7 +7,7 @@ import lxml.html
 from markdown_it import MarkdownIt
 from openpyxl import load_workbook
 
-from citewatch.models.answer import Citation, Claim, Conflict, Gap
+from citewatch.models.answer import Citation, Claim, Conflict, Gap, NearestText
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.table import Cell, Column, Row, Table
 from citewatch.report.table.formats import render_table
@@ -88,3 +88,10 @@ def test_markdown_and_text_keep_their_shape():
     assert not page.xpath("//b | //a[contains(@href, 'b.example')]")
     text = render_table(TABLE, "text").decode()
     assert ("\x1b" in text, "1 sure · 1 likely · 1 disputed · 1 not found" in text) == (False, True)
+
+
+def test_what_a_language_model_adds_is_told_once_for_all_cells():
+    near = NearestText(retrieval_id="r0", start=0, end=5, text="Near.")
+    cells = [CELLS["#N/A"].replace(question=name, nearest=[near]) for name in "ab"]
+    table = TABLE.replace(rows=[Row(input={"item": each.question}, cells={"@Price": each}) for each in cells])
+    assert [render_table(table, each).count(b"llm.model") for each in ("markdown", "html")] == [1, 1]

@@ -11,8 +11,8 @@ from citewatch.models.parts import LABEL_SEPARATOR
 from citewatch.models.report import Report
 from citewatch.report.escape import visible
 from citewatch.report.figures import VALUE_HEADERS, value_cells
-from citewatch.report.sources import Sources
-from citewatch.report.wording import either, sureness
+from citewatch.report.sources import Sources, shown_answers
+from citewatch.report.wording import either, sure_word
 from citewatch.report.working import WORKING_HEADERS, working_cells
 
 _COLUMNS = (
@@ -40,12 +40,12 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
 
 
 def _claim_rows(report: Report) -> Iterator[list[object]]:
-    sources = Sources(report)
+    sources, shown = Sources(report), shown_answers(report)
     for index, claim in enumerate(report.claims):
         conflicts = [conflict for conflict in report.conflicts if index in conflict.claims]
         topics = "; ".join(conflict.topic for conflict in conflicts)
         rivals = either([each for conflict in conflicts for each in conflict.answers])
-        answers: list[PartAnswer | None] = [each for each in report.answers if index in each.claims]
+        answers: list[PartAnswer | None] = [each for each in shown if index in each.claims]
         for answer, citation in product(answers or [None], claim.citations):
             number, page = sources.of(citation)
             yield [
@@ -53,15 +53,15 @@ def _claim_rows(report: Report) -> Iterator[list[object]]:
                 *(citation.link, page.published_at, page.retrieved_at.isoformat(timespec="seconds")),
                 *(citation.retrieval_id, citation.start, citation.end, page.content_sha256),
                 LABEL_SEPARATOR.join(citation.context),
-                *(_answer_cells(answer) if answer else [None] * 6),
+                *(_answer_cells(answer, report) if answer else [None] * 6),
                 *(rivals, report.as_of and report.as_of.isoformat()),
                 *value_cells(answer.value if answer else None),
                 *working_cells(claim, report.claims),
             ]
 
 
-def _answer_cells(answer: PartAnswer) -> list[str | float | None]:
-    word, complete = sureness(answer.confidence).text, "yes" if answer.complete else "no"
+def _answer_cells(answer: PartAnswer, report: Report) -> list[str | float | None]:
+    word, complete = sure_word(answer, report), "yes" if answer.complete else "no"
     return [answer.question, answer.text, answer.confidence, word, answer.sources, complete]
 
 

@@ -133,6 +133,10 @@ def beneath(reason: Reason) -> list[Line]:
     return [[Words(reason.detail, "details")]] if reason.detail else []
 
 
+def tip_section(text: str) -> Section:
+    return Section(None, lead=[Words(text, "faint")] if text else (), name="tip")
+
+
 def gaps_section(gaps: Iterable[Gap]) -> Section:
     items = [Item([Words(reason.sentence)], beneath(reason)) for reason in map(gap_reason, gaps)]
     return Section("Gaps", shortened(items), name="gaps")

@@ -11,7 +11,8 @@ from citewatch.models.report import Report
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.search import Candidate, Search
 from citewatch.report.escape import plain
-from citewatch.report.wording import sureness
+from citewatch.report.sources import shown_answers
+from citewatch.report.wording import sure_word
 
 _PRODUCT = "cw:citewatch"
 _MODEL = "run:model"
@@ -34,8 +35,8 @@ def provenance(report: Report) -> dict[str, object]:
     graph.node("activity", _RUN, "cw:Research", times | run)
     graph.link("wasAssociatedWith", _RUN, _PRODUCT)
     graph.step(_ANSWERING, "cw:Answering", _PRODUCT)
-    for index, answer in enumerate(report.answers):
-        _answer(graph, index, answer)
+    for index, answer in enumerate(shown_answers(report)):
+        _answer(graph, index, answer, sure_word(answer, report))
     for index, nearest in enumerate(report.nearest):
         name, place = _name("nearest", index), _fields(nearest, "start", "end")
         place["cw:context"] = LABEL_SEPARATOR.join(nearest.context) or None
@@ -124,9 +125,9 @@ def _candidate(graph: _Graph, candidate: Candidate) -> None:
         graph.link("wasInformedBy", _ANSWERING, step)
 
 
-def _answer(graph: _Graph, index: int, answer: PartAnswer) -> None:
+def _answer(graph: _Graph, index: int, answer: PartAnswer, sure: str) -> None:
     name, told = _name("answer", index), _fields(answer, "question", "confidence", "sources", "complete")
-    told["cw:sure"] = sureness(answer.confidence).text
+    told["cw:sure"] = sure
     graph.node("entity", name, "cw:Answer", {"prov:value": answer.text, **told})
     graph.link("wasGeneratedBy", name, _ANSWERING)
     for claim in answer.claims:

@@ -10,6 +10,7 @@ from citewatch.models.report import Report
 from citewatch.models.retrieval import Retrieval
 from citewatch.report.figures import Mark, marks_of
 from citewatch.report.working import results_among
+from citewatch.report.yes_no import asks_yes_or_no, settling_words
 from citewatch.text.labels import beyond_title
 
 
@@ -33,8 +34,22 @@ class AnswerGroup(NamedTuple):
     points: list[Point]
 
 
+def is_disputed(answer: PartAnswer, report: Report) -> bool:
+    return any(not set(answer.claims).isdisjoint(conflict.claims) for conflict in report.conflicts)
+
+
+def shown_answers(report: Report) -> list[PartAnswer]:
+    """A disputed one has no short answer or confidence to show, whatever was stored."""
+    return [
+        PartAnswer(question=each.question, claims=each.claims, complete=each.complete)
+        if is_disputed(each, report)
+        else each
+        for each in report.answers
+    ]
+
+
 def answer_groups(report: Report) -> list[AnswerGroup]:
-    groups = [AnswerGroup(each, _points_of(each, report)) for each in report.answers]
+    groups = [AnswerGroup(each, _points_of(each, report)) for each in shown_answers(report)]
     told = {index for each in report.answers for index in each.claims}
     left = [conflict for conflict in report.conflicts if told.isdisjoint(conflict.claims)]
     told.update(index for conflict in report.conflicts if conflict not in left for index in conflict.claims)
@@ -78,6 +93,8 @@ def _points_of(answer: PartAnswer, report: Report) -> list[Point]:
         claims = [report.claims[index] for index in answer.claims]
         found = [each._replace(answers=each.answers or [answer.text]) for each in found]
         return [each._replace(marks=marks_of(answer, claims, each.answers)) for each in found]
+    if asks_yes_or_no(answer.question):
+        return [each._replace(marks=_settling(answer.question, each)) for each in found]
     cited = [point.claims[0].citations[0] for point in found]
     pages = {each.retrieval_id for each in cited}
     if (
@@ -93,6 +110,11 @@ def _points_of(answer: PartAnswer, report: Report) -> list[Point]:
         point._replace(heading=LABEL_SEPARATOR.join(own[shared:] or own[-1:]))
         for point, own in zip(found, labels, strict=True)
     ]
+
+
+def _settling(question: str, point: Point) -> list[Mark]:
+    texts = (text for claim in point.claims for text in (claim.text, claim.citations[0].quote))
+    return [mark for text in dict.fromkeys(texts) for mark in settling_words(question, text)]
 
 
 class NumberedSource(NamedTuple):

@@ -11,6 +11,7 @@ from citewatch.models.answer import Citation, Claim, PartAnswer
 from citewatch.models.changes import Change
 from citewatch.models.report import Report, Usage
 from citewatch.models.retrieval import Retrieval
+from citewatch.models.table import Cell
 from citewatch.models.urls import hostname
 from citewatch.report.addresses import readable_host
 from citewatch.report.candidates import LONGEST_TITLE
@@ -18,8 +19,9 @@ from citewatch.report.escape import clip
 from citewatch.report.figures import period_beside
 from citewatch.report.problems import why_no_answer
 from citewatch.report.reasons import Reason, gap_reason
-from citewatch.report.sources import Point, Sources
+from citewatch.report.sources import Point, Sources, is_disputed
 from citewatch.report.working import KINDS
+from citewatch.report.yes_no import asks_yes_or_no
 from citewatch.text.labels import beyond_title
 
 Tone = Literal["good", "warn", "bad", "faint"]
@@ -50,7 +52,14 @@ CHANGES = {
     "unreachable": Label("Unreachable", "faint"),
 }
 BASELINE = Label("Baseline", "good")
+DISPUTED = Label("disputed", "warn")
 SURE, LIKELY = 0.8, 0.55
+_WITH_A_MODEL = (
+    "No language model read these pages. One can find an answer that is put in other words, join passages "
+    "and calculate. To use one, set llm.model."
+)
+# Gaps that speak of a language model: one is set, or the reader has been told what needs one.
+_OF_A_MODEL = ("llm_", "picked_instead", "token_limit", "needs_calculation")
 PAGE = re.compile(r"#page=(\d+)$")
 _LONGEST_LABEL = 200
 
@@ -104,25 +113,39 @@ def worked_kind(claim: Claim) -> Label:
 
 def standing(answer: PartAnswer, points: Sequence[Point]) -> list[Label]:
     """What follows a short answer: its period, how sure it is, who agrees, and what limits it."""
-    sure = sureness(answer.confidence)
-    labels = [sure if answer.text else sure._replace(text=sure.text.capitalize())]
+    limits = [] if answer.complete else [Label("cut short: the page has more", "warn")]
+    if disputes := [point for point in points if point.topic is not None]:
+        rivals = either([each for point in disputes for each in point.answers])
+        return [DISPUTED._replace(text=f"Disputed: {rivals}" if rivals else "Disputed"), *limits]
+    labels = [sureness(answer.confidence) if answer.text else _sureness_alone(answer)]
     if period := period_beside(answer):
         labels.insert(0, Label(period, "faint"))
-    undisputed = (claim for point in points if point.topic is None for claim in point.claims)
-    pages = {citation.retrieval_id for claim in undisputed for citation in claim.citations}
+    pages = {each.retrieval_id for point in points for claim in point.claims for each in claim.citations}
     alone = "1 independent source" if len(pages) > 1 else "1 source"
-    best = points[0].claims[0] if points and points[0].topic is None else None
-    if best and best.premises:
+    if points and (best := points[0].claims[0]).premises:
         labels.append(worked_kind(best))
         alone = f"from {count(len(pages), 'source')}"
     labels.append(Label(f"{answer.sources:,} sources agree" if answer.sources > 1 else alone, "faint"))
-    if disputes := [point for point in points if point.topic is not None]:
-        rivals = [each for point in disputes for each in point.answers if each != answer.text]
-        told = f"disputed: {either(rivals)}" if answer.text and rivals else "disputed"
-        labels.append(Label(told, "warn"))
-    if not answer.complete:
-        labels.append(Label("cut short: the page has more", "warn"))
-    return labels
+    return labels + limits
+
+
+def _sureness_alone(answer: PartAnswer) -> Label:
+    """With no short answer before it. Above a quote that says no, a green `Sure` would read as yes."""
+    word, tone = sureness(answer.confidence)
+    if not asks_yes_or_no(answer.question):
+        return Label(word.capitalize(), tone)
+    of_what = "against its sources" if answer.confidence is None else "that this quote answers"
+    return Label(f"{word.capitalize()} {of_what}", "faint" if tone == "good" else tone)
+
+
+def sure_word(answer: PartAnswer, report: Report) -> str:
+    return (DISPUTED if is_disputed(answer, report) else sureness(answer.confidence)).text
+
+
+def what_a_model_adds(usage: Usage, results: Sequence[Report | Cell]) -> str:
+    """Said once of a run. Empty unless it shows nearest text, and has had no word of a language model."""
+    is_told = any(gap.reason.startswith(_OF_A_MODEL) for each in results for gap in each.gaps)
+    return _WITH_A_MODEL if any(each.nearest for each in results) and not (usage.llm_calls or is_told) else ""
 
 
 def either(answers: Sequence[str]) -> str:

@@ -118,3 +118,29 @@ def test_a_models_conflict_stands_unless_scopes_or_units_explain_it(one, other, 
     declared = [Conflict(topic="it", claims=[0, 1])]
     found = judged(sources, *claims, question="Tell me about it", conflicts=declared)
     assert found.conflicts == (declared if stands else [])
+
+
+def test_a_disputed_answer_has_no_winner_and_is_not_sure(ask):
+    found = ask(QUESTION, *pages(SHORT, "The Kanda Bridge is 1,200 m in length.", LONG))
+    [answer] = found.answers
+    assert (answer.text, answer.value, answer.sources) == (None, None, 1)
+    assert answer.confidence < 0.8
+    assert sorted(found.conflicts[0].answers) == ["1,200 m", "1,450 metres"]
+
+
+@pytest.mark.parametrize(
+    ("other", "agreeing"),
+    [
+        ("It is true that the Kanda Bridge is 1.2 km long.", 2),
+        ("Its Kanda Bridge is more than 1,000 m long.", 1),
+    ],
+)
+def test_only_a_source_that_gives_the_answer_is_counted(answered, other, agreeing):
+    [answer] = answered(QUESTION, source(SHORT, preferred=True), source(other, 1)).answers
+    assert (answer.text, answer.sources) == ("1,200 m", agreeing)
+
+
+def test_the_nearest_text_is_the_best_passage_whole(answered):
+    passage = "The Kanda Bridge is painted red. Walkers like the long view from the Kanda Bridge."
+    found = answered("How much did the Kanda Bridge cost?", source(f"Trams run daily.\n{passage}"))
+    assert (found.claims, found.nearest[0].text) == ([], passage)

@@ -77,7 +77,7 @@ def test_pages_that_label_other_values_are_in_dispute(answered, read):
     pages = [read(entry("Acme X200", f"Weight: {weight}"), "text/html", number) for number, weight in weights]
     question = cell("How much does the {x} weigh?", "Acme X200")
     found = answered(question.text, *pages, subject=question.subject)
-    assert (found.answers[0].sources, found.conflicts[0].answers) == (2, ["2 kg", "3 kg"])
+    assert (len(found.claims[0].citations), found.conflicts[0].answers) == (2, ["2 kg", "3 kg"])
 
 
 @pytest.mark.parametrize("is_a_cell", [True, False])

@@ -78,8 +78,8 @@ def test_the_best_claim_comes_first_and_a_conflict_follows_it(written):
     answers = [short(1998, 0, part=2), short("1.2 km", 1)]
     found = written(BOTH, pages(LENGTH, OPENED, OTHER_LENGTH), *claims, answers=answers)
     assert [each.citations[0].quote for each in found.claims] == [LENGTH, OPENED, OTHER_LENGTH]
-    assert [(each.text, each.claims) for each in found.answers] == [("1.2 km", [0]), ("1998", [1])]
-    assert [(each.claims, each.answers) for each in found.conflicts] == [([0, 2], ["1.2 km", "1,350 m"])]
+    assert [(each.text, each.claims) for each in found.answers] == [(None, [0]), ("1998", [1])]
+    assert [(each.claims, each.answers) for each in found.conflicts] == [([0, 2], ["1,200 m", "1,350 m"])]
 
 
 def test_only_sources_that_give_the_answer_agree(written):

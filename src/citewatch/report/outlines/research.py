@@ -18,6 +18,7 @@ from citewatch.report.outline import (
     gaps_section,
     how_to,
     shortened,
+    tip_section,
     under,
 )
 from citewatch.report.outlines.answer import answer_sections, topic
@@ -55,6 +56,7 @@ def report_outline(report: Report) -> Outline:
         *(Section(None, lead=line, name="why") for line in beneath(wording.no_answer(report))),
         Section("Waiting for a decision", waiting, "spaced", name="waiting"),
         Section("Nearest text", nearest, "spaced", aside=", which is no answer", name="nearest"),
+        tip_section(wording.what_a_model_adds(report.usage, [report])),
         _sides(report, sources),
         Section("Sources", [_cited(page) for _, page in sources.listed], "numbered", name="sources"),
         Section("Also read" if sources.listed else "Pages read", read, name="read"),

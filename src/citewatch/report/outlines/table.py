@@ -18,12 +18,13 @@ from citewatch.report.outline import (
     figure,
     how_to,
     quoted,
+    tip_section,
     under,
 )
 from citewatch.report.outlines.watch import section_of
 from citewatch.report.outlines.working import Workings, step_lines
 from citewatch.report.table import wording
-from citewatch.report.wording import PAGE, moment
+from citewatch.report.wording import PAGE, moment, what_a_model_adds
 from citewatch.report.working import results_among
 
 _LONGEST_QUOTE = 400
@@ -42,6 +43,7 @@ def table_outline(table: Table) -> Outline:
         ),
         _changes(table),
         evidence_section(table, quotes),
+        tip_section(what_a_model_adds(table.usage, [cell for _, cell in table.placed_cells()])),
     ]
     remark = [
         Words("Each answer rests on exact quotes from stored pages."),
