@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 
 from citewatch import lang
 from citewatch.models.check import Sentence
 from citewatch.models.document import Source
 from citewatch.models.urls import hostname
 from citewatch.text.facts import read_names
-from citewatch.text.grammar import subject_of, subject_start
+from citewatch.text.grammar import PREPOSITIONS, subject_of, subject_start
 from citewatch.text.scripts import has_kana
 
 _WHO = r"(?P<who>(?:[^,]|,(?! )|, (?=\d{4})){1,300}?)"
@@ -44,7 +45,8 @@ _EMPTY_IT = re.compile(
 )
 _PLURAL = re.compile(r"[^sui\W]s\b| and |\b(?:people|children|men|women)\b")
 _NO_THING = re.compile(
-    r"(?:it|they|he|she|this|that|these|those|there|we|you|i)\b(?! \w)|(?:its|their|his|her) ", re.IGNORECASE
+    r"^(?:it|they|he|she|this|that|these|those|there|we|you|i)\b(?! \w)|\b(?:its|their|his|her|them)\b",
+    re.IGNORECASE,
 )
 _LONGEST_PUBLISHER = 8
 
@@ -70,10 +72,10 @@ def is_publisher(words: str, source: Source) -> bool:
 
 
 def with_subjects(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
-    """Each with the subject of the sentence before in place of the pronoun that is its own."""
+    """Each with the subject of the sentence before in place of its own pronoun, if nothing else can be meant."""
     subject, named, last = "", "", None
     for sentence in sentences:
-        if last and sentence.block != last.block and "row" in (sentence.kind, last.kind):
+        if last and sentence.block != last.block and _are_apart(last, sentence):
             subject = named = ""
         claim = sentence.claim or sentence.text
         if pronoun := _pronoun(claim):
@@ -86,14 +88,33 @@ def with_subjects(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
             )
         else:
             subject = _subject(claim)
-            named = next((each.text for each in read_names(claim) if each.sure), "")
+            names = [each.text for each in read_names(claim) if each.sure]
+            named = names[0] if len(names) == 1 else ""
         last = sentence
         yield sentence
 
 
+def _are_apart(one: Sentence, other: Sentence) -> bool:
+    """A new paragraph's `it` may be anything that the last one spoke of."""
+    return "row" in (one.kind, other.kind) or one.kind == other.kind == "paragraph"
+
+
 def _subject(claim: str) -> str:
+    """Empty if it names no thing, or if the verb's object is a name too, as in `Acme bought Globex`."""
     subject = subject_of(claim)
-    return "" if _NO_THING.match(subject) else subject
+    if not subject or _NO_THING.search(subject):
+        return ""
+    end = claim.index(subject) + len(subject)
+    later = [name for name in read_names(claim) if name.sure and name.start > end]
+    has_rival = later and not has_kana(claim) and PREPOSITIONS.isdisjoint(claim[end : later[0].start].split())
+    return "" if has_rival else subject
+
+
+def _is_plural(subject: str) -> bool:
+    """By its words before any preposition. A name such as `Acme Systems` is one thing."""
+    head = " ".join(takewhile(lambda word: word not in PREPOSITIONS, subject.split()))
+    is_name = any(name.sure and head.endswith(name.text) for name in read_names(head))
+    return " and " in head or (not is_name and bool(_PLURAL.search(head.rpartition(" ")[2])))
 
 
 def _pronoun(claim: str) -> re.Match[str] | None:
@@ -112,7 +133,9 @@ def _resolved(claim: str, pronoun: re.Match[str], subject: str, named: str) -> s
     if word.startswith(_OWNER_PRONOUNS):
         subject = subject.partition(_POSSESSIVE)[0]
     # After `The lake has otters`, a `they` is not the lake.
-    if not subject or (re.match(r"they|their", word) and not _PLURAL.search(subject)):
+    if not subject or (word.startswith("the") and not _PLURAL.search(subject)):
+        return claim
+    if word.startswith("it") and _is_plural(subject):
         return claim
     if word in ("its", "their", "his", "her"):
         subject += "'s"

@@ -153,6 +153,12 @@ def test_what_someone_else_is_said_to_have_said_stays():
         ("The ferry is old. It takes an hour to cross.", None),
         ("The lake has otters. They eat crabs.", None),
         ("There are two. They are red.", None),
+        ("More than 6,000 of them work in Berlin. Its valuation is $5 billion.", None),
+        ("The workers of the yard are on strike. Its valuation is $5 billion.", None),
+        ("In May, Acme Corp bought Globex Ltd. Its valuation is $5 billion.", None),
+        ("The bridge was designed by Jane Roe and Ann Lee. She lives in Oslo.", None),
+        ("The lake is deep. The ferry is old.\n\nIt is red.", None),
+        ("Acme Systems is based in Berlin. Its yard is big.", "Acme Systems's yard is big."),
     ],
 )
 def test_a_pronoun_takes_its_subject_from_the_sentence_before(text, claim):
