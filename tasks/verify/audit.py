@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from citewatch.inference.classifier import MAX_THREADS
 from citewatch.judge.support.index import SentenceIndex
-from citewatch.judge.support.premise import Judgement
+from citewatch.judge.support.premise import Judgement, SourceSpan
 from citewatch.judge.support.verifier import MAX_CLAIM_LENGTH, Verifier
 from citewatch.models.check import CheckedCitation, NearestInSource
 from citewatch.models.document import Source
@@ -16,6 +16,7 @@ from citewatch.text.clauses import Part, parts_of
 from citewatch.text.facts import read_values
 
 _LONGEST_QUOTE = 1200
+_LONGEST_NEAREST = 500
 _PARTLY = "The source supports only part of it."
 
 
@@ -35,6 +36,11 @@ def audit_each(cited: Sequence[tuple[str, Source]], verifier: Verifier) -> list[
 def audit(statement: str, source: Source, verifier: Verifier) -> Audit:
     index = verifier.index_of(source)
     judgement = verifier.judge(statement, index)
+    alike = None
+    if judgement.verdict == "not_found" and (reworded := verifier.in_other_words(statement, index)):
+        second, alike = reworded
+        # With so few words in common, only a clear verdict shows that the two speak of the same thing.
+        judgement = second if second.verdict == "supported" and not second.is_close else judgement
     is_settled = len(statement) > MAX_CLAIM_LENGTH or judgement.is_verbatim or judgement.is_by_cells
     parts = {} if is_settled else {part: verifier.judge(part.text, index) for part in parts_of(statement)}
     failed = {part: own for part, own in parts.items() if own.verdict != "supported"}
@@ -58,6 +64,8 @@ def audit(statement: str, source: Source, verifier: Verifier) -> Audit:
     else:
         unsupported = [judgement.lacking] if judgement.lacking else []
     citation = checked(statement, source, judgement, index).replace(unsupported=unsupported)
+    if alike and citation.nearest and not supported_parts:
+        citation = citation.replace(nearest=_as_nearest([alike]))
     return Audit(citation, supported_parts, is_doubtful=True)
 
 
@@ -77,7 +85,7 @@ def checked(statement: str, source: Source, judgement: Judgement, index: Sentenc
         retrieval_id=retrieval.retrieval_id,
     )
     if not sentences:
-        return bare.replace(nearest=_nearest(statement[:MAX_CLAIM_LENGTH], index))
+        return bare.replace(nearest=_as_nearest(index.nearest(statement[:MAX_CLAIM_LENGTH])))
     start, end = sentences[0].start, sentences[0].end
     # A citation has one quote. What it rests on far from there is told in the reason.
     for sentence in sentences[1:]:
@@ -96,13 +104,14 @@ def checked(statement: str, source: Source, judgement: Judgement, index: Sentenc
     )
 
 
-def _nearest(statement: str, index: SentenceIndex) -> NearestInSource | None:
-    near = index.near(statement)
+def _as_nearest(near: Sequence[SourceSpan]) -> NearestInSource | None:
+    """From the first sentence to the last or, if that is long, the last alone, which gives the value."""
     if not near:
         return None
-    # A page's heading has the statement's subject, and says nothing of it.
-    title = near[0].source.document.title
-    found = cite(*next((each for each in near if each.text != title), near[0]))
+    start, end = min(each.start for each in near), max(each.end for each in near)
+    if end - start > _LONGEST_NEAREST:
+        _, start, end = max(near, key=lambda each: each.start)
+    found = cite(near[0].source, start, end)
     return NearestInSource(
         start=found.start, end=found.end, text=found.quote, context=found.context, link=found.link
     )

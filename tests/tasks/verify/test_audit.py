@@ -1,5 +1,7 @@
 import pytest
 
+from citewatch.judge.support.verifier import load_verifier
+from citewatch.settings import Settings
 from citewatch.tasks.verify.audit import audit
 from tests.support.sources import source
 
@@ -48,3 +50,46 @@ def test_a_page_with_no_sentence_ends_gives_a_quote_of_bounded_size(rules):
     checked = audit("The ferry takes 40 minutes.", page, rules).citation
     assert "40 minutes" in checked.quote
     assert len(checked.quote) < 1300
+
+
+MANUAL = f"""<title>Settings</title><main><h1>Settings</h1>{"".join(f"<p>{line}</p>" for line in FILLER[:40])}<dl>
+<dt>max_clients (integer)</dt><dd>Determines the maximum number of concurrent clients of the database server.
+The default is typically 100, but can be less. It can only be set at start.</dd>
+<dt>log_level (enum)</dt><dd>log_level determines how much is written to the log. The default value is replica,
+which writes enough data to support archiving. In logical level, the same information is logged as with replica,
+plus change sets.</dd>
+<dt>login_timeout (integer)</dt><dd>If a would-be client has not completed authentication in this much time,
+the server closes the connection.</dd></dl></main>"""
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["The database server allows a maximum of 500 concurrent clients.", "max_clients (integer) is 500."],
+)
+def test_the_sentence_that_gives_the_value_is_shown(verifier, read, statement):
+    checked = audit(statement, read(MANUAL, "text/html"), verifier).citation
+    assert checked.verdict != "supported"
+    assert "The default is typically 100" in (checked.quote or checked.nearest.text)
+
+
+@pytest.mark.parametrize(("value", "passes"), [("logical", False), ("replica", True)])
+def test_an_entrys_other_option_is_not_its_default(verifier, read, value, passes):
+    checked = audit(f"The default log_level is {value}.", read(MANUAL, "text/html"), verifier).citation
+    assert (checked.verdict == "supported") == passes
+    assert "The default value is replica" in (checked.quote or checked.reason)
+
+
+def test_a_sentence_with_fewer_of_its_words_does_not_outweigh_a_denial(verifier):
+    denial = "新リリースシステムへのアップグレードに aptitude コマンドを使用することは推薦されません。"
+    other = "設定を新リリースへと向けて、apt コマンドを実行することでシステム全体のアップグレードができます。"
+    checked = audit(denial.replace("ません", "ます"), source(f"{denial}\n{other}"), verifier).citation
+    assert (checked.verdict, checked.quote) == ("contradicted", denial)
+
+
+@pytest.mark.heavy
+def test_a_sentence_in_other_words_is_found_by_its_meaning():
+    said = "Physicians advise against consuming alcohol during pregnancy."
+    page = source("\n".join([*FILLER[:30], said, *FILLER[30:60]]))
+    statement = "Doctors say that expectant mothers should not drink."
+    checked = audit(statement, page, load_verifier(Settings(), "")).citation
+    assert (checked.verdict, checked.quote) == ("supported", said)

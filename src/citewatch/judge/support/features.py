@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 
 from citewatch.judge.support.doubts import doubts
 from citewatch.judge.support.entailment import Entailment, Probabilities
 from citewatch.judge.support.names import understood_names
 from citewatch.judge.support.overlap import coverage, is_on_topic, is_translated
-from citewatch.judge.support.premise import Premise
+from citewatch.judge.support.polarity import reversal
+from citewatch.judge.support.premise import Premise, SourceSpan
+from citewatch.judge.support.rivals import with_another_word
 from citewatch.judge.support.score import Features
 from citewatch.judge.support.veto import veto
 from citewatch.models.parts import LABEL_SEPARATOR
@@ -19,7 +21,7 @@ from citewatch.values.quantities import Quantity
 _DIGITS = re.compile(r"\d+")
 # Beyond these log odds, a model is no more often right.
 _SUREST = 6.0
-_SURE, _CERTAIN = 0.9, 0.98
+_EVEN, LIKELY, _SURE, _CERTAIN = 0.5, 0.7, 0.9, 0.98
 # Sentences with this much less of the claim's words than others have are not worth the model's time.
 _FAR_FEWER_WORDS = 0.3
 
@@ -36,9 +38,16 @@ class Reading:
         labelled = LABEL_SEPARATOR.join([*understood_names(self.claim, premise), premise.labelled_text])
         return self._predict(labelled, said)
 
+    @cached_property
+    def other_value(self) -> SourceSpan | None:
+        """The entry's sentence that gives another word for the claim's. Read whole, a model may miss that."""
+        clauses = with_another_word(self.claim, self.choices[0])
+        denying = (each for clause, each in clauses if self._predict(clause, self.claim).contradicts > _EVEN)
+        return next(denying, None)
+
     def candidates(self, has_hope: Callable[[Features], bool]) -> Iterator[tuple[Premise, Features]]:
         """Those that no figure vetoes, one by one. The model reads no further in one that has lost hope."""
-        for premise, features in self._worth_reading():
+        for premise, features in () if self.other_value else self._worth_reading():
             # Until the model has read it, it may be as sure as can be.
             features["entails"] = 1.0
             views = self._of_model(premise)
@@ -56,11 +65,22 @@ class Reading:
         ]
         most = max((shared for _, shared in passed), default=0.0)
         for premise, shared in passed:
+            if self._is_denied_nearer(shared):
+                continue
             if shared >= most - _FAR_FEWER_WORDS or states_one_fact(claim):
                 features = self._of_words(premise, shared)
                 is_near = is_on_topic(claim, premise) and "name_lacking" not in features
                 if is_near or shared == most or is_translated(claim, premise):
                     yield premise, features
+
+    def _is_denied_nearer(self, shared: float) -> bool:
+        """Whether a sentence with more of the claim than this share denies it, to the rules and the model both."""
+        claim, nearest = self.claim, self.choices[0]
+        return (
+            shared < coverage(claim, nearest.labelled_text)
+            and reversal(claim, nearest) is not None
+            and self.predict(nearest, claim).contradicts >= LIKELY
+        )
 
     def _of_words(self, premise: Premise, shared: float) -> Features:
         claim, is_wide = self.claim, len(premise.sentences) > 1

@@ -4,10 +4,11 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, takewhile
 
+from citewatch.inference.embedder import Embedder
 from citewatch.judge.support.about import about
-from citewatch.judge.support.figures import unsupported_values
+from citewatch.judge.support.figures import alternatives_to, unsupported_values
 from citewatch.judge.support.premise import Premise, SourceSpan
 from citewatch.text.clauses import states_one_fact
 from citewatch.text.facts import read_values
@@ -19,6 +20,9 @@ _MOST_CHARACTERS = 1200
 _WIDEST = 1600
 _NEARBY = 6
 _ONE_PLACE = 3
+# Embedding takes a few milliseconds a sentence, so only so many are read.
+_MOST_EMBEDDED = 3000
+_ALIKE = 0.35
 # A sentence may leave its page's subject unsaid, so the title's words tell less about which one is meant.
 _TITLE_WEIGHT = 0.3
 
@@ -57,9 +61,22 @@ class SentenceIndex:
         widest = self._widened(cover, [*before, *after, *related])
         with_figures = [n for n in ranked if not unsupported_values(claim, self._sentences[n].text)][:1]
         last = with_figures if in_one_place else widest
-        choices = [[best], cover, after_its_lead, ranked[1:2], last]
+        choices = [[best], cover, after_its_lead, ranked[1:2], last, self._with_its_value(best, claim)]
         distinct = {frozenset(choice): choice for choice in choices if choice}
         return [Premise([self._sentences[number] for number in choice]) for choice in distinct.values()]
+
+    def nearest(self, claim: str) -> list[SourceSpan]:
+        """What to show where nothing supports the claim: the sentence that gives its value, and the one nearest it."""
+        stating = [number for number in self._shares(claim) if not self._sentences[number].is_label][:1]
+        found = self._with_its_value(stating[0], claim) if stating else []
+        return [self._sentences[number] for number in found or stating] or self.near(claim)[:1]
+
+    def alike(self, claim: str, embedder: Embedder) -> list[Premise]:
+        """The two sentences that are nearest in meaning, whatever their words, if they are near at all."""
+        stating = [each for each in self._sentences[:_MOST_EMBEDDED] if not (each.is_label or each.is_in_row)]
+        cosines = embedder.similarities(claim, [each.text for each in stating])
+        ranked = sorted(zip(cosines, stating, strict=True), key=lambda pair: -pair[0])
+        return [Premise([sentence]) for cosine, sentence in ranked[:2] if cosine >= _ALIKE]
 
     def has(self, span: SourceSpan) -> bool:
         """Whether one of its sentences overlaps `span`."""
@@ -70,6 +87,30 @@ class SentenceIndex:
     def near(self, claim: str) -> list[SourceSpan]:
         """The sentences that have most of the claim, the nearest first."""
         return [self._sentences[number] for number in self._shares(claim)]
+
+    def _with_its_value(self, best: int, claim: str) -> list[int]:
+        """An entry says what a thing is, and then gives its figure in a sentence with few of the claim's words.
+
+        Empty unless `best` has no such figure and a later one has. Another figure than the claim's comes first.
+        """
+        opening = self._sentences[best]
+        lacking = unsupported_values(claim, opening.text)
+
+        def has_another(text: str) -> bool:
+            return any(alternatives_to(value, claim, text) for value in lacking)
+
+        if not lacking or opening.is_in_row or has_another(opening.text):
+            return []
+        later = range(best + 1, min(len(self._sentences), best + 1 + _NEARBY))
+        entry = takewhile(lambda number: _are_one_entry(opening, self._sentences[number]), later)
+        texts = {number: self._sentences[number].text for number in entry}
+        giving = [n for n, text in texts.items() if not set(lacking) <= set(unsupported_values(claim, text))]
+        others = [number for number, text in texts.items() if has_another(text)]
+        unsaid = set(content_terms(claim)) - set(terms(opening.text))
+        found = max(giving + others, key=lambda n: len(unsaid.intersection(terms(texts[n]))), default=None)
+        if found is None:
+            return []
+        return [best, found] if found in giving else [found, best]
 
     def _beside(self, number: int, step: int, claim: str) -> list[int]:
         other = number + step
@@ -143,6 +184,13 @@ class SentenceIndex:
             length = sum(len(self._sentences[each].text) for each in {*wider, number})
             wider |= {number: None} if length <= _WIDEST else {}
         return list(wider)
+
+
+def _are_one_entry(first: SourceSpan, later: SourceSpan) -> bool:
+    """Under the same labels or, where the page has none, in one paragraph."""
+    if later.source is not first.source or later.is_in_row or later.own_labels != first.own_labels:
+        return False
+    return bool(first.own_labels) or "\n" not in first.source.document.text[first.end : later.start]
 
 
 def _belongs(number: int, chosen: list[int], shares: dict[int, dict[str, float]]) -> bool:

@@ -2,7 +2,7 @@
 
 from citewatch.judge.support.about import may_be_of_another
 from citewatch.judge.support.doubts import doubts
-from citewatch.judge.support.features import Reading
+from citewatch.judge.support.features import LIKELY, Reading
 from citewatch.judge.support.figures import has_only_other_figures, unsupported_values
 from citewatch.judge.support.overlap import coverage, is_translated
 from citewatch.judge.support.premise import Judgement, Objection, Premise
@@ -11,7 +11,7 @@ from citewatch.text.clauses import states_one_fact
 
 _SUPPORTED = "The source's words support it."
 _NOT_SUPPORTED = "The source's words do not support it."
-_LIKELY = 0.7
+_OTHERWISE = Objection("The source says otherwise.")
 _SAME_SUBJECT = 0.5
 # With this much to spare, no other sentences are tried, and no second opinion is wanted.
 _CLEAR_MARGIN = 1.0
@@ -40,6 +40,8 @@ def _shortfall(reading: Reading, weights: Weights) -> Objection:
 
 def _contradiction(reading: Reading) -> Judgement | None:
     claim, choices = reading.claim, reading.choices
+    if reading.other_value:
+        return _OTHERWISE.as_judgement([reading.other_value])
     # One sentence cannot hold all the figures of several facts, so lacking one is no denial.
     is_spread = not states_one_fact(claim) and any(
         not unsupported_values(claim, each.text) for each in choices
@@ -49,13 +51,16 @@ def _contradiction(reading: Reading) -> Judgement | None:
             continue
         found = vetoed or next((doubt for _, doubt in doubts(claim, premise) if doubt.contradicts), None)
         denial = found if found and found.contradicts else None
-        if (
-            (premise is choices[0] or (denial and len(premise.sentences) == 1))
-            and _is_on_the_same_thing(claim, premise)
-            and reading.predict(premise, claim).contradicts >= _LIKELY
-        ):
-            return (denial or Objection("The source says otherwise.")).as_judgement(premise.sentences)
+        # One sentence denies it, alone or with the nearest to say what it speaks of.
+        is_narrow = premise.sentences[1:] in ([], choices[0].sentences)
+        if (premise is choices[0] or (denial and is_narrow)) and _says_otherwise(reading, premise):
+            return (denial or _OTHERWISE).as_judgement(premise.sentences)
     return None
+
+
+def _says_otherwise(reading: Reading, premise: Premise) -> bool:
+    claim = reading.claim
+    return _is_on_the_same_thing(claim, premise) and reading.predict(premise, claim).contradicts >= LIKELY
 
 
 def _is_on_the_same_thing(claim: str, premise: Premise) -> bool:

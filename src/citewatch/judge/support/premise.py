@@ -37,6 +37,16 @@ class SourceSpan(NamedTuple):
         return beyond_title(document.context_at(self.start), document.title)
 
     @property
+    def is_label(self) -> bool:
+        """Whether it is a title, a heading or an entry's term, which names a subject and says nothing of it."""
+        document = self.source.document
+        return self.text.strip() in (document.title, *document.context_at(self.start))
+
+    @property
+    def is_in_row(self) -> bool:
+        return bool(self.source.document.row_at(self.start))
+
+    @property
     def lead_in(self) -> str:
         """The text before it, where its `he` or `the company` is named."""
         return self.source.document.text[max(0, self.start - _LEAD_IN) : self.start]

@@ -1,16 +1,18 @@
-"""Claims that another clause or sentence fits better than the one which has their figure."""
+"""Claims that another clause or sentence fits better than the one which has their figure or value."""
 
 from collections.abc import Iterable
 
 from citewatch.judge.support.figures import alternatives_to, unsupported_values
 from citewatch.judge.support.premise import Objection, Premise, SourceSpan
-from citewatch.text.clauses import part_at, split_clauses
+from citewatch.text.clauses import part_at, split_clauses, states_one_fact
 from citewatch.text.concepts import key_terms
 from citewatch.text.facts import Value, read_names, read_values, without_values
+from citewatch.text.grammar import subject_span
 from citewatch.text.languages import PRONOUN
 
 # The share of the claim's words that another clause or sentence needs.
 _AS_GOOD = 0.7
+_MOST_OTHER_WORDS, _MOST_CLAUSES = 2, 3
 
 
 def misplaced_figure(claim: str, premise: Premise) -> Objection | None:
@@ -28,6 +30,37 @@ def misplaced_figure(claim: str, premise: Premise) -> Objection | None:
         if _has_rival(value, claim, map(_with_its_subject, giving), others):
             return Objection(reason)
     return None
+
+
+def with_another_word(claim: str, premise: Premise) -> list[tuple[str, SourceSpan]]:
+    """The short clauses that have all but one word of a claim about their entry, each with its sentence.
+
+    For `The default level is high`, one is `The default is low`. There are none if a clause has every word.
+    """
+    first = premise.sentences[0]
+    labels, terms = first.own_labels, key_terms(claim)
+    if (
+        not labels
+        or terms.isdisjoint(key_terms(labels[-1]))
+        or read_values(claim)
+        or not states_one_fact(claim)
+    ):
+        return []
+    named = key_terms(" ".join(first.labels))
+    said = terms - named
+    clauses = [
+        (clause.strip(), key_terms(clause) - named, other)
+        for other in premise.others
+        if other.source is first.source and other.own_labels == labels and not other.is_in_row
+        for clause in split_clauses(other.text)
+    ]
+    if len(said) < 2 or any(said <= own for _, own, _ in clauses):
+        return []
+    return [
+        (clause, sentence)
+        for clause, own, sentence in clauses
+        if len(said - own) == 1 and 0 < len(own - said) <= _MOST_OTHER_WORDS and subject_span(clause)
+    ][:_MOST_CLAUSES]
 
 
 def _has_rival(value: Value, claim: str, own: Iterable[str], others: Iterable[tuple[str, str]]) -> bool:

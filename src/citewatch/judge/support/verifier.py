@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from threading import Lock
 
+from citewatch.inference import embedder as embedding
 from citewatch.inference.errors import ModelError
 from citewatch.inference.folder import local_folder
 from citewatch.inference.hub import OnDownload
@@ -11,7 +12,7 @@ from citewatch.judge.support.entailment import ENGLISH, MULTILINGUAL, Entailment
 from citewatch.judge.support.features import Reading
 from citewatch.judge.support.index import SentenceIndex
 from citewatch.judge.support.meaning import judge_by_meaning
-from citewatch.judge.support.overlap import is_all_english
+from citewatch.judge.support.overlap import coverage, is_all_english
 from citewatch.judge.support.premise import Judgement, Premise, SourceSpan, sentences_in
 from citewatch.judge.support.rows import RowReading, is_row
 from citewatch.judge.support.score import fitted_weights
@@ -25,6 +26,8 @@ from citewatch.text.languages import is_english
 MAX_CLAIM_LENGTH = 1000
 # A plain sentence has the claim's figure, owner and period whatever its row, which sways a model towards yes.
 _SAME_ROW = 0.5
+# With less of a claim's words than this, the nearest sentence may be the wrong one.
+_FEW_WORDS = 0.5
 _OTHER_CELL = "The source gives this figure for something else."
 _VERBATIM = "The source says so in these words."
 
@@ -37,6 +40,7 @@ class Verifier:
         """Why a model that `auto` chose is not in use."""
         self._settings, self._english, self._on_download = settings, english, on_download
         self._models: dict[str, Entailment | None] = {"none": None}
+        self._embedders: dict[str, embedding.Embedder | None] = {"none": None}
         self._indexes: dict[str, SentenceIndex] = {}
         self._lock = Lock()
         if (name := settings.verify.model) not in ("auto", "none"):
@@ -79,6 +83,35 @@ class Verifier:
         if not judgement or (judgement.verdict == "not_found" and is_row(choices[0].sentences[0])):
             judgement = rows.shortfall() or judgement
         return rows.refusal() or judgement or Judgement("not_found", _OTHER_CELL)
+
+    def in_other_words(self, claim: str, index: SentenceIndex) -> tuple[Judgement, SourceSpan] | None:
+        """The verdict by the sentences nearest in meaning, and the nearest. None if words found their own."""
+        choices = self.choices(claim, index) if len(claim) <= MAX_CLAIM_LENGTH and key_terms(claim) else []
+        if not choices or coverage(claim, choices[0].labelled_text) >= _FEW_WORDS:
+            return None
+        embedder = self._embedder_for(claim, choices[0])
+        alike = index.alike(claim, embedder) if embedder else []
+        if not alike or alike[0].sentences[0].start == choices[0].sentences[0].start:
+            return None
+        alike = [premise._replace(others=choices[0].others) for premise in alike]
+        return self._judge(claim, alike), alike[0].sentences[0]
+
+    def _embedder_for(self, claim: str, premise: Premise) -> embedding.Embedder | None:
+        """None without an entailment model, since only that can judge a sentence in other words."""
+        name, model = self._settings.rank.embedder, self.model_for(claim, premise)
+        if not model or (name == "auto" and self._settings.rank.model != "auto"):
+            return None
+        if name == "auto":
+            name = embedding.ENGLISH if is_all_english(claim, premise) else embedding.MULTILINGUAL
+        with self._lock:
+            if name not in self._embedders:
+                try:
+                    self._embedders[name] = embedding.load_embedder(name, self._settings, self._on_download)
+                except ModelError:
+                    if self._settings.rank.embedder != "auto":
+                        raise
+                    self._embedders[name] = None
+            return self._embedders[name]
 
     def _judge_plain(self, claim: str, premise: Premise, is_named: bool) -> Judgement:
         """Against a row's plain sentence. Words alone cannot tell what the rest of a row's name changes."""

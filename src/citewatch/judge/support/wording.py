@@ -12,6 +12,7 @@ from citewatch.judge.support.overlap import coverage, is_on_topic, is_translated
 from citewatch.judge.support.polarity import denies
 from citewatch.judge.support.premise import Judgement, Objection, Premise
 from citewatch.judge.support.quotes import normalized
+from citewatch.judge.support.rivals import with_another_word
 from citewatch.judge.support.veto import veto
 from citewatch.text.clauses import part_at, parts_of, split_clauses
 from citewatch.text.concepts import exclude_each_other, key_terms
@@ -33,6 +34,8 @@ def is_verbatim(claim: str, premise: Premise) -> bool:
 
 
 def judge_by_wording(claim: str, choices: Sequence[Premise]) -> Judgement:
+    if others := with_another_word(claim, choices[0]):
+        return Objection(f"The source has “{others[0][0]}”.").as_judgement()
     refusals = []
     for premise in choices:
         doubted = (doubt for _, doubt in doubts(claim, premise))
