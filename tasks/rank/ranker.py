@@ -1,7 +1,9 @@
 """Ranking a run's passages, with a reranker where one can be had."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
+from heapq import nlargest
 
 from citewatch.inference import embedder as embedding
 from citewatch.inference.errors import ModelError
@@ -12,11 +14,13 @@ from citewatch.judge.sections import sections_by_page
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage, Ranking
 from citewatch.settings.root import Settings
-from citewatch.tasks.rank.bm25 import Hit, bm25, is_word_list
+from citewatch.tasks.rank.bm25 import Hit, bm25
 from citewatch.tasks.rank.copies import find_copies
+from citewatch.tasks.rank.meaning import Place, passage_in_context, similarities
 from citewatch.tasks.rank.order import listing, shortlist, with_unmatched
 from citewatch.tasks.rank.relevance import is_relevant
-from citewatch.tasks.rank.reranker import ENGLISH, MULTILINGUAL, Reranker, in_context, load_reranker
+from citewatch.tasks.rank.reranker import ENGLISH, MULTILINGUAL, SURE_BY_WORDS, Reranker, load_reranker
+from citewatch.tasks.rank.rewording import in_plain_words
 from citewatch.tasks.rank.scale import as_score
 from citewatch.tasks.rank.surroundings import in_surroundings
 from citewatch.text.languages import is_english
@@ -26,6 +30,13 @@ RERANKED = 40
 # What a perfect BM25 score adds to the model's log odds, and the span of odds that it stands for alone.
 BM25_BESIDE_MODEL = 2.5
 BM25_ALONE = 20.0
+# Where words leave the model unsure, it also reads so many of the nearest in meaning, and the cosine has a say.
+BY_MEANING = 20
+MEANING_SHARE = 0.5
+COSINE_AS_LOG_ODDS = 30.0
+# A passage with this cosine is on the question's subject, whatever the model says.
+NEAR = 0.25
+NEAR_LOG_ODDS = -3.0
 
 
 class Ranker:
@@ -35,6 +46,8 @@ class Ranker:
         self.model: Reranker | None = None
         self.notice: str | None = None
         """Why a model that `auto` chose is not in use."""
+        self.seconds_left: Callable[[], float] = lambda: math.inf
+        """At 0, no more passages are embedded."""
         self._settings = settings
         self._on_download = on_download
         self._embedders: dict[str, embedding.Embedder | None] = {"none": None}
@@ -54,7 +67,8 @@ class Ranker:
         chosen = self._settings.rank
         name = chosen.embedder
         if name == "auto":
-            usual = embedding.ENGLISH if is_english(question) else embedding.MULTILINGUAL
+            is_foreign = not is_english(question) or (self.model and self.model.name == MULTILINGUAL)
+            usual = embedding.MULTILINGUAL if is_foreign else embedding.ENGLISH
             name = usual if chosen.model == "auto" else "none"
         if name not in self._embedders:
             try:
@@ -65,9 +79,17 @@ class Ranker:
                 self._embedders[name], self.notice = None, f"Words were matched by spelling alone. {error}"
         return self._embedders[name]
 
+    def nearness(self, question: str, hits: list[Hit], sources: Sequence[Source]) -> dict[Place, float]:
+        """Empty without an embedder, or without time."""
+        embedder = self.embedder_for(question) if self.seconds_left() > 0 else None
+        if not embedder:
+            return {}
+        return similarities(question, hits, sources, embedder, self._settings.home, self.seconds_left)
+
     def use(self, name: str) -> None:
         try:
-            self.model = load_reranker(name, self._settings, self._on_download)
+            loaded = load_reranker(name, self._settings, self._on_download)
+            self.model = loaded._replace(embedder_for=self.embedder_for)
         except ModelError as error:
             if self._settings.rank.model != "auto":
                 raise
@@ -99,15 +121,14 @@ def load_ranker(settings: Settings, question: str, *, on_download: OnDownload | 
 
 def rank(question: Question, sources: Sequence[Source], ranker: Ranker) -> Ranking:
     """Where a table's row gives the subject, only the sections about that have passages."""
-    query = question.query
     if question.subject.is_given:
+        question = in_plain_words(question, sources, ranker.model)
         sources = _narrowed(question, sources)
+    query = question.query
     sources = with_a_say((name.text for name in question.subject.names), sources)
     copies = find_copies(query, sources)
     sources = [source for source in sources if source.retrieval.retrieval_id not in copies]
-    hits = _scored(
-        question.text, with_unmatched(bm25(query, sources), sources, RERANKED), sources, ranker.model
-    )
+    hits = _scored(question.text, with_unmatched(bm25(query, sources), sources, RERANKED), sources, ranker)
     listed = [(sources[hit.source], _passage(sources[hit.source], hit)) for hit in listing(hits)]
     first: dict[str, Passage] = {}
     for source, passage in listed:
@@ -126,10 +147,18 @@ def _narrowed(question: Question, sources: Sequence[Source]) -> list[Source]:
     ]
 
 
-def _scored(question: str, hits: list[Hit], sources: Sequence[Source], model: Reranker | None) -> list[Hit]:
+def _scored(question: str, hits: list[Hit], sources: Sequence[Source], ranker: Ranker) -> list[Hit]:
     """Best first, from 1 to 0. A passage that the model did not read, or that has no term, scores 0."""
-    if model:
-        judged = _judged(question, shortlist(hits, RERANKED), sources, model)
+    if ranker.model:
+        read = _read(question, shortlist(hits, RERANKED), sources, ranker.model)
+        judged = _with_words(read)
+        if read and max(read.values()) < SURE_BY_WORDS and (near := ranker.nearness(question, hits, sources)):
+            known = {hit[:2]: hit for hit in hits}
+            nearest = [
+                known.get(place, Hit(*place, 0.0)) for place in nlargest(BY_MEANING, near, near.__getitem__)
+            ]
+            read |= _read(question, [hit for hit in nearest if hit not in read], sources, ranker.model)
+            judged = _with_meaning(_with_words(read), near)
     else:
         judged = [hit._replace(score=BM25_ALONE * (hit.score - 0.5)) for hit in hits if hit.score]
     scored = [
@@ -139,16 +168,29 @@ def _scored(question: str, hits: list[Hit], sources: Sequence[Source], model: Re
     return scored + [hit._replace(score=0.0) for hit in hits if hit[:2] not in taken]
 
 
-def _judged(question: str, hits: list[Hit], sources: Sequence[Source], model: Reranker) -> list[Hit]:
-    texts = {}
-    for hit in hits:
-        passage, document = _passage(sources[hit.source], hit), sources[hit.source].document
-        if not is_word_list(passage.text):
-            texts[hit] = in_context(document.title, document.spans[hit.span].labels, passage.text)
+def _read(question: str, hits: list[Hit], sources: Sequence[Source], model: Reranker) -> dict[Hit, float]:
+    texts = {hit: text for hit in hits if (text := passage_in_context(sources[hit.source], hit.span))}
+    return dict(zip(texts, model.log_odds(question, list(texts.values())), strict=True))
+
+
+def _with_words(read: dict[Hit, float]) -> list[Hit]:
     return [
-        hit._replace(score=log_odds + BM25_BESIDE_MODEL * (hit.score - 0.5))
-        for hit, log_odds in zip(texts, model.log_odds(question, list(texts.values())), strict=True)
+        hit._replace(score=log_odds + BM25_BESIDE_MODEL * (hit.score - 0.5)) for hit, log_odds in read.items()
     ]
+
+
+def _with_meaning(judged: list[Hit], near: dict[Place, float]) -> list[Hit]:
+    """Meaning changes the order. The best score stays, or rises so far that the review keeps a page that is near."""
+    least = min(near.values())
+    joined = [
+        (1 - MEANING_SHARE) * hit.score + MEANING_SHARE * COSINE_AS_LOG_ODDS * near.get(hit[:2], least)
+        for hit in judged
+    ]
+    best = max(hit.score for hit in judged)
+    if max(near.values()) >= NEAR:
+        best = max(best, NEAR_LOG_ODDS)
+    shift = best - max(joined)
+    return [hit._replace(score=score + shift) for hit, score in zip(judged, joined, strict=True)]
 
 
 def _passage(source: Source, hit: Hit) -> Passage:

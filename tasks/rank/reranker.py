@@ -1,9 +1,10 @@
 """The cross-encoders that `auto` chooses between, and how a passage is put to one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from citewatch.inference.classifier import PairClassifier, load_classifier
+from citewatch.inference.embedder import Embedder
 from citewatch.inference.errors import ModelError
 from citewatch.inference.hub import OnDownload
 from citewatch.settings.root import Settings
@@ -13,6 +14,8 @@ MULTILINGUAL = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 
 # The logit at which a text is as likely to answer as not. Any other model is taken at its word: 0.
 _EVEN_ODDS = {ENGLISH: 0.0, MULTILINGUAL: -1.0}
+# If no text reaches these log odds, the question may be in other words than its answer.
+SURE_BY_WORDS = -1.0
 _LONGEST_QUESTION = 400
 _LONGEST_CONTEXT = 120
 
@@ -20,6 +23,8 @@ _LONGEST_CONTEXT = 120
 class Reranker(NamedTuple):
     name: str
     classifier: PairClassifier
+    embedder_for: Callable[[str], Embedder | None] = lambda question: None
+    """The model to turn to where this one is unsure. It loads when it is first asked for."""
 
     def log_odds(self, question: str, texts: list[str]) -> list[float]:
         """For each text, above 0 if it likely answers; about 10 at either extreme."""

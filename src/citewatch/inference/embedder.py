@@ -20,6 +20,8 @@ _MOST_KEPT = 50_000
 class Embedder:
     def __init__(self, name: str, model: PairClassifier) -> None:
         self.name, self._model = name, model
+        self.graph_name = model.folder.name
+        """It changes with the model's weights, which `name` need not."""
         self._kept: dict[str, NDArray[np.float32]] = {}
 
     def vectors(self, texts: Sequence[str]) -> "NDArray[np.float32]":
