@@ -93,3 +93,9 @@ def test_a_sentence_in_other_words_is_found_by_its_meaning():
     statement = "Doctors say that expectant mothers should not drink."
     checked = audit(statement, page, load_verifier(Settings(), "")).citation
     assert (checked.verdict, checked.quote) == ("supported", said)
+
+
+def test_no_part_of_a_numbered_heading_is_the_nearest_text(rules, read):
+    said = "Authentication must be completed within a minute of connecting to the server."
+    page = read(f"<title>Manual</title><main><h2>20.3. Authentication</h2><p>{said}</p></main>", "text/html")
+    assert audit("Authentication needs a badge.", page, rules).citation.nearest.text == said

@@ -39,8 +39,10 @@ class SourceSpan(NamedTuple):
     @property
     def is_label(self) -> bool:
         """Whether it is a title, a heading or an entry's term, which names a subject and says nothing of it."""
-        document = self.source.document
-        return self.text.strip() in (document.title, *document.context_at(self.start))
+        # A numbered heading is split like two sentences.
+        document, text = self.source.document, self.text.strip()
+        labels = (document.title or "", *document.context_at(self.start))
+        return any(label.startswith(text) or label.endswith(text) for label in labels)
 
     @property
     def is_in_row(self) -> bool:
