@@ -65,6 +65,8 @@ PRIORS = {
     "part_for_total": -2.0,
     "called_so": 2.0,
     "only_called_so": 4.0,
+    "said_counted": 3.0,
+    "said_bare": -2.0,
     "same_name": 1.0,
     "recall": 2.0,
     "precision": 2.0,

@@ -21,6 +21,7 @@ _REGULATOR = lang.pattern("<cover.regulator>", re.IGNORECASE)
 _FORM = lang.pattern("<cover.form>", re.IGNORECASE)
 _REPORT = lang.pattern("<whole cover.report>", re.IGNORECASE)
 _ANNOUNCES = lang.pattern(r"(?m)^(?P<name>[^\n]{2,60}?) <cover.announces>.{0,120}$", re.IGNORECASE)
+_STATEMENT = lang.pattern("(?im)^<cover.statement>.{0,40}$")
 _TODAY = lang.pattern("<cover.today>", re.IGNORECASE)
 _PERIODS = lang.patterns("cover.period", re.IGNORECASE)
 _HEADLINE_PERIOD = lang.pattern("<cover.headline_period>", re.IGNORECASE)
@@ -60,7 +61,8 @@ def read_cover(blocks: Sequence[Block], title: str | None) -> Cover:
     top = unicodedata.normalize("NFKC", "\n".join(_first_lines(blocks))[:_COVER])
     stated = "" if not title or _NO_TITLE.fullmatch(title) else title
     heads = [stated, *top.split("\n")[:_TOP_LINES]]
-    report = _filing(top, heads, text) or _release(top, heads) or _named_report(top, heads, text)
+    report = _filing(top, heads, text) or _release(top, stated) or _named_report(top, heads, text)
+    report = report or _with_statements(top, text)
     if not (report and report.subject):
         return Cover(title)
     named = report.kind if report.subject in report.kind else f"{report.subject} {report.kind}"
@@ -111,8 +113,8 @@ def _marked_name(top: str) -> str | None:
     return name if name and _is_heading(name.rstrip(".")) and any(map(str.isalpha, name)) else None
 
 
-def _release(top: str, heads: list[str]) -> _Report | None:
-    headline = _ANNOUNCES.search("\n".join(heads))
+def _release(top: str, title: str) -> _Report | None:
+    headline = _ANNOUNCES.search(f"{title}\n{top}")
     if not (headline and _TODAY.search(top) and _PLAIN_NAME.match(headline["name"])):
         return None
     short = headline["name"]
@@ -135,6 +137,13 @@ def _named_report(top: str, heads: list[str], text: str) -> _Report | None:
                 subject = legal or rest or _commonest_name(text) or next(near, None)
                 return _Report(kind[0].title(), subject, _period(top) or year[0])
     return None
+
+
+def _with_statements(top: str, text: str) -> _Report | None:
+    """Whatever its cover says, a group's statements make it the report of the company that it opens with."""
+    statement = _STATEMENT.search(text)
+    name = _commonest_name(text) if statement else None
+    return _Report(name, name, _period(top)) if name and name.lower() in top.lower() else None
 
 
 def _without_report(line: str) -> str:

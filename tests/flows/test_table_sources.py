@@ -134,3 +134,5 @@ def test_a_cell_names_its_row_s_sources_that_went_unread(project, site):
     for name in ("text", "markdown", "csv", "html"):
         shown = " ".join(project.run("show", "last", "--format", name).stdout.split()).replace("\\", "")
         assert ("a-2.pdf" in shown, "could not be read: b-2.pdf" in shown) == (True, True)
+    written = project.run("show", "last", "--output", str(project.folder / "drills.xlsx"))
+    assert "could not be read: b-2.pdf" in written.stderr

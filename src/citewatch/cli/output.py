@@ -60,8 +60,8 @@ def print_cells(table: "Table", to: Destination) -> int:
     else:
         tally = ", ".join(label.text for label in wording.tally(table))
         _write(render_table(table, to.format), to, f": {wording.headline(table)} ({tally})")
-        if left := wording.unfinished(table):
-            tell(left, "yellow")
+        for warning in filter(None, (wording.unread(table), wording.unfinished(table))):
+            tell(warning, "yellow")
     return OF_STATUS.get(table.status, FAILED)
 
 

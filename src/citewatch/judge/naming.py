@@ -15,7 +15,10 @@ from citewatch.values.numerals import plain
 from citewatch.values.periods import without_period
 from citewatch.values.scale import scale_note
 
-_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\^\S+|(?<=[a-z]{3})\d(?=[\s,:]|$)|(?<=,) [^,]*[$€£¥] ?\d.*")
+_ASIDE = lang.pattern(
+    r"\([^()]*\)|\[[^\[\]]*\]|\^\S+|(?<=[a-z]{3})\d(?=[\s,:]|$)"
+    r"|(?<=,) (?:(?i:<figures.after_deducting>)|[^,]*[$€£¥] ?\d).*"
+)
 # `R&D` is one word, and `non-current` is not `current`.
 _JOINED = re.compile(r"\b([A-Za-z]{1,2}(?=[&/][A-Za-z]\b)|[Nn]on(?=-))[&/-]([A-Za-z])")
 _LINKED = lang.pattern(

@@ -103,7 +103,7 @@ def _features(
         "said_between": min(4, between) / 2,
         "said_qualified": float(bool(asked_at and asked_at[0]) and not of_lead[asked_at[0] - 1]),
         "said_unasked": min(8, of_own.count(0)) / 4,
-        "said_counted": float(is_counted),
+        "said_counted": float(is_counted and asked.wants_count),
         "said_bare": float(not (stated.quantity.unit or is_counted)),
         "said_change": float(is_a_change(stated) != bool(asked.operations)),
         "said_for_several": float(len(stated.periods) > 1),

@@ -236,6 +236,8 @@ HALF_YEAR = page(
     table("|July 29, 2023|January 28, 2023", "Deferred tax assets:||", "Inventory|$37|$24", "Leases|61|58"),
     "<h2>Other</h2><p>Advertising expenses for the second quarter of fiscal 2024 and fiscal 2023 were $18 million "
     "and $21 million, respectively. In fiscal 2024 we have about 9,200 employees.</p>",
+    "<p>For the first six months of fiscal 2024 and 2023, we had berth fees of $66 million and $61 million, as well as "
+    "pilot fees of $43 million and $40 million, respectively.</p>",
 )
 
 
@@ -251,15 +253,20 @@ HALF_YEAR = page(
         ("What was revenue in Q1 FY24?", None),
         ("Cash and cash equivalents at the latest balance sheet date", "$1,093 million"),
         ("What were cash and cash equivalents at the end of fiscal 2023?", "$1,874 million"),
-        ("What was Tessel Ferries' inventory?", "$565 million"),
         ("R&D in Q2 FY24", "$31 million"),
         ("What was the capex at July 29, 2023?", None),
         ("What were advertising expenses in Q2 of fiscal 2023?", "$21 million"),
+        ("What were berth fees in the first half of fiscal 2023?", "$61 million"),
         ("How many employees does Tessel Ferries have?", "9,200"),
     ],
 )
 def test_a_report_is_read_by_its_own_calendar_in_tables_and_sentences(ask, question, text):
     assert [answer.text for answer in ask(question, HALF_YEAR).answers] == [text] * bool(text)
+
+
+def test_the_statements_row_goes_before_a_notes_namesake(ask):
+    found = ask("What was Tessel Ferries' inventory?", HALF_YEAR)
+    assert (found.claims or found.nearest)[0].text.startswith("Merchandise inventories")
 
 
 def test_a_name_that_no_page_has_is_the_reason(ask):

@@ -57,6 +57,18 @@ def test_a_real_title_is_kept():
             "Contoso, Inc.",
             "First-Quarter 2023",
         ),
+        ("Tailspin Toys PLC Annual Report & Accounts 2022", "Tailspin Toys PLC", "2022"),
+        (
+            "A line of the letterhead\n" * 15 + "CONTOSO, INC. REPORTS THIRD QUARTER NET INCOME\n"
+            "Contoso, Inc. announced today its sales for the quarter ended November 2, 2024.",
+            "CONTOSO, INC.",
+            "quarter ended November 2, 2024",
+        ),
+        (
+            "Onwards\n" + "It is Litware Ltd that sells.\n" * 3 + "Consolidated balance sheet",
+            "Litware Ltd",
+            None,
+        ),
         ("Growing together\nAnnual Report and Accounts 2023\nTailspin Toys plc", "Tailspin Toys plc", "2023"),
         ("2023\nANNUAL REPORT\nLITWARE\nDear owners,\nLitware grew. Litware hired.", "LITWARE", "2023"),
         (

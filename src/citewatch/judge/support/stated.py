@@ -106,8 +106,10 @@ def _periods(
 ) -> tuple[Period, ...]:
     alike = [each for each in quantities if each.kind == quantity.kind]
     own = [each for each in mentions if clause[0] <= each.start < clause[1]]
-    if len(mentions) > 1 and len(alike) == len(mentions):
-        return (mentions[alike.index(quantity)].period,)
+    # One list of years may serve several lists of figures.
+    are_listed = all(_is_listed(text, each, mentions) for each in mentions)
+    if len(mentions) > 1 and (len(alike) == len(mentions) or (are_listed and not len(alike) % len(mentions))):
+        return (mentions[alike.index(quantity) % len(mentions)].period,)
     if len(own) == 1 and not _is_listed(text, own[0], mentions):
         return (own[0].period,)
     if len(mentions) > 1:

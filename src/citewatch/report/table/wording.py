@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from citewatch.models.answer import Citation, Gap
@@ -21,6 +22,7 @@ _EMPTY = {
     "pending": Label("pending", "faint"),
 }
 _LONGEST_RIVAL = 80
+_MOST_UNREAD = 5
 
 
 class CellQuote(NamedTuple):
@@ -145,6 +147,12 @@ def tally(table: Table) -> list[Label]:
 def headline(table: Table) -> str:
     answered = sum(cell.status == "answered" for _, cell in table.placed_cells())
     return f"{answered:,} of {count(len(table.rows) * len(table.columns), 'cell')} answered"
+
+
+def unread(table: Table) -> str:
+    """Which of the user's own sources failed. Empty if none did."""
+    gaps = (gap for _, cell in table.placed_cells() for gap in cell.gaps if gap.reason == "source_unread")
+    return " ".join(islice(dict.fromkeys(full_stop(gap_reason(gap).sentence) for gap in gaps), _MOST_UNREAD))
 
 
 def why_unfinished(table: Table) -> Reason:
