@@ -113,3 +113,60 @@ def test_a_quarter_is_not_its_year(asked, column, fit):
 
 def test_a_bare_dollar_is_the_one_that_its_table_names():
     assert figure("(NT$ in thousands)", "Sales", "$1,200").unit == "TWD"
+
+
+def test_a_row_in_pence_is_not_in_pounds():
+    found = figure("£’000", "Basic earnings per share (pence)", "5.93")
+    assert (found.text, float(found.number), found.unit) == ("5.93 pence", 0.0593, "GBP")
+
+
+def first_column(html):
+    figures = figures_of(read(f"<main>{html}</main>", "https://a.example/").document)
+    return [figures.of(row)[0] for row in figures.rows]
+
+
+@pytest.mark.parametrize(
+    ("general", "scale"), [("", ""), ("Tabular amounts are in millions, unless otherwise noted.", " million")]
+)
+def test_a_scale_for_shares_is_not_for_money(general, scale):
+    rows = {"Income": "$887.8", "Dividends": "(9)", "Basic shares": "442,319", "Dilution": "3,201"}
+    lines = "".join(f"<tr><td>{name}</td><td>{cell}</td></tr>" for name, cell in rows.items())
+    lead = f"<p>{general}</p><h2>Earnings</h2><p>They were (shares in thousands, except per share data):</p>"
+    found = first_column(f"{lead}<table><tr><th></th><th>2025</th></tr>{lines}</table>")
+    assert [each.text for each in found[::3]] == [f"$887.8{scale}", "3,201 thousand"]
+    assert [each.number for each in found[1:3]] == [-9_000_000 if scale else -9, 442_319_000]
+
+
+def test_a_scale_may_be_for_both_money_and_shares():
+    note = "(Dollars and shares in millions, except per share)"
+    assert figure(note, "Common shares", "194").text == "194 million"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "number"),
+    [
+        ("2025", "(dollars in millions) 2024", 920e6),
+        ("Staff 2025", "(dollars in millions) 2024", 920),
+        ("2025", "Sales (in millions) 2024", 920),
+        ("2025", "(dollars in millions) 2025", 920),
+    ],
+)
+def test_one_year_may_have_the_scale_of_all(first, second, number):
+    head = f"<tr><th></th><th>{first}</th><th>{second}</th></tr>"
+    assert (
+        first_column(f"<table>{head}<tr><td>Swaps</td><td>920</td><td>932</td></tr></table>")[0].number
+        == number
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "part"),
+    [
+        ("Three to six months 2025", ""),
+        ("Up to three months 2025", ""),
+        ("The three and six months ended June 30, 2025", "half"),
+        ("Over six months ended June 30, 2025", "half"),
+    ],
+)
+def test_an_age_is_no_part_of_a_year(text, part):
+    assert period_in(text).part == part

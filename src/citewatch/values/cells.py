@@ -19,12 +19,14 @@ from citewatch.values.periods import (
     period_in,
     without_period,
 )
-from citewatch.values.printed import read_printed
+from citewatch.values.printed import Printed, read_printed
 from citewatch.values.scale import scale_note
 
 _REFERENCE = lang.pattern("<scale_notes.reference_header>", re.IGNORECASE)
 _CURRENCY_SIGN = re.compile(r"[A-Z]{0,2}[$€£¥₹₩](?= ?\(?\d)")
+_DASH = re.compile(r"[-–—―−]+")
 _NEAREST_LABELS = 4
+_NEAREST_ROWS, _NEAREST_COLUMNS = 30, 12
 
 
 class CellFigure(NamedTuple):
@@ -83,8 +85,20 @@ class Figures:
 
     def of(self, row: FigureRow) -> list[CellFigure]:
         if row.start not in self._read:
-            self._read[row.start] = [figure for cell in row.cells if (figure := self._figure(row, cell))]
+            self._read[row.start] = [
+                figure for cell in row.cells if (figure := self._figure(row, cell, self._text(cell)))
+            ]
         return self._read[row.start]
+
+    def nils_of(self, row: FigureRow) -> list[CellFigure]:
+        """Its dashes, as zeros. With neither a period nor a scale, as in a price list, one means `not offered`."""
+        dashes = (
+            cell
+            for cell in self.document.row_at(row.start)[1:]
+            if not any(map(str.isalnum, self._text(cell)))
+        )
+        nils = (self._figure(row, cell, _DASH.sub("0", self._text(cell))) for cell in dashes)
+        return [nil for nil in nils if nil and (nil.period or nil.step > 1)]
 
     def within(self, start: int, end: int) -> Iterator[tuple[FigureRow, CellFigure]]:
         """The figures that lie, at least in part, between these offsets."""
@@ -96,17 +110,19 @@ class Figures:
     def calendar(self) -> Calendar:
         return calendar_of(self.document)
 
-    def _figure(self, row: FigureRow, cell: Cell) -> CellFigure | None:
-        printed = read_printed(self.document.text[cell.start : cell.end])
+    def _text(self, cell: Cell) -> str:
+        return self.document.text[cell.start : cell.end]
+
+    def _figure(self, row: FigureRow, cell: Cell, text: str) -> CellFigure | None:
+        printed = read_printed(text)
         if not printed or any(map(_REFERENCE.fullmatch, cell.headers)):
             return None
         if not printed.suffix and not (printed.may_be_a_year and _may_hold_years(row, cell)):
             first = self.document.row_at(row.start)[0]
             corner = () if first in row.cells else first.headers
-            labels = (*reversed(row.labels[-_NEAREST_LABELS:]), *corner)
-            printed = printed.at(
-                scale_for(printed, Place(row.name, cell.headers[::-1], labels, self._sign(row)))
-            )
+            labels = (*reversed(row.labels[-_NEAREST_LABELS:]), *corner, *self._notes_beside(row, cell))
+            place = Place(row.name, cell.headers[::-1], labels, self._sign(row), self._upwards(row, cell))
+            printed = printed.at(scale_for(printed, place))
         return CellFigure(
             *cell[:2],
             printed.number,
@@ -116,6 +132,30 @@ class Figures:
             _period(row, cell),
             cell.headers,
         )
+
+    def _notes_beside(self, row: FigureRow, cell: Cell) -> list[str]:
+        """Of columns that differ only in their periods, one may have the scale of all in its header."""
+        own = " ".join(cell.headers)
+        if not (period := period_in(own)) or without_period(own):
+            return []
+        beside = (" ".join(each.headers) for each in self.document.row_at(row.start)[:_NEAREST_COLUMNS])
+        notes = {text: note for text in beside if (note := scale_note(text))}
+        return [
+            note.text
+            for text, note in notes.items()
+            if len(notes) == 1 and not without_period(note.rest) and period.fit(period_in(text)) == "other"
+        ]
+
+    def _upwards(self, row: FigureRow, cell: Cell) -> Iterator[tuple[str, Printed]]:
+        """The figures of its column from this one up, each with its row's name."""
+        start = row.start
+        for _ in range(_NEAREST_ROWS):
+            if above := self.row_at(start):
+                own = (read_printed(self._text(each)) for each in above.cells if each.headers == cell.headers)
+                yield from ((above.name, printed) for printed in own if printed)
+            if not row.table or start <= row.table.start:
+                return
+            start = self.document.text.rfind("\n", 0, start - 1) + 1
 
     def _sign(self, row: FigureRow) -> str:
         """Of the one currency that its table has or, if it has none and a row of 100%, that of a percentage."""
@@ -129,9 +169,7 @@ class Figures:
 
     def _is_all_of_it(self, offset: int) -> bool:
         row = self.row_at(offset)
-        printed = (
-            [read_printed(self.document.text[cell.start : cell.end]) for cell in row.cells] if row else []
-        )
+        printed = [read_printed(self._text(cell)) for cell in row.cells] if row else []
         return bool(printed) and all(
             each is not None and each.size == 100 and each.unit == "%" for each in printed
         )

@@ -1,19 +1,19 @@
 """Which scale and unit cover one figure of a table. The nearest words decide."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from citewatch import lang
 from citewatch.text.terms import content_terms
 from citewatch.values.numerals import plain
 from citewatch.values.printed import Printed
-from citewatch.values.scale import Scale, ScaleNote, currency_of, scale_note
+from citewatch.values.scale import COUNT, EXCEPT, Scale, ScaleNote, currency_of, scale_note
 from citewatch.values.units import unit_named
 
 PER_SHARE = lang.pattern("<whole scale_notes.per_share>", re.IGNORECASE)
 _PERCENT = lang.pattern("%|<whole scale_notes.percent>", re.IGNORECASE)
-_COUNT = lang.pattern("<whole scale_notes.count>", re.IGNORECASE)
 # `4.5% notes` and `Dividends ($0.60 per share)` are sums of money.
 _ANOTHER_FIGURE = re.compile(r"\d ?%|\([^()]*\d\.\d[^()]*\)")
 _DECIMAL = re.compile(r"[$€£]\d+\.\d")
@@ -30,6 +30,8 @@ class Place(NamedTuple):
     labels: Sequence[str]
     table_sign: str
     """A printed statement has its `$` or `%` only in the first row and the totals."""
+    column: Iterable[tuple[str, Printed]]
+    """This figure and those above it, each with its row's name."""
 
 
 def scale_for(printed: Printed, place: Place) -> Scale:
@@ -39,7 +41,7 @@ def scale_for(printed: Printed, place: Place) -> Scale:
         each for each in place.labels[:2] if len(each) < _LONGEST_SECTION and not _DECIMAL.search(each)
     ]
     naming = " ".join(text for text in (*own, *sections[:1]) if not scale_note(text))
-    is_count = bool(_COUNT.search(own[0]) or (_COUNT.search(naming) and not printed.has_decimals))
+    is_count = bool(COUNT.search(own[0]) or (COUNT.search(naming) and not printed.has_decimals))
     is_count = is_count and not printed.sign
     # A section on earnings per share also holds the sums that they are worked out from.
     near = own + sections if printed.has_decimals else own
@@ -55,7 +57,13 @@ def scale_for(printed: Printed, place: Place) -> Scale:
             if text is own[0] and not (printed.sign or is_count):
                 return note.scales[0]
             return _as_counted(note.scales[0]) if is_count else _as_money(note.scales[0], place)
-    note = next(filter(None, map(scale_note, [*own, *place.labels])), None)
+    notes = list(filter(None, map(scale_note, [*own, *place.labels])))
+    if notes and notes[0].is_for_counts and not is_count:
+        if is_per_share or _is_among_money(place):
+            notes = [each for each in notes if not each.is_for_counts]
+        else:
+            is_count = True
+    note = notes[0] if notes else None
     if is_per_share:
         return _as_money(note.scales[0] if note else _AS_PRINTED, place, is_sure=True)._replace(
             factor=1, word=""
@@ -66,12 +74,19 @@ def scale_for(printed: Printed, place: Place) -> Scale:
     return _as_counted(scale) if is_count else _as_money(scale, place)
 
 
+def _is_among_money(place: Place) -> bool:
+    """Going up its column, a currency's sign comes before any row of counts."""
+    telling = (printed for name, printed in place.column if printed.sign or COUNT.search(name))
+    return bool((nearest := next(telling, None)) and nearest.sign)
+
+
 def _of_note(note: ScaleNote, terms: set[str], *, is_count: bool) -> Scale:
     if special := next((each for each in note.scales[1:] if each.only & terms), None):
         return special
     # `Except per share` leaves a number of shares scaled, and `except share and per share` does not.
-    excepted = note.exceptions & set(content_terms(PER_SHARE.sub(" ", note.text))) & terms
-    is_money_only = is_count and note.scales[0].unit
+    covered, *others = EXCEPT.split(note.text)
+    excepted = note.exceptions & set(content_terms(PER_SHARE.sub(" ", " ".join(others)))) & terms
+    is_money_only = is_count and note.scales[0].unit and (note.scales[1:] or not COUNT.search(covered))
     return _AS_PRINTED if excepted or is_money_only else note.scales[0]
 
 
@@ -89,7 +104,8 @@ def _as_money(scale: Scale, place: Place, *, is_sure: bool = False) -> Scale:
 def _unit_in_brackets(text: str) -> Scale | None:
     for name in _IN_BRACKETS.findall(plain(text)):
         if code := currency_of(name):
-            return Scale(1, f" {name}", code) if name.islower() else Scale(1, "", code, name)
+            worth = Decimal(str(unit.size)) if (unit := unit_named(name)) else 1  # Pence are hundredths.
+            return Scale(worth, f" {name}", code) if name.islower() else Scale(1, "", code, name)
         if len(name) > 1 and unit_named(name):
             return Scale(1, f" {name}", name)
     return None

@@ -10,6 +10,7 @@ from citewatch import lang
 from citewatch.text.facts import read_values
 from citewatch.values.dates import Date, Day
 from citewatch.values.numerals import plain
+from citewatch.values.quantities import find_quantities
 
 _PARTS = {
     name: lang.pattern(f"<whole year_parts.{name}>", re.IGNORECASE)
@@ -156,7 +157,7 @@ def period_in(text: str) -> Period | None:
             years |= {int(match["year"]) + 1}
         years |= {int(match["year"])}
     years |= {_full_year(match["year"]) for match in _FISCAL.finditer(words)}
-    part = next((name for name, pattern in _PARTS.items() if pattern.search(words)), length)
+    part = next((name for name, _ in _parts_in(words)), length)
     with_month = tuple(day for day in days if day.month)
     return Period(text, frozenset(years), with_month, part) if years or with_month or part else None
 
@@ -164,7 +165,7 @@ def period_in(text: str) -> Period | None:
 def period_spans(text: str) -> list[tuple[int, int]]:
     """Where `text` has a date, a financial year or a part of a year, in order. They may overlap."""
     words = plain(text)
-    spans = [match.span() for pattern in (_FISCAL, *_PARTS.values()) for match in pattern.finditer(words)]
+    spans = [*(match.span() for match in _FISCAL.finditer(words)), *(span for _, span in _parts_in(words))]
     for value in read_values(text):
         if isinstance(value, Date):
             from_its_start = _FROM_ITS_START.match(words, value.end - 1)
@@ -179,9 +180,31 @@ def without_period(text: str) -> str:
     for value in read_values(text):
         if isinstance(value, Date):
             words = words[: value.start] + " " * len(value.text) + words[value.end :]
-    for pattern in (_FISCAL, *_PARTS.values(), FRAMING):
+    for _, (start, end) in _parts_in(words):
+        words = words[:start] + " " * (end - start) + words[end:]
+    for pattern in (_FISCAL, FRAMING):
         words = pattern.sub(" ", words)
     return " ".join(_YEAR.sub(" ", words).split())
+
+
+def year_ranges(text: str) -> set[frozenset[int]]:
+    """The two ends of each, as in `2020 – 2024`."""
+    words = plain(text)
+    return {
+        frozenset({int(first["year"]), int(last["year"])})
+        for first, last in pairwise(_YEAR.finditer(words))
+        if _THROUGH.fullmatch(words, first.end(), last.start())
+    }
+
+
+def _parts_in(words: str) -> list[tuple[str, tuple[int, int]]]:
+    """Each with its name and place. `Three to six months` and `up to three months` are ages, and none."""
+    found = [(name, match.span()) for name, pattern in _PARTS.items() for match in pattern.finditer(words)]
+    lengths = [each for each in find_quantities(words) if each.kind == "duration"] if found else []
+    ages = [each for each in lengths if each.hedge in ("over", "under")]
+    ages += [high for low, high in pairwise(lengths) if _THROUGH.fullmatch(words, low.end, high.start)]
+    spans = {(each.start, each.end) for each in ages if not FRAMING.match(words, each.end + 1)}
+    return [(name, span) for name, span in found if span not in spans]
 
 
 def _months_of_range(first: Date, last: Date) -> int | None:

@@ -1,6 +1,7 @@
 """The words that give a table's figures their size and unit: `In millions, except per share`, `€m`, `$'000`."""
 
 import re
+from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -25,7 +26,9 @@ _SCALE = lang.pattern(
 _IN_A_FIGURE = lang.pattern(r"(?:(?<!\d)(?!(?:19|20)\d\d )\d[\d,.]*|(?i:\b<scale_notes.no_note_after>)) ?$")
 _AS_A_NOTE = lang.pattern(r"(?:[(\[][^()\[\]]*|(?i:\b<scale_notes.before_scale>) )$")
 _OF_SOMETHING = lang.pattern(r" <scale_notes.of> (?P<what>[^,;()]+)", re.IGNORECASE)
-_EXCEPT = lang.pattern("<whole scale_notes.exception>", re.IGNORECASE)
+COUNT = lang.pattern("<whole scale_notes.count>", re.IGNORECASE)
+_LISTING = lang.pattern("[&,/]|<whole figures.listing>", re.IGNORECASE)
+EXCEPT = lang.pattern("<whole scale_notes.exception>", re.IGNORECASE)
 _CLAUSE_END = Pattern(r"[,;()、]|$")
 _NO_SUBJECT = frozenset(content_terms(" ".join(lang.words("scale_notes.no_subject"))))
 _EVERYDAY_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£"}
@@ -33,7 +36,7 @@ _LONGEST_LABEL = 60
 
 
 class Scale(NamedTuple):
-    factor: int
+    factor: int | Decimal
     word: str
     """As it is written after a figure, with any space: ` million`."""
     unit: str | None = None
@@ -53,6 +56,8 @@ class ScaleNote(NamedTuple):
     """The terms of the rows and columns that it does not cover."""
     rest: str = ""
     """What the text says besides."""
+    is_for_counts: bool = False
+    """`Shares in thousands` says nothing of a table's money."""
 
 
 @lru_cache(maxsize=4096)
@@ -69,7 +74,7 @@ def scale_note(text: str) -> ScaleNote | None:
         _scale(words, match, after, is_first=after == start)
         for match, after in zip(matches, bounds, strict=False)
     ]
-    excepted = _EXCEPT.search(words, start, end)
+    excepted = EXCEPT.search(words, start, end)
     exceptions = _subject_terms(words[excepted.end() : end]) if excepted else frozenset()
     if (start, end) != (0, len(text)):
         rest = f"{text[:start]} {text[end:]}"
@@ -77,7 +82,11 @@ def scale_note(text: str) -> ScaleNote | None:
         rest = (
             text[: matches[0].start()] + " " + text[matches[0].end() : excepted.start() if excepted else None]
         )
-    return ScaleNote(text[start:end], tuple(scales), exceptions, rest.strip())
+    lead = words[start : matches[0].start()]
+    is_for_counts = (
+        len(scales) == 1 and not scales[0].unit and COUNT.search(lead) and not _LISTING.search(lead)
+    )
+    return ScaleNote(text[start:end], tuple(scales), exceptions, rest.strip(), bool(is_for_counts))
 
 
 def currency_of(sign: str) -> str | None:

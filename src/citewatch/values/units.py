@@ -164,7 +164,7 @@ def unit_named(name: str) -> Unit | None:
 
 @cache
 def _currency_units(of: str) -> dict[str, Unit]:
-    units = {"cents": Unit("USD", 0.01)}
+    units = {"cents": Unit("USD", 0.01), "pence": Unit("GBP", 0.01)}
     symbols, languages, everyday = (
         currency_symbols(),
         lang.words("money.locale", of),

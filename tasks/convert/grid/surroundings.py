@@ -43,6 +43,8 @@ def label_tables(blocks: Sequence[Block], groups: Sequence[Group]) -> list[Block
         titles = _titles([blocks[index] for index in above[-_MOST_LINES_TO_A_TITLE:]])
         if start in parents:
             titles.insert(0, parents[start])
+        if note and (own := scale_note(note)) and own.is_for_counts:
+            titles += filter(None, [notes.for_money(rows)])
         if note or titles or any(row.titles or row.sections for row in rows):
             outer = [*titles, group.label] if group.label else titles
             labelled[start:stop] = [_labelled(row, outer, note) for row in rows]
@@ -136,9 +138,12 @@ class _Notes:
         # A table's own note goes on to its continuation too.
         self._previous = next(filter(scale_note, rows[-1].titles), own)
         self._headers = _headers(rows)
-        is_money = any(_MONEY.search(row.text) for row in rows[:_SAMPLE_ROWS])
-        if own or not is_money:
-            return own
+        return own or self.for_money(rows)
+
+    def for_money(self, rows: Sequence[Block]) -> str | None:
+        """The note that its section or document has for all sums. None if the table has none."""
+        if not any(_MONEY.search(row.text) for row in rows[:_SAMPLE_ROWS]):
+            return None
         return self._by_level[max(self._by_level)] if self._by_level else self._general
 
     def _read(self, lines: list[int]) -> None:

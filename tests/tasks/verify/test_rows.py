@@ -150,3 +150,79 @@ def test_a_bare_price_is_of_its_pages_title(verifier):
     )
     claim = "The white speckle mug costs $60.00."
     assert isinstance(verify_claim(claim, "", [quote(shop, "$60.00")], verifier), Claim)
+
+
+@pytest.fixture(scope="module")
+def notes():
+    html = [
+        "<h2>Leases</h2>",
+        table(["Expiry", "Ground", "Building"], ["2030 – 2034", "381", "697"], ["2035 – 2039", "198", "270"]),
+        f"<h2>Ageing of receivables</h2>{MILLIONS}",
+        table(
+            YEARS,
+            ["Up to three months", "$29.9", "$32.1"],
+            ["Three to six months", "10.0", "3.7"],
+            ["Receivables", "39.9", "35.8"],
+        ),
+        f"<h2>Charges</h2>{MILLIONS}",
+        table(YEARS, ["Severance", "$—", "$42"], ["Fines", "302", "106"], ["Total", "$302", "$148"]),
+        "<h2>Fleet</h2>",
+        table(["", "March 31, 2025", "March 31, 2024"], ["Boats", "49", "3"], ["Tugs", "14", "16"]),
+        "<h2>Fares</h2>",
+        table(["", "Basic", "Plus"], ["Cabin", "—", "$65"], ["Seat", "$11", "$19"]),
+    ]
+    return page("Notes", "".join(html))
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_true"),
+    [
+        ("Ground leases are 381 for 2030 – 2034.", True),
+        ("Ground leases are 381 for 2035 – 2039.", False),
+        ("Ground leases are 381 for 2030 – 2039.", False),
+        ("Ground leases are 381 for 2030.", False),
+        ("Three to six months was $10.0 million in 2025.", True),
+        ("Receivables aged three to six months were $10.0 million in 2025.", True),
+        ("Receivables aged three to six months were $10.0 million in 2024.", False),
+        ("Receivables aged three to six months were $39.9 million in 2025.", False),
+        ("Receivables aged up to three months were $10.0 million in 2025.", False),
+        ("Severance was $0 in 2025.", True),
+        ("Severance was zero in 2025.", True),
+        ("Severance was $0 in 2024.", False),
+        ("Fines were $0 in 2025.", False),
+        ("A Basic cabin is $0.", False),
+        ("The Total was $302 million in 2025.", True),
+        ("The Total was $302 million in 2024.", False),
+        ("The Total was $106 million in 2024.", False),
+    ],
+)
+def test_a_row_may_be_named_by_years_or_ages_and_hold_a_dash(claim, is_true, notes, rules):
+    citation = audit(claim, notes, rules).citation
+    assert (citation.verdict == "supported") == is_true, citation.reason
+
+
+def test_a_figure_whose_digit_is_in_its_date_is_settled_by_its_row(notes, rules):
+    citation = audit("Boats were 3 at March 31, 2024.", notes, rules).citation
+    assert (citation.verdict, "in a row of that name" in citation.reason) == ("supported", True)
+
+
+def test_a_dash_may_be_an_input(notes, rules):
+    stated = [
+        verify_claim(f"Severance was {figure}.", "", [quote(notes, "Severance")], rules)
+        for figure in ("$0 in 2025", "$42 million in 2024")
+    ]
+    inputs = [NamedFigure("now", "$0", 0), NamedFigure("before", "$42 million", 1)]
+    grounds = [], ("before - now", inputs), dict(enumerate(stated)), read_question("By how much?"), [notes]
+    assert isinstance(verify_worked("Severance fell by $42 million in 2025.", *grounds), Claim)
+
+
+@pytest.mark.parametrize(
+    ("claim", "told"),
+    [
+        ("Bunker costs were $900 billion in 2025.", "another scale"),
+        ("Bunker costs were €900 million in 2025.", "another unit"),
+        ("Bunker costs were $900 million in 2024.", "to be for 2024"),
+    ],
+)
+def test_a_reason_tells_scale_unit_and_period_apart(claim, told, report, rules):
+    assert told in verify_claim(claim, "", [quote(report, "$900")], rules).reason

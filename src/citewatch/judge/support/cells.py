@@ -13,7 +13,7 @@ from citewatch.models.parts import Group
 from citewatch.text.concepts import key_terms, of_family
 from citewatch.values.cells import CellFigure, FigureRow, Figures
 from citewatch.values.numerals import Number
-from citewatch.values.periods import Period, period_in
+from citewatch.values.periods import Period, period_in, year_ranges
 from citewatch.values.quantities import Quantity
 from citewatch.values.units import currencies, unit_named
 
@@ -121,7 +121,12 @@ def has_period(stated: StatedFigure, figures: Figures, row: FigureRow, cell: Cel
         return False
     if any(period.part for period in stated.periods) and _has_lost_its_part(figures, row, cell):
         return False
-    return not stated.periods or any(_is_for(period, figures, row, cell) for period in stated.periods)
+    # The years of `2020 – 2024` are that row's name.
+    ends = frozenset[int]().union(*year_ranges(row.name) & year_ranges(stated.clause))
+    periods = [
+        each for each in stated.periods if not (each.years and each.years <= ends) or each.days or each.part
+    ]
+    return not periods or any(_is_for(period, figures, row, cell) for period in periods)
 
 
 def _is_for(period: Period, figures: Figures, row: FigureRow, cell: CellFigure) -> bool:
@@ -151,6 +156,8 @@ def _has_lost_its_part(figures: Figures, row: FigureRow, cell: CellFigure) -> bo
 
 def _changed_to(cells: Sequence[CellFigure], cell: CellFigure) -> Period | None:
     """A change that stands between two years is the later one's."""
+    if cell not in cells:
+        return None
     at = cells.index(cell)
     beside = [each.period for each in cells[max(0, at - 1) : at + 2] if each.period and each.period.years]
     is_between = len(beside) == 2 and not cell.period and CALCULATION.search(" ".join(cell.headers))

@@ -13,7 +13,8 @@ from citewatch.judge.support.signs import is_a_change
 from citewatch.judge.support.stated import StatedFigure, stated_figures
 from citewatch.models.document import Source
 from citewatch.text.languages import is_english
-from citewatch.values.numerals import Number
+from citewatch.values.cells import figures_of
+from citewatch.values.numerals import Number, lower
 from citewatch.values.scale import scale_note
 
 _CHANGE = " ".join(lang.words("signs.change"))
@@ -31,7 +32,11 @@ class RowClaim:
 
     @cached_property
     def figures(self) -> list[StatedFigure]:
-        return [self._as_meant(figure) for figure in stated_figures(self.rest)]
+        found = []
+        for figure in stated_figures(self._without_ages()):
+            clause = self.rest[_place_of(figure)]
+            found.append(self._as_meant(figure._replace(clause=clause, lead=clause[: len(figure.lead)])))
+        return found
 
     @cached_property
     def words(self) -> list[Word]:
@@ -45,22 +50,42 @@ class RowClaim:
         return dict(zip(self.figures, self._own_words(), strict=True))
 
     def _own_words(self) -> Iterator[list[Word]]:
-        last = words_of(self._without_figures(self.rest))
+        rest = self._without_figures()
+        last = words_of(rest)
         for figure in self.figures:
-            own = words_of(self._without_figures(figure.clause))
+            own = words_of(rest[_place_of(figure)])
             last = last if all(map(is_plain, own)) else own
             yield last
 
-    def _without_figures(self, text: str) -> str:
-        for figure in sorted(self.figures, key=lambda each: -len(each.quantity.text)):
-            text = text.replace(figure.quantity.text, " ")
-        return text
+    def _without_ages(self) -> str:
+        """A row's name, such as `Three to six months`, is words and no figures of the claim."""
+        rest, quantities = self.rest, [each.quantity for each in stated_figures(self.rest)]
+        lengths = [each for each in quantities if each.kind == "duration"]
+        for row in figures_of(self.source.document).rows if 0 < len(lengths) < len(quantities) else ():
+            start = lower(self.rest).find(lower(row.name))
+            end = start + len(row.name)
+            if start >= 0 and any(start <= each.start and each.end <= end for each in lengths):
+                rest = rest[:start] + " " * len(row.name) + rest[end:]
+        return rest
+
+    def _without_figures(self) -> str:
+        """Blanked by place, since a 3 is in `March 31` too."""
+        rest = self.rest
+        for quantity in (figure.quantity for figure in self.figures):
+            rest = rest[: quantity.start] + " " * (quantity.end - quantity.start) + rest[quantity.end :]
+        return rest
 
     def _as_meant(self, figure: StatedFigure) -> StatedFigure:
         """`$6,140 (in millions)` is scaled, and in English `3.236 million` has a decimal point."""
         readings = figure.quantity.readings[: 1 if is_english(self.text) else None]
         note = next(filter(None, map(scale_note, _IN_BRACKETS.findall(self.text))), None)
         if note and readings[0].step <= 1 and figure.quantity.kind != "percent":
-            factor = note.scales[0].factor
+            factor = float(note.scales[0].factor)
             readings = tuple(Number(value * factor, step * factor) for value, step in readings)
         return figure._replace(quantity=replace(figure.quantity, readings=readings))
+
+
+def _place_of(figure: StatedFigure) -> slice:
+    """Of its clause, in the claim."""
+    start = figure.quantity.start - len(figure.lead)
+    return slice(start, start + len(figure.clause))

@@ -49,6 +49,8 @@ class Named(NamedTuple):
     """It is a bare `Total`, and only the sentence over its table says of what."""
     is_stray_change: bool
     """It is a change, and the claim speaks of none."""
+    is_just_total: bool
+    """`Total` is all that it and the claim call it."""
 
     @property
     def is_exact(self) -> bool:
@@ -57,7 +59,8 @@ class Named(NamedTuple):
     @property
     def is_described(self) -> bool:
         """The claim has its name, and takes any other words from the text before its table."""
-        return bool(self.in_place) and not (self.unfound or self.unsaid_name or self.unsaid_column)
+        is_named = bool(self.in_place) or self.is_just_total
+        return is_named and not (self.unfound or self.unsaid_name or self.unsaid_column)
 
     @property
     def is_headline(self) -> bool:
@@ -130,6 +133,7 @@ def named(
     figures: Figures,
     *,
     of_change: bool,
+    of_total: bool,
 ) -> Named:
     """`own` are the claim's words for this figure, and `said` all that it has."""
     section, column = section_of(row), column_of(cell)
@@ -172,6 +176,7 @@ def named(
         first is not None and first.stem not in unsaid_name,
         is_nameless,
         not of_change and holds_a_change(row, cell),
+        of_total and not telling and is_bare and naming_of(row.name).is_whole,
     )
 
 

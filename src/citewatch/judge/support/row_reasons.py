@@ -1,7 +1,7 @@
 """Why a table does not support a claim, in words from which its writer can mend it."""
 
 from citewatch.judge.naming import naming_of, section_of
-from citewatch.judge.support.cells import has_sign, has_size
+from citewatch.judge.support.cells import has_period, has_sign, has_size, has_unit
 from citewatch.judge.support.premise import Judgement, Objection
 from citewatch.judge.support.row_context import column_of
 from citewatch.judge.support.row_names import Named
@@ -30,7 +30,7 @@ def unconfirmed(lookup: Lookup, found: Named) -> Judgement:
     if party := lookup.other_party(found):
         reason += f" That table is about {party}."
     elif found not in lookup.giving:
-        reason += _sign(lookup, found) or " The claim has another scale, unit or period."
+        reason += _sign(lookup, found) or _difference(lookup, found)
     elif rival := lookup.rival_of(found):
         reason += f" The claim's words are nearer to {_placed(rival)}."
     elif words := [word.text for word in lookup.claim.words if word.stem in found.unfound]:
@@ -38,6 +38,18 @@ def unconfirmed(lookup: Lookup, found: Named) -> Judgement:
     else:
         reason += " The claim's words do not follow from that."
     return Judgement("not_found", reason)
+
+
+def _difference(lookup: Lookup, found: Named) -> str:
+    stated, cell = lookup.stated, found.cell
+    if not has_unit(stated, cell):
+        return " The claim has another unit."
+    if not has_size(stated, cell):
+        return f" The claim's {stated.quantity.text} is in another scale."
+    if has_period(stated, lookup.figures, found.row, cell):
+        return " The claim has the other sign."
+    period = " or ".join(each.text for each in stated.periods) or "the claim's period"
+    return f" The table does not show that to be for {period}."
 
 
 def _placed(found: Named) -> str:

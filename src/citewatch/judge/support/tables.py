@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
-from citewatch.judge.naming import Word, is_plain, matches, section_of
+from citewatch.judge.naming import Word, is_plain, matches, naming_of, section_of
 from citewatch.judge.owner import other_party
 from citewatch.judge.support.cells import gives, has_digits, has_period, has_size, has_unit
 from citewatch.judge.support.row_claim import RowClaim
@@ -72,7 +72,14 @@ class Lookup:
         """The cells that have its digits, in any scale, sign and period. The best named come first."""
         near = self._rows.near_in_digits(self.stated.quantity.readings[0].value)
         found = (self._named(row, cell) for row, cell in near if has_digits(self.stated, cell))
-        return sorted(found, key=lambda each: (each.rank, each.row.start))
+        return sorted([*found, *self._nils()], key=lambda each: (each.rank, each.row.start))
+
+    def _nils(self) -> Iterator[Named]:
+        """Dashes are all alike, so only a row that the claim names may give its zero."""
+        if self.stated.quantity.readings[0].value == 0:
+            for row in self._rows.sharing(self.claim.words_by_figure[self.stated]):
+                found = (self._named(row, nil) for nil in self.figures.nils_of(row))
+                yield from (each for each in found if each.is_described and has_unit(self.stated, each.cell))
 
     @cached_property
     def giving(self) -> list[Named]:
@@ -125,7 +132,15 @@ class Lookup:
 
     def _named(self, row: FigureRow, cell: CellFigure) -> Named:
         own = self.claim.words_by_figure[self.stated]
-        return named(own, self.claim.words, row, cell, self.figures, of_change=self._is_of_change)
+        return named(
+            own,
+            self.claim.words,
+            row,
+            cell,
+            self.figures,
+            of_change=self._is_of_change,
+            of_total=naming_of(self.stated.clause).is_whole,
+        )
 
 
 def _can_rival(other: Named, one: Named) -> bool:
