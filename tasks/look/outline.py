@@ -1,5 +1,6 @@
 """A document's sections and tables, with the pages that they are on."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,9 @@ _LONGEST_TITLE = 90
 _DEEPEST = 6
 # Letters that a statement's title may have besides: `Condensed Consolidated`, `(Unaudited)`.
 _BESIDE_A_STATEMENT = 24
+# `Note 16. Leases`, `16. Leases`.
+_NUMBERED = re.compile(r"([A-Za-z]* ?)(\d\d?)[.: ]")
+_LEAST_TEXT = 20
 
 
 class Section(NamedTuple):
@@ -48,10 +52,26 @@ def sections_of(document: Document) -> list[Section]:
             found[index] = found[index]._replace(end=span.end)
     return [
         section._replace(is_table=_is_table(document, section))
-        for section in found
+        for section in _with_their_parts(found)
         if any(map(str.isalpha, section.title))
         and not ((note := scale_note(section.title)) and not note.rest)
     ]
+
+
+def _with_their_parts(sections: Sequence[Section]) -> list[Section]:
+    """A numbered one runs to the next number, though its subheadings be set as large as its own."""
+    found, starts = [], dict[tuple[str, int], int]()
+    for section in reversed(sections):
+        end = section.end
+        if numbered := _NUMBERED.match(section.title):
+            word, number = numbered[1].lower(), int(numbered[2])
+            following = starts.get((word, number + 1), end)
+            # Another run of numbers may have started in between.
+            if following < starts.get((word, number), following + 1):
+                end = max(end, following)
+            starts[word, number] = section.start
+        found.append(section._replace(end=end))
+    return found[::-1]
 
 
 def outline(document: Document, most: int, about: str = "") -> list[Section]:
@@ -72,7 +92,7 @@ def outline(document: Document, most: int, about: str = "") -> list[Section]:
 
 
 def section_named(name: str, sections: Sequence[Section]) -> Section | None:
-    """The one whose title is most like `name`. Of equals, a table goes before prose, and the longer first."""
+    """The one whose title is most like `name`. Of equals, a numbered note comes first, then a table."""
     wanted = set(content_terms(name))
     is_a_title = any(wanted <= set(content_terms(each.title)) for each in sections)
     for kind in _STATEMENTS:
@@ -84,10 +104,15 @@ def section_named(name: str, sections: Sequence[Section]) -> Section | None:
         own = set(content_terms(section.title))
         return len(own & wanted) / max(1, len(wanted)) - 0.02 * min(10, len(own - wanted))
 
-    best = max(
-        sections, key=lambda each: (likeness(each), each.is_table, each.end - each.start), default=None
-    )
-    return best if best and likeness(best) > 0.5 else None
+    def claim(section: Section) -> tuple[bool, bool, float, bool, bool, int]:
+        length, is_numbered = section.end - section.start, bool(_NUMBERED.match(section.title))
+        has_all, has_text = (
+            wanted <= set(content_terms(section.title)),
+            length > len(section.title) + _LEAST_TEXT,
+        )
+        return has_all, has_text, likeness(section), is_numbered, section.is_table, length
+
+    return max((each for each in sections if likeness(each) > 0.5), key=claim, default=None)
 
 
 def statements_named(text: str, document: Document) -> list[Section]:
@@ -114,6 +139,8 @@ def _beside(kind: str, title: str) -> int | None:
         return None
     unscaled = note.rest if (note := scale_note(title)) else title
     extra = len(_letters(_WHOLE.sub("", without_period(unscaled)))) - len(name)
+    if _WHOLE.match(title) and _ENDS_A_COMPANY.search(title):
+        return min(extra, 1)  # Its owner's name may follow in the same line.
     return extra if extra <= _BESIDE_A_STATEMENT else None
 
 
@@ -124,6 +151,7 @@ def _letters(title: str) -> str:
 
 _STATEMENTS = {kind: list(map(_letters, names)) for kind, names in lang.table("statements").items()}
 _WHOLE = lang.pattern("(?i)<whole figures.whole>")
+_ENDS_A_COMPANY = lang.pattern("(?i)<whole figures.legal_forms>")
 
 
 def _is_table(document: Document, section: Section) -> bool:

@@ -12,6 +12,7 @@ from citewatch.tasks.answer.looking import look
 from citewatch.tasks.answer.prompt import Turn, build_prompt
 from citewatch.tasks.answer.written import open_conversation
 from citewatch.tasks.look.outline import outline, statements_named
+from citewatch.tasks.look.read import stretch_named
 from citewatch.tasks.rank.ranker import load_ranker
 from citewatch.text.questions import read_question
 from tests.support.annual_report import MARGIN, annual_report
@@ -178,3 +179,33 @@ def test_beside_a_local_file_a_search_has_only_the_questions_words(extra):
     start = conversation_of(evidence(source(f"Aster {extra}.", url="file:///memo.txt")))
     after = looked(start, "search", f"Aster operating margins {extra}", may_search=True)
     assert bool(after.searches) == (not extra)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("Consolidated Statements of Income", "Fares"),
+        ("income statement", "Fares"),
+        ("Income Statement Information", "Advertising"),
+        ("Commitments and Contingencies", "guarantee"),
+    ],
+)
+def test_a_title_is_read_with_its_text_and_not_its_namesake(name, words, read):
+    def table(row):
+        rows = "".join(f"<tr><td>{each}</td><td>$1,200</td><td>$1,100</td></tr>" for each in (row, "Other"))
+        return f"<table><tr><th></th><th>2025</th><th>2024</th></tr>{rows}</table>"
+
+    sections = {
+        "Consolidated Statements of Income Tarn Ferries Inc. and Subsidiaries": table("Fares"),
+        "Commitments and contingencies (Note 16)": table("Common stock"),
+        "Income Statement Information": table("Advertising"),
+        "Note 16. Commitments and Contingencies": "",
+        "Loans": "<p>We guarantee the loans of two harbours until they are repaid.</p>",
+        "Note 17. Leases": "<p>We lease nine of our piers from the towns that they stand in.</p>",
+    }
+    html = "".join(f"<h2>{title}</h2>{body}" for title, body in sections.items())
+    own, start, end = stretch_named(
+        name, [source("Report").replace(document=read(html, "text/html").document)]
+    )
+    assert words in own.document.text[start:end]
+    assert "piers" not in own.document.text[start:end]
