@@ -2,7 +2,7 @@
 
 import argparse
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from statistics import mean
@@ -12,9 +12,11 @@ import numpy as np
 
 from benchmarks.fitting import chance, matrix, minimum, softmax_weights
 from benchmarks.model_cache import cache_model_outputs
+from benchmarks.qa import share
 from benchmarks.qa_data import ANSWER_SETS, FOLDS, Question, manual_cells, questions, site_questions
 from benchmarks.qa_gold import holds_answer, is_right, is_right_quote, on_evidence
 from benchmarks.runs import load_models, reviewed_pages
+from citewatch.report.wording import SURE
 from citewatch.tasks.answer import score
 from citewatch.tasks.answer.candidates import AnswerModels, gather_candidates
 from citewatch.tasks.answer.features import Features, features_of
@@ -99,10 +101,15 @@ class Pick(NamedTuple):
         return is_right(self.example.question, quote.text, quote.labels, self.first.candidate.short)
 
 
-def examples(data: Path, signals: str) -> Iterator[Example]:
+def training_questions(data: Path) -> Iterator[tuple[str, Question]]:
+    """Each with the name of its set."""
     sets = {name: questions(data, name) for name in ANSWER_SETS}
     sets |= {"sites": chain(site_questions("tuned"), site_questions("held out")), "cells": manual_cells(data)}
-    for name, question in ((name, each) for name, own in sets.items() for each in own):
+    return ((name, question) for name, own in sets.items() for question in own)
+
+
+def examples(asked: Iterable[tuple[str, Question]], signals: str) -> Iterator[Example]:
+    for name, question in asked:
         part = question.parsed
         ranker, reader = load_models(
             part.text, "auto" if "reranker" in signals else "none", reads="reader" in signals
@@ -151,13 +158,33 @@ def cross_validated_picks(training: Sequence[Example], without: Collection[str] 
     picks = []
     for fold in range(FOLDS):
         weights = fit_choice([each for each in training if each.fold != fold], without)
-        for each in (each for each in training if each.fold == fold):
-            scored = by_score(
-                [own.candidate for own in each.scored], [own.features for own in each.scored], weights
-            )
-            first = in_fullest_form(scored[0], scored) if scored else None
-            picks.append(Pick(each, first, confidence_features(first, each.part, scored) if first else {}))
+        picks += [picked(each, weights) for each in training if each.fold == fold]
     return picks
+
+
+def picked(example: Example, weights: dict[str, float]) -> Pick:
+    scored = by_score(
+        [own.candidate for own in example.scored], [own.features for own in example.scored], weights
+    )
+    first = in_fullest_form(scored[0], scored) if scored else None
+    return Pick(example, first, confidence_features(first, example.part, scored) if first else {})
+
+
+def print_left_out(picks: Sequence[Pick], floor: float) -> None:
+    """How the confidence travels: each set is answered with weights that were fitted on the other sets."""
+    print("with its whole set left out: set, sure and right, withheld if unanswerable")
+    for name in dict.fromkeys(each.example.set_name for each in picks):
+        others = [each for each in picks if each.example.set_name != name]
+        choice, confidence = fit_choice([each.example for each in others]), fit_confidence(others)
+        own = [picked(each.example, choice) for each in picks if each.example.set_name == name]
+        chances = [
+            (each, chance(score.weighed(each.features, confidence)) if each.first else 0) for each in own
+        ]
+        sure = [each.is_right for each, sureness in chances if sureness >= SURE]
+        withheld = [
+            bool(sureness < floor) for each, sureness in chances if not each.example.question.answerable
+        ]
+        print(f"  {name:<8} {share(sure):<12} {share(withheld)}")
 
 
 def cross_validated_confidence(picks: Sequence[Pick], without: Collection[str] = ()) -> list[float]:
@@ -192,7 +219,7 @@ def print_figures(picks: Sequence[Pick], confidences: Sequence[float], floor: fl
         print(
             f"  {name:<8}", *(f"{mean(each):.2f} of {len(each):<4}" if each else " " * 12 for each in shares)
         )
-    sure = [each for each, confidence in zip(picks, confidences, strict=True) if confidence >= 0.8]
+    sure = [each for each, confidence in zip(picks, confidences, strict=True) if confidence >= SURE]
     cover = sum(each.example.question.answerable for each in sure) / sum(
         each.example.question.answerable for each in picks
     )
@@ -231,11 +258,12 @@ def main() -> None:
     options = parser.parse_args()
     cache_model_outputs()
     for signals in options.signals:
-        training = list(examples(options.data, signals))
+        training = list(examples(training_questions(options.data), signals))
         picks = cross_validated_picks(training)
         print(f"{signals}: {len(training)} questions")
         for floor in [FLOORS[signals], *options.floors]:
             print_figures(picks, cross_validated_confidence(picks), floor)
+        print_left_out(picks, FLOORS[signals])
         if options.ablate:
             print_ablation(training)
         folds = [fitted([each for each in training if each.fold != fold], signals) for fold in range(FOLDS)]

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from citewatch import lang
-from citewatch.inference.embedder import Embedder
 from citewatch.judge.subject import About, Signs
 from citewatch.judge.uncovered import is_uncovered
 from citewatch.models.document import Source
@@ -26,7 +25,7 @@ from citewatch.tasks.answer.quotes import Quote, quote_at, quotes_in
 from citewatch.tasks.answer.reader import Mark, Reader
 from citewatch.tasks.answer.short import short_answer
 from citewatch.tasks.answer.word_features import WordFeatures, word_features
-from citewatch.tasks.rank.reranker import SURE_BY_WORDS, Reranker, context_of, in_context
+from citewatch.tasks.rank.reranker import Reranker, context_of, in_context
 from citewatch.tasks.rank.rewording import in_plain_words
 from citewatch.tasks.rank.scale import as_log_odds
 from citewatch.tasks.rank.surroundings import is_in_notes
@@ -39,8 +38,6 @@ SOURCES_READ = 4
 # The cross-encoder reads the best quotes by their words, and the best by the reader's margin.
 BY_WORDS = 14
 BY_READER = 10
-# If it is sure of none of those, it reads the nearest in meaning too.
-BY_MEANING = 8
 _LONGEST_READ = 700
 # So many quotes, cut to so many characters, fit into one pass of the reader.
 _MOST_COMPARED = 8
@@ -73,8 +70,6 @@ class AnswerCandidate(NamedTuple):
     """The cross-encoder's, on the quote after its context and on the quote alone."""
     compared: float | None = None
     """The reader's margin, when it read the best few quotes as one text."""
-    similarity: float | None = None
-    """The embedder's cosine, if words left the cross-encoder unsure."""
 
     @property
     def quote(self) -> Quote:
@@ -110,16 +105,9 @@ def gather_candidates(
                 log_odds=None,
             )
         )
-    shortlist, others = _shortlist(part.timing, candidates)
-    if reranker := models.reranker:
-        shortlist = _with_log_odds(part.text, shortlist, reranker)
-        is_unsure = shortlist and not any(map(_is_sure_by_words, shortlist))
-        if is_unsure and (embedder := reranker.embedder_for(part.text)):
-            nearest = sorted(
-                _with_similarity(part.text, others, embedder), key=lambda each: -(each.similarity or 0)
-            )
-            shortlist = _with_similarity(part.text, shortlist, embedder)
-            shortlist += _with_log_odds(part.text, nearest[:BY_MEANING], reranker)
+    shortlist = _shortlist(part.timing, candidates)
+    if models.reranker:
+        shortlist = _with_log_odds(part.text, shortlist, models.reranker)
     if models.reader:
         shortlist = _read_together(part, shortlist, models.reader)
     return [_with_term(part, each) for each in shortlist]
@@ -238,10 +226,8 @@ def with_capitals(question: str, passages: Sequence[Passage]) -> str:
     return re.sub(r"\w+", lambda word: usual.get(word[0], word[0]), question)
 
 
-def _shortlist(
-    timing: Timing, candidates: list[AnswerCandidate]
-) -> tuple[list[AnswerCandidate], list[AnswerCandidate]]:
-    """The likeliest, and the others. Each stretch of text comes once, though several of its sentences led to it."""
+def _shortlist(timing: Timing, candidates: list[AnswerCandidate]) -> list[AnswerCandidate]:
+    """Each stretch of text once, though several of its sentences led to it."""
 
     def by_words(each: AnswerCandidate) -> float:
         words = each.words
@@ -263,19 +249,7 @@ def _shortlist(
         distinct.setdefault((each.page, each.quote.start, each.quote.end), each)
     best = list(distinct.values())
     marked = sorted((each for each in best if each.mark), key=by_reader, reverse=True)[:BY_READER]
-    chosen = {id(each) for each in (*best[:BY_WORDS], *marked)}
-    return [each for each in best if id(each) in chosen], [each for each in best if id(each) not in chosen]
-
-
-def _is_sure_by_words(candidate: AnswerCandidate) -> bool:
-    return bool(candidate.quote.labelled or (candidate.log_odds and candidate.log_odds[0] >= SURE_BY_WORDS))
-
-
-def _with_similarity(
-    question: str, candidates: list[AnswerCandidate], embedder: Embedder
-) -> list[AnswerCandidate]:
-    cosines = embedder.similarities(question, [_in_its_context(each.quote) for each in candidates])
-    return [each._replace(similarity=cosine) for each, cosine in zip(candidates, cosines, strict=True)]
+    return best[:BY_WORDS] + [each for each in best[BY_WORDS:] if any(each is other for other in marked)]
 
 
 def _with_log_odds(

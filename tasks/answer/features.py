@@ -26,7 +26,6 @@ def features_of(part: Question, candidates: Sequence[AnswerCandidate]) -> list[F
             **each.signs,
             **_models(each),
             **_compared(each, best_compared),
-            **_meaning(each, candidates),
             **_words(part, each),
             "unasked_price": _unasked_price(part, each),
             **_form(part, each),
@@ -58,17 +57,6 @@ def _compared(each: AnswerCandidate, best: float | None) -> Features:
         "compared_margin": max(-1.2, each.compared / 10),
         "compared_gap": max(-1.5, (each.compared - best) / 10),
         "compared_first": float(each.compared == best),
-    }
-
-
-def _meaning(each: AnswerCandidate, candidates: Sequence[AnswerCandidate]) -> Features:
-    if each.similarity is None:
-        return {}
-    best = max(other.similarity or 0.0 for other in candidates)
-    return {
-        "by_meaning": 1.0,
-        "similarity": 4 * (each.similarity - 0.4),
-        "similarity_gap": 4 * (each.similarity - best),
     }
 
 

@@ -19,7 +19,7 @@ from citewatch.tasks.rank.copies import find_copies
 from citewatch.tasks.rank.meaning import Place, passage_in_context, similarities
 from citewatch.tasks.rank.order import listing, shortlist, with_unmatched
 from citewatch.tasks.rank.relevance import is_relevant
-from citewatch.tasks.rank.reranker import ENGLISH, MULTILINGUAL, SURE_BY_WORDS, Reranker, load_reranker
+from citewatch.tasks.rank.reranker import ENGLISH, MULTILINGUAL, Reranker, load_reranker
 from citewatch.tasks.rank.rewording import in_plain_words
 from citewatch.tasks.rank.scale import as_score
 from citewatch.tasks.rank.surroundings import in_surroundings
@@ -30,7 +30,9 @@ RERANKED = 40
 # What a perfect BM25 score adds to the model's log odds, and the span of odds that it stands for alone.
 BM25_BESIDE_MODEL = 2.5
 BM25_ALONE = 20.0
-# Where words leave the model unsure, it also reads so many of the nearest in meaning, and the cosine has a say.
+# If no passage reaches these log odds, the question may be in other words than its answer.
+SURE_BY_WORDS = -1.0
+# The model then also reads so many of the nearest in meaning, and the cosine has a say.
 BY_MEANING = 20
 MEANING_SHARE = 0.5
 COSINE_AS_LOG_ODDS = 30.0

@@ -14,8 +14,6 @@ MULTILINGUAL = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 
 # The logit at which a text is as likely to answer as not. Any other model is taken at its word: 0.
 _EVEN_ODDS = {ENGLISH: 0.0, MULTILINGUAL: -1.0}
-# If no text reaches these log odds, the question may be in other words than its answer.
-SURE_BY_WORDS = -1.0
 _LONGEST_QUESTION = 400
 _LONGEST_CONTEXT = 120
 
