@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from citewatch.judge.fact import same_answer
 from citewatch.judge.support.overlap import coverage
-from citewatch.models.answer import Answer, Claim, Conflict, PartAnswer
+from citewatch.models.answer import Answer, Claim, PartAnswer
 from citewatch.models.conversation import Conversation
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage
@@ -77,7 +76,6 @@ def finished(question: Question, written: Answer, sources: Mapping[str, Source])
 
     found = written.replace(
         answers=[counted(each) for each in written.answers],
-        conflicts=[_in_the_answers_words(each, written.answers) for each in written.conflicts],
     )
     answered = {each.question for each in found.answers if found.claims[each.claims[0]].kind != "stated"}
     gaps = [
@@ -95,13 +93,6 @@ def _agreeing(answer: PartAnswer, written: Answer) -> list[Claim]:
         written.claims[first],
         *(each for each in undisputing if find_whole(answer.text or "", each.text)),
     ]
-
-
-def _in_the_answers_words(conflict: Conflict, answers: Sequence[PartAnswer]) -> Conflict:
-    """The model's `1.2 km` must not seem to be disputed by its own quote's `1,200 m`."""
-    own = [each.text for each in answers if each.text and each.claims[0] in conflict.claims]
-    rivals = [next((text for text in own if same_answer(text, each)), each) for each in conflict.answers]
-    return conflict.replace(answers=list(dict.fromkeys(rivals)))
 
 
 def _best_first(answer: Answer) -> Answer:

@@ -31,6 +31,11 @@ _NO_TITLE = lang.pattern(r"<cover.no_title>|[!-~]*[\d_][!-~]*|.*\.(?:docx?|pdf|i
 _WORD = r"(?:[A-Z]|[a-z\d]{1,3}[A-Z])[\w&.'’-]{0,30}"
 _NAME = rf"{_WORD}(?: (?:(?:&|and|of|de) )?{_WORD}){{0,5}}"
 _PLAIN_NAME = re.compile(_NAME)
+# Where the headline is a picture: `Contoso (NYSE: CTS) today announced results`.
+_DATELINE = lang.pattern(
+    rf"(?P<name>{_NAME}) (?i:<cover.before_symbol>[^)\n]{{1,8}}\) <cover.today>"
+    r"[^.\n]{0,30}<cover.results>[^.\n]{0,60})"
+)
 _LEGAL_NAME = lang.pattern(
     rf"(?<![\w-])(?!(?i:<whole cover.itself>)){_NAME}(?:,| &)? (?=[A-Z]|plc)(?i:<spaced figures.legal_forms>)\b\.?"
     r"(?:,? (?i:inc|ltd)\b\.?)?"
@@ -114,7 +119,7 @@ def _marked_name(top: str) -> str | None:
 
 
 def _release(top: str, title: str) -> _Report | None:
-    headline = _ANNOUNCES.search(f"{title}\n{top}")
+    headline = _ANNOUNCES.search(f"{title}\n{top}") or _DATELINE.search(top)
     if not (headline and _TODAY.search(top) and _PLAIN_NAME.match(headline["name"])):
         return None
     short = headline["name"]

@@ -98,6 +98,8 @@ def cell_features(asked: AskedFigure, tables: Tables, row: FigureRow, figure: Ce
         "percentage_lacking": float(asked.wants_percentage and not is_percentage),
         "per_share_mismatch": float(asked.is_per_share and abs(figure.number) >= _LARGEST_PER_SHARE),
         "money_for_a_count": float(asked.wants_count and figure.unit in currencies()),
+        # Its scale was lost, and another table may have it.
+        "unscaled": float(figure.step == 1 and figure.unit in currencies() and tables.is_scaled),
         # A page's number, in a list of contents.
         "bare": float(bool(document.subject) and not (figure.unit or figure.period or figure.headers)),
         "long_table": math.log(tables.lengths[row.table]) / 3,

@@ -46,24 +46,44 @@ def figures_said(asked: AskedFigure, tables: Tables) -> Iterator[SaidFigure]:
     for start, end in sorted((span for span in recalls if recalls[span]), key=lambda span: -recalls[span])[
         :_MOST_SENTENCES
     ]:
-        sentence, lead = FigureRow(start, end, "", tuple(document.context_at(start)), (), None), ""
-        for stated in stated_figures(document.text[start:end]):
-            # In `were $5, $4 and $3`, the first one's words are the others' too.
-            lead = stated.lead if _telling(stated.lead) else lead
-            rest = stated.clause[len(stated.lead) + len(stated.quantity.text) :]
-            after = [] if rest.startswith((")", ".")) else _telling(rest)[:_WORDS_AFTER]
-            row = sentence._replace(name=" ".join(word.text for word in (*_telling(lead), *after)))
-            features, quantity = _features(asked, tables, row, stated, _telling(lead), after), stated.quantity
-            # A note's number and a `five-year` term are no amounts.
-            is_an_amount = quantity.kind != "duration" and (
-                not features["said_bare"] or quantity.readings[0].value >= _LEAST_COUNT
+        yield from _of_sentence(
+            asked, tables, FigureRow(start, end, "", tuple(document.context_at(start)), (), None)
+        )
+
+
+def _of_sentence(asked: AskedFigure, tables: Tables, sentence: FigureRow) -> Iterator[SaidFigure]:
+    words, lead, spoken_of = asked.naming.words, list[Word](), []
+    for stated in stated_figures(tables.figures.document.text[sentence.start : sentence.end]):
+        # In `were $5, $4 and $3`, the first one's words are the others' too.
+        lead = _telling(stated.lead, words) or lead
+        rest = stated.clause[len(stated.lead) + len(stated.quantity.text) :]
+        after = [] if rest.startswith((")", ".")) else _telling(rest, words)[:_WORDS_AFTER]
+        spoken_of.append((stated, lead, after))
+        if len(spoken_of) == 1 and not stated.quantity.unit:
+            lead = [*lead, *after[:1]]  # And so is what it counts.
+    followed_by = [matches(words, after)[0] for _, _, after in spoken_of]
+    for stated, lead, after in spoken_of:
+        row, quantity = (
+            sentence._replace(name=" ".join(word.text for word in (*lead, *after))),
+            stated.quantity,
+        )
+        features, own = _features(asked, tables, row, stated, lead, after), matches(words, [*lead, *after])[0]
+        # `221,000 people, 120,000 in the U.S.` gives the second for the U.S.
+        is_anothers = any(
+            fit and not mine for fits in followed_by for fit, mine in zip(fits, own, strict=True)
+        )
+        # A note's number and a `five-year` term are no amounts.
+        is_a_mark = features["said_bare"] and quantity.readings[0].value < _LEAST_COUNT
+        if not (is_a_mark or quantity.ordinal or quantity.kind == "duration"):
+            yield SaidFigure(
+                row, _figure(stated, row.start), features | {"said_of_another": float(is_anothers)}
             )
-            if is_an_amount and not quantity.ordinal:
-                yield SaidFigure(row, _figure(stated, start), features)
 
 
-def _telling(text: str) -> list[Word]:
-    return [word for word in words_in(without_period(text)) if not (is_plain(word) or word.text[0].isdigit())]
+def _telling(text: str, asked: Sequence[Word]) -> list[Word]:
+    stems = {word.stem for word in asked}
+    words = words_in(without_period(text))
+    return [word for word in words if word.stem in stems or not (is_plain(word) or word.text[0].isdigit())]
 
 
 def _figure(stated: StatedFigure, offset: int) -> CellFigure:

@@ -43,6 +43,12 @@ class Tables:
         return list(filter(is_consolidated, self.rows))
 
     @cached_property
+    def is_scaled(self) -> bool:
+        """Most figures of the consolidated statements are in thousands or more."""
+        steps = [figure.step for row in self.main_rows for figure in self.figures.of(row)]
+        return 2 * sum(step > 1 for step in steps) > len(steps)
+
+    @cached_property
     def of_the_whole(self) -> frozenset[tuple[frozenset[str], str]]:
         """The names and digits of their figures."""
         text = self.figures.document.text

@@ -235,7 +235,8 @@ HALF_YEAR = page(
     f"<h2>Income taxes</h2>{SCALE}",
     table("|July 29, 2023|January 28, 2023", "Deferred tax assets:||", "Inventory|$37|$24", "Leases|61|58"),
     "<h2>Other</h2><p>Advertising expenses for the second quarter of fiscal 2024 and fiscal 2023 were $18 million "
-    "and $21 million, respectively. In fiscal 2024 we have about 9,200 employees.</p>",
+    "and $21 million, respectively. In fiscal 2024 we have about 9,200 employees, "
+    "6,100 in the U.S. and 3,100 in Norway.</p>",
     "<p>For the first six months of fiscal 2024 and 2023, we had berth fees of $66 million and $61 million, as well as "
     "pilot fees of $43 million and $40 million, respectively.</p>",
 )
@@ -257,6 +258,7 @@ HALF_YEAR = page(
         ("What was the capex at July 29, 2023?", None),
         ("What were advertising expenses in Q2 of fiscal 2023?", "$21 million"),
         ("What were berth fees in the first half of fiscal 2023?", "$61 million"),
+        ("How many employees does Tessel Ferries have in the U.S.?", "6,100"),
         ("How many employees does Tessel Ferries have?", "9,200"),
     ],
 )

@@ -69,6 +69,11 @@ def test_a_real_title_is_kept():
             "Litware Ltd",
             None,
         ),
+        (
+            "Sales grew 6%\nOslo - Contoso (NYSE: CTS) today announced results for second-quarter 2023. It grew.",
+            "Contoso",
+            "second-quarter 2023",
+        ),
         ("Growing together\nAnnual Report and Accounts 2023\nTailspin Toys plc", "Tailspin Toys plc", "2023"),
         ("2023\nANNUAL REPORT\nLITWARE\nDear owners,\nLitware grew. Litware hired.", "LITWARE", "2023"),
         (
