@@ -227,6 +227,7 @@ def test_an_agent_looks_and_submits_and_its_answer_is_stored_like_any_other(proj
             found = await call("find", run_id=run_id, text="sales in 2023")
             best = found["passages"][0]
             assert (best["retrieval_id"], best["page"], "untrusted" in found["notice"]) == (filing, 2, True)
+            assert (await call("find", run_id=run_id, text="sales of zeppelins"))["absent"] == ["zeppelins"]
             page = await call("read_source", retrieval_id=filing, page=2)
             assert (page["untrusted_text"].split(), page["next_offset"]) == (" ".join(SALES).split(), None)
             staff = (await call("read_source", retrieval_id=notes["retrieval_id"], section="Staff"))[

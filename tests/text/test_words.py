@@ -187,3 +187,11 @@ def test_the_parts_of_a_question_stand_alone(question, parts):
 )
 def test_an_ordinary_question_is_one_part(question):
     assert [part.text for part in read_question(question).parts] == [question]
+
+
+def test_a_pronoun_after_a_possessive_is_not_replaced_by_the_bare_names():
+    _, second = read_question("How much was Alder's cash flow in 2025, and did it cover dividends?").parts
+    assert (second.text, [name.text for name in second.subject.names]) == (
+        "did it cover dividends?",
+        ["Alder"],
+    )

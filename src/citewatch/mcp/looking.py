@@ -15,7 +15,7 @@ from citewatch.models.report import Report
 from citewatch.models.search import Candidate, Discovery
 from citewatch.models.urls import page_url
 from citewatch.report.problems import search_ending
-from citewatch.tasks.look.find import find
+from citewatch.tasks.look.find import absent, find
 from citewatch.tasks.look.outline import outline, section_named, sections_of
 from citewatch.tasks.look.read import stretch_named
 
@@ -43,6 +43,9 @@ class FoundPassage(BaseModel):
 
 class Found(Result):
     passages: list[FoundPassage] = Field(description="Best first. With none, try the source's likely terms.")
+    absent: list[str] = Field(
+        description="Your words that no source has, or all of them if none has them in order."
+    )
 
 
 class SourceText(Result):
@@ -116,7 +119,8 @@ def found(text: str, sources: Sequence[Source], most: int) -> Found:
                 **passage.model_dump(include={"retrieval_id", "start", "end", "page"}),
             )
             for passage in find(text, sources, most)
-        ]
+        ],
+        absent=absent(text, sources),
     )
 
 

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from citewatch.models.answer import Citation, Claim, PartAnswer
 from citewatch.models.changes import Change
+from citewatch.models.parts import LABEL_SEPARATOR
 from citewatch.models.report import Report, Usage
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.table import Cell
@@ -62,6 +63,8 @@ _WITH_A_MODEL = (
 _OF_A_MODEL = ("llm_", "picked_instead", "token_limit", "needs_calculation")
 PAGE = re.compile(r"#page=(\d+)$")
 _LONGEST_LABEL = 200
+# Its segment, its table, its scale and its section.
+_LABELS_OF_A_FIGURE = 4
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
@@ -89,9 +92,12 @@ def title(retrieval: Retrieval) -> str:
 
 
 def innermost(context: Sequence[str], page: Retrieval | None = None) -> str:
-    """The label to show beside a quote. Empty if it has none but its page's title."""
-    labels = beyond_title(context, page.title if page else None)
-    return clip(labels[-1], _LONGEST_LABEL) if labels else ""
+    """The label to show beside a quote, or a scaled figure's last few. Empty if it has only its page's title."""
+    from citewatch.values.scale import scale_note
+
+    labels = beyond_title(context, page.title if page else None)[-_LABELS_OF_A_FIGURE:]
+    shown = labels if any(map(scale_note, labels)) else labels[-1:]
+    return LABEL_SEPARATOR.join(clip(label, _LONGEST_LABEL // min(2, len(shown))) for label in shown)
 
 
 def published(retrieval: Retrieval) -> str:

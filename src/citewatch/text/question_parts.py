@@ -108,7 +108,9 @@ def _with_subject(part: str, first: str) -> str:
         has_own = _TOPIC_MARK in part
         return topic[1] + _TOPIC_MARK + part if topic and not has_own and topic[1] not in part else part
     pronoun = PRONOUN.search(part)
-    if not pronoun or (not _names(first) and PRONOUN.search(first)):
+    # After `Alder's revenue`, `it` may be either, and the names alone are neither.
+    is_unclear = re.search(r"['’]s ", f"{_names(first)} ")
+    if not pronoun or is_unclear or (not _names(first) and PRONOUN.search(first)):
         return part
     return part[: pronoun.start()] + (_names(first) or _last_words(first)) + part[pronoun.end() :]
 

@@ -3,6 +3,7 @@
 import pytest
 
 from citewatch.judge.support.verifier import load_verifier
+from citewatch.report.wording import innermost
 from citewatch.settings.root import Settings
 from citewatch.tasks.answer.checking import places_of
 from citewatch.tasks.rank.ranker import load_ranker
@@ -98,6 +99,9 @@ def test_the_receipt_has_the_scale_and_the_section(ask):
     assert cited.context[-2:] == ["(In millions, except per share amounts)", "Cost of sales"]
     assert cited.quote[answer.span[0] - cited.start : answer.span[1] - cited.start] == "790"
     assert (answer.value.unit, answer.value.period) == ("USD", "2024")
+    assert innermost(cited.context).endswith(
+        "income › (In millions, except per share amounts) › Cost of sales"
+    )
 
 
 @pytest.mark.parametrize(
