@@ -3,6 +3,7 @@
 A file goes only once no row names it, so wherever this stops, every run still verifies.
 """
 
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -73,7 +74,9 @@ def _prune(store: Store, dry_run: bool) -> Pruned:
         named = {store.bodies.path(sha256) for (sha256,) in db.rows(_NAMED_BODIES)}
         ((total,),) = db.rows("SELECT count(*) FROM documents")
     spare = set(store.bodies.files()).difference(kept)
-    freed = sum(path.stat().st_size for path in [*spare, index_path(store)] if path.exists())
+    vectors = store.home / "vectors"
+    derived = [index_path(store), *vectors.glob("*.npz")]
+    freed = sum(path.stat().st_size for path in [*spare, *derived] if path.exists())
     pruned = Pruned(
         documents=total - len(kept), bodies=len(spare), freed_bytes=freed, kept_documents=len(kept)
     )
@@ -83,6 +86,7 @@ def _prune(store: Store, dry_run: bool) -> Pruned:
     size = store.path.stat().st_size
     # These need no record, and on a full disk they make room for one. The library's next search makes a new index.
     remove_index(store)
+    shutil.rmtree(vectors, ignore_errors=True)
     store.remove_draft()
     _remove(spare - named)
     with connect(store.path) as connection:

@@ -46,7 +46,9 @@ class Models:
 
     @property
     def ranker(self) -> Ranker:
-        return self._ranker.result()
+        ranker = self._ranker.result()
+        ranker.seconds_left = lambda: self._run.seconds_left
+        return ranker
 
     @property
     def reader(self) -> Reader | None:

@@ -99,7 +99,11 @@ class Consultation:
             conversation = self._conversation.replace(turns=self._conversation.turns + 1)
             for asked in draft.look[:MAX_LOOKS]:
                 conversation = look(
-                    opaque(asked), self._asked, opaque(conversation), may_search=turn.may_search
+                    opaque(asked),
+                    self._asked,
+                    opaque(conversation),
+                    may_search=turn.may_search,
+                    ranker=self._models.ranker,
                 )
             self._conversation = conversation
             if conversation.searches:

@@ -10,6 +10,7 @@ from citewatch.tasks.look.find import absent, find
 from citewatch.tasks.look.outline import outline
 from citewatch.tasks.look.read import Stretch, read, stretch_around, stretch_named
 from citewatch.tasks.plan import allowed_query
+from citewatch.tasks.rank.ranker import Ranker
 from citewatch.text.questions import Question
 
 _LONGEST_TEXT = 200
@@ -20,7 +21,12 @@ _NOTHING = "Nothing was found. Try other words, or the outline."
 
 
 def look(
-    asked: DraftLook, question: Question, conversation: Conversation, *, may_search: bool
+    asked: DraftLook,
+    question: Question,
+    conversation: Conversation,
+    *,
+    may_search: bool,
+    ranker: Ranker | None = None,
 ) -> Conversation:
     """The conversation with the look, and with what it found."""
     text = " ".join(str(asked.text or "").split())[:_LONGEST_TEXT]
@@ -40,7 +46,7 @@ def look(
         return _with(conversation, done.replace(outline=lines, note=None if lines else "It has no titles."))
     passages, note = [], None
     if step.tool == "find":
-        passages = find(text, sources) if any(map(str.isalnum, text)) else []
+        passages = find(text, sources, ranker=ranker) if any(map(str.isalnum, text)) else []
         if passages and (missing := absent(text, sources)):
             note = f"These are only the nearest. Nowhere in the text, exactly so: {', '.join(missing)}."
     elif stretch := _stretch(text, sources, conversation):

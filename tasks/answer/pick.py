@@ -151,7 +151,11 @@ def _decide(part: Question, evidence: Evidence, scored: list[Scored], weights: W
         return _unanswered(part, evidence, scored, weights)
     best = in_fullest_form(_leading(part, sure or usable[:1]), sure)
     first = best.candidate
-    rivals = find_rivals(part, side_of(first), [side_of(each.candidate) for each in sure])
+    # What is said of a namesake, as of another bridge, disputes nothing.
+    of_the_subject = (
+        each.candidate for each in sure if each.candidate.signs["namesake"] <= first.signs["namesake"]
+    )
+    rivals = find_rivals(part, side_of(first), list(map(side_of, of_the_subject)))
     taken = [first.quote, *(rival.quote for rival in rivals)]
     others = [each for each in sure if not any(each.candidate.quote is quote for quote in taken)]
     rows = _rows_like(part, first.quote)

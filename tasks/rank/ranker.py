@@ -52,7 +52,7 @@ class Ranker:
         """At 0, no more passages are embedded."""
         self._settings = settings
         self._on_download = on_download
-        self._embedders: dict[str, embedding.Embedder | None] = {"none": None}
+        self._embedders = embedding.Embedders(settings, on_download)
 
     @property
     def name(self) -> str:
@@ -66,20 +66,11 @@ class Ranker:
 
     def embedder_for(self, question: str) -> embedding.Embedder | None:
         """Loaded when it is first needed."""
-        chosen = self._settings.rank
-        name = chosen.embedder
-        if name == "auto":
-            is_foreign = not is_english(question) or (self.model and self.model.name == MULTILINGUAL)
-            usual = embedding.MULTILINGUAL if is_foreign else embedding.ENGLISH
-            name = usual if chosen.model == "auto" else "none"
-        if name not in self._embedders:
-            try:
-                self._embedders[name] = embedding.load_embedder(name, self._settings, self._on_download)
-            except ModelError as error:
-                if chosen.embedder != "auto":
-                    raise
-                self._embedders[name], self.notice = None, f"Words were matched by spelling alone. {error}"
-        return self._embedders[name]
+        is_foreign = not is_english(question) or (self.model and self.model.name == MULTILINGUAL)
+        embedder = self._embedders.suited(is_english=not is_foreign)
+        if not embedder and self._embedders.failure:
+            self.notice = f"Words were matched by spelling alone. {self._embedders.failure}"
+        return embedder
 
     def nearness(self, question: str, hits: list[Hit], sources: Sequence[Source]) -> dict[Place, float]:
         """Empty without an embedder, or without time."""

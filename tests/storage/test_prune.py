@@ -89,6 +89,17 @@ def test_with_no_room_for_a_record_only_files_that_no_row_names_go(offline_proje
     assert (faults(store), spare_bodies(store), stray.exists()) == ([], 1, False)
 
 
+def test_passages_vectors_go(offline_project):
+    with_a_spare_page(offline_project)
+    vectors = offline_project.home / "vectors"
+    vectors.mkdir()
+    (vectors / "a.npz").write_bytes(b"derived")
+    prune(Store(offline_project.home), dry_run=True)
+    assert vectors.exists()
+    prune(Store(offline_project.home), dry_run=False)
+    assert not vectors.exists()
+
+
 def test_ctrl_c_in_a_query_is_no_fault(offline_project):
     store = with_a_spare_page(offline_project)
     offline_project.run("-c", CTRL_C_IN_THE_REWRITE, command=sys.executable, code=130)

@@ -1,6 +1,7 @@
 """A model that gives a text a vector, so that texts which mean the same lie close."""
 
 from collections.abc import Sequence
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from citewatch.inference.classifier import PairClassifier, load_classifier
@@ -37,6 +38,32 @@ class Embedder:
     def similarities(self, text: str, others: Sequence[str]) -> list[float]:
         vectors = self.vectors([text, *others])
         return [float(cosine) for cosine in vectors[1:] @ vectors[0]]
+
+
+class Embedders:
+    """Those that one run uses. Each is loaded when it is first needed, on any thread."""
+
+    def __init__(self, settings: Settings, on_download: OnDownload | None) -> None:
+        self.failure: ModelError | None = None
+        """Why one that `auto` chose is not in use."""
+        self._settings, self._on_download, self._lock = settings, on_download, Lock()
+        self._loaded: dict[str, Embedder | None] = {"none": None}
+
+    def suited(self, *, is_english: bool) -> Embedder | None:
+        """Raises ModelError only for one that the user named."""
+        chosen = self._settings.rank
+        name = chosen.embedder
+        if name == "auto":
+            name = "none" if chosen.model != "auto" else ENGLISH if is_english else MULTILINGUAL
+        with self._lock:
+            if name not in self._loaded:
+                try:
+                    self._loaded[name] = load_embedder(name, self._settings, self._on_download)
+                except ModelError as error:
+                    if chosen.embedder != "auto":
+                        raise
+                    self._loaded[name], self.failure = None, error
+            return self._loaded[name]
 
 
 def load_embedder(name: str, settings: Settings, on_download: OnDownload | None) -> Embedder:

@@ -40,7 +40,7 @@ class Verifier:
         """Why a model that `auto` chose is not in use."""
         self._settings, self._english, self._on_download = settings, english, on_download
         self._models: dict[str, Entailment | None] = {"none": None}
-        self._embedders: dict[str, embedding.Embedder | None] = {"none": None}
+        self._embedders = embedding.Embedders(settings, on_download)
         self._indexes: dict[str, SentenceIndex] = {}
         self._lock = Lock()
         if (name := settings.verify.model) not in ("auto", "none"):
@@ -98,20 +98,8 @@ class Verifier:
 
     def _embedder_for(self, claim: str, premise: Premise) -> embedding.Embedder | None:
         """None without an entailment model, since only that can judge a sentence in other words."""
-        name, model = self._settings.rank.embedder, self.model_for(claim, premise)
-        if not model or (name == "auto" and self._settings.rank.model != "auto"):
-            return None
-        if name == "auto":
-            name = embedding.ENGLISH if is_all_english(claim, premise) else embedding.MULTILINGUAL
-        with self._lock:
-            if name not in self._embedders:
-                try:
-                    self._embedders[name] = embedding.load_embedder(name, self._settings, self._on_download)
-                except ModelError:
-                    if self._settings.rank.embedder != "auto":
-                        raise
-                    self._embedders[name] = None
-            return self._embedders[name]
+        has_judge = self.model_for(claim, premise)
+        return self._embedders.suited(is_english=is_all_english(claim, premise)) if has_judge else None
 
     def _judge_plain(self, claim: str, premise: Premise, is_named: bool) -> Judgement:
         """Against a row's plain sentence. Words alone cannot tell what the rest of a row's name changes."""
