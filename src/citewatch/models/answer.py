@@ -142,6 +142,17 @@ class Gap(Record):
         return cls(reason=cause.kind, detail=cause.detail, cause=cause)
 
 
+class Section(Record):
+    """One part of a brief."""
+
+    heading: str
+    question: str
+    claims: list[int] = []
+    """In the order in which they read."""
+    layout: Literal["prose", "list"] = "prose"
+    gaps: list[Gap] = []
+
+
 class Answer(Record):
     answers: list[PartAnswer] = []
     nearest: list[NearestText] = []

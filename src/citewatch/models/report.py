@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import Literal
 
-from citewatch.models.answer import Claim, Conflict, Gap, NearestText, PartAnswer, Rejected, Step
+from citewatch.models.answer import Claim, Conflict, Gap, NearestText, PartAnswer, Rejected, Section, Step
 from citewatch.models.base import Record
 from citewatch.models.changes import Changes
 from citewatch.models.evidence import Passage
@@ -55,5 +55,11 @@ class Report(Record):
     gaps: list[Gap] = []
     steps: list[Step] = []
     """Where a language model looked, in order."""
+    summary: list[int] = []
+    """The claims that a brief opens with."""
+    sections: list[Section] = []
+    """Only a brief has any, and its `question` is the topic."""
+    follows: str | None = None
+    """The run that this one asks a follow-up to."""
     changes: Changes | None = None
     usage: Usage = Usage()

@@ -74,7 +74,8 @@ class FigurePicks:
     def of(self, part: Question, sources: Collection[Source], ranker: Ranker) -> FigurePick | None:
         pages = {source.retrieval.retrieval_id for source in sources}
         weighed_pages, pick = self._picks.get(part.text, (set(), None))
-        used = {pick.best.source.retrieval.retrieval_id, *pick.pages} if pick else set()
+        shown = [*pick.nearest, *pick.inputs, *pick.agreeing, *pick.rivals] if pick else []
+        used = {each.source.retrieval.retrieval_id for each in shown}
         if not used <= pages <= weighed_pages:
             pick = pick_figure(part, sources, ranker)
             self._picks[part.text] = pages, pick

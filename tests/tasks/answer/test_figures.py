@@ -6,9 +6,11 @@ from citewatch.judge.support.verifier import load_verifier
 from citewatch.report.wording import innermost
 from citewatch.settings.root import Settings
 from citewatch.tasks.answer.checking import places_of
+from citewatch.tasks.answer.figures.pick import FigurePicks
 from citewatch.tasks.rank.ranker import load_ranker
 from citewatch.tasks.verify.audit import audit
 from citewatch.tasks.verify.claims import verify_claim
+from citewatch.text.questions import read_question
 
 
 def table(*rows):
@@ -283,3 +285,15 @@ def test_a_name_that_no_page_has_is_the_reason(ask):
 def test_a_statement_in_shares_of_its_first_row_is_in_percent(ask):
     shares = page("Costs", table("|2025|2024", "Revenue|100.0%|100.0%", "Crew wages|31.5|30.2"))
     assert ask("What were crew wages in 2024, in percent?", shares).answers[0].text == "30.2%"
+
+
+def test_a_page_that_was_turned_down_after_the_pick_has_no_say_in_it(read):
+    pages = [
+        read(html, "text/html", number)
+        for number, html in enumerate([VISITS, VISITS.replace("South", "East")])
+    ]
+    question, picks = read_question("How many visits did the South have in 2024?"), FigurePicks()
+    ranker = load_ranker(Settings(rank={"model": "none"}), question.text)
+    assert picks.of(question, pages, ranker) is picks.of(question, pages, ranker)
+    again = picks.of(question, pages[1:], ranker)
+    assert not again or all(each.source is pages[1] for each in again.nearest)
