@@ -9,6 +9,7 @@ from http import HTTPStatus
 from typing import TYPE_CHECKING, cast
 
 from citewatch.causes.candidates import CANDIDATES
+from citewatch.causes.files import FILES
 from citewatch.causes.gaps import GAPS
 from citewatch.causes.pages import PAGES
 from citewatch.causes.searches import SEARCHES
@@ -17,7 +18,7 @@ from citewatch.causes.wording import Wording, fill
 if TYPE_CHECKING:
     from citewatch.models.retrieval import Outcome
 
-WORDINGS: dict[str, Wording] = PAGES | SEARCHES | CANDIDATES | GAPS
+WORDINGS: dict[str, Wording] = PAGES | FILES | SEARCHES | CANDIDATES | GAPS
 _MOST_SENTENCES = 2
 _STATUSES = {401: "login_needed", 402: "payment_needed", 403: "forbidden", 404: "not_found"}
 _STATUSES |= {407: "login_needed", 410: "removed", 429: "rate_limited", 451: "withheld_by_law"}

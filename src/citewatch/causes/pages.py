@@ -1,6 +1,6 @@
 """Why a page or file could not be read."""
 
-from citewatch.causes.wording import ADD_CONTACT, CERTIFICATE_CURE, Wording
+from citewatch.causes.wording import ADD_CONTACT, CERTIFICATE_CURE, OCR_CURE, Wording
 
 _LATER = "Try again later"
 _OWN_COPY = "If you can open it in a browser, save it and ask with --file"
@@ -20,7 +20,7 @@ _LOCKED = "The file is locked with a password."
 _OFFICE = "This kind of Office file cannot be read."
 _OTHER_TYPE = (
     "{media_type} cannot be read; these can: HTML, PDF, JSON, text, Markdown, CSV, TSV, RSS, Atom, "
-    "DOCX, XLSX and PPTX"
+    "XML, DOCX, XLSX, PPTX, ODT, RTF, EPUB and saved e-mail"
 )
 DENIED_SITE = "This site is on the list of sites to leave out."
 UNLISTED_SITE = "This site is not on the list of sites to read."
@@ -198,12 +198,14 @@ _BY_OUTCOME = {
         "empty": Wording("it is empty", "The page is empty.", is_told=True),
         "no_text": Wording("it has no text", "The page has no text.", is_told=True),
         "scan": Wording(
-            "the PDF has no text that can be read: it may be a scan, and needs OCR",
+            "the PDF has no text that can be read: it may be a scan. {cure}",
             "The PDF seems to be a scan, with pictures in place of text.",
+            OCR_CURE,
         ),
         "unknown_characters": Wording(
-            "the PDF has no text that can be read: its fonts do not say which characters they draw, and needs OCR",
+            "the PDF has no text that can be read: its fonts do not say which characters they draw. {cure}",
             "The PDF's text cannot be copied out of it.",
+            OCR_CURE,
         ),
         "locked_pdf": Wording("the PDF is encrypted and needs a password", _LOCKED),
         "locked": Wording("it needs a password to open; save a copy without one", _LOCKED),

@@ -21,6 +21,8 @@ class Citation(Record):
     link: str
     context: list[str] = []
     """The labels that the quote stands under, outermost first, in the page's own words."""
+    scanned: bool = False
+    """OCR read the quote from a picture, so a character may be wrong."""
 
 
 class Input(Record):

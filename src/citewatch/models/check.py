@@ -50,6 +50,8 @@ class CheckedCitation(Record):
     link: str | None = None
     context: list[str] = []
     """The labels that the quote stands under, outermost first."""
+    scanned: bool = False
+    """OCR read the quote from a picture."""
     nearest: NearestInSource | None = None
     """Where the source was read, and there is no quote."""
     unsupported: list[str] = []

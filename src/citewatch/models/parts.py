@@ -44,6 +44,8 @@ class Block(NamedTuple):
     sections: tuple[str, ...] = ()
     stands_out: bool = False
     """It is bold or centred, so it may be the title of a table below."""
+    is_scanned: bool = False
+    """OCR read it, ours or a scanner's."""
 
 
 class GroupKey(NamedTuple):

@@ -82,6 +82,8 @@ class Retrieval(Record):
     outcome: Outcome
     detail: str | None = None
     cause: Cause | None = None
+    caveats: list[Cause] = []
+    """Of one that was read: its unread pages and attachments, or an encoding that had to be guessed."""
     cache: CacheState = "miss"
     document_id: str | None = None
 

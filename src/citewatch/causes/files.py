@@ -1,0 +1,72 @@
+"""Why a file gave no text, and what a reader must know of one that gave only some, or doubtful text."""
+
+from citewatch.causes.wording import OCR_CURE, Wording
+
+_AS_UTF8 = 'If any look wrong, save the file as UTF-8 (in Excel, as "CSV UTF-8")'
+_PAGES = "{count:Page|Pages} {pages}"
+_SCANS = _PAGES + " {count:is a scan or a picture, and was|are scans or pictures, and were} not read."
+_DAMAGED = ("The file is damaged or incomplete.", "Get another copy of it")
+
+_BY_KIND = {
+    "partly_read": {
+        "scanned_pages": Wording(_SCANS + " {cure}.", _SCANS, OCR_CURE, is_told=True),
+        "over_ocr_pages": Wording(
+            _SCANS + " {cure}.",
+            _SCANS,
+            "To read more scanned pages of a file, raise convert.ocr_pages",
+            is_told=True,
+        ),
+        "illegible_pages": Wording(
+            _PAGES + " {count:is a picture|are pictures} in which OCR could read no text."
+        ),
+        "garbled_pages": Wording(
+            _PAGES + " could not be read in full: the fonts do not say which characters they draw."
+        ),
+        "damaged_pages": Wording(_PAGES + " {count:is damaged, and was|are damaged, and were} not read."),
+        "part_unread": Wording("{name} was not read: {because}", "{name} was not read. {because}"),
+        "more_caveats": Wording(
+            "{count:1 more source was|# more sources were} read only in part, or with a guessed encoding. "
+            "The JSON report has the `caveats` of each."
+        ),
+    },
+    "encoding_guessed": {
+        "encoding_guessed": Wording(
+            "Its encoding is not certain, and was taken to be {encoding}. Accents and signs may differ. {cure}.",
+            "Its encoding is not certain, and was taken to be {encoding}. Accents and signs may differ.",
+            _AS_UTF8,
+            is_told=True,
+        ),
+    },
+    "unsupported_type": {
+        "picture": Wording("it is a picture. {cure}", "It is a picture, and was not read.", OCR_CURE),
+        "ocr_off": Wording(
+            "it is a scan or a picture. {cure}",
+            "It is a scan or a picture, and was not read.",
+            "To read it, raise convert.ocr_pages",
+        ),
+        "outlook_message": Wording(
+            "it is an Outlook message; save it as .eml or PDF", "This kind of saved e-mail cannot be read."
+        ),
+    },
+    "too_large": {
+        "too_many_parts_inside": Wording(
+            "a message is read with at most {limit} attachments, {depth} messages deep",
+            "The message has too many attachments.",
+            "Save it as a file of its own",
+        ),
+    },
+    "unreadable": {
+        "illegible": Wording("OCR could read no text in it", "No text could be read in its pictures."),
+        "damaged_pdf": Wording("the PDF is damaged or cut short", *_DAMAGED),
+        "protected": Wording(
+            "it is encrypted; save a copy without its protection",
+            "The file is encrypted or protected against copying.",
+        ),
+        "invalid_xml": Wording("it is not valid XML: {error}", *_DAMAGED),
+    },
+}
+FILES = {
+    code: wording._replace(kind=kind)
+    for kind, wordings in _BY_KIND.items()
+    for code, wording in wordings.items()
+} | {"in_file": Wording("{name}: {because}", "{name}: {because}")}
