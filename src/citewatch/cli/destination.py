@@ -18,6 +18,7 @@ _OF_SUFFIX = {
     ".htm": "html",
     ".csv": "csv",
     ".xlsx": "xlsx",
+    ".docx": "docx",
 }
 
 
@@ -52,6 +53,8 @@ def destination(
         raise InputError(f"This report has no {format.upper()} form. Choose one of {', '.join(formats)}.")
     if format == "xlsx" and not path and sys.stdout.isatty():
         raise InputError("A workbook cannot be shown in a terminal. Write it with: --output table.xlsx")
+    if format == "docx" and not path and sys.stdout.isatty():
+        raise InputError("A Word document cannot be shown in a terminal. Write it with: --output report.docx")
     return Destination(format, path)
 
 

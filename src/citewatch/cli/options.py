@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 from cyclopts import Parameter, validators
 
 _FORMAT = Parameter(name="--format", help="How to print the result.")
-ReportFormat = Annotated[Literal["text", "json", "markdown", "html", "prov"], _FORMAT]
+ReportFormat = Annotated[Literal["text", "json", "markdown", "html", "docx", "prov"], _FORMAT]
 FormatWithoutProv = Annotated[Literal["text", "json", "markdown", "html"], _FORMAT]
 HistoryFormat = Annotated[Literal["text", "json", "markdown", "html", "csv"], _FORMAT]
 TableFormat = Annotated[Literal["text", "json", "markdown", "html", "csv", "xlsx"], _FORMAT]
 AnyFormat = Annotated[
-    Literal["text", "json", "markdown", "html", "prov", "csv", "xlsx"],
+    Literal["text", "json", "markdown", "html", "docx", "prov", "csv", "xlsx"],
     Parameter(name="--format", help="How to print the result. Only a table has csv and xlsx."),
 ]
 Output = Annotated[Path | None, Parameter(help="Write the result to this file, in the format of its suffix.")]

@@ -37,12 +37,14 @@ def print_json(value: object) -> None:
 
 def print_report(report: "Report", to: Destination) -> int:
     """Returns the exit code that its status calls for."""
-    from citewatch.report.formats import render
+    from citewatch.report.formats import render, render_docx
 
     if to.is_for_a_person:
         from citewatch.report.terminal import report_view
 
         console().print(report_view(report), soft_wrap=True)
+    elif to.format == "docx":
+        _write(render_docx(report), to)
     else:
         _write(render(report, to.format), to)
     return OF_STATUS[report.status]

@@ -3,7 +3,7 @@
 import json
 import re
 
-from citewatch.models.urls import web_url
+from citewatch.models.urls import parse_url, web_url
 
 # Controls, bidirectional overrides and isolates, the invisible tag letters, and halves of surrogate pairs.
 _UNSAFE = re.compile(
@@ -52,16 +52,23 @@ def href(url: object) -> str | None:
     return parsed.href if parsed else None
 
 
+def source_href(url: object) -> str | None:
+    """Like `href`, for a source that was read. That may be a file, but on no other host: Windows would log in."""
+    parsed = parse_url(url)
+    is_local = parsed and parsed.href.startswith("file:///") and not parsed.href.startswith("file:////")
+    return parsed.href if parsed and is_local else href(url)
+
+
 def markdown_text(value: object) -> str:
     """Safe in a paragraph, heading, list item, table cell or link text."""
     text = _LIST_NUMBER.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", plain(value)))
     return text.replace("<", "&lt;")
 
 
-def markdown_link(text: object, url: object) -> str:
+def markdown_link(text: object, url: object, *, is_source: bool = False) -> str:
     """A link, or just the text if `url` is no web address. The address stands in for an empty text."""
     label = markdown_text(text) or markdown_text(url)
-    address = href(url)
+    address = source_href(url) if is_source else href(url)
     if address is None:
         return label
     address = re.sub(r"[\\()`|]|&(?=#?\w+;)", r"\\\g<0>", address)

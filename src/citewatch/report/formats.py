@@ -9,6 +9,7 @@ from citewatch.report.escape import json_text
 from citewatch.report.markdown import markdown
 from citewatch.report.outline import Outline
 from citewatch.report.outlines.check import check_outline
+from citewatch.report.outlines.document import document_outline
 from citewatch.report.outlines.research import report_outline
 from citewatch.report.outlines.watch import history_outline
 
@@ -24,6 +25,12 @@ def render(report: Report, format: Format) -> str:
 
         return json_text(provenance(report))
     return _drawn(report_outline(report), format)
+
+
+def render_docx(report: Report) -> bytes:
+    from citewatch.report.docx import word_document
+
+    return word_document(document_outline(report))
 
 
 def render_check(report: CheckReport, format: FormatWithoutProv) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from citewatch.models.report import Report
 from citewatch.report.escape import href, markdown_link, markdown_text
-from citewatch.report.outline import Item, Line, Outline, Section, Words
+from citewatch.report.outline import Item, Line, Note, Outline, Section, Words, notes_in, spaced
 from citewatch.report.outlines.watch import changes_section
 
 
@@ -16,6 +16,7 @@ def markdown(outline: Outline) -> str:
         blocks += _section(section)
     if outline.footer:
         blocks += ["---", markdown_text(outline.footer)]
+    blocks += map(_note, notes_in(outline.sections))
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -35,6 +36,12 @@ def _section(section: Section) -> Iterator[str]:
         yield f"## {markdown_text(section.heading + section.aside)}"
     if section.lead:
         yield _line(section.lead)
+    if section.layout == "prose":
+        for item in section.items:
+            yield "  \n".join(map(_line, [item.line, *item.notes]))
+            if item.children:
+                yield "\n".join(line for child in item.children for line in _item(child, "- "))
+        return
     numbered = section.layout == "numbered"
     yield "\n".join(
         line
@@ -51,11 +58,20 @@ def _item(item: Item, marker: str) -> Iterator[str]:
         yield from _item(child, f"{indent}- ")
 
 
+def _note(note: Note) -> str:
+    return f"[^{note.number}]: " + "  \n    ".join(map(_line, note.lines))
+
+
 def _line(line: Line) -> str:
-    return " ".join(map(_words, line))
+    has_note = any(words.note for words in line)
+    return "".join(space + _words(words, may_fence=not has_note) for space, words in spaced(line))
 
 
-def _words(words: Words) -> str:
+def _words(words: Words, *, may_fence: bool = True) -> str:
+    if words.note:
+        return f"[^{words.note.number}]"
+    if words.style == "source":
+        return markdown_link("".join(words.pieces()), words.url, is_source=True)
     if words.style == "command":
         return f"`{words.text}`"
     if words.style == "address":
@@ -65,7 +81,7 @@ def _words(words: Words) -> str:
         return markdown_link(words.text, words.url)
     before, mark, after = words.pieces()
     if "\n" in (whole := before + mark + after):
-        return _lines(whole, words)
+        return _lines(whole, words) if may_fence else _unfenced(whole)
     text = _marked(before, mark, after)
     return f"**{text}**" if words.style in ("strong", "good", "warn", "bad") else text
 
@@ -77,6 +93,12 @@ def _lines(text: str, words: Words) -> str:
         return "  \n".join(_words(words._replace(text=line)) for line in lines)
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}\n{text}\n{fence}"
+
+
+def _unfenced(text: str) -> str:
+    """A code block can have no footnote, so spaces that do not break keep the indents."""
+    lines = filter(str.strip, text.split("\n"))
+    return "  \n".join("\xa0" * (len(line) - len(line.lstrip())) + markdown_text(line) for line in lines)
 
 
 def _marked(before: str, mark: str, after: str) -> str:

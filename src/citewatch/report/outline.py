@@ -1,14 +1,14 @@
-"""What is said of a result, and in which order. A terminal, Markdown and a web page each draw it.
+"""What is said of a result, and in which order. A terminal, Markdown, a web page and Word each draw it.
 
 A page has room for more than lines of words. The fields that say "on a page" are for it alone.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from citewatch.models.answer import Gap
 from citewatch.report.addresses import readable
-from citewatch.report.escape import kept_lines, plain
+from citewatch.report.escape import href, kept_lines, plain, source_href
 from citewatch.report.figures import Mark, around_answer
 from citewatch.report.reasons import Reason, gap_reason
 from citewatch.report.wording import Label, Tone
@@ -20,24 +20,38 @@ class Words(NamedTuple):
     """Unescaped text. A line's words are joined with spaces."""
 
     text: str
-    style: Tone | Literal["strong", "quote", "mark", "address", "command", "details"] | None = None
+    style: Tone | Literal["strong", "quote", "mark", "address", "source", "command", "details"] | None = None
+    """A `source` is the address of a page or a file that was read."""
     url: str | None = None
     answers: Sequence[Mark] = ()
     """The first of these that the text holds is marked."""
     keeps_lines: bool = False
-    """Text of several lines must then be alone on its `Line`."""
+    """Text of several lines must then be alone on its `Line`, but for a footnote's mark."""
     role: str = ""
     """On a page, its class."""
+    note: "Note | None" = None
+    """The footnote whose mark this is."""
+    is_joined: bool = False
+    """No space comes before it."""
+
+    @property
+    def href(self) -> str | None:
+        return source_href(self.url) if self.style == "source" else href(self.url)
 
     def pieces(self) -> tuple[str, str, str]:
         """Without control characters: the text before the mark, the mark, and the text after it."""
         text = kept_lines(self.text) if self.keeps_lines else plain(self.text)
-        text = readable(text) if self.style == "address" else text
+        text = readable(text) if self.style in ("address", "source") else text
         text = f"Details: {text}" if self.style == "details" else text
         return around_answer(text, (plain(mark) if isinstance(mark, str) else mark for mark in self.answers))
 
 
 Line = Sequence[Words]
+
+
+class Note(NamedTuple):
+    number: int
+    lines: Sequence[Line]
 
 
 class Figure(NamedTuple):
@@ -69,7 +83,7 @@ class Section(NamedTuple):
 
     heading: str | None
     items: Sequence[Item] = ()
-    layout: Literal["list", "spaced", "numbered", "cards", "timeline"] = "list"
+    layout: Literal["list", "spaced", "numbered", "cards", "timeline", "prose"] = "list"
     lead: Line = ()
     """Stands before the items."""
     aside: str = ""
@@ -97,6 +111,26 @@ class Outline(NamedTuple):
     """On a page, before the summary."""
     remark: Line = ()
     """On a page, before the footer."""
+    language: str = "en"
+    """Of its fixed words."""
+    contents: str = ""
+    """On a page, the heading of the contents list. Only a document to hand in has one."""
+    notes: str = ""
+    """On a page, the heading of the footnotes."""
+
+
+def spaced(line: Line) -> Iterator[tuple[str, Words]]:
+    """Each with the space that comes before it, if any does."""
+    return ((" " if place and not words.is_joined else "", words) for place, words in enumerate(line))
+
+
+def notes_in(sections: Iterable[Section]) -> Iterator[Note]:
+    def within(items: Iterable[Item]) -> Iterator[Note]:
+        for item in items:
+            yield from (words.note for words in item.line if words.note)
+            yield from within(item.children)
+
+    return (note for section in sections for note in within(section.items))
 
 
 def figure(macro: str, *values: object) -> Figure:

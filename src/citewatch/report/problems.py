@@ -18,9 +18,9 @@ _SEARCH_STATES = {
     "observed": "answered",
 }
 # Gaps that say why there is no answer. One of them follows the status.
-_VERDICT_GAPS = {"no_answer", "nothing_relevant", "all_excluded", "no_results"}
+VERDICT_GAPS = {"no_answer", "nothing_relevant", "all_excluded", "no_results"}
 # Gaps that repeat, for programs, what a reader finds under the searches and the unread pages.
-_LISTED_GAPS = {"search_failed", "search_pending", "fetch_failed"}
+LISTED_GAPS = {"search_failed", "search_pending", "fetch_failed"}
 
 
 class ReportedProblem(NamedTuple):
@@ -30,13 +30,13 @@ class ReportedProblem(NamedTuple):
 
 def why_no_answer(report: Report) -> Gap | None:
     old = (gap for gap in report.gaps if gap.reason == "only_old_pages")
-    verdicts = (gap for gap in report.gaps if gap.reason in _VERDICT_GAPS)
+    verdicts = (gap for gap in report.gaps if gap.reason in VERDICT_GAPS)
     return next(chain(old, verdicts), None) if report.status == "no_evidence" else None
 
 
 def other_gaps(report: Report) -> list[Gap]:
     """The gaps that no other part of a written report tells."""
-    told = _LISTED_GAPS | ({"not_reviewed"} if report.status == "awaiting_review" else set())
+    told = LISTED_GAPS | ({"not_reviewed"} if report.status == "awaiting_review" else set())
     verdict = why_no_answer(report)
     if verdict and verdict.reason == "only_old_pages":
         told |= {"no_answer"}

@@ -9,8 +9,7 @@ from rich.text import Text
 
 from citewatch.models.check import CheckReport
 from citewatch.models.report import Report
-from citewatch.report.escape import href
-from citewatch.report.outline import Item, Line, Outline, Section, Words
+from citewatch.report.outline import Item, Line, Outline, Section, Words, notes_in, spaced
 from citewatch.report.outlines.check import check_outline
 from citewatch.report.outlines.research import report_outline
 from citewatch.report.outlines.watch import history_outline
@@ -28,6 +27,7 @@ _STYLES = {
     "quote": "italic",
     "mark": "cyan",
     "address": "cyan",
+    "source": "cyan",
     "command": "bold cyan",
 }
 _MARKED = "bold underline"
@@ -96,9 +96,14 @@ def _section(section: Section) -> Iterator[_Row]:
     if section.lead:
         yield "", section.lead
     for number, item in enumerate(section.items, 1):
-        if section.layout in ("spaced", "timeline") and (number > 1 or section.lead):
+        if section.layout in ("spaced", "timeline", "prose") and (number > 1 or section.lead):
             yield _BLANK
-        yield from _item(item, f"  [{number}] " if section.layout == "numbered" else "  • ")
+        yield from _item(item, {"numbered": f"  [{number}] ", "prose": ""}.get(section.layout, "  • "))
+    if notes := list(notes_in([section])):
+        yield _BLANK
+    for note in notes:
+        faint = [[words._replace(style=words.style or "faint") for words in line] for line in note.lines]
+        yield from _item(Item(faint[0], faint[1:]), f"    [{note.number}] ")
 
 
 def _item(item: Item, margin: str) -> Iterator[_Row]:
@@ -107,14 +112,14 @@ def _item(item: Item, margin: str) -> Iterator[_Row]:
     for note in item.notes:
         yield indent, note
     for child in item.children:
-        yield from _item(child, f"{indent}– ")
+        yield from _item(child, f"{indent or '  '}– ")
 
 
 def styled(line: Line) -> Text:
-    return Text(" ").join(map(_styled_words, line))
+    return Text().join(Text(space) + _styled_words(words) for space, words in spaced(line))
 
 
 def _styled_words(words: Words) -> Text:
     before, mark, after = words.pieces()
-    style = Style.parse(_STYLES[words.style]) + Style(link=href(words.url))
+    style = Style.parse(_STYLES[words.style]) + Style(link=words.href)
     return Text.assemble((before, style), (mark, style + Style.parse(_MARKED)), (after, style))

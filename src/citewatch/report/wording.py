@@ -75,6 +75,10 @@ def moment(time: datetime) -> str:
     return f"{time.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
 
+def day(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%d}"
+
+
 def site(url: str) -> str:
     """The host of a page, or the name of a file."""
     host = hostname(url)

@@ -33,7 +33,7 @@ def figure_of(given: Input, claims: Sequence[Claim]) -> str:
     return f"-{written}" if own and given.number < 0 < own else written
 
 
-def worked_out(claim: Claim, claims: Sequence[Claim]) -> str:
+def worked_out(claim: Claim, claims: Sequence[Claim], holds: str = ", which holds") -> str:
     """`$180 million / $1,200 million * 100 = 15`, for a calculated claim."""
     from citewatch.values.arithmetic import Formula
 
@@ -46,7 +46,7 @@ def worked_out(claim: Claim, claims: Sequence[Claim]) -> str:
         is_comparison = Formula(calculation.formula).is_comparison
     except ValueError:
         is_comparison = False
-    return f"{filled}, which holds" if is_comparison else f"{filled} = {_number(calculation.result)}"
+    return filled + holds if is_comparison else f"{filled} = {_number(calculation.result)}"
 
 
 def working_cells(claim: Claim, claims: Sequence[Claim]) -> list[str | float | None]:

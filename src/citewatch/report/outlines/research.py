@@ -22,6 +22,7 @@ from citewatch.report.outline import (
     under,
 )
 from citewatch.report.outlines.answer import answer_sections, topic
+from citewatch.report.outlines.document import document_outline
 from citewatch.report.outlines.watch import changes_section
 from citewatch.report.outlines.working import step_lines
 from citewatch.report.problems import other_gaps, troubled_searches, unread_pages
@@ -31,6 +32,8 @@ from citewatch.report.waiting import WaitingPage, waiting_pages
 
 
 def report_outline(report: Report) -> Outline:
+    if report.sections and report.status != "awaiting_review":
+        return document_outline(report)
     sources = Sources(report)
     status = [badge(wording.STATUSES[report.status], "."), Words(wording.what_happened(report), "faint")]
     day = [Words(wording.as_of(report), "warn", role="as-of")] if wording.as_of(report) else []
