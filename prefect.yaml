@@ -21,6 +21,12 @@ deployments:
     work_pool:
       name: citewatch
 
+  - name: default
+    description: Write a brief in sections, with an exact quote for each sentence.
+    entrypoint: citewatch.flows.brief.brief
+    work_pool:
+      name: citewatch
+
   # One for each [[watch]] in the worker's settings:
   #
   # - name: python-eol

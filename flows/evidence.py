@@ -52,7 +52,7 @@ def evidence(
         decided = decided_questions(db)
 
     def review(state: QuestionState) -> QuestionState:
-        (queue, sources), text = matched[id(state.queue)], state.question.text
+        (queue, sources), text = matched[id(state.queue)], state.inquiry.question
         decisions = people_decisions(run, text, sources) if text.lower() in decided else {}
         is_manual = state.inquiry.review == "manual"
         reviewed = review_pages(

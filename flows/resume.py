@@ -1,5 +1,6 @@
 """Going on with a stored run: collect its pending searches, and answer from what was approved."""
 
+from citewatch.flows.brief import continue_brief
 from citewatch.flows.research import continue_run
 from citewatch.flows.runtime.context import open_run
 from citewatch.flows.runtime.ending import finish
@@ -31,6 +32,12 @@ def resume_table(run_id: str) -> Table:
     plan = plan_table(request, settings, [path for path in paths if path])
     with open_run(plan.settings, run_id=run_id, questions=len(plan.questions)) as run:
         return fill(run, plan, StoredTable.reopen(run, plan))
+
+
+@flow("resume brief {run_id}")
+def resume_brief(run_id: str) -> Report:
+    """Write the sections that a brief lacks, under the same run id."""
+    return continue_brief(run_id, current_settings(), is_from_elsewhere=True)
 
 
 @flow("resume {run_id}")

@@ -58,7 +58,8 @@ def fill_cells(run: RunContext, plan: TablePlan, stored: StoredTable) -> Table:
         keep_private(run.settings)
     questions = stored.still_open(plan.questions)
     models = Models(run, plan.sample)
-    searches, pages = TableSearches(run, plan, stored.earlier), TablePages(run, stored.earlier)
+    searches = TableSearches(run, plan.shared.captures, len(stored.earlier.searches) if stored.earlier else 0)
+    pages = TablePages(run, stored.earlier)
     run.progress.note(estimate(run.store, plan, questions, searches.known).words)
     for gap in [*plan.skipped, *changed_files_gaps(stored.changed_files)]:
         run.progress.note(gap.detail)

@@ -227,6 +227,10 @@ def load_inquiry(db: Database, run_id: str) -> tuple[Inquiry, str | None]:
     return Inquiry.model_validate_json(options), watch
 
 
+def started_at(db: Database, run_id: str) -> datetime:
+    return utc(db.rows("SELECT started_at FROM runs WHERE run_id = ?", run_id)[0][0])
+
+
 def pruned_retrievals(db: Database, run_id: str) -> set[str]:
     return {
         each for (each,) in db.rows("SELECT retrieval_id FROM retrievals WHERE run_id = ? AND pruned", run_id)

@@ -110,6 +110,8 @@ class Dashboard:
 
     def _put_progress(self, progress: Progress) -> None:
         done = f"{progress.cells_done} of {progress.cells} cells" if progress.cells else None
+        if progress.sections:
+            done = f"{progress.sections_done} of {progress.sections} sections"
         done = done or f"{progress.pages_done} of {progress.pages} pages"
         self._put("progress", None, f"Progress: {progress.step}, {done}", progress.percent)
 

@@ -1,12 +1,26 @@
-"""What a language model gave a watch, kept for the next run under a hash of all that it depended on."""
+"""What a language model gave a watch or a brief, kept under a hash of all that it depended on."""
+
+from threading import Lock
 
 from citewatch.storage import watches
 from citewatch.storage.database import Database, Store
 
+OUTLINE = "outline"
+"""The key of what a brief was given, which only a brief has."""
+
+
+def owner_for(run_id: str) -> str:
+    """What a brief's replies are kept under, in place of a watch's name. No such name has a colon."""
+    return f"run:{run_id}"
+
+
+def is_brief(db: Database, run_id: str) -> bool:
+    return OUTLINE in watches.load_kept_replies(db, owner_for(run_id))
+
 
 class KeptReplies:
     def __init__(self, store: Store, watch: str) -> None:
-        self._watch = watch
+        self._store, self._watch, self._lock = store, watch, Lock()
         with store.reading() as db:
             self._earlier = watches.load_kept_replies(db, watch)
         self._used: dict[str, str] = {}
@@ -17,6 +31,18 @@ class KeptReplies:
 
     def keep(self, key: str, reply: str) -> None:
         self._used[key] = reply
+
+    def keep_now(self, key: str, reply: str) -> None:
+        """It outlasts an interruption."""
+        with self._lock:
+            if self._earlier.get(key) != reply:
+                with self._store.writing() as db:
+                    watches.replace_kept_replies(db, self._watch, [key], {key: reply})
+            self._earlier[key] = self._used[key] = reply
+
+    def keep_all(self) -> None:
+        """For a run that could not ask all that the next one will."""
+        self._used = self._earlier | self._used
 
     def save(self, db: Database) -> None:
         """A run that asked nothing new writes nothing."""

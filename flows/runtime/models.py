@@ -1,13 +1,13 @@
 """The models of a run. The ranker and the reader load at once in the background, the others on first use."""
 
 import time
-from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import cached_property
-from threading import Thread
-from typing import TYPE_CHECKING, Any, TypeVar
+from threading import Lock
+from typing import TYPE_CHECKING, Any
 
 from citewatch.flows.runtime.context import RunContext
+from citewatch.flows.runtime.waiting import in_background
 from citewatch.tasks.answer.reader import Reader, load_reader
 from citewatch.tasks.rank.ranker import Ranker, load_ranker
 
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from citewatch.judge.support.verifier import Verifier
     from citewatch.llm.chat import Chat
 
-T = TypeVar("T")
 _LOADING_SECONDS = 5
 
 
@@ -24,10 +23,11 @@ class Models:
         """The question's language decides which models `auto` means."""
         self._run, self._question, self._tokens_spent = run, question, tokens_spent
         self._verifier: Verifier | None = None
-        self._ranker = _in_background(
+        self._loading_verifier = Lock()
+        self._ranker = in_background(
             lambda: load_ranker(run.settings, question, on_download=run.progress.downloading)
         )
-        self._reader = _in_background(
+        self._reader = in_background(
             lambda: load_reader(run.settings, question, on_download=run.progress.downloading)
         )
         run.closing.push(self._let_loading_end)
@@ -62,9 +62,10 @@ class Models:
         from citewatch.judge.support.verifier import load_verifier
 
         run = self._run
-        self._verifier = self._verifier or load_verifier(
-            run.settings, self._question, on_download=run.progress.downloading
-        )
+        with self._loading_verifier:
+            self._verifier = self._verifier or load_verifier(
+                run.settings, self._question, on_download=run.progress.downloading
+            )
         return self._verifier
 
     @property
@@ -74,6 +75,10 @@ class Models:
 
     @cached_property
     def chat(self) -> "Chat | None":
+        return self.new_chat()
+
+    def new_chat(self) -> "Chat | None":
+        """With its own cap on tokens, and the time that the run has left."""
         run, settings = self._run, self._run.settings
         if not settings.llm.model:
             return None
@@ -87,17 +92,3 @@ class Models:
         """The next question has its own cap on tokens, and its own time."""
         if chat := vars(self).pop("chat", None):
             chat.__exit__()
-
-
-def _in_background(work: Callable[[], T]) -> Future[T]:
-    """On a daemon thread, so that Ctrl-C need not wait for a download."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    Thread(target=run, daemon=True).start()
-    return future

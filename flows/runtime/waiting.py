@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from queue import Empty, SimpleQueue
+from threading import Thread
 from typing import TypeVar
 from uuid import UUID
 
@@ -53,3 +55,17 @@ def as_they_finish(
         left -= 1
     if group:
         yield group
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """On a daemon thread, so that Ctrl-C need not wait for it."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return future

@@ -29,7 +29,7 @@ def build_report(
     """`spent` is what a resumed run had used when it stopped."""
     answer, status = state.answer, _status(state, retrievals)
     cited = {each.candidate_id for claim in answer.claims for each in claim.citations}
-    why_not = _why_no_answer(state, retrievals) if status in ("no_evidence", "failed") else ()
+    why_not = why_no_answer(state, retrievals) if status in ("no_evidence", "failed") else ()
     gaps = [*why_not, *answer.gaps, *_research_gaps(run, state)]
     return Report(
         run_id=run.run_id,
@@ -92,7 +92,7 @@ def _research_gaps(run: RunContext, state: QuestionState) -> Iterator[Gap]:
     yield from state.with_gaps(limits).gaps
 
 
-def _why_no_answer(state: QuestionState, retrievals: Sequence[Retrieval]) -> Iterator[Gap]:
+def why_no_answer(state: QuestionState, retrievals: Sequence[Retrieval]) -> Iterator[Gap]:
     if state.reviewed.evidence.sources:
         yield Gap.of("no_answer")
     elif _has_read_a_page(state):

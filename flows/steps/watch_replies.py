@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 
 from pydantic import TypeAdapter
@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from citewatch.flows.runtime.context import RunContext
 from citewatch.flows.steps.plan import Plan
 from citewatch.flows.steps.question_state import QuestionState
-from citewatch.models.answer import Answer, Citation
+from citewatch.models.answer import Answer, Citation, Gap
 from citewatch.models.base import Record
 from citewatch.models.conversation import Conversation, Look
 from citewatch.models.document import Source
@@ -32,6 +32,10 @@ class KeptAnswer(Record):
     """False if the model was waiting for a search."""
 
 
+def has_setback(gaps: Iterable[Gap]) -> bool:
+    return any(gap.reason.startswith(_SETBACKS) for gap in gaps)
+
+
 def answered_unless_kept(
     run: RunContext, state: QuestionState, sources: Sequence[Source], ask: Callable[[], QuestionState]
 ) -> QuestionState:
@@ -39,8 +43,8 @@ def answered_unless_kept(
     if run.kept is None:
         return ask()
     sources = state.conversation.with_sources(sources).sources
-    pages = {source.retrieval.retrieval_id: _fingerprint(source) for source in sources}
-    key = _key(run, state, "answer", sorted(set(pages.values())))
+    pages = {source.retrieval.retrieval_id: fingerprint(source) for source in sources}
+    key = key_of(run, state, "answer", sorted(set(pages.values())))
     if reply := run.kept.recall(key):
         by_fingerprint = {pages[source.retrieval.retrieval_id]: source for source in sources}
         if restored := _restored(state, KeptAnswer.model_validate_json(reply), by_fingerprint):
@@ -48,7 +52,7 @@ def answered_unless_kept(
             return restored
     state = ask()
     answer, waiting = state.answer, state.conversation.searches
-    if not any(gap.reason.startswith(_SETBACKS) for gap in answer.gaps):
+    if not has_setback(answer.gaps):
         looked_for = {step.text for step in answer.steps if step.tool == "search"}
         made = [search.query for search in state.queue.searches if search.query in looked_for]
         searches = list(dict.fromkeys(filter(None, [*made, *waiting])))
@@ -62,11 +66,11 @@ def planned_unless_kept(run: RunContext, state: QuestionState, plan: Callable[[]
     if state.inquiry.depth == 1 or state.conversation.searches or run.kept is None:
         return plan()
     asked = sorted(f"{search.engine} {search.query}" for search in state.queue.searches)
-    pages = sorted({_fingerprint(source) for source in state.reviewed.sources})
-    key = _key(run, state, "plan", state.rounds, list(state.engines), asked, pages)
+    pages = sorted({fingerprint(source) for source in state.reviewed.sources})
+    key = key_of(run, state, "plan", state.rounds, list(state.engines), asked, pages)
     reply = run.kept.recall(key)
     found = _plans().validate_json(reply) if reply else plan()
-    if not any(gap.reason.startswith(_SETBACKS) for gap in found.gaps):
+    if not has_setback(found.gaps):
         run.kept.keep(key, _plans().dump_json(found).decode())
     return found
 
@@ -76,11 +80,11 @@ def _plans() -> TypeAdapter[Plan]:
     return TypeAdapter(Plan)
 
 
-def _key(run: RunContext, state: QuestionState, *particulars: object) -> str:
+def key_of(run: RunContext, state: QuestionState, *particulars: object) -> str:
     settings, timing = run.settings, state.question.timing
     grounds = [
         VERSION,
-        settings.llm.model_dump(mode="json", exclude={"api_key", "timeout"}),
+        settings.llm.model_dump(mode="json", exclude={"api_key", "timeout", "parallel"}),
         [settings.verify.model, settings.limits.looks, settings.limits.tokens, settings.limits.searches],
         [state.question.text, [name.text for name in state.question.subject.names]],
         state.inquiry.model_dump(
@@ -92,7 +96,7 @@ def _key(run: RunContext, state: QuestionState, *particulars: object) -> str:
     return hashlib.sha256(json.dumps(grounds, default=str).encode()).hexdigest()
 
 
-def _fingerprint(source: Source) -> str:
+def fingerprint(source: Source) -> str:
     """Of its text, since its bytes may differ at every visit."""
     page = source.document
     return text_sha256(

@@ -1,6 +1,7 @@
 """A language model's answer: it looks as often as it may, replies, and mends once what was rejected."""
 
 import time
+from collections.abc import Iterable
 
 from citewatch.flows.runtime.context import RunContext
 from citewatch.flows.runtime.models import Models
@@ -15,15 +16,13 @@ from citewatch.models.urls import page_url
 from citewatch.orchestration.task import opaque
 from citewatch.tasks.answer.checking import in_passages
 from citewatch.tasks.answer.evidence import Evidence
-from citewatch.tasks.answer.generate import MAX_LOOKS, Draft
+from citewatch.tasks.answer.generate import MAX_LOOKS, Draft, DraftLook
 from citewatch.tasks.answer.llm_task import build_answer, generate, look, open_conversation
-from citewatch.tasks.answer.prompt import Turn, build_prompt
+from citewatch.tasks.answer.prompt import ANSWERING, FIRST_PASSAGES_TOKENS, TRIES_TO_FIT, Turn, build_prompt
 from citewatch.tasks.answer.task import find_conflicts
 from citewatch.tasks.answer.written import finished, mended
 from citewatch.tasks.evidence import concluded, picked
 
-# A server may have to refuse a prompt this often before we know what it takes.
-_TRIES_TO_FIT = 5
 # Another look is offered only with room for this many further calls like the last.
 _CALLS_IN_RESERVE = 3
 _SHORTEST_PROMPT = 1500
@@ -31,16 +30,24 @@ _SHORTEST_PROMPT = 1500
 
 def consulted(run: RunContext, models: Models, chat: Chat, state: QuestionState) -> QuestionState:
     """The state with the model's answer. That of an earlier round stands if this one added no page."""
-    known = state.conversation.by_id
-    if state.conversation.searches or any(
-        source.retrieval.retrieval_id not in known for source in open_sources(state)
-    ):
+    if has_more_to_show(state, open_sources(state)):
         run.progress.set(step="answering")
         asked = state
         state = answered_unless_kept(
-            run, asked, open_sources(asked), lambda: Consultation(run, models, chat, asked).answered()
+            run,
+            asked,
+            open_sources(asked),
+            lambda: Consultation(run, models, chat, asked, open_sources(asked)).answered(),
         )
     return state.with_cited_pages(state.answer, state.conversation.by_id, chat.settings.model)
+
+
+def has_more_to_show(state: QuestionState, sources: Iterable[Source]) -> bool:
+    """Whether the model waits for a search, or has not seen one of `sources`."""
+    known = state.conversation.by_id
+    return bool(state.conversation.searches) or any(
+        source.retrieval.retrieval_id not in known for source in sources
+    )
 
 
 def open_sources(state: QuestionState) -> list[Source]:
@@ -65,17 +72,31 @@ def open_sources(state: QuestionState) -> list[Source]:
 class Consultation:
     """One question's calls to the model, in one round."""
 
-    def __init__(self, run: RunContext, models: Models, chat: Chat, state: QuestionState) -> None:
+    _job = ANSWERING
+
+    def __init__(
+        self,
+        run: RunContext,
+        models: Models,
+        chat: Chat,
+        state: QuestionState,
+        sources: list[Source],
+        first_tokens: int = FIRST_PASSAGES_TOKENS,
+    ) -> None:
+        """`first_tokens` is the room for the best passages, which it is shown unasked."""
         self._run, self._models, self._chat, self._state = run, models, chat, state
         self._question, self._asked = state.question, opaque(state.question)
-        sources, ranked = opaque(open_sources(state)), opaque(state.reviewed.passages)
+        self._searched_for = self._asked
+        """A search may leave the machine, so its words are held to the user's own."""
+        self._most_looks = run.settings.limits.looks
         self._conversation = open_conversation(
             self._asked,
             opaque(state.conversation),
-            sources,
-            ranked,
+            opaque(sources),
+            opaque(state.reviewed.passages),
             models.ranker,
             state.reviewed.evidence.figures,
+            first_tokens,
         )
         self._last_call = (0.0, 0)
         """Its seconds and its tokens."""
@@ -96,26 +117,28 @@ class Consultation:
             draft = self._ask(turn)
             if isinstance(draft, Gap) or not (draft.look and turn.looks_left):
                 return draft
-            conversation = self._conversation.replace(turns=self._conversation.turns + 1)
+            self._conversation = self._conversation.replace(turns=self._conversation.turns + 1)
             for asked in draft.look[:MAX_LOOKS]:
-                conversation = look(
-                    opaque(asked),
-                    self._asked,
-                    opaque(conversation),
-                    may_search=turn.may_search,
-                    ranker=self._models.ranker,
-                )
-            self._conversation = conversation
-            if conversation.searches:
+                self._look(asked, may_search=turn.may_search)
+            if self._conversation.searches:
                 return draft
 
+    def _look(self, asked: DraftLook, *, may_search: bool = False) -> None:
+        self._conversation = look(
+            opaque(asked),
+            self._searched_for,
+            opaque(self._conversation),
+            may_search=may_search,
+            ranker=self._models.ranker,
+        )
+
     def _looks_left(self) -> int:
-        limits, (seconds, tokens) = self._run.settings.limits, self._last_call
+        seconds, tokens = self._last_call
         has_room = (
             self._tokens_left() > _CALLS_IN_RESERVE * tokens
             and self._run.seconds_left > _CALLS_IN_RESERVE * seconds
         )
-        return max(0, limits.looks - self._conversation.turns) if has_room else 0
+        return max(0, self._most_looks - self._conversation.turns) if has_room else 0
 
     def _tokens_left(self) -> int:
         return self._run.settings.limits.tokens - self._chat.input_tokens - self._chat.output_tokens
@@ -136,12 +159,19 @@ class Consultation:
         return bool(state.engines) and state.rounds < state.inquiry.depth and has_room
 
     def _ask(self, turn: Turn) -> Draft | Gap:
-        for _ in range(_TRIES_TO_FIT):
-            messages = build_prompt(self._question, self._conversation, turn, self._longest_prompt(turn))
+        for _ in range(TRIES_TO_FIT):
+            messages = build_prompt(
+                self._question, self._conversation, turn, self._longest_prompt(turn), self._job
+            )
             if messages is None:
                 break
             started = time.monotonic()
-            reply = generate(opaque(messages), self._chat, may_look=turn.looks_left > 0)
+            reply = generate(
+                opaque(messages),
+                self._chat,
+                may_look=turn.looks_left > 0,
+                is_section=self._job is not ANSWERING,
+            )
             if reply is not None:
                 self._last_call = time.monotonic() - started, messages.tokens
                 return reply
@@ -152,22 +182,27 @@ class Consultation:
         if written.rejected and not _is_outdated(written):
             second = self._ask(Turn(0, earlier=draft, rejected=written.rejected))
             if isinstance(second, Draft):
-                written = mended(written, self._built(second))
+                written = self._mended(written, self._built(second))
         self._run.progress.note(self._models.verifier.notice if draft.claims else None)
         if written.claims:
-            sources = self._conversation.by_id
-            evidence = Evidence(sources=sources, passages=self._state.reviewed.evidence.passages)
-            return finished(
-                self._question, find_conflicts(self._asked, opaque(written), opaque(evidence)), sources
+            evidence = Evidence(
+                sources=self._conversation.by_id, passages=self._state.reviewed.evidence.passages
             )
+            return self._finished(find_conflicts(self._asked, opaque(written), opaque(evidence)))
         if written.rejected and not _is_outdated(written):
             return written.replace(gaps=[Gap.of("llm_unsupported"), *written.gaps])
-        cut_short = [Gap.of("look_limit", limit=self._run.settings.limits.looks)] if draft.look else []
+        cut_short = [Gap.of("look_limit", limit=self._most_looks)] if draft.look else []
         return written.replace(gaps=[*cut_short, *written.gaps])
 
     def _built(self, draft: Draft) -> Answer:
         locate, sources = in_passages(self._conversation), opaque(self._conversation.by_id)
         return build_answer(self._asked, opaque(draft), locate, sources, self._models.verifier)
+
+    def _mended(self, first: Answer, second: Answer) -> Answer:
+        return mended(first, second)
+
+    def _finished(self, written: Answer) -> Answer:
+        return finished(self._question, written, self._conversation.by_id)
 
     def _picked_instead(self, fault: Gap) -> Answer:
         """For a model that gave no reply. One whose reply was rejected gets no stand-in."""

@@ -8,7 +8,7 @@ from citewatch.errors import CitewatchError, InputError, ServerError, StoreError
 from citewatch.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from citewatch.api import check, research, table
+    from citewatch.api import brief, check, research, table
     from citewatch.models.check import CheckReport
     from citewatch.models.report import Report
     from citewatch.models.table import Table
@@ -24,6 +24,7 @@ __all__ = [
     "Table",
     "TriggeredRun",
     "__version__",
+    "brief",
     "check",
     "research",
     "table",
@@ -39,6 +40,7 @@ _HOMES = {
     "Report": "models.report",
     "Table": "models.table",
     "TriggeredRun": "server.trigger",
+    "brief": "api",
     "check": "api",
     "research": "api",
     "table": "api",

@@ -88,6 +88,26 @@ def table(
     return run_for_report(settings, call)
 
 
+def brief(topic: str, *, outline: Iterable[str] | str | Path | None = None, **options: Any) -> Report:
+    """Write a brief in sections, each sentence with its quote. It takes the options of `research` too.
+
+    Args:
+        topic: What the brief is about.
+        outline: A question for each section, or the path of a file with one a line. By default, a language
+            model plans the sections.
+    """
+    from citewatch.flows import brief as briefing
+    from citewatch.flows.steps.brief.request import check_brief, read_brief
+
+    settings = current_settings()
+    request = read_brief(topic, outline, options)
+    check_brief(request, settings)
+    given = request.inquiry.model_dump(mode="json", exclude_defaults=True, exclude={"question"})
+    return run_for_report(
+        settings, lambda: cast(Report, briefing.brief(topic, outline=request.outline, **given))
+    )
+
+
 def check(text: str | Path | Draft, *, name: str = "a text", llm: str | bool | None = None) -> CheckReport:
     """Audit a text: judge each cited sentence against the sources that it cites.
 

@@ -16,7 +16,7 @@ MAX_CITATIONS = 8
 MAX_GAPS = 8
 
 T = TypeVar("T")
-_Listed = Annotated[list[T], BeforeValidator(lambda given: [] if given is None else given)]
+Listed = Annotated[list[T], BeforeValidator(lambda given: [] if given is None else given)]
 
 _NUMBER = {"type": "integer"}
 _TOOL: dict[str, Any] = {"type": "string", "enum": ["find", "outline", "read", "search"]}
@@ -26,7 +26,7 @@ _CALCULATION = strict_object(formula=text_of(400), inputs=array_of(_INPUT, 24))
 _TOKENS_A_CLAIM = 250
 
 
-def reply_schema(tokens: int, *, may_look: bool) -> dict[str, Any]:
+def reply_schema(tokens: int, *, may_look: bool, is_section: bool = False) -> dict[str, Any]:
     """With bounds for a reply of about `tokens`, since a small model fills every list and string to its end."""
     most = max(1, min(MAX_CLAIMS, tokens // _TOKENS_A_CLAIM))
     numbers, others = array_of(_NUMBER, most), most - 1
@@ -40,10 +40,11 @@ def reply_schema(tokens: int, *, may_look: bool) -> dict[str, Any]:
         calculation=or_null(_CALCULATION) if others else {"type": "null"},
     )
     answer = strict_object(part=_NUMBER, text=or_null(text_of(100)), claims=numbers)
+    layout = {"type": "string", "enum": ["prose", "list"]}
     return strict_object(
         look=array_of(_LOOK, min(most, MAX_LOOKS) if may_look else 0),
         claims=array_of(claim, most),
-        answers=array_of(answer, min(most, 12)),
+        **({"layout": layout} if is_section else {"answers": array_of(answer, min(most, 12))}),
         conflicts=array_of(strict_object(topic=text_of(200), claims=numbers), min(others, 4)),
         gaps=array_of(text_of(240), min(most, MAX_GAPS)),
     )
@@ -73,14 +74,14 @@ class DraftInput(Record):
 
 class DraftCalculation(Record):
     formula: str = ""
-    inputs: _Listed[DraftInput] = []
+    inputs: Listed[DraftInput] = []
 
 
 class DraftClaim(Record):
     text: str
     scope: str | None = None
-    citations: _Listed[DraftCitation] = []
-    premises: _Listed[int] = []
+    citations: Listed[DraftCitation] = []
+    premises: Listed[int] = []
     calculation: DraftCalculation | None = None
 
     @property
@@ -96,31 +97,36 @@ class DraftClaim(Record):
 class DraftAnswer(Record):
     part: int | str | None = None
     text: str | int | float | None = None
-    claims: _Listed[int] = []
+    claims: Listed[int] = []
 
 
 class DraftConflict(Record):
     topic: str = ""
-    claims: _Listed[int] = []
+    claims: Listed[int] = []
 
 
 class Draft(Record):
-    look: _Listed[DraftLook] = []
-    claims: _Listed[DraftClaim] = []
-    answers: _Listed[DraftAnswer] = []
-    conflicts: _Listed[DraftConflict] = []
-    gaps: _Listed[str] = []
+    look: Listed[DraftLook] = []
+    claims: Listed[DraftClaim] = []
+    answers: Listed[DraftAnswer] = []
+    layout: str | None = None
+    """Of a brief's section, which has no `answers`."""
+    conflicts: Listed[DraftConflict] = []
+    gaps: Listed[str] = []
 
     def model_post_init(self, _: object) -> None:
         if not self.model_fields_set:
             raise ValueError("It has none of an answer's fields.")
 
 
-def generate(messages: Messages, chat: Chat, *, may_look: bool = True) -> Draft | Gap | None:
+def generate(
+    messages: Messages, chat: Chat, *, may_look: bool = True, is_section: bool = False
+) -> Draft | Gap | None:
     """None if the server turned out to take only shorter prompts, which `chat` now knows."""
     tokens = chat.settings.max_output_tokens
+    schema = reply_schema(tokens, may_look=may_look, is_section=is_section)
     try:
-        draft = chat.ask(messages, "answer", reply_schema(tokens, may_look=may_look), Draft)
+        draft = chat.ask(messages, "answer", schema, Draft)
     except PromptTooLongError:
         return None
     except ChatError as error:

@@ -10,7 +10,7 @@ from citewatch.models.evidence import Passage
 from citewatch.tasks.answer.figures.pick import FigurePicks
 from citewatch.tasks.answer.gaps import find_gaps
 from citewatch.tasks.answer.independent import count_sources
-from citewatch.tasks.answer.prompt import within_budget
+from citewatch.tasks.answer.prompt import FIRST_PASSAGES_TOKENS, within_budget
 from citewatch.tasks.look.outline import statements_named
 from citewatch.tasks.look.read import Stretch, read
 from citewatch.tasks.rank.ranker import Ranker
@@ -28,6 +28,7 @@ def open_conversation(
     ranked: Sequence[Passage],
     ranker: Ranker,
     figures: FigurePicks,
+    tokens: int = FIRST_PASSAGES_TOKENS,
 ) -> Conversation:
     """With this round's sources and best passages. The rows that the question names go first, its statements last."""
     by_id = {source.retrieval.retrieval_id: source for source in sources}
@@ -37,7 +38,7 @@ def open_conversation(
     passages = {each.passage_id: each for each in (*rows, *ranked) if each.retrieval_id in by_id}
     leading = (by_id[each.retrieval_id] for each in passages.values())
     conversation = earlier.with_sources({id(each): each for each in (*leading, *sources)}.values())
-    best = within_budget(list(passages.values()), conversation)
+    best = within_budget(list(passages.values()), conversation, tokens)
     conversation, numbers = conversation.numbering([*best, *_statements(question, conversation.sources)])
     return conversation.replace(ranked=numbers, searches=[])
 

@@ -1,14 +1,13 @@
-"""A table's searches: each made once, within the table's cap, and none after the engines have stopped serving."""
+"""A table's or a brief's searches: each made once, within a cap, and none after the engines have stopped serving."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from citewatch.flows.runtime.context import RunContext
 from citewatch.flows.steps.plan import PlannedSearch
 from citewatch.flows.steps.search import Searches, collect_pending
-from citewatch.flows.steps.table.plan import TablePlan
 from citewatch.models.answer import Gap
 from citewatch.models.search import Discovery, Query
-from citewatch.models.table import Table
 from citewatch.report.problems import search_ending
 from citewatch.storage.tables import load_discoveries, searched_queries
 
@@ -20,11 +19,12 @@ _FAILURES_IN_A_ROW = 6
 class TableSearches(Searches):
     """It remembers only ids. The results stay in the store."""
 
-    def __init__(self, run: RunContext, plan: TablePlan, earlier: Table | None) -> None:
-        super().__init__(run, plan.shared.captures, len(earlier.searches) if earlier else 0)
+    def __init__(self, run: RunContext, captures: Sequence[Path], made: int) -> None:
+        """`made` counts those of an earlier attempt."""
+        super().__init__(run, captures, made)
         self._room = run.settings.limits.table_searches
         self._failures = 0
-        self.known: dict[Query, str] = self._from_before() if earlier else {}
+        self.known: dict[Query, str] = self._from_before() if made else {}
 
     def results(self, planned: Iterable[PlannedSearch]) -> dict[Query, Discovery]:
         """Those that were not made are missing, and `stopped_by` says why."""

@@ -80,6 +80,7 @@ _BY_REASON = {
     },
     "llm_invalid_reply": {
         "llm_not_json": Wording("Twice, the language model's reply was not the JSON asked for.", _UNUSABLE),
+        "llm_no_sections": Wording("The language model proposed no usable section.", _UNUSABLE),
         "llm_no_query": Wording("The language model proposed no usable search query.", _UNUSABLE),
     },
     "llm_truncated": {
@@ -178,6 +179,15 @@ GAPS = {
         "{because} The answer is made of the sources' own sentences.",
         is_told=True,
     ),
+    "no_plan": Wording(
+        "{because} No sections were planned, so the topic is the only one.",
+        "{because} No sections were planned, so the topic is the only one.",
+        is_told=True,
+    ),
+    "sentences_unread": Wording(
+        "{count:One sentence is|# sentences are} left out, as a page that is cited could not be read this time."
+    ),
+    "said_elsewhere": Wording("What answers this is under “{heading}”."),
     "no_queries": Wording("No queries were planned. {because}"),
     "no_second_opinion": Wording("{because} Doubtful citations left without a second opinion: {count}."),
 }

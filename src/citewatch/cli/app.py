@@ -7,6 +7,7 @@ from citewatch.version import VERSION
 _COMMANDS = {
     "Research": {
         "ask": "Research a question, and answer with exact quotes.",
+        "brief": "Write a brief in sections, with a quote for each sentence.",
         "table": "Ask the same questions of many rows, with a quote for each cell.",
         "demo": "Try it offline, on a sample site.",
         "check": "Audit the citations in someone else's text.",
@@ -20,7 +21,7 @@ _COMMANDS = {
         "verify": "Check a run's hashes, offsets and quotes against the store.",
         "export": "Write a run's whole evidence to a folder.",
         "review": "Show a run's pages, or decide which may be cited.",
-        "resume": "Finish a table, answer from the approved pages, or collect pending searches.",
+        "resume": "Finish a table or a brief, answer from the approved pages, or collect pending searches.",
     },
     "Services": {
         "serve": "Run the schedules, with Prefect's server and UI.",

@@ -1,7 +1,7 @@
 """The options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter, validators
 
@@ -33,3 +33,10 @@ Country = Annotated[str | None, Parameter(help="Search from this country, such a
 Language = Annotated[str | None, Parameter(help="Search in this language, such as ja.")]
 Since = Annotated[Literal["day", "week", "month", "year"] | None, Parameter(help="Only recent results.")]
 Site = Annotated[str | None, Parameter(help="Only results from this host.")]
+
+_PLURALS = {"query": "queries", "engine": "engines", "url": "urls", "file": "files", "capture": "captures"}
+
+
+def as_in_python(flags: dict[str, Any]) -> dict[str, Any]:
+    """The options of `ask`, under the names that `research` has for them."""
+    return {_PLURALS.get(flag, flag): value for flag, value in flags.items()}

@@ -49,13 +49,13 @@ def _live_line() -> Iterator[Callable[[Progress], None]]:
 
 @contextmanager
 def _logged_steps(tell_once: Callable[[list[str]], None]) -> Iterator[Callable[[Progress], None]]:
-    shown = ["starting"]
+    shown = [("starting", 0)]
 
     def show(progress: Progress) -> None:
         if progress.download:
             tell_once([f"Fetching the model {progress.download[0]}, once."])
-        if progress.step != shown[-1]:
-            shown.append(progress.step)
+        if (stage := (progress.step, progress.sections_done)) != shown[-1]:
+            shown.append(stage)
             print(progress.line, file=sys.stderr, flush=True)
 
     yield show

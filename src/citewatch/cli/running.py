@@ -48,8 +48,9 @@ def running(*, verbose: bool) -> Iterator[None]:
                     _collect_from_here()
                 steps.add(progress.step)
                 if progress.run_id:
+                    parts = "sections" if progress.is_brief else "cells"
                     _cure[0] = (
-                        f"The finished cells are kept: `citewatch resume {progress.run_id}` does the rest."
+                        f"The finished {parts} are kept: `citewatch resume {progress.run_id}` does the rest."
                     )
                 show(progress)
 

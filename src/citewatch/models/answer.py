@@ -163,3 +163,5 @@ class Answer(Record):
     conflicts: list[Conflict] = []
     gaps: list[Gap] = []
     steps: list[Step] = []
+    layout: Literal["prose", "list"] | None = None
+    """As a language model chose it for a brief's section."""

@@ -25,6 +25,7 @@ from prefect.states import Cancelled, Crashed
 from prefect.types.entrypoint import EntrypointType
 
 from citewatch.errors import InputError
+from citewatch.flows.brief import brief
 from citewatch.flows.research import research
 from citewatch.flows.table import table
 from citewatch.flows.watch import watch
@@ -55,6 +56,16 @@ def table_deployment() -> RunnerDeployment:
         table,
         "default",
         description="Ask the same questions of many rows, with an exact quote for each cell.",
+        tags=[EXPIRING_TAG],
+        entrypoint_type=EntrypointType.MODULE_PATH,
+    )
+
+
+def brief_deployment() -> RunnerDeployment:
+    return RunnerDeployment.from_flow(
+        brief,
+        "default",
+        description="Write a brief in sections, with an exact quote for each sentence.",
         tags=[EXPIRING_TAG],
         entrypoint_type=EntrypointType.MODULE_PATH,
     )

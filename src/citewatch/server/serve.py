@@ -146,6 +146,7 @@ async def _register(
         await deployments.remove_other_watches(client, settings, {watch.name for watch in watches})
         await asking.aadd_deployment(deployments.research_deployment())
         await asking.aadd_deployment(deployments.table_deployment())
+        await asking.aadd_deployment(deployments.brief_deployment())
         for watch in watches:
             deployment_id = await watching.aadd_deployment(watch)
             await deployments.drop_missed_runs(client, deployment_id)

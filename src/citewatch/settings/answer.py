@@ -34,6 +34,8 @@ class LlmSettings(Section):
     """The most that a prompt may hold. A server that takes less is sent less."""
     max_output_tokens: int = Field(default=16_000, ge=100)
     """The size of a reply, the model's thinking included."""
+    parallel: int = Field(default=4, ge=1, le=30)
+    """How many of a brief's sections it writes at once."""
     temperature: float | None = Field(default=None, ge=0, le=2)
     """Unset, the server chooses, and Ollama gets 0.6. Thinking models such as Qwen3 can loop at 0."""
     reasoning_effort: str | None = None

@@ -14,9 +14,6 @@ from citewatch.cli.running import running
 from citewatch.models.signatures import with_options_of
 from citewatch.settings.load import load_settings, using
 
-_OPTIONS = {"query": "queries", "engine": "engines", "url": "urls", "file": "files", "capture": "captures"}
-"""Those that Python names otherwise than their flags."""
-
 
 @with_options_of(ask, without={"review"})
 def table(
@@ -49,7 +46,7 @@ def table(
     from citewatch.tasks.table.request import parse_columns
 
     columns, settings = parse_columns(column or ()), load_settings()
-    given = {_OPTIONS.get(flag, flag): value for flag, value in flags.items()}
+    given = options.as_in_python(flags)
     request = read_table_file(rows, columns, None, given, settings, partial(tell, style="yellow"))
     plan = plan_table(request, settings)
     to = destination(format, output, options.TableFormat, keep=[rows, *plan.files])

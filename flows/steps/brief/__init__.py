@@ -1,0 +1,1 @@
+"""The steps that a brief adds to the loop."""
