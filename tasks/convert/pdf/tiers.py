@@ -47,7 +47,16 @@ def wrapped_onto(cell: Line, below: Row) -> Line | None:
     under = [other for other in below if overlap((cell.left, cell.right), (other.left, other.right)) > 0]
     if len(under) != 1 or under[0].base - cell.base > 1.45 * cell.size:
         return None
+    if _is_scale_of_periods(below, [cell]):
+        return None
     return under[0] if _is_in_line(cell, (under[0].left, under[0].right), 1.5) else None
+
+
+def _is_scale_of_periods(line: Row, above: Row) -> bool:
+    """A scale that is alone on its line is for all the periods, though it stands under only the middle one."""
+    return (
+        len(line) == 1 and is_scale_note(text_of(line[0])) and all(is_time(text_of(cell)) for cell in above)
+    )
 
 
 def _is_in_line(cell: Line, extent: Extent, within: float) -> bool:
@@ -67,6 +76,8 @@ def _names(lines: list[Headed], columns: list[Extent]) -> list[list[tuple[list[i
 
 def _widen(line: Headed, above: Headed) -> None:
     """The lower lines of a name head the same columns as its first, though that alone is ruled or as wide."""
+    if len(above) > 1 and _is_scale_of_periods(list(line), list(above)):
+        line |= {note: sorted({column for headed in above.values() for column in headed}) for note in line}
     if len(line) == len(above) > 1:
         pairs = list(zip(line, above, strict=True))
         if all(abs(cell.middle - other.middle) < 1.5 for cell, other in pairs):

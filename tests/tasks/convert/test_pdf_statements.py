@@ -247,3 +247,18 @@ def test_headings_are_found_in_a_report_whose_appendix_is_in_larger_type():
         for word in ("Now", "Then", "So", "Yet")
     ]
     assert read(report, b"", b"", *appendix)[1]["Wheat"] == ("Land",)
+
+
+def test_a_scale_that_is_centred_under_the_middle_year_is_for_all_the_years():
+    drawn = at(325, 128, "For the seasons ended", 8) + rule(131, 250, 480)
+    for x, year in zip((280, 356, 432), ("2024", "2023", "2022"), strict=True):
+        drawn += at(x, 140, year, 8) + rule(143, x - 26, x + 44)
+    drawn += at(303, 151, "(in thousands, except per acre data)", 7.8)
+    for y, texts in [(165, ["Oats", "110", "120", "130"]), (179, ["Rye", "210", "220", "230"])]:
+        drawn += b"".join(at(x, y, text) for x, text in zip((72, 305, 381, 457), texts, strict=True))
+    rye = read(drawn)[0]["Rye"]
+    assert {headers[-1]: text for headers, text in rye.items()} == {
+        "2024": "210 thousand",
+        "2023": "220 thousand",
+        "2022": "230 thousand",
+    }
