@@ -1,5 +1,7 @@
 """The audit of someone else's cited text: fetch what it cites, and judge each statement."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from citewatch.flows.runtime.artifacts import show_audit
@@ -7,6 +9,7 @@ from citewatch.flows.runtime.context import RunContext, open_run
 from citewatch.flows.runtime.privacy import keep_private
 from citewatch.flows.steps.fetch import check_cache, convert_and_write, fetch_missing
 from citewatch.flows.steps.retrieved_pages import RetrievedPages
+from citewatch.flows.steps.stored_files import file_path
 from citewatch.judge.support.verifier import load_verifier
 from citewatch.models.answer import Gap
 from citewatch.models.base import now
@@ -18,7 +21,7 @@ from citewatch.orchestration.flow import flow
 from citewatch.orchestration.task import opaque
 from citewatch.settings.load import current_settings
 from citewatch.storage.runs import save_check
-from citewatch.tasks.check.task import judge_statements
+from citewatch.tasks.check.task import full_texts_wanted, judge_statements
 
 if TYPE_CHECKING:
     from citewatch.llm.chat import Chat
@@ -30,12 +33,15 @@ def check(name: str, sentences: list[Sentence]) -> CheckReport:
     with open_run(current_settings()) as run:
         keep_private(run.settings)
         pages = RetrievedPages(run.run_id)
-        cache = check_cache(run, pages.lacking(page_url(url) for each in sentences for url in each.urls))
-        fetches = fetch_missing(run, cache)
-        pages.add(convert_and_write(run, cache, fetches), cache.documents)
+        cited = [page_url(url) for sentence in sentences for url in sentence.urls]
+        # A sentence has a file among its URLs only if the user named that file.
+        _read(run, pages, cited, [path for url in set(cited) if (path := file_path(url))])
         run.progress.set(step="checking")
         text = " ".join(sentence.text for sentence in sentences)
         verifier = load_verifier(run.settings, text, on_download=run.progress.downloading)
+        if papers := full_texts_wanted(sentences, _by_url(pages), verifier):
+            _read(run, pages, papers)
+            run.progress.set(step="checking")
         chat = _chat(run)
         verdicts = judge_statements(opaque(sentences), opaque(_by_url(pages)), verifier, opaque(chat))
         no_model = [Gap.of("no_entailment_model", notice=verifier.notice)] if verifier.notice else []
@@ -57,6 +63,11 @@ def check(name: str, sentences: list[Sentence]) -> CheckReport:
             save_check(db, report, name)
         show_audit(run.dashboard, report)
         return report
+
+
+def _read(run: RunContext, pages: RetrievedPages, urls: Sequence[str], files: Sequence[Path] = ()) -> None:
+    cache = check_cache(run, pages.lacking(urls), files)
+    pages.add(convert_and_write(run, cache, fetch_missing(run, cache)), cache.documents)
 
 
 def _chat(run: RunContext) -> "Chat | None":

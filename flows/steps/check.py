@@ -1,24 +1,34 @@
 """What comes before an audit: reading its text, and choosing who gives a second opinion."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from citewatch.errors import InputError
-from citewatch.flows.steps.preflight import check_readable
+from citewatch.flows.steps.preflight import check_readable, read_inquiry
 from citewatch.models.draft import Draft
 from citewatch.models.urls import web_url
 from citewatch.settings import Settings
 from citewatch.settings.load import current_settings
 from citewatch.tasks.check.document import read_address, read_file
+from citewatch.tasks.check.local_files import Manuscript
+from citewatch.tasks.fetch.folders import list_files
 
 
-def read_text(given: str | Path | Draft) -> tuple[str | Draft, str]:
-    """The text of a file, of the page that a lone address names, or of `given` itself; and its name."""
+def read_text(given: str | Path | Draft, files: Sequence[str | Path] = ()) -> tuple[Manuscript, str]:
+    """The text of a file, of the page that a lone address names, or of `given` itself; and its name.
+
+    `files` are the files, folders and globs that it may cite.
+    """
+    citable = list_files(read_inquiry({"question": "files", "files": files}).files).paths
     if isinstance(given, Path):
         check_readable(given)
-        return read_file(given, current_settings()), given.name
+        return Manuscript(
+            read_file(given, current_settings()), given.absolute().as_uri(), citable
+        ), given.name
     if isinstance(given, str) and len(given.split()) == 1 and web_url(given):
-        return read_address(given.strip(), current_settings()), given.strip()
-    return given, "a text"
+        address = given.strip()
+        return Manuscript(read_address(address, current_settings()), address, citable), address
+    return Manuscript(given, "", citable), "a text"
 
 
 def with_second_opinion(settings: Settings, llm: str | bool | None) -> Settings:

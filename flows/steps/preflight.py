@@ -15,6 +15,7 @@ from citewatch.models.validation import validated
 from citewatch.settings import Settings
 from citewatch.settings.watch import WatchSettings
 from citewatch.tasks.answer.reader import check_reader_settings
+from citewatch.tasks.check.local_files import Manuscript, with_links_resolved
 from citewatch.tasks.fetch.folders import list_files
 from citewatch.tasks.rank.ranker import check_ranker_settings
 
@@ -75,15 +76,16 @@ def check_listed_inquiry(inquiry: Inquiry, settings: Settings) -> list[str]:
     return choose_engines(inquiry.engines, settings)
 
 
-def read_statements(text: str | Draft, settings: Settings) -> list[Sentence]:
+def read_statements(manuscript: Manuscript, settings: Settings) -> list[Sentence]:
     """The sentences of a text to audit."""
     from citewatch.judge.support.verifier import check_verifier_settings
     from citewatch.tasks.check.markdown import read_sentences
 
+    text = manuscript.text
     if not isinstance(text, str | Draft):
         raise InputError(f"The text to check is a {type(text).__name__}. Read the file, and pass its text.")
-    sentences = read_sentences(text)
-    if not any(sentence.urls or sentence.unresolved for sentence in sentences):
+    sentences = with_links_resolved(read_sentences(text), manuscript)
+    if not any(sentence.cites for sentence in sentences):
         raise InputError(
             "The text has no citations, so there is nothing to check. "
             "Cite with links, footnotes, or marks such as [1] and a list of URLs at the end."

@@ -1,16 +1,18 @@
 """A Markdown text as a flat list of its paragraphs, headings, list items and table rows. Code is left out."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from textwrap import dedent
 
 from markdown_it.tree import SyntaxTreeNode
 
 from citewatch.models.draft import BlockKind
-from citewatch.tasks.check.inline import InlineSpans, flatten, is_web
+from citewatch.tasks.check.addresses import defined_address
+from citewatch.tasks.check.inline import InlineSpans, flatten
 from citewatch.tasks.check.labels import only_cites, silenced
 from citewatch.tasks.check.marks import MARK
+from citewatch.tasks.check.notes import cited_by, with_back_references
 from citewatch.tasks.check.parser import parser
 from citewatch.tasks.check.tokens import without_tokens
 
@@ -39,14 +41,19 @@ class Parsed:
     note_labels: dict[str, str] = field(default_factory=dict)
     """The parser numbers footnotes. These are the labels that their author gave them."""
 
+    def define_notes(self, notes: Mapping[str, str]) -> None:
+        """From each footnote's text by its label, in the order in which they are first cited."""
+        own = ((self.spans.words(text), cited_by(text, self.spans)) for text in notes.values())
+        self.defined.update(zip(notes, with_back_references(own), strict=True))
+
 
 def parse(text: str) -> Parsed:
     parsed = Parsed()
     environment: dict[str, dict[str, dict[str, str]]] = {}
     tokens = parser().parse(_as_written(text), environment)
     for label, definition in environment.get("references", {}).items():
-        if is_web(definition["href"]):
-            parsed.defined[label] = [definition["href"]]
+        if address := defined_address(definition["href"]):
+            parsed.defined[label] = [address]
     parsed.blocks = list(_blocks(SyntaxTreeNode(tokens), parsed, "paragraph", None))
     return parsed
 
@@ -71,11 +78,13 @@ def _blocks(
         elif node.type == "ordered_list":
             for item, item_number in zip(node.children, _numbers(node), strict=True):
                 yield from _blocks(item, parsed, "item", item_number)
-        elif node.type == "footnote":
-            notes = " ".join(block.text for block in _blocks(node, parsed, kind, None))
-            key = f"^#{node.meta['id']}"
-            parsed.defined[key] = parsed.spans.urls(notes)
-            parsed.note_labels[key] = f"^{node.meta['label'] or node.meta['id'] + 1}"
+        elif node.type == "footnote_block":
+            notes = {}
+            for note in node.children:
+                key = f"^#{note.meta['id']}"
+                notes[key] = "\r".join(block.text for block in _blocks(note, parsed, kind, None))
+                parsed.note_labels[key] = f"^{note.meta['label'] or note.meta['id'] + 1}"
+            parsed.define_notes(notes)
         else:
             yield from _blocks(node, parsed, "item" if node.type == "bullet_list" else kind, number)
 

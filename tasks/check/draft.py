@@ -12,14 +12,13 @@ from citewatch.tasks.check.parser import bare_address
 from citewatch.tasks.check.tokens import without_tokens
 
 _TYPED_ITEM = re.compile(r"(?:[-+] )?(\d{1,9})[.)](?: |\Z)|[-+] ")
-_SCHEME = re.compile(r"https?(?=://)", re.IGNORECASE)
+_SCHEME = re.compile(r"(?:https?|file)(?=://)", re.IGNORECASE)
 
 
 def parse_draft(draft: Draft) -> Parsed:
     parsed = Parsed()
-    for number, note in draft.notes.items():
-        parsed.defined[f"^#{number}"] = parsed.spans.urls(_text(note, parsed.spans))
-        parsed.note_labels[f"^#{number}"] = f"^{number}"
+    parsed.define_notes({f"^#{number}": _text(note, parsed.spans) for number, note in draft.notes.items()})
+    parsed.note_labels = {f"^#{number}": f"^{number}" for number in draft.notes}
     parsed.blocks = [block for each in draft.blocks for block in _blocks(each, parsed.spans)]
     return parsed
 
@@ -72,7 +71,7 @@ def _words(text: str, is_linked: bool) -> Iterator[Token]:
     """Outside a link, an address that is written out is one."""
     text, at = without_tokens(text), 0
     for scheme in () if is_linked else _SCHEME.finditer(text):
-        if scheme.start() >= at and (rest := bare_address(text, scheme.end(), len(text))):
+        if scheme.start() >= at and (rest := bare_address(scheme[0], text, scheme.end(), len(text))):
             opening, closing = _edges(Mark(0, 0, "link", scheme[0] + rest), "")
             yield from (_token("text", text[at : scheme.start()]), opening)
             yield from (_token("text", scheme[0] + rest), closing)

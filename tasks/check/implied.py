@@ -10,7 +10,7 @@ def covering_sentences(sentences: Sequence[Sentence]) -> dict[int, Sentence]:
     covered: dict[int, Sentence] = {}
     citing = None
     for index, sentence in reversed(list(enumerate(sentences))):
-        if sentence.urls or sentence.unresolved:
+        if sentence.cites:
             citing = sentence
         elif citing and citing.block == sentence.block and not sentence.text.endswith(("?", "？")):
             covered[index] = citing

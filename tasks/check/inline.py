@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
+from citewatch.tasks.check.addresses import cited_address
 from citewatch.tasks.check.marks import MARK
 
 # The parser replaces NUL in its input, so no text can pass for a placeholder.
 PLACEHOLDER = r"\x00\d+\x01"
 _PLACEHOLDER = re.compile(r"\x00(\d+)\x01")
-_WEB = re.compile(r"https?://", re.IGNORECASE)
 _ANCHOR = re.compile(r"""<a\s[^>]*?href\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
 _TAG = re.compile(r"<(/?)(\w+)")
 _CAN_HIDE = ("span", "div", "p", "sup", "small")
@@ -66,10 +66,6 @@ class InlineSpans:
         return "".join(part if isinstance(part, str) else part.text for part in self.split(text))
 
 
-def is_web(url: str) -> bool:
-    return bool(_WEB.match(url))
-
-
 def flatten(tokens: list[Token], spans: InlineSpans) -> str:
     """A newline is a soft break, and a carriage return a hard one."""
     parts: list[str] = []
@@ -105,12 +101,13 @@ def _shown(tokens: list[Token]) -> Iterator[Token]:
 
 def _link(text: str, url: str, label: str | None, spans: InlineSpans) -> str:
     mark = text if MARK.fullmatch(text) else f"[{text}]"
-    if MARK.fullmatch(mark) and not is_web(url):
+    address = cited_address(url)
+    if MARK.fullmatch(mark) and not address:
         return mark
     if MARK.fullmatch(mark) and label and label.isdecimal():
         # Markdown reads [1][2] as the word 1, linked to entry 2. Its author meant two marks.
         return mark if label == text else f"{mark}[{label}]"
-    return spans.hold(InlineSpan(text, (url,))) if is_web(url) else text
+    return spans.hold(InlineSpan(text, (address,))) if address else text
 
 
 def _text(token: Token, spans: InlineSpans) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from citewatch.errors import InputError
 from citewatch.models.check import Sentence
 from citewatch.models.draft import LONGEST_DRAFT, Draft
+from citewatch.tasks.check.addresses import PAPER_IN_BRACKETS, addresses_in, is_web
 from citewatch.tasks.check.author_year import AuthorYear
 from citewatch.tasks.check.bare_numbers import bracketed
 from citewatch.tasks.check.blocks import MarkdownBlock, Parsed, parse
@@ -16,6 +17,7 @@ from citewatch.tasks.check.draft import parse_draft
 from citewatch.tasks.check.inline import PLACEHOLDER, InlineSpan, InlineSpans
 from citewatch.tasks.check.labels import names_its_source, only_cites, without_labels
 from citewatch.tasks.check.marks import MARK, is_notation, labels
+from citewatch.tasks.check.notes import IBID_IN_BRACKETS
 from citewatch.tasks.check.references import Entry, split_references
 from citewatch.text.scripts import CJK_BLOCKS, KATAKANA_TO_HAN
 from citewatch.text.sentences import sentence_spans
@@ -23,6 +25,7 @@ from citewatch.text.sentences import sentence_spans
 _BREAK_WITHIN_CJK = re.compile(rf"(?<=[{CJK_BLOCKS}])\n(?=[{CJK_BLOCKS}])")
 _BREAK_AFTER_SPAN = re.compile(rf"({PLACEHOLDER})\n(?=[A-Z{KATAKANA_TO_HAN}])")
 _STOP_THEN_LOWER_CASE = re.compile(r"(?:\.|(?<=\.)) +([a-z])")
+_STOP_THEN_CAPITAL = re.compile(r"\. +[A-Z\d]")
 _BETWEEN_MARKS = re.compile(r"[ ,，、;]{0,3}")
 
 
@@ -52,12 +55,15 @@ class _References:
         for entry in entries:
             self._entries[entry.label].append(entry)
         sure = AuthorYear(entries, parsed.spans, is_the_style=False)
+        self._last_cited = InlineSpan("", (), ("(ibid.)",))
         self._is_by_author = any(sure.resolve(each.text) != each.text for each in blocks)
         self._author_year = AuthorYear(entries, parsed.spans, is_the_style=self._is_by_author)
 
     def with_bare_numbers(self, blocks: list[MarkdownBlock]) -> list[MarkdownBlock]:
         """Only in a text that has a numbered list, and next to no other marks for it."""
         listed = {label for label, entries in self._entries.items() if any(each.urls for each in entries)}
+        # Beside footnotes, such a list is a bibliography.
+        listed = set() if self._parsed.note_labels else listed
         marked = [
             block
             if block.kind == "heading"
@@ -80,7 +86,20 @@ class _References:
                 InlineSpan("", tuple(url for urls in found.values() for url in urls), unresolved)
             )
 
-        return self._author_year.resolve(MARK.sub(cite, text))
+        def cite_paper(written: re.Match[str]) -> str:
+            urls = tuple(addresses_in(written[0]))
+            return self._parsed.spans.hold(InlineSpan("", urls)) if urls else written[0]
+
+        text = PAPER_IN_BRACKETS.sub(cite_paper, text)
+        return self._with_ibids(self._author_year.resolve(MARK.sub(cite, text)))
+
+    def _with_ibids(self, text: str) -> str:
+        """Each `(ibid.)` cites what was cited last."""
+        spans, pieces = self._parsed.spans, []
+        for place, piece in enumerate(IBID_IN_BRACKETS.split(text)):
+            pieces += [spans.hold(self._last_cited._replace(text="")), piece] if place else [piece]
+            self._last_cited = [self._last_cited, *(span for span in spans.within(piece) if span.cites)][-1]
+        return "".join(pieces)
 
     def _urls(self, label: str, position: int) -> list[str]:
         """Answers pasted one after another each count from 1, so the next list is the one meant."""
@@ -157,23 +176,29 @@ def _sentences(marked: str, spans: InlineSpans, block: MarkdownBlock, number: in
 
 
 def _opened_after_marks(plain: _Plain) -> str:
-    """With a capital after each mark that stands at a full stop, since `pip` may open the next sentence."""
+    """With a capital after each mark that stands at a full stop, since `pip` may open the next sentence.
+
+    Such a stop ends its sentence even after `Inc`.
+    """
     letters = list(plain.masked)
     for offset, span in plain.anchors:
         if not span.text and (found := _STOP_THEN_LOWER_CASE.match(plain.masked, offset)):
             letters[found.start(1)] = found[1].upper()
+        elif not span.text and offset and _STOP_THEN_CAPITAL.match(plain.masked, offset - 1):
+            letters[offset - 1] = "!"
     return "".join(letters)
 
 
 def _citing(sentence: Sentence, spans: list[InlineSpan]) -> Sentence:
-    urls = [*sentence.urls, *(url for span in spans for url in span.urls)]
+    links = [*sentence.urls, *sentence.local_links, *(url for span in spans for url in span.urls)]
     unresolved = [*sentence.unresolved, *(mark for span in spans for mark in span.unresolved)]
     names = [span.text for span in spans if span.cites and span.text]
     claim = without_attribution(
         sentence.claim or sentence.text, lambda who: any(each in who for each in names)
     )
     return sentence.replace(
-        urls=list(dict.fromkeys(urls)),
+        urls=list(dict.fromkeys(filter(is_web, links))),
+        local_links=list(dict.fromkeys(link for link in links if not is_web(link))),
         unresolved=list(dict.fromkeys(unresolved)),
         claim=None if claim == sentence.text else claim,
     )

@@ -9,8 +9,9 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from citewatch import lang
+from citewatch.tasks.check.addresses import bare_file
 
-_SCHEME = re.compile(r"https?\Z", re.IGNORECASE)
+_SCHEME = re.compile(r"(?:https?|file)\Z", re.IGNORECASE)
 _IN_URL = r"[^\s\x00<>\"`|\\()\[\]“”‘’«»—…\u3001-\u3004\u3008-\u301f\uff01-\uff0f\uff1a-\uff20\uff3b\uff3d]"
 _ESCAPED = r"\\[_&#~*=+%!.$-]"
 _REST_OF_URL = re.compile(rf"://(?:\[[\da-fA-F:]+\])?(?:{_IN_URL}|\({_IN_URL}*\)|\[\]|{_ESCAPED})*")
@@ -22,6 +23,10 @@ class _Parser(MarkdownIt):
     def normalizeLink(self, url: str) -> str:
         """An address stays as its author wrote it."""
         return url
+
+    def validateLink(self, url: str) -> bool:
+        """Nothing is rendered, and a `file:` link must not pass for plain words."""
+        return True
 
 
 def parser() -> MarkdownIt:
@@ -42,7 +47,7 @@ def _bare_url(state: StateInline, silent: bool) -> bool:
     if silent or state.linkLevel or not state.src.startswith("://", state.pos):
         return False
     scheme = _SCHEME.search(state.pending[-5:])
-    found = scheme and bare_address(state.src, state.pos, state.posMax)
+    found = scheme and bare_address(scheme[0], state.src, state.pos, state.posMax)
     if not scheme or not found:
         return False
     state.pending = state.pending[: -len(scheme[0])]
@@ -54,8 +59,10 @@ def _bare_url(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def bare_address(text: str, start: int, end: int) -> str | None:
+def bare_address(scheme: str, text: str, start: int, end: int) -> str | None:
     """The rest of the address whose `://` is at `start`, as it is written."""
+    if scheme.lower() == "file":
+        return bare_file(text, start, end)
     rest = _REST_OF_URL.match(text, start, end)
     written = rest and (_PARTICLE.match(rest[0]) or rest)[0].rstrip(".,;:!?'*_~\\")
     return None if written == "://" else written

@@ -10,6 +10,7 @@ from citewatch.tasks.check.blocks import MarkdownBlock, Parsed
 from citewatch.tasks.check.inline import PLACEHOLDER, InlineSpan, InlineSpans
 from citewatch.tasks.check.labels import only_cites
 from citewatch.tasks.check.marks import MARK, labels
+from citewatch.tasks.check.notes import cited_by, with_back_references
 from citewatch.text.scripts import HIRAGANA
 
 _TITLE = lang.pattern(
@@ -23,11 +24,6 @@ _NUMBERED = re.compile(r"[(（]?(\d{1,3})(?:[)）:：．]|\.(?!\d))")
 _MARK_AS_SUBJECT = re.compile(rf"\[\d+\](?: [a-z]+ [a-z]| ?[{HIRAGANA}])")
 _NUMBER_CELL = re.compile(r"(?:[^|:]{1,12}: )?\[?(\d{1,3})\]?(?: \||\x00)")
 _ENDS_IN_LINK = re.compile(rf"{PLACEHOLDER}\W{{0,3}}(?:\(?(?:[Aa]ccessed|[Rr]etrieved).{{0,40}})?\s*\Z")
-_WITHOUT_SCHEME = re.compile(
-    r"\b(?:(?P<doi>10\.\d{4,9}/\S*[^\s.,;])|arxiv: ?(?P<arxiv>\d{4}\.\d{4,5})|(?P<www>www\.\S*[^\s.,;)]))",
-    re.IGNORECASE,
-)
-_SCHEMES = {"doi": "https://doi.org/", "arxiv": "https://arxiv.org/abs/", "www": "https://"}
 YEAR = r"(?<!\d)(?:(?:1[6-9]|20)\d\d[a-z]?(?![\da-z])|n\.d\.)"
 _AUTHOR_YEAR = re.compile(
     rf"[^\n(（]{{2,300}}[(（]{YEAR}[^()]{{0,20}}[)）]|[\w'’ -]{{2,40}}, [A-Z].{{0,300}}?[.,] {YEAR}[.,]"
@@ -53,6 +49,9 @@ def split_references(parsed: Parsed) -> tuple[list[MarkdownBlock], list[Entry]]:
     if not any(entry.label for entry in reader.entries):
         for number, entry in enumerate(reader.entries, 1):
             entry.label = str(number)
+    own = [(entry.text, entry.urls) for entry in reader.entries]
+    for entry, urls in zip(reader.entries, with_back_references(own), strict=True):
+        entry.urls = urls
     return reader.body, reader.entries
 
 
@@ -74,7 +73,7 @@ class _Reader:
             if block.number is None and block.kind != "row" and _TITLE.fullmatch(line.strip()):
                 self.title_level, entry = block.level or 6, None
             elif entry := self._entry(line, block, entry, listed):
-                entry.urls += _urls(line, self.spans)
+                entry.urls += cited_by(line, self.spans)
                 entry.text += self.spans.words(line)
             else:
                 kept.append(line)
@@ -106,7 +105,7 @@ class _Reader:
         return self.entries[-1]
 
     def _has_links(self, block: MarkdownBlock) -> bool:
-        return bool(_urls(block.text[-2000:], self.spans))
+        return bool(cited_by(block.text[-2000:], self.spans))
 
     def _is_unnumbered_entry(self, line: str, block: MarkdownBlock) -> bool:
         if block.kind == "paragraph" and not _AUTHOR_YEAR.match(line):
@@ -136,13 +135,6 @@ def _bracketed_label(line: str, spans: InlineSpans) -> str | None:
     return None
 
 
-def _urls(line: str, spans: InlineSpans) -> list[str]:
-    return spans.urls(line) or [
-        _SCHEMES[str(match.lastgroup)] + match[str(match.lastgroup)]
-        for match in _WITHOUT_SCHEME.finditer(line)
-    ]
-
-
 def _untitled_lists(parsed: Parsed) -> set[int]:
     """The blocks of ordered lists that have links, and explain marks which nothing else does."""
     found: set[int] = set()
@@ -151,7 +143,7 @@ def _untitled_lists(parsed: Parsed) -> set[int]:
         blocks = [parsed.blocks[index] for index in indexes]
         marks = {label for block in blocks for mark in MARK.finditer(block.text) for label in labels(mark)}
         numbers = {str(block.number) for block in blocks}
-        linked = {block.number for block in blocks if _urls(block.text, parsed.spans)}
+        linked = {block.number for block in blocks if cited_by(block.text, parsed.spans)}
         if ordered and not marks and wanted & numbers and 2 * len(linked) >= len(numbers):
             found.update(indexes)
             wanted = set()

@@ -12,6 +12,8 @@ from citewatch.models.urls import page_url
 from citewatch.orchestration.task import task
 from citewatch.tasks.check.claim import is_publisher, without_attribution
 from citewatch.tasks.check.implied import covering_sentences
+from citewatch.tasks.check.local_files import NOT_NAMED
+from citewatch.tasks.check.papers import full_text_address, is_landing_page
 from citewatch.tasks.check.redirects import front_page_reason
 from citewatch.tasks.verify.audit import Audit, audit_each
 from citewatch.text.clauses import parts_of
@@ -29,53 +31,103 @@ class Verdicts(NamedTuple):
     gaps: list[Gap]
 
 
+def full_texts_wanted(sentences: Sequence[Sentence], pages: Pages, verifier: Verifier) -> list[str]:
+    """The addresses of the papers whose landing pages do not support all that they are cited for."""
+    cited = _cited(sentences, _citing(sentences), pages).values()
+    papers = [(claim, page) for claim, page in cited if full_text_address(page)]
+    audited = zip(papers, audit_each(papers, verifier), strict=True)
+    lacking = (page for (_, page), audit in audited if audit.citation.verdict != "supported")
+    return list(dict.fromkeys(filter(None, map(full_text_address, lacking))))
+
+
 def judge(sentences: Sequence[Sentence], pages: Pages, verifier: Verifier, chat: "Chat | None") -> Verdicts:
-    own = {index: each for index, each in enumerate(sentences) if each.urls or each.unresolved}
-    covered = covering_sentences(sentences)
+    citing = _citing(sentences)
+    cited = _cited(sentences, citing, pages)
+    audits = dict(zip(cited, audit_each(list(cited.values()), verifier), strict=True))
+    full_texts = {
+        key: (claim, paper)
+        for key, (claim, page) in cited.items()
+        if audits[key].citation.verdict != "supported"
+        and isinstance(paper := pages.get(full_text_address(page) or ""), Source)
+    }
+    for key, audit in zip(full_texts, audit_each(list(full_texts.values()), verifier), strict=True):
+        # What an abstract denies stays denied if the whole text is silent.
+        if (audits[key].citation.verdict, audit.citation.verdict) != ("contradicted", "not_found"):
+            cited[key], audits[key] = full_texts[key], audit
+    gaps = list[Gap]()
+    if chat:
+        from citewatch.tasks.check.second_opinion import second_opinions
+
+        found, gaps = second_opinions(list(cited.values()), list(audits.values()), verifier, chat)
+        audits = dict(zip(cited, found, strict=True))
+
+    def statement(index: int) -> Statement:
+        marked = citing[index]
+        of_each = [_of_link(url, pages, audits.get((index, page_url(url)))) for url in marked.urls]
+        of_each += [_unread(link, NOT_NAMED) for link in marked.local_links]
+        of_each += [_unread(mark, "The text gives no address for it.") for mark in marked.unresolved]
+        return _statement(index, sentences[index], of_each)
+
+    own = [statement(index) for index in citing if sentences[index].cites]
+    return Verdicts(own, [statement(index) for index in citing if not sentences[index].cites], gaps)
+
+
+def _citing(sentences: Sequence[Sentence]) -> dict[int, Sentence]:
+    """By each sentence's index, the one whose marks it is judged by."""
     # A language model's budget goes first to the sentences that have their own marks.
-    citing = own | covered
-    cited = {
+    return {index: each for index, each in enumerate(sentences) if each.cites} | covering_sentences(sentences)
+
+
+def _cited(
+    sentences: Sequence[Sentence], citing: Mapping[int, Sentence], pages: Pages
+) -> dict[tuple[int, str], tuple[str, Source]]:
+    """By a sentence's index and a page's URL, its claim and that page, if it was read."""
+    return {
         (index, page_url(url)): (_claim(sentences[index], page), page)
         for index, marked in citing.items()
         for url in marked.urls
         if isinstance(page := pages[page_url(url)], Source)
     }
-    found, gaps = audit_each(list(cited.values()), verifier), list[Gap]()
-    if chat:
-        from citewatch.tasks.check.second_opinion import second_opinions
 
-        found, gaps = second_opinions(list(cited.values()), found, verifier, chat)
-    audits = dict(zip(cited, found, strict=True))
 
-    def statement(index: int) -> Statement:
-        marked = citing[index]
-        of_each = [
-            _of_link(url, pages[page_url(url)], audits.get((index, page_url(url)))) for url in marked.urls
-        ]
-        of_each += [
-            Audit(
-                CheckedCitation(url=mark, verdict="inaccessible", reason="The text gives no address for it.")
-            )
-            for mark in marked.unresolved
-        ]
-        return _statement(index, sentences[index], of_each)
-
-    return Verdicts(list(map(statement, own)), list(map(statement, covered)), gaps)
+def _unread(url: str, reason: str) -> Audit:
+    return Audit(CheckedCitation(url=url, verdict="inaccessible", reason=reason))
 
 
 def _claim(sentence: Sentence, page: Source) -> str:
     return without_attribution(sentence.claim or sentence.text, lambda who: is_publisher(who, page))
 
 
-def _of_link(url: str, page: Source | Retrieval, audit: Audit | None) -> Audit:
+def _of_link(url: str, pages: Pages, audit: Audit | None) -> Audit:
+    page = pages[page_url(url)]
     retrieval = page.retrieval if isinstance(page, Source) else page
     reason = front_page_reason(retrieval, is_supported=bool(audit and audit.citation.verdict == "supported"))
-    if audit and not reason:
-        return audit._replace(citation=audit.citation.replace(url=url))
+    if audit and not reason and isinstance(page, Source):
+        return audit._replace(citation=_saying_what_was_read(audit.citation, page, pages).replace(url=url))
     reason = reason or retrieval.detail or retrieval.outcome
     return Audit(
         CheckedCitation(url=url, verdict="inaccessible", reason=reason, retrieval_id=retrieval.retrieval_id)
     )
+
+
+def _saying_what_was_read(citation: CheckedCitation, page: Source, pages: Pages) -> CheckedCitation:
+    address = full_text_address(page)
+    if citation.retrieval_id != page.retrieval.retrieval_id:
+        return citation.replace(
+            full_text=address, reason=f"{citation.reason} Judged on the paper's full text."
+        )
+    if citation.verdict == "supported" or not is_landing_page(page):
+        return citation
+    paper = pages.get(address or "")
+    if isinstance(paper, Source):
+        return citation
+    why = (
+        f"Its full text could not be read: {paper.detail or paper.outcome}"
+        if paper
+        else "It links to no full text"
+    )
+    told = f"Only the paper's landing page was read, which may have just the abstract. {why.rstrip('.')}."
+    return citation.replace(reason=f"{citation.reason} {told}")
 
 
 def _statement(index: int, sentence: Sentence, audits: Sequence[Audit]) -> Statement:

@@ -56,3 +56,19 @@ def test_a_page_is_checked_by_its_address_and_implied_sentences_count_on_request
 def test_a_text_with_no_citations_says_so(offline_project):
     with pytest.raises(citewatch.InputError, match="no citations"):
         citewatch.check("Nothing here is cited.")
+
+
+def test_local_files_are_read_only_if_named_and_a_text_may_follow_llm(project, site):
+    (project.folder / "docs").mkdir()
+    for name in ("docs/bridge.html", "private.html"):
+        (project.folder / name).write_text(bridge_page())
+    text = f"{length()} ([x](docs/bridge.html)) {FILLER} ([x](private.html))"
+    (project.folder / "draft.md").write_text(text)
+    project.configure(llm={"base_url": ChatServer(site, {}).base_url, "model": "scripted"})
+    report = project.json("check", "--file", "docs", "--llm", "draft.md", code=1)
+    read, refused = (each["citations"][0] for each in report["statements"])
+    assert (read["quote"], refused["verdict"], refused["url"]) == (length(), "inaccessible", "private.html")
+    assert "--file" in refused["reason"]
+    assert [each["requested_url"] for each in report["retrievals"]] == [
+        (project.folder / "docs/bridge.html").as_uri()
+    ]

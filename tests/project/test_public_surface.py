@@ -15,7 +15,7 @@ FLAGS = {
     "ask": f"{ASK} --output --format --verbose -v",
     "table": f"--column --dry-run --output --format --verbose -v {ASK.replace(' --review', '')}",
     "demo": "--table --output --format --verbose -v",
-    "check": "--scope --llm --output --format --verbose -v",
+    "check": "--file --scope --llm --output --format --verbose -v",
     "search": "--engine --limit --output --save --country --language --since --site --format",
     "candidates": "",
     "runs": "--limit --format",

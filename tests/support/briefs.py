@@ -24,7 +24,7 @@ def brief(folder="https://skarvik.example"):
     own = pages(folder)
     turbines, power = claim(0, "The wind farm has 42 turbines.", own), "Together they can deliver 588 MW."
     capacity = Claim(
-        text="The turbines can deliver 588 MW.", scope="at full wind", citations=[citation(0, power, own)]
+        text="They can deliver 588 MW together.", scope="at full wind", citations=[citation(0, power, own)]
     )
     both = turbines.citations + capacity.citations
     inputs = [Input(name="power", number=588, unit="MW", claim=2), Input(name="count", number=42, claim=1)]

@@ -23,8 +23,14 @@ class Sentence(Record):
     urls: list[str] = []
     unresolved: list[str] = []
     """Marks such as `[7]` that the text's own list does not explain."""
+    local_links: list[str] = []
+    """Those to files that the user did not name, as they are written. They are never read."""
     claim: str | None = None
     """What was judged, if not `text`: without an `according to`, or with the subject that an `it` stands for."""
+
+    @property
+    def cites(self) -> bool:
+        return bool(self.urls or self.unresolved or self.local_links)
 
 
 class NearestInSource(Record):
@@ -58,6 +64,8 @@ class CheckedCitation(Record):
     """The words of the statement that the source does not support, where they can be told from the rest."""
     judged_by: str | None = None
     """The language model whose second opinion this is."""
+    full_text: str | None = None
+    """If `url` is a paper's landing page, the address of the whole text that was judged in its place."""
 
 
 class Statement(Record):

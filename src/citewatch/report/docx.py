@@ -114,7 +114,7 @@ class _Writer:
             own.style = "footnote text"
             if not place:
                 own.add_run(style="footnote reference")._r.append(OxmlElement("w:footnoteRef"))
-                own.add_run(" ")
+            own.add_run("\t")
             self._write(own, line, self._footnotes)
 
 
@@ -149,6 +149,7 @@ def _set_styles(document: Any, language: str) -> None:
             close_set.getparent().remove(close_set)
     note = added("footnote text", WD_STYLE_TYPE.PARAGRAPH)
     note.base_style, note.paragraph_format.line_spacing = styles["Normal"], 1
+    note.paragraph_format.left_indent, note.paragraph_format.first_line_indent = Mm(6), Mm(-6)
     set_style(note, 8.5, _INK, 3)
     set_style(added("Aside"), 9, _SOFT)
     set_style(added("Hyperlink"), None, _ACCENT)

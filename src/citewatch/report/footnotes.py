@@ -56,7 +56,7 @@ class Sentences:
                 paragraph = []
             if runs_on:
                 paragraph.append(index)
-            elif index in worked_elsewhere:
+            elif index in worked_elsewhere and self._claims[index].premises:
                 yield self._result(self._claims[index], [small(self._say("worked_below"))])
             else:
                 yield self.item(index, set(indexes[:place]))
@@ -84,7 +84,7 @@ class Sentences:
 
     def quoted(self, text: str, page: Retrieval, link: str) -> Item:
         """A page's own words, which are no claim."""
-        return Item([Words(text, keeps_lines=True), self._mark([self._origin(page, link)])])
+        return Item([Words(text, keeps_lines=True), self._mark([self._origin(page, link)], text)])
 
     def pages_of(self, index: int) -> list[Retrieval]:
         ids = dict.fromkeys(citation.retrieval_id for citation in self._claims[index].citations)
@@ -111,12 +111,15 @@ class Sentences:
     def _stated(self, claim: Claim, *, with_scope: bool) -> Line:
         lines = [self._receipt(citation, claim) for citation in claim.citations]
         if with_scope and _has_scope(claim):
-            lines.insert(0, [Words(uncited(self._say("scope", claim.scope)))])
-        return [Words(claim.text, keeps_lines=True), self._mark(lines)]
+            lines.append([Words(uncited(self._say("scope", claim.scope)))])
+        return [Words(claim.text, keeps_lines=True), self._mark(lines, claim.text)]
 
-    def _mark(self, lines: Sequence[Line]) -> Words:
+    def _mark(self, lines: Sequence[Line], after: str) -> Words:
+        """Straight after `120 m`, a raised number would read as a power."""
         number = next(self._numbers)
-        return Words(f"[{number}]", "mark", note=Note(number, lines), is_joined=True)
+        return Words(
+            f"[{number}]", "mark", note=Note(number, lines), is_joined=bool(_ENDED.search(plain(after)))
+        )
 
     def _receipt(self, citation: Citation, claim: Claim) -> Line:
         page, quote = self._pages[citation.retrieval_id], plain(citation.quote)

@@ -124,7 +124,7 @@ def broken_docx():
     [
         (b"%PDF-1.4\nnothing", "damaged"),
         (broken_docx(), "damaged"),
-        (pdfs.pdf(""), "needs OCR"),
+        (pdfs.pdf(""), "may be a scan"),
         (pdfs.encrypted(pdfs.pdf("Text"), "RC4-128", "secret"), "password"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Save it as DOCX"),
     ],

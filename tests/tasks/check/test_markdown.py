@@ -216,7 +216,7 @@ def test_raised_digits_in_units_are_no_marks():
 
 
 def test_code_images_and_other_links_cite_nothing():
-    text = f"Use `x. Y[1] {A}` ![a chart]({B}) [here](notes.md).\n\n```\nSee [1] {A}\n```\n\n    {B}{LIST}"
+    text = f"Use `x. Y[1] {A}` ![a chart]({B}) [here](#notes).\n\n```\nSee [1] {A}\n```\n\n    {B}{LIST}"
     assert read(text) == [(f"Use x. Y[1] {A} here.",)]
 
 

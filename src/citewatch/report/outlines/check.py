@@ -106,7 +106,7 @@ def _citation(citation: CheckedCitation, page: Retrieval | None, finding: Findin
         yield [Words("Nearest text:", "faint"), quoted(nearest.text), *under(label)]
     why = check.reason_of(citation, page)
     source = [Words(citation.url, "address", nearest.link if nearest else citation.link or citation.url)]
-    if citation.verdict != "supported" or finding.is_problem or citation.judged_by:
+    if citation.verdict != "supported" or finding.is_problem or citation.judged_by or citation.full_text:
         source.append(Words(f"— {why.sentence}", "faint"))
     yield source
     yield from beneath(why)

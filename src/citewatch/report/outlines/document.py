@@ -102,7 +102,13 @@ def _disputes(report: Report, sentences: Sentences, say: Phrases) -> Iterator[It
             side = sentences.item(index, set())
             origins = [small(_dated_site(page, say)) for page in sentences.pages_of(index)]
             sides.append(side._replace(notes=[*side.notes, *origins]))
-        yield Item([Words(uncited(conflict.topic), "strong")], children=sides)
+        yield Item([Words(uncited(_as_a_heading(conflict.topic)), "strong")], children=sides)
+
+
+def _as_a_heading(topic: str) -> str:
+    """`max_connections` and `iPhone` stay as they are."""
+    first = topic.partition(" ")[0]
+    return topic[0].upper() + topic[1:] if first.isalpha() and first.islower() else topic
 
 
 def _dated_site(page: Retrieval, say: Phrases) -> str:
