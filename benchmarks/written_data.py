@@ -45,20 +45,20 @@ def _calculated(data: Path, *, aside: bool) -> Iterator[Asked]:
     for row in read_rows(data / "figures" / "tatqa.jsonl"):
         if row["kind"] == "calculated" and is_set_aside(row["page"]) == aside:
             answer = f"{row['answer']} {row['scale'] or ''}".strip()
-            yield Asked(row["id"], row["question"], [_file(row["page"], pages[row["page"]])], answer)
+            yield Asked(row["id"], row["question"], [page_file(row["page"], pages[row["page"]])], answer)
 
 
 def _on_pages(name: str, data: Path, *, aside: bool) -> Iterator[Asked]:
     pages = pages_html(data, name)
     for row in manuals.rows() if name == "manuals" else read_rows(data / "qa" / f"{name}.jsonl"):
         if is_set_aside(row["id"]) == aside:
-            files = [_file(page, pages[page]) for page in row["pages"]]
+            files = [page_file(page, pages[page]) for page in row["pages"]]
             answer = " or ".join(row["answers"]) if row["answerable"] else None
             as_of = date.fromisoformat(row["asked_on"]) if "asked_on" in row else None
             yield Asked(row["id"], row["question"], files, answer, as_of)
 
 
-def _file(page: str, html: str) -> Path:
+def page_file(page: str, html: str) -> Path:
     path = FOLDER / "pages" / f"{page.replace('/', '-').removesuffix('.html')}.html"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)

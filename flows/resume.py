@@ -7,12 +7,13 @@ from citewatch.flows.runtime.ending import finish
 from citewatch.flows.steps.preflight import check_settings, settings_for
 from citewatch.flows.steps.review_wait import update_waiting_flow_run
 from citewatch.flows.steps.stored_files import file_path
-from citewatch.flows.steps.stored_run import store_report
+from citewatch.flows.steps.stored_run import refuse_if_run_since, store_report
 from citewatch.flows.steps.table.plan import plan_table
 from citewatch.flows.steps.table.stored import StoredTable
 from citewatch.flows.steps.watch import one_at_a_time, watch_settings
+from citewatch.flows.steps.watch_preflight import check_watch
 from citewatch.flows.table import fill
-from citewatch.flows.watch import compare_and_notify
+from citewatch.flows.watch import compare_and_notify, write_watched_brief
 from citewatch.models.report import Report
 from citewatch.models.table import Table
 from citewatch.orchestration.flow import flow
@@ -55,6 +56,11 @@ def resume(run_id: str) -> Report:
         one_at_a_time(store, name),
         open_run(settings, run_id=run_id, started_at=earlier.started_at, watch=name) as run,
     ):
+        if standing and standing.brief:
+            refuse_if_run_since(store, run_id, standing.name)
+            cited = [str(each.url) for each in earlier.candidates if each.found_via == "standing_claim"]
+            report = write_watched_brief(run, standing, check_watch(standing, settings), cited, earlier)
+            return finish(run, compare_and_notify(run, standing, report, []))
         state, report = continue_run(run, earlier, inquiry, name)
         if standing:
             return finish(run, compare_and_notify(run, standing, report, state.reviewed.sources))

@@ -6,10 +6,13 @@ from typing import cast
 from prefect.states import Cancelled
 
 from citewatch.errors import CitewatchError, StoreError
+from citewatch.flows.brief import write_brief
 from citewatch.flows.research import ask
 from citewatch.flows.runtime.artifacts import show_changes
 from citewatch.flows.runtime.context import RunContext, open_run
 from citewatch.flows.runtime.ending import finish, finish_table
+from citewatch.flows.steps.brief.request import watched_brief
+from citewatch.flows.steps.files import with_files_listed
 from citewatch.flows.steps.stopped import Attempt, failed_report, recording_failure
 from citewatch.flows.steps.table.plan import plan_watched_table
 from citewatch.flows.steps.watch import (
@@ -32,6 +35,7 @@ from citewatch.settings import Settings
 from citewatch.settings.load import current_settings
 from citewatch.settings.watch import WatchSettings
 from citewatch.storage.database import Store
+from citewatch.tasks.brief.outline import MOST_SECTIONS
 
 
 @flow("watch {name}")
@@ -51,17 +55,36 @@ def watch(name: str) -> Report | Table:
 
 def watch_question(standing: WatchSettings, settings: Settings, run_id: str) -> Report:
     engines = check_watch(standing, settings)
-    with open_run(settings, run_id=run_id, watch=standing.name) as run:
+    questions = MOST_SECTIONS if standing.brief else 1
+    with open_run(settings, run_id=run_id, watch=standing.name, questions=questions) as run:
         baseline = begin_watch_run(run, standing)
         cited = [url for url in baseline.cited_urls if web_url(url)] if baseline else []
         try:
-            state, report = ask(run, standing, engines, cited)
+            if standing.brief:
+                report, sources = write_watched_brief(run, standing, engines, cited), []
+            else:
+                state, report = ask(run, standing, engines, cited)
+                sources = state.reviewed.sources
         except StoreError:
             raise
         except CitewatchError as error:
             report = failed_report(Attempt(run_id, run.started_at), standing.question, error)
             return finish(run, store_and_notify(run, standing, report, None))
-        return finish(run, compare_and_notify(run, standing, report, state.reviewed.sources))
+        return finish(run, compare_and_notify(run, standing, report, sources))
+
+
+def write_watched_brief(
+    run: RunContext,
+    standing: WatchSettings,
+    engines: list[str],
+    cited: Sequence[str],
+    earlier: Report | None = None,
+) -> Report:
+    """Each section also reads the pages that the brief cited, in its results or not."""
+    request, (inquiry, skipped) = watched_brief(standing), with_files_listed(standing)
+    return write_brief(
+        run, request._replace(inquiry=inquiry), engines, earlier, gaps=skipped, standing_urls=tuple(cited)
+    )
 
 
 def watch_table(standing: WatchSettings, settings: Settings, run_id: str) -> Table:

@@ -27,15 +27,21 @@ def store_report(run: RunContext, report: Report) -> Report:
     return report
 
 
+def refuse_if_run_since(store: Store, run_id: str, watch: str) -> None:
+    with store.reading() as db:
+        if list_runs(store, db, limit=1, watch=watch)[0].run_id != run_id:
+            raise InputError(
+                f"The watch has run since. Your decisions hold: `citewatch watch run {watch}` uses them."
+            )
+
+
 def restore_run(
     store: Store, report: Report, inquiry: Inquiry, watch: str | None
 ) -> tuple[RetrievedPages, QuestionState]:
     """The run as it was before its last round was reviewed."""
+    if watch:
+        refuse_if_run_since(store, report.run_id, watch)
     with store.reading() as db:
-        if watch and list_runs(store, db, limit=1, watch=watch)[0].run_id != report.run_id:
-            raise InputError(
-                f"The watch has run since. Your decisions hold: `citewatch watch run {watch}` uses them."
-            )
         discoveries = searches_of(db, report.run_id)
         documents = load_documents(db, [each.document_id for each in report.retrievals if each.document_id])
         pruned = pruned_retrievals(db, report.run_id)

@@ -30,7 +30,7 @@ from citewatch.storage.database import Database, Store
 from citewatch.storage.pages import load_documents
 from citewatch.storage.runs import begin_run, has_report, list_runs, load_report
 from citewatch.storage.stopped_runs import move_stopped
-from citewatch.tasks.compare.task import compare
+from citewatch.tasks.compare.task import compare, compare_brief
 from citewatch.tasks.compare.versions import Versions
 from citewatch.tasks.notify.heartbeat import send_heartbeat
 from citewatch.tasks.notify.task import notify
@@ -94,7 +94,7 @@ def compare_with_baseline(
         return report, None
     documents |= {source.document.document_id: source.document for source in sources}
     versions = versions_of(run, before, report.retrievals, report.candidates, documents)
-    changes, baseline = compare(opaque(report), opaque(versions))
+    changes, baseline = (compare_brief if standing.brief else compare)(opaque(report), opaque(versions))
     return with_doubt_explained(report.replace(changes=changes)), baseline
 
 

@@ -1,6 +1,7 @@
 """The prompt of each turn: the sources, the passages that the budget holds, where the model looked, the question."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -79,10 +80,13 @@ class Job(NamedTuple):
     instructions: str = _INSTRUCTIONS
     notes: Sequence[str] = ()
     """Lines that stand before the question, in place of its parts."""
+    mending: str = "Mend or drop them, and give the whole reply again."
     outlined: int = 3
     titles: int = 18
     """Of all those sources together."""
     sources_share: float = 0.25
+    is_in_order: bool = False
+    """The passages stand as in their sources, so that `This change` follows the change that it means."""
 
 
 ANSWERING = Job()
@@ -114,7 +118,7 @@ def build_prompt(
     question: Question, conversation: Conversation, turn: Turn | None, tokens: int, job: Job = ANSWERING
 ) -> Messages | None:
     """None if no passage fits in `tokens`. The latest looks have the first call on the room."""
-    ending = [*(_about_the_turn(turn) if turn else ()), *_asking(question, job)]
+    ending = [*(_about_the_turn(turn, job) if turn else ()), *_asking(question, job)]
     room = tokens - Messages(job.instructions, "\n".join(ending)).tokens - 30
     sources = _fitting(list(_source_lines(question, conversation, job)), int(room * job.sources_share))
     looks = _fitting([_look_line(look) for look in reversed(conversation.looks)], room // 2)[::-1]
@@ -129,15 +133,21 @@ def build_prompt(
             lines[number] = line
     if conversation.passages and not lines:
         return None
+    order = sorted(lines, key=partial(_place, conversation)) if job.is_in_order else sorted(lines)
     parts = [
         *("<sources>", *sources, "</sources>"),
-        *("<passages>", *(lines[number] for number in sorted(lines)), "</passages>"),
+        *("<passages>", *(lines[number] for number in order), "</passages>"),
         *(("<looks>", *looks, "</looks>") if looks else ()),
     ]
     if left_out := len(set(looked_up) - lines.keys()):
         parts.append(f"{left_out} passages of your looks did not fit. Ask again for any that you need.")
     # The question comes last, where it survives a server that cuts the start of a long prompt.
     return Messages(job.instructions, "\n".join([*parts, *ending]))
+
+
+def _place(conversation: Conversation, number: int) -> tuple[int, int]:
+    passage = conversation.passages[number - 1]
+    return list(conversation.by_id).index(passage.retrieval_id), passage.start
 
 
 def _fitting(lines: list[str], room: int) -> list[str]:
@@ -154,13 +164,13 @@ def _cited(draft: Draft | None, conversation: Conversation) -> list[int]:
     return [number for number in range(1, len(conversation.passages) + 1) if str(number) in named]
 
 
-def _about_the_turn(turn: Turn) -> Iterator[str]:
+def _about_the_turn(turn: Turn, job: Job) -> Iterator[str]:
     if turn.earlier:
         yield "<earlier>"
         yield data_line(**turn.earlier.model_dump(exclude_defaults=True, exclude={"look"}))
         yield from (data_line(rejected=each.text, reason=each.reason) for each in turn.rejected)
         yield "</earlier>"
-        yield "Those claims of your earlier reply were rejected. Mend or drop them, and give the whole reply again."
+        yield f"Those claims of your earlier reply were rejected. {job.mending}"
     if not turn.looks_left:
         yield "No looks are left: answer from what you have."
     else:

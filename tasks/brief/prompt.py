@@ -24,7 +24,8 @@ or begin each sentence alike. Write in the language of the brief's topic, whatev
 figures as the source has them, no links or reference marks, and code in backticks. Code checks each sentence alone \
 and drops any that fails, so none may lean on another with "it", "this" or "also". Add no knowledge of your own. \
 There are three kinds:
-Stated, as nearly all should be: one point of a passage, close to its words, with its subject named. Give a figure \
+Stated, as nearly all should be: one point of a passage, close to its words. Name its subject as the passage or its \
+heading does, and add no name from the topic that they lack. Give a figure \
 with its sign, currency, scale and period. Word a table's figure by the labels of its row and column; in brackets it \
 is negative, so write a minus. Cite each sentence or row that it draws on, at most three: the quote is its first \
 words, copied exactly, in the passage's language. The scope is the version, market or date that the passage limits \
@@ -33,9 +34,14 @@ it to, if the sentence and the topic do not say so, or null.
 - layout: list for separate items or steps, prose for an account.
 - conflicts: if sources disagree on one thing, a claim for each side. Different scopes or units are no conflict.
 - gaps: anything important in the question that the sources leave open. If they answer nothing, give no claims."""
+_MENDING = """\
+Give the whole reply again, with the others unchanged. This is your last turn, so lose no point that matters: drop \
+one only if its passage does not bear it. Otherwise split it into single facts, each in nearly its quote's own words \
+and order, or as a literal translation, and with no name that the quote lacks. A source's sentence copied exactly \
+always passes."""
 
 
 def section_job(topic: str, section: PlannedSection, plan: BriefPlan) -> Job:
     others = [other.heading for other in plan.sections if other is not section]
     about = data_line(brief_topic=topic, this_section=section.heading, other_sections=others)
-    return Job(_INSTRUCTIONS, [about], titles=45)
+    return Job(_INSTRUCTIONS, [about], _MENDING, titles=45, is_in_order=True)

@@ -83,7 +83,13 @@ def test_a_restart_matches_the_settings_and_catches_up_once(project, site, serve
     first, second = serve(), serve()
     first.stop()
     before = second.api.deployments()
-    assert set(before) == {"research/default", "table/default", "watch/kept", "watch/dropped"}
+    assert set(before) == {
+        "research/default",
+        "table/default",
+        "brief/default",
+        "watch/kept",
+        "watch/dropped",
+    }
     assert [each["active"] for each in before["watch/kept"]["schedules"]] == [True]
 
     # An outage, as the server sees it: runs fall due while no one takes them.

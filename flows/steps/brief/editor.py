@@ -75,8 +75,12 @@ class Editor:
         return written_section(run, models, chat, self._kept, state, plan)
 
     def summed_up(self, body: Body, sources: list[Source]) -> Body:
+        """A brief that lacks sentences for the time being is not worth a call."""
         self._run.restart_clock()
-        if len(body.answer.claims) < 2 or not (chat := self._chat("summary")):
+        is_partial = any(gap.reason == "sentences_unread" for each in body.sections for gap in each.gaps)
+        if is_partial or not body.answer.claims:
+            self._kept.keep_all()  # Once its pages are back, the brief is as it was, at no cost.
+        if is_partial or len(body.answer.claims) < 2 or not (chat := self._chat("summary")):
             return with_leads(body)
         from citewatch.tasks.brief.edit import Edits, edited
         from citewatch.tasks.brief.task import propose_edits

@@ -11,6 +11,7 @@ from citewatch.models.base import Record
 from citewatch.models.inquiry import Inquiry
 from citewatch.report.wording import count
 from citewatch.settings import Settings
+from citewatch.settings.watch import WatchSettings
 from citewatch.storage.database import Store
 from citewatch.tasks.brief.outline import read_outline
 from citewatch.tasks.brief.sections import MOST_PLANNED, PlannedSection, outlined
@@ -29,12 +30,17 @@ def read_brief(
     return BriefRequest(inquiry, None if outline is None else read_outline(outline))
 
 
+def watched_brief(standing: WatchSettings) -> BriefRequest:
+    """The outline's file is read at each run, so it may be edited between two."""
+    return BriefRequest(standing, read_outline(standing.outline) if standing.outline else None)
+
+
 def check_brief(request: BriefRequest, settings: Settings) -> list[str]:
     """Returns the engines to search."""
     if not (request.outline or settings_for(request.inquiry, settings).llm.model):
         raise InputError(
-            "A brief needs an outline, or a language model to plan one. "
-            "Give an outline with one question a line (--outline FILE), or name a model (--llm)."
+            "A brief needs an outline, or a language model to plan one. Give an outline with one question "
+            "a line (--outline FILE, or `outline`), or name a model (--llm, or `llm.model`)."
         )
     return check_inquiry(request.inquiry, settings)
 

@@ -95,9 +95,10 @@ class SectionWriting(Consultation):
         sources: list[Source],
         plan: BriefPlan,
     ) -> None:
-        first_tokens = max(FIRST_PASSAGES_TOKENS, chat.max_input_tokens // 2)
-        super().__init__(run, models, chat, state, sources, first_tokens)
         section = plan.sections[state.number]
+        # Where the plan says what to read, that gets the room.
+        first_tokens = max(FIRST_PASSAGES_TOKENS, chat.max_input_tokens // (4 if section.looks else 2))
+        super().__init__(run, models, chat, state, sources, first_tokens)
         self._topic = read_question(state.inquiry.question, state.as_of)
         self._searched_for = opaque(self._topic)
         self._job = section_job(self._topic.text, section, plan)

@@ -91,6 +91,41 @@ async def research(
 
 
 @server.tool(annotations=_ON_THE_WEB)
+async def brief(
+    context: Context[None, Any],
+    topic: str,
+    outline: Annotated[
+        list[str] | None,
+        Field(description="A question for each section. Needed unless the user has set up a language model."),
+    ] = None,
+    queries: Annotated[list[str] | None, Field(description="Search only for these.")] = None,
+    engines: Engines = None,
+    urls: Urls = None,
+    crawl: Crawl = None,
+    limit: Limit = 10,
+    max_age: MaxAge = None,
+    depth: Depth = 1,
+    country: Country = None,
+    language: Language = None,
+    since: Since | None = None,
+    site: Site = None,
+    as_of: AsOf = None,
+) -> results.Brief:
+    """Write a brief on a broad topic: a summary and sections, in which each sentence has an exact quote.
+
+    It searches for each section, and takes minutes. `running` means: collect it with get_report.
+    """
+    options = {name: value for name, value in locals().items() if name != "context" and value is not None}
+
+    def work() -> results.Brief:
+        from citewatch import api
+
+        return results.brief(api.brief(**options))
+
+    return await runs.start(context, work, partial(results.unwritten_brief, topic))
+
+
+@server.tool(annotations=_ON_THE_WEB)
 async def table(
     context: Context[None, Any],
     rows: Annotated[

@@ -41,6 +41,8 @@ class Change(Record):
     """`before` with the stored text around it."""
     row: ChangedRow | None = None
     """Where the item is a table's row."""
+    section: str | None = None
+    """In a watched brief, the heading that it is cited under."""
 
 
 class StandingClaim(Record):
@@ -90,6 +92,8 @@ class StandingAnswer(Record):
     kind: ClaimKind = "stated"
     working: Working | None = None
     """Unless it is stated. `claim` is then that of its first ground."""
+    section: str | None = None
+    """In a watched brief, its heading. `text` is then the sentence that rests on `claim`, unless it is the quote."""
 
     @property
     def claims(self) -> list[StandingClaim]:
@@ -124,6 +128,8 @@ class AnswerChange(Record):
     """These two are of `after`."""
     inputs: tuple[InputChange, ...] = ()
     """Those that moved."""
+    section: str | None = None
+    """In a watched brief, its heading. The two sides are then its sentences whose evidence changed."""
 
 
 class Outage(Record):
@@ -181,6 +187,8 @@ class Baseline(Record):
     """Fingerprints of the entries that were told, oldest first."""
     empty_cells: list[str] = []
     """Those of a watched table that were asked and have no answer, each with its question."""
+    sections: list[str] = []
+    """The questions of a watched brief."""
     doubt: Doubt | None = None
     outage: Outage | None = None
 

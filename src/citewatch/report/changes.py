@@ -16,6 +16,7 @@ OUTAGE = wording.Label("Outage", "bad")
 DOUBTS = {"no_answer": "no answer", "unsure": "a doubtful answer"}
 _MOST_CAUSES = 3
 _LONGEST_ANSWER = 60
+_LONGEST_SENTENCES = 280
 _ADVICE = (
     "Ask for one thing in the page's own words, and name the page in `urls`. "
     "For a list, ask “Which …?”. For each new entry, ask “What's new in …?”."
@@ -35,7 +36,7 @@ def outcome(report: Report) -> str:
     """`changed: 60 → 65`, `no change` or `baseline`"""
     told, changes = label(report).text.lower(), report.changes
     if changes and changes.changed:
-        return f"{told}: {headline(changes)}"
+        return headline(changes) if report.sections else f"{told}: {headline(changes)}"
     if changes and changes.doubt and label(report) == wording.BASELINE:
         return f"{told} with {DOUBTS[changes.doubt]}"
     return told
@@ -43,6 +44,9 @@ def outcome(report: Report) -> str:
 
 def headline(changes: Changes) -> str:
     subjects = {each.of for each in changes.news}
+    if headings := [each.section for each in changes.answer_changes if each.section]:
+        named = clip("; ".join(headings), 2 * _LONGEST_ANSWER)
+        return f"{wording.count(len(headings), 'section')} changed: {named}"
     if len(changes.answer_changes) == 1:
         return from_and_to(changes.answer_changes[0])
     if subjects == {"cell"}:
@@ -53,6 +57,12 @@ def headline(changes: Changes) -> str:
 
 
 def from_and_to(change: AnswerChange) -> str:
+    if change.section:
+        before, after = around_difference(change.before or "", change.after or "", _LONGEST_SENTENCES)
+        told = (
+            f"{before} → {after}" if before and after else f"Added: {after}" if after else f"Gone: {before}"
+        )
+        return f"{clip(change.section, 2 * _LONGEST_ANSWER)} — {told}"
     before, after = around_difference(change.before or "", change.after or "", _LONGEST_ANSWER)
     told = f"{before or 'no answer'} → {after or 'no answer'}"
     return f"{clip(change.cell, _LONGEST_ANSWER)}: {told}" if change.cell else told
@@ -85,6 +95,8 @@ def short(answer: StandingAnswer) -> str:
 
 
 def in_brief(answers: Sequence[StandingAnswer]) -> str:
+    if headings := {each.section for each in answers if each.section}:
+        return f"a brief of {wording.count(len(headings), 'section')}"
     if any(each.cell for each in answers):
         return f"{wording.count(len(answers), 'cell')} answered"
     return "; ".join(map(short, answers))

@@ -25,6 +25,7 @@ LONGEST_BODY = 1_800
 LONGEST_NAMING = 40_000
 _LONGEST_QUOTE = 280
 _LONGEST_NAME = 100
+_MOST_PAGES = 3
 _SENTENCES = ("claim", "conclusion")
 _OF_A_LIST = {"added": "Added", "withdrawn": "Removed", "revised": "Changed"}
 
@@ -33,6 +34,8 @@ def change_notice(watch_name: str, report: Report) -> tuple[str, str]:
     """A title and a plain-text body. A link is given whole or not at all."""
     changes = report.changes or Changes(previous_run_id=None, changed=False)
     news, told = changes.news, headline(changes)
+    if report.sections:
+        return f"{clip(watch_name, 40)}: {told}", _of_sections(report, changes)
     if told == wording.tally_changes(news):
         told = f"the answer changed ({told})"
     opening = [clip(report.question, 200)]
@@ -55,6 +58,25 @@ def change_notice(watch_name: str, report: Report) -> tuple[str, str]:
         untold += unnamed
     closing = f"{untold:,} more not shown. {command}" if untold else command
     return f"{clip(watch_name, 40)}: {told}", "\n\n".join([*opening, *blocks, *named, closing])
+
+
+def _of_sections(report: Report, changes: Changes) -> str:
+    """Each section that changed, with its sentences before and after, and the pages that the news is from."""
+    blocks = [clip(report.question, 200)]
+    length = max(_LONGEST_QUOTE, LONGEST_BODY // (3 * max(1, len(changes.answer_changes))))
+    for change in changes.answer_changes:
+        before, after = around_difference(change.before or "", change.after or "", length)
+        own = [item for item in changes.news if item.section == change.section]
+        if not after:  # The page may say something else now, though the section has dropped the point.
+            after = clip(" ".join(f"“{item.after}”" for item in own if item.after), length)
+        lines = [
+            clip(change.section, 2 * _LONGEST_NAME),
+            before and f"Before: {before}",
+            f"{'Now' if before else 'Added'}: {after}" if after else "Now: the source no longer says so.",
+            *list(dict.fromkeys(href(item.url) for item in own))[:_MOST_PAGES],
+        ]
+        blocks.append("\n".join(filter(None, lines)))
+    return "\n\n".join([*blocks, f"citewatch show {report.run_id}"])
 
 
 def doubt_notice(watch_name: str, report: Report) -> tuple[str, str]:

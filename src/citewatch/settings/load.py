@@ -114,6 +114,7 @@ def _anchor_paths(settings: Settings, folder: Path, from_variables: Container[tu
             files=list(map(anchored, each.files)),
             captures=list(map(anchored, each.captures)),
             rows=anchored(each.rows) if isinstance(each.rows, Path) else each.rows,
+            outline=anchored(each.outline) if isinstance(each.outline, Path) else each.outline,
         )
         for each in settings.watch
     ]

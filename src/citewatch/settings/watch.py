@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import AfterValidator, BeforeValidator, SecretStr, model_validator
@@ -69,6 +69,13 @@ def _rows(rows: object) -> object:
     return rows
 
 
+def _outline(outline: object) -> object:
+    is_list = isinstance(outline, list) and all(isinstance(question, str) for question in outline)
+    if not (outline and (is_list or isinstance(outline, str | Path))):
+        raise ValueError('write a list of questions, or the path of a file, as in "outline.txt"')
+    return outline
+
+
 class WatchSettings(Inquiry):
     """`[[watch]]`: every option of `ask`, and when to ask and whom to tell."""
 
@@ -79,6 +86,8 @@ class WatchSettings(Inquiry):
     heartbeat: Annotated[SecretStr, AfterValidator(_heartbeat)] | None = None
     rows: Annotated[Path | list[Any], BeforeValidator(_rows)] | None = None
     columns: dict[str, str] = {}
+    brief: bool = False
+    outline: Annotated[Path | list[str], BeforeValidator(_outline)] | None = None
     allow_hosts: Annotated[list[Host], OneOrMany] | None = None
     deny_hosts: Annotated[list[Host], OneOrMany] | None = None
     prefer_hosts: Annotated[list[Host], OneOrMany] | None = None
@@ -93,6 +102,14 @@ class WatchSettings(Inquiry):
             raise ValueError('its columns need rows. Add rows = "products.csv", or a list of them')
         title = {"question": f"The table {table.get('name')}"} if "rows" in table else {}
         return title | table
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if self.outline and not self.brief:
+            raise ValueError("its outline is for a brief. Add brief = true")
+        if self.brief and self.rows:
+            raise ValueError("it cannot be both a brief and a table. Remove brief, or rows and columns")
+        return self
 
     @property
     def interval(self) -> timedelta | None:

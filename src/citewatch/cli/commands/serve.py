@@ -45,7 +45,12 @@ def serve(
         print(
             "Serving",
             ", ".join(
-                ["research/default", "table/default", *(f"watch/{watch.name}" for watch in settings.watch)]
+                [
+                    "research/default",
+                    "table/default",
+                    "brief/default",
+                    *(f"watch/{watch.name}" for watch in settings.watch),
+                ]
             ),
         )
         print_watches(settings)
