@@ -62,6 +62,7 @@ PRIORS = {
     "whole_elsewhere": -4.0,
     "larger_rival": -2.0,
     "table_of_another_topic": -1.5,
+    "narrower_in_a_note": -1.5,
     "unnamed_and_unasked": -2.0,
     "part_beside_total": -2.0,
     "part_for_total": -2.0,

@@ -83,6 +83,8 @@ def cell_features(asked: AskedFigure, tables: Tables, row: FigureRow, figure: Ce
         ),
         "in_main_table": float(is_main),
         "table_of_another_topic": float(bool(tables.main_rows) and not is_main and not any(in_labels)),
+        # A note's row that says more than was asked is some part of it: `Operating cash flows of leases`.
+        "narrower_in_a_note": float(bool(tables.main_rows) and not is_main and not all(of_name)),
         "section_unasked": (1 - tables.share(section.words, of_section))
         * (is_short_section and not (is_main or is_groups)),
         "unnamed_and_unasked": float(not name.words and not all(of_section)),
