@@ -16,6 +16,8 @@ class Content(NamedTuple):
     headline: str | None = None
     """A heading over the whole text that is not among its blocks."""
     modified_at: str | None = None
+    caveats: Sequence[Cause] = ()
+    """What was left unread, or had to be guessed."""
 
 
 class Refusal(Exception):

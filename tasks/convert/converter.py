@@ -12,13 +12,13 @@ from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.convert.reading import Converted, read
 from citewatch.tasks.convert.recipe import document_id, recipe
 
-Reader = Callable[[Body, str, int], Converted | Cause]
+Reader = Callable[[Body, str, int, int], Converted | Cause]
 
 
 def convert(body: Body, settings: ConvertSettings, reader: Reader = read) -> Conversion:
     """Never raises. It has no deadline either: `ConverterPool` adds that, with a reader of its own."""
     media_type = route.media_type(body)
-    result = reader(body, media_type, settings.passage_size)
+    result = reader(body, media_type, settings.passage_size, settings.ocr_pages)
     if isinstance(result, Cause):
         return Conversion(outcome=result.outcome, cause=result, media_type=clean(media_type))
     digest = hashlib.sha256(body.data).hexdigest()

@@ -11,6 +11,11 @@ MAX_STATEMENT_CELLS = 100_000
 """A larger table is a list of records, and only its marked headers are looked for."""
 MAX_MERGED_CELLS = 5_000_000
 """The places on one sheet that its merged cells cover, in the rows and columns that are in use."""
+MAX_ATTACHMENTS = 100
+MAX_MESSAGE_DEPTH = 5
+MAX_PICTURE_PIXELS = 120_000_000
+OCR_PIXELS = 3_000_000
+"""What a page is scaled to. On A4 that is about 175 to an inch."""
 MAX_LINKS = 1000
 MAX_TITLE = 300
 MAX_QUOTED = 300
@@ -18,5 +23,6 @@ MAX_QUOTED = 300
 MOST_SLOWDOWN = 20
 """However busy the machine, a file gets at most this many times `convert.timeout` by the clock."""
 WORKER_MEMORY = 750_000_000
+OCR_WORKER_MEMORY = 2_500_000_000
 WORKER_KEPT_MEMORY = 150_000_000
 """A worker that has grown past this is replaced after its job, which gives the memory back."""

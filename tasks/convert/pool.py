@@ -86,13 +86,15 @@ class ConverterPool:
             self._idle.clear()
             self._changed.notify_all()
 
-    def _read(self, timeout: timedelta, body: Body, media_type: str, passage_size: int) -> Converted | Cause:
+    def _read(
+        self, timeout: timedelta, body: Body, media_type: str, passage_size: int, ocr_pages: int
+    ) -> Converted | Cause:
         try:
             worker = self._take()
         except OSError as error:
             return Cause.of("no_converter", error=str(error))
         try:
-            return worker.run(partial(read, body, media_type, passage_size), timeout)
+            return worker.run(partial(read, body, media_type, passage_size, ocr_pages), timeout)
         finally:
             self._give_back(worker)
 
@@ -150,10 +152,13 @@ class _Worker:
         try:
             if not self._is_warm:
                 self._is_warm = pickle.load(self._replies) == "ready"
-            Thread(target=self._watch, args=(timeout.total_seconds(), done, late), daemon=True).start()
+            self._start_watch(timeout, done, late)
             pickle.dump((job, timeout.total_seconds()), self._jobs)
             self._jobs.flush()
-            result, is_spent = pickle.load(self._replies)
+            while (reply := pickle.load(self._replies)) == "renewed":
+                done.set()
+                self._start_watch(timeout, done := Event(), late)
+            result, is_spent = reply
             return cast(T | Cause, result)
         except _BROKEN_PIPE:
             if late.is_set():
@@ -175,6 +180,9 @@ class _Worker:
         self._replies.close()
         with suppress(OSError):  # Part of a job may be left unsent.
             self._jobs.close()
+
+    def _start_watch(self, timeout: timedelta, done: Event, late: Event) -> None:
+        Thread(target=self._watch, args=(timeout.total_seconds(), done, late), daemon=True).start()
 
     def _watch(self, seconds: float, done: Event, late: Event) -> None:
         """Kills a worker that has worked for so long, or done nothing for so long. A busy machine is neither."""

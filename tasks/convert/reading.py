@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib import import_module
+from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
+
+from w3lib.encoding import http_content_type_encoding
 
 from citewatch.causes import Cause
 from citewatch.models.cells import CellPacker, PackedCells
@@ -13,9 +16,11 @@ from citewatch.tasks.convert import route
 from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.convert.content import Content, Refusal
 from citewatch.tasks.convert.cover import read_cover
+from citewatch.tasks.convert.decode import plain_text
 from citewatch.tasks.convert.grid.continued import with_continued_headers
 from citewatch.tasks.convert.grid.surroundings import label_tables
 from citewatch.tasks.convert.limits import MAX_CHARACTERS, MAX_LINKS, MAX_QUOTED, MAX_TEXT_BYTES, MAX_TITLE
+from citewatch.tasks.convert.ocr.allowance import ocr_allowance
 from citewatch.tasks.convert.rows import AFTER_LABEL
 from citewatch.tasks.split import find_groups, join, split
 
@@ -33,14 +38,27 @@ class Converted(NamedTuple):
     links: list[Link]
     groups: list[Group]
     cells: PackedCells
+    scans: list[tuple[int, int]]
+    caveats: list[Cause]
 
 
-def read(body: Body, media_type: str, passage_size: int) -> Converted | Cause:
-    return attempt(lambda: _converted(_reader("formats", body, media_type)(body), passage_size))
+def read(body: Body, media_type: str, passage_size: int, ocr_pages: int = 0) -> Converted | Cause:
+    with ocr_allowance(ocr_pages):
+        return attempt(lambda: _converted(read_content(body, media_type), passage_size))
+
+
+def read_content(body: Body, media_type: str) -> Content:
+    """Raises `Refusal`, and whatever the format's parser raises."""
+    reader, doubt = _reader("formats", body, media_type), None
+    if media_type in route.PLAIN and not http_content_type_encoding(body.content_type):
+        text, doubt = plain_text(body.data)
+        body = Body(data=text.encode(), content_type=f"{media_type}; charset=utf-8", url=body.url)
+    content: Content = reader(body)
+    return content._replace(caveats=[doubt, *content.caveats]) if doubt else content
 
 
 def read_draft(body: Body, media_type: str) -> Draft:
-    """Of an HTML, DOCX or PDF file. Raises `Refusal`."""
+    """Of a file in one of `route.DRAFTS`. Raises `Refusal`."""
     draft: Draft = _reader("drafts", body, media_type)(body)
     return draft
 
@@ -78,11 +96,26 @@ def _converted(content: Content, passage_size: int) -> Converted:
         links=list(links)[:MAX_LINKS],
         groups=groups,
         cells=cells,
+        scans=_scans(blocks),
+        caveats=[caveat.cleaned(_quotable) for caveat in content.caveats],
     )
+
+
+def _scans(blocks: list[Block]) -> list[tuple[int, int]]:
+    """Where each run of scanned lines starts and ends."""
+    scans, start = [], 0
+    for is_scanned, run in groupby(blocks, lambda block: block.is_scanned):
+        end = start + sum(len(block.text) + 1 for block in run)
+        if is_scanned:
+            scans.append((start, end - 1))
+        start = end
+    return scans
 
 
 def _reader(folder: str, body: Body, media_type: str) -> Any:
     if media_type == route.OLD_OFFICE:
+        if "__properties_version1.0".encode("utf-16-le") in body.data:
+            raise Refusal("outlook_message")
         raise Refusal("locked" if "EncryptedPackage".encode("utf-16-le") in body.data else "old_office")
     if media_type not in route.FORMATS:
         is_media = media_type.startswith(("image/", "audio/", "video/"))
@@ -116,6 +149,7 @@ def _clean_blocks(blocks: Iterable[Block]) -> tuple[list[Block], PackedCells]:
                     titles,
                     sections,
                     block.stands_out,
+                    block.is_scanned,
                 )
             )
             if moved:

@@ -4,14 +4,16 @@ import hashlib
 import json
 
 from citewatch.settings.convert import ConvertSettings
+from citewatch.tasks.convert.ocr.allowance import has_ocr
 from citewatch.tasks.convert.route import type_by_suffix
 
 # Raise this with any change to the text, the spans or the cells that some body gives.
-CONVERTER_VERSION = 5
+CONVERTER_VERSION = 6
 
 
 def recipe(settings: ConvertSettings) -> str:
-    return f"converter={CONVERTER_VERSION};passage_size={settings.passage_size}"
+    ocr = f";ocr_pages={settings.ocr_pages}" if has_ocr() else ""
+    return f"converter={CONVERTER_VERSION};passage_size={settings.passage_size}{ocr}"
 
 
 def document_id(content_sha256: str, content_type: str | None, url: str, recipe: str) -> str:

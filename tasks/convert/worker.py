@@ -7,11 +7,14 @@ import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from queue import SimpleQueue
 from threading import Thread
+from typing import IO
 
 from citewatch.models.parts import Body
-from citewatch.tasks.convert.limits import MOST_SLOWDOWN, WORKER_KEPT_MEMORY, WORKER_MEMORY
+from citewatch.tasks.convert.limits import MOST_SLOWDOWN, OCR_WORKER_MEMORY, WORKER_KEPT_MEMORY, WORKER_MEMORY
+from citewatch.tasks.convert.ocr.allowance import before_page
 from citewatch.tasks.convert.reading import attempt, read
 from citewatch.tasks.convert.route import HTML
 
@@ -36,15 +39,27 @@ def main() -> None:
     if "--one-job" not in sys.argv:
         read(Body(data=b"<p>An article loads what most jobs need.</p>" * 20, url=""), HTML, 600)
     gc.freeze()
-    _limit_memory()
     reply: object = "ready"
     while True:
-        pickle.dump(reply, replies)
-        replies.flush()
+        _send(reply, replies)
         job, seconds = jobs.get()
+        before_page[:] = [partial(_renew, seconds, replies)]
+        _limit_memory(WORKER_MEMORY)
         _stop_after(seconds + _GRACE_SECONDS)
         reply = (attempt(job), _has_grown())
         _stop_after(0)
+
+
+def _send(reply: object, replies: IO[bytes]) -> None:
+    pickle.dump(reply, replies)
+    replies.flush()
+
+
+def _renew(seconds: float, replies: IO[bytes]) -> None:
+    """Gives a page that OCR reads the time of a whole file, here and in the parent, and room for the models."""
+    _limit_memory(OCR_WORKER_MEMORY)
+    _stop_after(seconds + _GRACE_SECONDS)
+    _send("renewed", replies)
 
 
 def _receive(jobs: SimpleQueue[Job]) -> None:
@@ -63,10 +78,10 @@ def _stop_after(seconds: float) -> None:
         signal.alarm(min(round(MOST_SLOWDOWN * seconds), 10**8))
 
 
-def _limit_memory() -> None:
+def _limit_memory(most: int) -> None:
     if sys.platform != "win32":
         with suppress(ValueError):  # A lower limit is already in force.
-            resource.setrlimit(resource.RLIMIT_DATA, (WORKER_MEMORY, WORKER_MEMORY))
+            resource.setrlimit(resource.RLIMIT_DATA, (most, resource.getrlimit(resource.RLIMIT_DATA)[1]))
 
 
 def _has_grown() -> bool:

@@ -14,7 +14,8 @@ from pathlib import Path
 from unicodedata import normalize
 
 from citewatch.errors import InputError
-from citewatch.tasks.convert.route import type_by_suffix
+from citewatch.tasks.convert.ocr.allowance import has_ocr
+from citewatch.tasks.convert.route import PICTURES, type_by_suffix
 
 MOST_FILES = 20_000
 MOST_ENTRIES = 500_000
@@ -63,10 +64,14 @@ class FileListing:
 
     def add_match(self, path: Path, real_root: Path, suffixes: Collection[str]) -> None:
         """One that was found and not named. `suffixes` were asked for, and are tried whatever their type."""
-        suffix = path.suffix.lower()
+        suffix, media_type = path.suffix.lower(), type_by_suffix(path.as_uri())
         if cause := _why_skipped(path, real_root):
             self.skipped[cause] += 1
-        elif (suffix and suffix in suffixes) or type_by_suffix(path.as_uri()) or isdir(path):
+        elif (suffix and suffix in suffixes) or isdir(path):
+            self._keep(path)
+        elif media_type in PICTURES and not has_ocr():
+            self.skipped["with pictures, for which citewatch needs its extra ocr"] += 1
+        elif media_type:
             self._keep(path)
         else:
             self._other_types[printable(suffix)[:12] or "no suffix"] += 1
@@ -76,7 +81,7 @@ class FileListing:
             skipped = f" Skipped: {self.left_out}." if self.left_out else ""
             raise InputError(
                 f"There is no file to read in {where}.{skipped} "
-                "Give a folder or a glob with HTML, PDF, Office, Markdown, text, CSV or JSON files."
+                "Give a folder or a glob with HTML, PDF, Office, e-mail, Markdown, text, CSV or JSON files."
             )
 
     def _add_glob(self, glob: Path) -> bool:

@@ -49,6 +49,7 @@ _BY_KIND = {
         ),
     },
     "too_large": {
+        "too_many_pixels": Wording("it has over {limit:,} pixels", "The picture is too large to read."),
         "too_many_parts_inside": Wording(
             "a message is read with at most {limit} attachments, {depth} messages deep",
             "The message has too many attachments.",

@@ -37,6 +37,13 @@ class Document(Record):
     """In order, and none inside another."""
     cells: SkipValidation[Sequence[Cell]] = Field(default=(), repr=False, exclude=True)
     """The values of its rows, in order. Text that an author typed as `Default: 60` has none."""
+    scans: list[tuple[int, int]] = Field(default=[], repr=False)
+    """Where each stretch that OCR read starts and ends."""
+    caveats: list[Cause] = []
+    """Its unread pages and attachments, or an encoding that had to be guessed."""
+
+    def is_scanned(self, start: int, end: int) -> bool:
+        return any(first < end and start < last for first, last in self.scans)
 
     def span_index(self, offset: int) -> int:
         """Of the passage that holds `offset`, or of the last one before it."""

@@ -1,28 +1,19 @@
-"""A Word document, with its links, raised numbers, footnotes and endnotes."""
+"""A Word document, with its links, citations, raised numbers, footnotes and endnotes."""
 
-import re
 from collections.abc import Iterator
-from io import BytesIO
 from typing import Any
 
-import docx
-from docx.oxml import OxmlElement, parse_xml
+from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
 from citewatch.models.draft import Draft, DraftBlock
 from citewatch.models.parts import Body
 from citewatch.tasks.convert.content import Refusal
 from citewatch.tasks.convert.drafts.marker import NOTE_MARK, Marker
-from citewatch.tasks.convert.formats.docx import IS_RAISED, Styles, paragraph_text, placed_blocks, query
 from citewatch.tasks.convert.limits import MAX_TAGS
 from citewatch.tasks.convert.office.package import open_package
-
-_LINK_FIELD = re.compile(r'\s*HYPERLINK\s+(?:"([^"]*)")?(?:\s*\\l\s+"([^"]*)")?')
-_NOTE_REFERENCES = query("w:footnoteReference | w:endnoteReference")
-_NUMBER_FORMAT = query(
-    "string(w:abstractNum[@w:abstractNumId = $list or w:styleLink/@w:val ="
-    " ../w:abstractNum[@w:abstractNumId = $list]/w:numStyleLink/@w:val]/w:lvl[@w:ilvl = $level]/w:numFmt/@w:val)"
-)
+from citewatch.tasks.convert.word.document import WordDocument
+from citewatch.tasks.convert.word.runs import NOTE_REFERENCES, Run, note_key
 
 
 def read(body: Body) -> Draft:
@@ -30,107 +21,80 @@ def read(body: Body) -> Draft:
     parts = (name for name in package.namelist() if name.endswith(".xml"))
     if sum(package.read(name).count(b"<") for name in parts) > MAX_TAGS:
         raise Refusal("too_many_tags", limit=MAX_TAGS)
-    return _Document(docx.Document(BytesIO(body.data))).draft()
+    return _Marked(WordDocument(body)).draft()
 
 
-class _Document:
-    def __init__(self, document: Any) -> None:
-        self._part, self._page = document.part, document.element.body
-        self._styles, self._marker = Styles(document), Marker()
-        self._parts = {
-            link.reltype.rpartition("/")[2]: link.target_part
-            for link in self._part.rels.values()
-            if not link.is_external
-        }
-        self._targets = {
-            start.get(qn("w:name")): paragraph
-            for start in self._page.iter(qn("w:bookmarkStart"))
-            for paragraph in start.iterancestors(qn("w:p"))
-        }
-        """What a mark can lead to: a bookmark's paragraph, by name, or a note, by its reference's tag and id."""
+class _Marked:
+    def __init__(self, document: WordDocument) -> None:
+        self._document, self._marker = document, Marker()
+        self._bookmarks = dict(self._bookmarked())
         self._notes: dict[Any, str] = {}
+        """Each note or paragraph that a mark leads to, with its number."""
+        for run in document.runs_in(document.page):
+            for note in self._notes_of(run):
+                self._notes.setdefault(note, str(len(self._notes) + 1))
 
     def draft(self) -> Draft:
-        for kind in ("footnote", "endnote"):
-            if part := self._parts.get(f"{kind}s"):
-                notes = parse_xml(part.blob)
-                self._mark_runs(notes, part)
-                self._targets |= {(qn(f"w:{kind}Reference"), note.get(qn("w:id"))): note for note in notes}
-        _unbox(self._page)
-        self._mark_runs(self._page, self._part)
-        texts = {}
-        for note, number in self._notes.items():
-            lines = [paragraph_text(paragraph, self._styles) for paragraph in note.iter(qn("w:p"))]
-            texts[number] = self._marker.lift(" ".join(lines))
-            note.clear()
+        texts = {
+            number: self._marker.lift(" ".join(map(self._text, note.iter(qn("w:p")))))
+            for note, number in self._notes.items()
+        }
+        _mark_tables(self._document.page)
         return Draft(list(self._blocks()), texts)
 
-    def _mark_runs(self, root: Any, part: Any) -> None:
-        for run, address, bookmark in list(_linked_runs(root, part)):
-            notes = [self._targets.get((mark.tag, mark.get(qn("w:id")))) for mark in _NOTE_REFERENCES(run)]
-            text = run.text.replace("\n", 2 * self._marker.shared_sign("break"))
-            if not address and bookmark in self._targets and NOTE_MARK.fullmatch(text):
-                text, notes = "", [self._targets[bookmark]]
-            signs = self._marker.shared_sign("raised") if IS_RAISED(run) else ""
-            if address:
-                url = f"{address.partition('#')[0]}#{bookmark}" if bookmark else address
-                signs = self._marker.shared_sign("link", url) + signs
-            text = text and signs + text + signs[::-1]
-            for note in (note for note in notes if note is not None):
-                text += 2 * self._marker.sign("note", self._notes.setdefault(note, str(len(self._notes) + 1)))
-            if text != run.text:
-                run.text = text
+    def _bookmarked(self) -> Iterator[tuple[str, Any]]:
+        """Each name with the note whose mark it encloses, or else with its paragraph."""
+        for start in self._document.page.iter(qn("w:bookmarkStart")):
+            following = start.getnext()
+            mark = None if following is None else next(following.iterchildren(*NOTE_REFERENCES), None)
+            paragraph = next(start.iterancestors(qn("w:p")), None)
+            yield (
+                start.get(qn("w:name")),
+                paragraph if mark is None else self._document.notes.get(note_key(mark)),
+            )
+
+    def _notes_of(self, run: Run) -> list[Any]:
+        notes = [self._document.notes.get(key) for key in run.notes]
+        if run.bookmark and NOTE_MARK.fullmatch(run.text):
+            notes.append(self._bookmarks.get(run.bookmark))
+        return [note for note in notes if note is not None]
+
+    def _text(self, paragraph: Any) -> str:
+        return "".join(map(self._signed, self._document.runs.get(paragraph, ())))
+
+    def _signed(self, run: Run) -> str:
+        marker, notes = self._marker, [note for note in self._notes_of(run) if note in self._notes]
+        text = "" if notes and run.bookmark else run.text.replace("\n", 2 * marker.shared_sign("break"))
+        signs = "".join(marker.shared_sign("link", address) for address in run.addresses)
+        signs += marker.shared_sign("raised") if run.is_raised else ""
+        marks = "".join(2 * marker.sign("note", self._notes[note]) for note in notes)
+        return (text and signs + text + signs[::-1]) + marks
 
     def _blocks(self) -> Iterator[DraftBlock]:
+        document = self._document
         counts: dict[int, int] = {}
         """Of each numbered list that is open, by its depth, the number that it has reached."""
-        for element, block in placed_blocks(self._page, self._styles, between_paragraphs=" "):
-            if self._styles.name(element) == "Title":
+        placed = document.blocks(
+            document.page, lambda each: "" if each in self._notes else self._text(each), " "
+        )
+        for element, block in placed:
+            if not block.text:
+                continue
+            if document.styles.name(element) == "Title":
                 block = block._replace(level=1)
-            is_item = bool(block.part_of and block.part_of.kind == "list")
-            depth = self._styles.list_depth(element) if is_item else -1
-            before = counts.get(depth, 0)
+            is_item, number = (
+                bool(block.part_of and block.part_of.kind == "list"),
+                document.numbers.get(element),
+            )
+            depth = number.depth if is_item and number else 0
             counts = {outer: count for outer, count in counts.items() if outer < depth}
-            if is_item and self._is_numbered(element, depth):
-                counts[depth] = before + 1
+            if is_item and number and number.count is not None:
+                counts[depth] = number.count
             yield self._marker.block(block, is_item=is_item, number=counts[max(counts)] if counts else None)
 
-    def _is_numbered(self, paragraph: Any, depth: int) -> bool:
-        if "numbering" not in self._parts:
-            return False
-        numbering, own = self._parts["numbering"].element, self._styles.list_of(paragraph)
-        lists = (num.abstractNumId.val for num in numbering.num_lst if str(num.numId) == own)
-        return any(_NUMBER_FORMAT(numbering, list=each, level=depth) not in ("", "bullet") for each in lists)
 
-
-def _linked_runs(root: Any, part: Any) -> Iterator[tuple[Any, str | None, str | None]]:
-    """Each run, with the address and the bookmark that it links to."""
-    fields: list[str] = []
-    for run in root.iter(qn("w:r")):
-        for child in run.iterchildren(qn("w:fldChar"), qn("w:instrText")):
-            kind = child.get(qn("w:fldCharType"))
-            if kind == "begin":
-                fields.append("")
-            elif fields and kind == "end":
-                fields.pop()
-            elif fields and not kind:
-                fields[-1] += child.text or ""
-        simple = (field.get(qn("w:instr"), "") for field in run.iterancestors(qn("w:fldSimple")))
-        found = next(filter(None, map(_LINK_FIELD.match, [*simple, *reversed(fields)])), None)
-        if (link := next(run.iterancestors(qn("w:hyperlink")), None)) is not None:
-            related = part.rels.get(link.get(qn("r:id")))
-            yield run, related and related.target_ref, link.get(qn("w:anchor"))
-        else:
-            yield run, found and found[1], found and found[2]
-
-
-def _unbox(page: Any) -> None:
-    """Text boxes, and tables that only lay a page out, become paragraphs. Any other table's first row is its header."""
-    for drawn_twice in list(page.iter("{*}Choice")):
-        drawn_twice.clear()
-    for box in reversed(list(page.iter(qn("w:txbxContent")))):
-        for paragraph in list(box.iterancestors(qn("w:p")))[:1]:
-            paragraph.addnext(box)
+def _mark_tables(page: Any) -> None:
+    """A table that only lays a page out becomes paragraphs. Any other's first row is its header."""
     for table in list(page.iter(qn("w:tbl"))):
         rows = table.tr_lst
         if (

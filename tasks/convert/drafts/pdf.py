@@ -12,7 +12,7 @@ from rich.cells import cell_len
 from citewatch.models.draft import Draft, DraftBlock
 from citewatch.models.parts import Block, Body
 from citewatch.tasks.convert.drafts.marker import Marker
-from citewatch.tasks.convert.formats.pdf import read_blocks
+from citewatch.tasks.convert.formats.pdf import read_pdf
 from citewatch.tasks.convert.pdf.catalog import Catalog
 from citewatch.tasks.convert.pdf.geometry import Frame, Line, Page, Word
 from citewatch.text.terms import is_unspaced
@@ -30,7 +30,7 @@ class _Link(NamedTuple):
 
 def read(body: Body) -> Draft:
     catalog, marker = Catalog(body.data), Marker()
-    blocks = read_blocks(body, catalog, lambda page: _marked(page, catalog, marker))
+    blocks = read_pdf(body, catalog, lambda page: _marked(page, catalog, marker)).blocks
     return Draft([_block(block, marker) for block in blocks], {})
 
 

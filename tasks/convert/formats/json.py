@@ -48,28 +48,32 @@ def _lines(path: str, value: Any) -> Iterator[Block]:
 
 
 def _record_lines(path: str, record: dict[str, Any]) -> Iterator[Block]:
+    name = record_name(record)
+    yield from field_lines(
+        path, name, {key: _spell(value) for key, value in record.items() if _is_plain(value)}
+    )
+    parent = f"{path} ({name})".lstrip() if name else path
+    for key, value in record.items():
+        if not _is_plain(value):
+            yield from _lines(f"{parent}.{key}" if parent else key, value)
+
+
+def field_lines(path: str, name: str, record: dict[str, str]) -> Iterator[Block]:
     """What does not fit on the first line goes on with the record's name, so that it is found by it."""
-    name = _name(record)
     named_path = f"{path} ({name})" if path and name else path or name
     lead = path
     fields: dict[str, str] = {}
     length = 0
     for key, value in record.items():
-        if _is_plain(value):
-            spelled = _spell(value)
-            own_length = len(key) + len(": ") + len(spelled)
-            if fields and length + own_length > _LONGEST_LINE:
-                is_named = name in _line("", fields).text
-                yield _line(lead if is_named else named_path, fields)
-                lead, fields, length = named_path, {}, 0
-            fields[key] = spelled
-            length += own_length
+        own_length = len(key) + len(": ") + len(value)
+        if fields and length + own_length > _LONGEST_LINE:
+            is_named = name in _line("", fields).text
+            yield _line(lead if is_named else named_path, fields)
+            lead, fields, length = named_path, {}, 0
+        fields[key] = value
+        length += own_length
     if fields:
         yield _line(lead, fields)
-    parent = named_path if path else f"({name})" if name else ""
-    for key, value in record.items():
-        if not _is_plain(value):
-            yield from _lines(f"{parent}.{key}" if parent else key, value)
 
 
 def _line(path: str, fields: dict[str, str]) -> Block:
@@ -82,7 +86,7 @@ def _line(path: str, fields: dict[str, str]) -> Block:
     return row_of(pieces)
 
 
-def _name(record: dict[str, Any]) -> str:
+def record_name(record: dict[str, Any]) -> str:
     names = (record.get(key) for key in _NAMING_KEYS)
     return next((name for name in names if isinstance(name, str) and 0 < len(name) <= _LONGEST_NAME), "")
 

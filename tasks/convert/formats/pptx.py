@@ -1,4 +1,4 @@
-"""PowerPoint files: what each slide shows, in reading order, with the slide's number as its page."""
+"""PowerPoint files: what each slide shows, in reading order, and then its notes. Each slide is a page."""
 
 from collections.abc import Iterable, Iterator
 from io import BytesIO
@@ -13,6 +13,7 @@ from pptx.shapes.group import GroupShape
 
 from citewatch.models.parts import Block, Body, GroupKey
 from citewatch.tasks.convert.content import Content
+from citewatch.tasks.convert.office.charts import drawn_blocks
 from citewatch.tasks.convert.office.package import has_properties, open_package
 from citewatch.tasks.convert.office.text import guess_header, join_runs
 from citewatch.tasks.convert.rows import GridCell, table_rows
@@ -30,6 +31,7 @@ _HAS_BULLET = _query("boolean(a:pPr/a:buChar | a:pPr/a:buAutoNum | a:pPr/a:buBli
 _HAS_NO_BULLET = _query("boolean(a:pPr/a:buNone)")
 _MARGINS = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER)
 _TITLES = (PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE, PP_PLACEHOLDER.VERTICAL_TITLE)
+_NOTES = "Speaker notes"
 _BULLETED = (PP_PLACEHOLDER.BODY, PP_PLACEHOLDER.OBJECT)
 
 
@@ -66,12 +68,15 @@ def _blocks(deck: Any, slides: list[tuple[int, Any]]) -> Iterator[Block]:
         yield Block(title, page=page, labels=labels)
         for block in _content([box for box in boxes if _role(box.shape) not in _TITLES], numbers):
             yield block._replace(page=page, labels=(*labels, *block.labels))
+        notes = slide.notes_slide.notes_placeholder if slide.has_notes_slide else None
+        for paragraph in () if notes is None else notes.element.iter(qn("a:p")):
+            yield Block(_text(paragraph), page=page, labels=(*labels, _NOTES))
 
 
 def _boxes(shapes: Iterable[Any]) -> list[_Box]:
     boxes = []
     for shape in shapes:
-        has_words = shape.element.find(f".//{qn('a:t')}") is not None
+        has_words = next(shape.element.iter(qn("a:t"), "{*}chart", "{*}relIds"), None) is not None
         if has_words and not _IS_HIDDEN(shape.element) and _role(shape) not in _MARGINS:
             top, left = shape.top or 0, shape.left or 0
             boxes.append(_Box(shape, (top, left), (top + (shape.height or 0), left + (shape.width or 0))))
@@ -115,6 +120,8 @@ def _content(boxes: list[_Box], numbers: Iterator[int]) -> Iterator[Block]:
             yield from (row._replace(part_of=key) for row in table_rows(_cells(shape.table)))
         elif shape.has_text_frame:
             yield from _paragraphs(shape, numbers)
+        else:
+            yield from drawn_blocks(shape.element, shape.part, numbers)
 
 
 def _paragraphs(shape: Any, numbers: Iterator[int]) -> Iterator[Block]:

@@ -7,6 +7,22 @@ from citewatch.tasks.convert.rows import GridCell
 
 _POWER = re.compile(r"[-−]?\d")
 _FIGURE = re.compile(r"\W?(?!(?:19|20)\d\d\b)\d")
+_LONGEST_PAGE_WORDS = len("Seite von ")
+_MARGIN_PARTS = re.compile(r"\t+| [|·•–—-] |\s{3,}")
+
+PAGE_NUMBER = "\ue0ff"
+"""Stands for a field that counts pages."""
+
+
+def without_page_numbers(line: str) -> str:
+    """A line of a header or footer, less any part such as `Page 1 of 9`. It would be true of only one page."""
+    parts = [part.strip() for part in _MARGIN_PARTS.split(line)]
+    kept = (
+        part.replace(PAGE_NUMBER, "")
+        for part in parts
+        if PAGE_NUMBER not in part or sum(map(str.isalnum, part)) > _LONGEST_PAGE_WORDS
+    )
+    return " | ".join(filter(None, kept))
 
 
 def join_runs(runs: Iterable[tuple[str, bool]]) -> str:

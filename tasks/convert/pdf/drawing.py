@@ -31,7 +31,7 @@ def read_rules(page: Any, frame: Frame) -> Rules:
             across.append(Rule((top + bottom) / 2, left, right))
         elif right - left <= _THICKEST:
             down.append(Rule((left + right) / 2, top, bottom))
-    return Rules(_joined(across), _joined(down))
+    return Rules(joined_rules(across), joined_rules(down))
 
 
 def _whole_bands(strokes: Iterator[Stroke]) -> list[Box]:
@@ -97,7 +97,7 @@ def _matrix(page_object: Any) -> PdfMatrix:
     return PdfMatrix(matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f)
 
 
-def _joined(rules: list[Rule]) -> list[Rule]:
+def joined_rules(rules: list[Rule]) -> list[Rule]:
     """A table's rule is often drawn cell by cell, or twice."""
     snapped: list[Rule] = []
     for rule in sorted(rules):

@@ -108,6 +108,7 @@ class Page:
     """The scale that its header or footer sets."""
     plain_text: str | None = None
     """From the second reader, in place of all the above."""
+    is_scanned: bool = False
 
 
 def lines_of(words: Iterable[Word]) -> list[Line]:

@@ -2,19 +2,26 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from pypdfium2 import PdfDocument, PdfiumError, PdfPage
 
+from citewatch.tasks.convert.ocr.allowance import take_page
+from citewatch.tasks.convert.ocr.unread import UnreadPages
 from citewatch.tasks.convert.pdf.catalog import Catalog
 from citewatch.tasks.convert.pdf.direction import is_read_from_right, mirrored, with_whole_glyphs
 from citewatch.tasks.convert.pdf.drawing import read_rules
 from citewatch.tasks.convert.pdf.fields import with_values
 from citewatch.tasks.convert.pdf.geometry import Frame, Line, Page, Word, lines_of, split_at_gaps
+from citewatch.tasks.convert.pdf.scans import has_scanners_text, is_scan, read_scan
 from citewatch.tasks.convert.pdf.text import text_of
 from citewatch.tasks.convert.pdf.words import read_words, with_marks_lowered
 from citewatch.tasks.convert.unwrap import CJK
+
+if TYPE_CHECKING:
+    from citewatch.tasks.convert.pdf.second_reader import SecondReader
 
 _NOISE = re.compile(r"[\x00-\x08\x0e-\x1f\x80-\x9f\ue000-\uefff\ufffd]")
 _NOISE_SHARE = 0.1
@@ -25,24 +32,49 @@ _NEARLY_EMPTY = 200
 class Pages:
     def __init__(self, document: PdfDocument, catalog: Catalog, data: bytes) -> None:
         self._document, self._catalog, self._data = document, catalog, data
-        self.has_unknown_characters = False
+        self._second_reader: SecondReader | None = None
+        self.unread = UnreadPages()
 
     def __iter__(self) -> Iterator[Page]:
-        second_reader = None
         for index in range(len(self._document)):
-            page, is_trusted = Page(index + 1), False
-            with suppress(PdfiumError), closing(self._document[index]) as drawn:  # It costs only this page.
-                page, is_trusted = self._read(drawn, index)
-            if not is_trusted:
-                from citewatch.tasks.convert.pdf.second_reader import SecondReader
-
-                second_reader = second_reader or SecondReader(self._data)
-                if (text := second_reader.text(index)).strip() and not _is_noise(text):
-                    page = Page(index + 1, plain_text=text)
-                else:
-                    self.has_unknown_characters = True
-                    page.lines = [line for line in page.lines if not _is_noise(text_of(line))]
+            try:
+                with closing(self._document[index]) as drawn:
+                    page = self._page(drawn, index)
+            except PdfiumError:  # It costs only this page.
+                page = self._read_again(index) or Page(index + 1)
+                if page.plain_text is None:
+                    self.unread.add("damaged_pages", page.number)
             yield page
+
+    def _page(self, drawn: PdfPage, index: int) -> Page:
+        page, is_trusted = self._read(drawn, index)
+        if not is_trusted:
+            return self._read_again(index) or self._garbled(drawn, page)
+        page.is_scanned = has_scanners_text(drawn)
+        if page.is_scanned or not is_scan(drawn, page):
+            return page
+        if not take_page():
+            self.unread.add_scan(page.number)
+        elif scan := read_scan(drawn, page):
+            return scan
+        else:
+            self.unread.add("illegible_pages", page.number)
+        return page
+
+    def _read_again(self, index: int) -> Page | None:
+        from citewatch.tasks.convert.pdf.second_reader import SecondReader
+
+        self._second_reader = self._second_reader or SecondReader(self._data)
+        text = self._second_reader.text(index)
+        return Page(index + 1, plain_text=text) if text.strip() and not _is_noise(text) else None
+
+    def _garbled(self, drawn: PdfPage, page: Page) -> Page:
+        """Its fonts do not say what they draw, but OCR can see it."""
+        if take_page() and (scan := read_scan(drawn, Page(page.number))):
+            return scan
+        self.unread.add("garbled_pages", page.number)
+        page.lines = [line for line in page.lines if not _is_noise(text_of(line))]
+        return page
 
     def _read(self, drawn: PdfPage, index: int) -> tuple[Page, bool]:
         with closing(drawn.get_textpage()) as text_page:
