@@ -21,6 +21,7 @@ from citewatch.orchestration.flow import flow
 from citewatch.orchestration.task import opaque
 from citewatch.settings.load import current_settings
 from citewatch.storage.runs import save_check
+from citewatch.tasks.caveats import caveat_gaps
 from citewatch.tasks.check.task import full_texts_wanted, judge_statements
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def check(name: str, sentences: list[Sentence]) -> CheckReport:
             sentences=sentences,
             retrievals=pages.retrievals,
             verifier=verifier.name + second_judge,
-            gaps=[*no_model, *verdicts.gaps],
+            gaps=[*no_model, *caveat_gaps(pages.retrievals), *verdicts.gaps],
         )
         with run.store.writing() as db:
             save_check(db, report, name)

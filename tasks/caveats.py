@@ -1,10 +1,10 @@
 """What a report must say of sources that were read only in part, or by OCR."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from urllib.parse import unquote
 
 from citewatch.causes import Cause
-from citewatch.models.answer import Answer, Gap, PartAnswer, with_premises
+from citewatch.models.answer import Answer, Claim, Gap, PartAnswer, with_premises
 from citewatch.models.retrieval import Retrieval
 
 # Just under "sure". The fitted chance knows nothing of a misread digit.
@@ -12,8 +12,9 @@ MOST_FROM_A_SCAN = 0.79
 _MOST_GAPS = 10
 
 
-def caveat_gaps(retrievals: Iterable[Retrieval], cited: Collection[str] = ()) -> list[Gap]:
-    """One for each caveat, first those of the `cited` retrievals. Beyond ten, one gap counts the other sources."""
+def caveat_gaps(retrievals: Iterable[Retrieval], claims: Iterable[Claim] = ()) -> list[Gap]:
+    """One for each caveat, first those that `claims` cite. Beyond ten, one gap counts the other sources."""
+    cited = {citation.retrieval_id for claim in claims for citation in claim.citations}
     pages = {page.retrieval_id: page for page in retrievals if page.caveats}
     ordered = sorted(pages.values(), key=lambda page: page.retrieval_id not in cited)
     caveats: list[tuple[Retrieval, Cause]] = [(page, caveat) for page in ordered for caveat in page.caveats]

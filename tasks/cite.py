@@ -22,6 +22,7 @@ def cite(source: Source, start: int, end: int) -> Citation:
         end=end,
         link=_link(source, start, end, spans[index].page),
         context=source.document.context_at(start),
+        scanned=source.document.is_scanned(start, end),
     )
 
 

@@ -16,6 +16,7 @@ from citewatch.tasks.answer.fields import labelled_fact
 from citewatch.tasks.answer.figures.pick import FigurePicks
 from citewatch.tasks.answer.reader import Reader
 from citewatch.tasks.answer.task import pick_answer
+from citewatch.tasks.caveats import unsure_of_scans
 from citewatch.tasks.rank import ranker as ranking
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.text.questions import Question
@@ -124,7 +125,7 @@ def concluded(question: Question, reviewed: ReviewedPages, found: Answer) -> Ans
         nearest = nearest_texts([(sources[best.retrieval_id], best.start, best.end)])
         return Answer(nearest=nearest, gaps=[Gap.of("too_unsure"), *found.gaps])
     if found.claims or not sources:
-        return found
+        return unsure_of_scans(found)
     is_nowhere = subject.is_given and not reviewed.passages
     if (
         names := [name.text for name in subject.names]

@@ -14,6 +14,7 @@ from citewatch.models.report import Report, Status, Usage
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.urls import web_url
 from citewatch.report.problems import search_ending
+from citewatch.tasks.caveats import caveat_gaps
 
 MOST_PASSAGES = 40
 _NAMED_FAILURES = 10
@@ -30,7 +31,8 @@ def build_report(
     answer, status = state.answer, _status(state, retrievals)
     cited = {each.candidate_id for claim in answer.claims for each in claim.citations}
     why_not = why_no_answer(state, retrievals) if status in ("no_evidence", "failed") else ()
-    gaps = [*why_not, *answer.gaps, *_research_gaps(run, state)]
+    read = [*retrievals, *(source.retrieval for source in state.reviewed.sources)]
+    gaps = [*why_not, *caveat_gaps(read, answer.claims), *answer.gaps, *_research_gaps(run, state)]
     return Report(
         run_id=run.run_id,
         question=state.inquiry.question,

@@ -74,6 +74,7 @@ def _retrieval(retrieval_id: str, load: PageLoad, document: Document | None) -> 
         outcome=ending.outcome,
         detail=ending.detail,
         cause=ending.cause,
+        caveats=document.caveats if document else [],
         cache=load.cache,
         document_id=load.document_id,
     )

@@ -101,6 +101,7 @@ def checked(statement: str, source: Source, judgement: Judgement, index: Sentenc
         end=end,
         link=citation.link,
         context=citation.context,
+        scanned=citation.scanned,
     )
 
 

@@ -125,7 +125,8 @@ class Sentences:
         page, quote = self._pages[citation.retrieval_id], plain(citation.quote)
         quote = clip(quote, _LONGEST_REPEAT) if quote == plain(claim.text) else quote
         origin = self._origin(page, citation.link, wording.innermost(citation.context, page))
-        return [Words(self._say("quote", quote), "quote"), *origin]
+        scanned = [Words(self._say("scanned"))] if citation.scanned else []
+        return [Words(self._say("quote", quote), "quote"), *origin, *scanned]
 
     def _origin(self, page: Retrieval, link: str, label: str = "") -> Line:
         self.cited.setdefault((page.url, page.content_sha256), page)

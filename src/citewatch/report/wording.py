@@ -61,6 +61,7 @@ _WITH_A_MODEL = (
 )
 # Gaps that speak of a language model: one is set, or the reader has been told what needs one.
 _OF_A_MODEL = ("llm_", "picked_instead", "token_limit", "needs_calculation")
+SCANNED = ", read from a scan"
 PAGE = re.compile(r"#page=(\d+)$")
 _LONGEST_LABEL = 200
 # Its segment, its table, its scale and its section.
@@ -88,7 +89,7 @@ def site(url: str) -> str:
 def origin(citation: Citation, retrieval: Retrieval) -> str:
     """The host or the file's name, with the page if it has pages."""
     page = PAGE.search(citation.link)
-    return site(retrieval.url) + (f", page {page[1]}" if page else "")
+    return site(retrieval.url) + (f", page {page[1]}" if page else "") + (SCANNED if citation.scanned else "")
 
 
 def title(retrieval: Retrieval) -> str:

@@ -101,6 +101,8 @@ def _citation(citation: CheckedCitation, page: Retrieval | None, finding: Findin
     nearest = citation.nearest if finding.is_problem else None
     if citation.quote:
         yield [quoted(citation.quote), *under(wording.innermost(citation.context, page))]
+        if citation.scanned:
+            yield [Words("Read from a scan, so a character may be wrong.", "warn")]
     elif nearest:
         label = wording.innermost(nearest.context, page)
         yield [Words("Nearest text:", "faint"), quoted(nearest.text), *under(label)]

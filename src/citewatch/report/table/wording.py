@@ -22,6 +22,7 @@ _EMPTY = {
     "pending": Label("pending", "faint"),
 }
 _LONGEST_RIVAL = 80
+_OF_SOURCES = ("source_unread", "partly_read", "encoding_guessed")
 _MOST_UNREAD = 5
 
 
@@ -118,7 +119,7 @@ def period(cell: Cell) -> str:
 def why(cell: Cell) -> Reason:
     """Why it is empty, or what limits its answer."""
     if cell.conflicts:
-        unread = _together([gap for gap in cell.gaps if gap.reason == "source_unread"])
+        unread = _together([gap for gap in cell.gaps if gap.reason in _OF_SOURCES])
         dispute = f"Sources disagree: {wording.either(rivals(cell))}"
         return Reason(
             f"{full_stop(dispute)} {unread.sentence}" if unread.sentence else dispute, unread.detail
@@ -151,7 +152,7 @@ def headline(table: Table) -> str:
 
 def unread(table: Table) -> str:
     """Which of the user's own sources failed. Empty if none did."""
-    gaps = (gap for _, cell in table.placed_cells() for gap in cell.gaps if gap.reason == "source_unread")
+    gaps = (gap for _, cell in table.placed_cells() for gap in cell.gaps if gap.reason in _OF_SOURCES)
     return " ".join(islice(dict.fromkeys(full_stop(gap_reason(gap).sentence) for gap in gaps), _MOST_UNREAD))
 
 
