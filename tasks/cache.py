@@ -31,7 +31,9 @@ def check_cache(urls: Sequence[str], max_age: timedelta, settings: Settings, sto
     policy, found, missing = Policy(settings.fetch), [], []
     for url in urls:
         load = _load(url, cached.get(url), current, policy, store)
-        if load.cached and is_fresh(load.cached.fetched.retrieved_at, max_age):
+        if load.cached and is_fresh(
+            load.cached.fetched.retrieved_at, _lifetime(load.cached, max_age, settings)
+        ):
             found.append(load.replace(fetched=load.cached.fetched, cache="hit"))
         else:
             missing.append(load)
@@ -41,6 +43,14 @@ def check_cache(urls: Sequence[str], max_age: timedelta, settings: Settings, sto
 def is_fresh(retrieved_at: datetime, max_age: timedelta) -> bool:
     """A copy from the future, after the clock was set back, is not."""
     return timedelta(0) <= now() - retrieved_at < max_age
+
+
+def _lifetime(page: CachedPage, max_age: timedelta, settings: Settings) -> timedelta:
+    """A page can shorten `max_age`, and never lengthen it."""
+    own = page.fetched.fresh_for
+    return (
+        max_age if own is None or not settings.fetch.cache_control else min(max_age, timedelta(seconds=own))
+    )
 
 
 def _load(

@@ -3,6 +3,7 @@
 from citewatch.models.answer import Citation
 from citewatch.models.document import Source
 from citewatch.models.evidence import passage_id
+from citewatch.models.urls import route_of
 from citewatch.text.fragment import text_fragment
 from citewatch.text.statements import cells_in
 
@@ -28,6 +29,9 @@ def cite(source: Source, start: int, end: int) -> Citation:
 
 def _link(source: Source, start: int, end: int, page: int | None) -> str:
     url = source.retrieval.url.partition("#")[0]
+    # An app's view appears after the browser has looked for the text, and some apps would take that for the route.
+    if route := route_of(source.retrieval.url):
+        return url + route
     if page:
         return f"{url}#page={page}"
     document = source.document

@@ -1,17 +1,18 @@
 """Fetching and converting on Dask. The flow's own process stays the store's one writer."""
 
 import logging
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from threading import Lock
 from typing import Any
 
-from distributed import Semaphore, get_worker
+from distributed import Semaphore, get_client, get_worker
 from prefect.task_runners import TaskRunner
 from prefect_dask.task_runners import DaskTaskRunner
 
 from citewatch.errors import ServerError
-from citewatch.tasks.fetch.gate import ThreadGate
+from citewatch.tasks.fetch.gate import Pace, ThreadGate
 
 CONNECT_SECONDS = 10
 _LOCAL = {
@@ -23,11 +24,12 @@ _LOCAL = {
 
 
 class ClusterGate:
-    """`per_host` across all workers. A dead worker's slots come free when their leases lapse."""
+    """`per_host` and each site's pace, across all workers. A dead worker's slots come free when their leases lapse."""
 
     def __init__(self, run_id: str, per_host: int) -> None:
         self._run_id, self._per_host = run_id, per_host
         self._worker = get_worker()  # Known only on a task's own thread, which is where a gate is made.
+        self._client = get_client()
         # Threads queue here first, so that only those with a chance wait on the scheduler.
         self._local = ThreadGate(per_host)
         self._hosts: dict[str, AbstractContextManager[object]] = {}
@@ -35,16 +37,28 @@ class ClusterGate:
 
     @contextmanager
     def slot(self, host: str) -> Iterator[None]:
+        with self._local.slot(host), self._semaphore(host, self._per_host):
+            yield
+
+    def take_turn(self, pace: Pace) -> float:
+        key = ["citewatch", self._run_id, pace.site]
+        with self._semaphore(f"pace of {pace.site}", 1):
+            starts, now = self._client.get_metadata(key, []), time.time()
+            seconds = pace.wait(starts, now)
+            if not seconds:
+                self._client.set_metadata(key, pace.with_start(starts, now))
+            return seconds
+
+    def _semaphore(self, name: str, leases: int) -> AbstractContextManager[object]:
         with self._lock:
-            if host not in self._hosts:
-                self._hosts[host] = Semaphore(
-                    max_leases=self._per_host,
-                    name=f"citewatch-{self._run_id}-{host}",
+            if name not in self._hosts:
+                self._hosts[name] = Semaphore(
+                    max_leases=leases,
+                    name=f"citewatch-{self._run_id}-{name}",
                     scheduler_rpc=self._worker.scheduler,
                     loop=self._worker.loop,
                 )
-        with self._local.slot(host), self._hosts[host]:
-            yield
+            return self._hosts[name]
 
 
 @contextmanager

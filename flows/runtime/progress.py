@@ -1,6 +1,7 @@
 """How far a run has come, for whoever is watching: a terminal, an MCP client, the Prefect UI."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,6 +11,7 @@ from citewatch.models.progress import Progress
 
 Listener = Callable[[Progress], None]
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_STALLED_SECONDS = 10
 
 
 @contextmanager
@@ -30,6 +32,7 @@ class Tracker:
         self.listeners = [outer] if outer else []
         self._progress = Progress()
         self._lock = threading.RLock()
+        self._download_moved_at = 0.0
 
     def set(self, **values: Any) -> None:
         with self._lock:
@@ -50,6 +53,12 @@ class Tracker:
                     self._log(note)
 
     def downloading(self, name: str, done: int, total: int) -> None:
-        if self._log and done < total and not self._progress.download:
-            self._log(f"Fetching the model {name}, once.")
-        self.set(download=(name, done, total) if done < total else None)
+        """Of two at once, one is shown until it ends or stalls, so that the figure does not jump between them."""
+        with self._lock:
+            shown, now = self._progress.download, time.monotonic()
+            if shown and shown[0] != name and now - self._download_moved_at < _STALLED_SECONDS:
+                return
+            if self._log and done < total and not shown:
+                self._log(f"Fetching the model {name}, once.")
+            self._download_moved_at = now
+            self.set(download=(name, done, total) if done < total else None)

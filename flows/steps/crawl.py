@@ -17,7 +17,7 @@ from citewatch.models.answer import Gap
 from citewatch.models.parts import Body
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.search import Candidate
-from citewatch.models.urls import page_url
+from citewatch.models.urls import page_url, route_of
 from citewatch.settings.fetch import FetchSettings
 from citewatch.storage.bodies import Bodies
 from citewatch.storage.pages import load_pages
@@ -40,14 +40,14 @@ def crawl_sites(
     inquiry = state.inquiry
     if not inquiry.crawl or state.rounds or state.has_selected:
         return state
-    frontier = Frontier(state.question, models.ranker.model)
+    frontier = Frontier(state.question, models.ranker)
     budget = _share(state.queue, run.settings.fetch)
     read = frontier.start_at([page_url(url) for url in inquiry.crawl], budget)
     _read(run, pages, frontier, read)
     gaps = []
     if spare := budget - _cost(pages, read):
         gaps = read_site_lists(run, frontier, [pages.retrieval(lead.url) for lead in read])
-    while spare > 0 and run.seconds_left > 0 and len(read) - _cost(pages, read) < MOST_REFUSED:
+    while spare > 0 and not _is_overdue(run, pages, read) and len(read) - _cost(pages, read) < MOST_REFUSED:
         if not (leads := frontier.take(spare)):
             break
         _read(run, pages, frontier, leads)
@@ -55,7 +55,7 @@ def crawl_sites(
         spare = budget - _cost(pages, read)
     unread = frontier.ranked()
     if unread:
-        gaps.append(_unread_gap(run, len(unread)))
+        gaps.append(_unread_gap(run, len(unread), is_overdue=_is_overdue(run, pages, read)))
     queue = _with_leads(state.queue, pages, frontier, read, unread[:MOST_UNREAD_LISTED])
     return state.replace(queue=queue).with_gaps(gaps)
 
@@ -73,6 +73,12 @@ def _cost(pages: RetrievedPages, leads: Sequence[Lead]) -> int:
     return sum(each.outcome not in ("robots", "blocked") or bool(each.redirects) for each in retrievals)
 
 
+def _is_overdue(run: RunContext, pages: RetrievedPages, read: Sequence[Lead]) -> bool:
+    """No time is left, or none in which the site's Crawl-delay allows another page."""
+    causes = (pages.retrieval(lead.url).cause for lead in read)
+    return run.seconds_left <= 0 or any(cause and cause.code == "crawl_delay" for cause in causes)
+
+
 def _read(run: RunContext, pages: RetrievedPages, frontier: Frontier, leads: Sequence[Lead]) -> None:
     urls = [lead.url for lead in leads]
     cache = check_cache(run, pages.lacking(urls))
@@ -87,6 +93,8 @@ def _read(run: RunContext, pages: RetrievedPages, frontier: Frontier, leads: Seq
         if page.content_sha256 and frontier.covers(page.url):
             content_type = headers.get(lead.url, page.media_type)
             links = _links(run.store.bodies.folder, page.content_sha256, content_type, page.url)
+            if not run.settings.fetch.render:
+                links = [link for link in links if not route_of(link.url)]
             frontier.add(links, lead.url, lead.steps + 1)
 
 
@@ -96,8 +104,8 @@ def _links(bodies: Path, sha256: str, content_type: str | None, url: str) -> lis
     return links_of(Body(data=data, content_type=content_type, url=url)) if data else []
 
 
-def _unread_gap(run: RunContext, unread: int) -> Gap:
-    if run.seconds_left <= 0:
+def _unread_gap(run: RunContext, unread: int, *, is_overdue: bool) -> Gap:
+    if is_overdue:
         return Gap.of("crawl_overdue", count=unread)
     return Gap.of("crawl_cut", count=unread, limit=run.settings.fetch.max_pages)
 

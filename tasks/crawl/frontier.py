@@ -6,10 +6,11 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from citewatch import lang
-from citewatch.tasks.crawl.leads import Lead, LeadReranker, rank_leads
+from citewatch.tasks.crawl.leads import Lead, rank_leads
 from citewatch.tasks.crawl.links import SiteLink
+from citewatch.tasks.crawl.reorder import LeadModels
 from citewatch.tasks.crawl.scope import Place, folder_after_move, folder_of, is_asset, place_of
-from citewatch.tasks.rank.reranker import Reranker
+from citewatch.tasks.rank.ranker import Ranker
 from citewatch.text.questions import Question
 
 MOST_LEADS = 200_000
@@ -23,7 +24,7 @@ _WIDENING_TURNS = 2
 
 
 class Frontier:
-    def __init__(self, question: Question, model: Reranker | None = None) -> None:
+    def __init__(self, question: Question, ranker: Ranker | None = None) -> None:
         self.folders: dict[str, str] = {}
         """For each address to start at, the folder that is crawled from it."""
         self._scopes: list[Place] = []
@@ -31,7 +32,7 @@ class Frontier:
         self._taken: set[Place] = set()
         self._counted: set[SiteLink] = set()
         self._turns = 0
-        self._reranker = LeadReranker(question.text, model) if model else None
+        self._models = LeadModels(question.text, ranker) if ranker else None
         self._query = query = question.query
         self._terms = lru_cache(maxsize=10_000)(lambda text: frozenset(query.count(text)))
         self._place = lru_cache(maxsize=10_000)(place_of)
@@ -73,13 +74,16 @@ class Frontier:
 
     def take(self, most: int) -> list[Lead]:
         """The best, and beside them lists of pages, which widen what is known."""
-        ranked = self._reranker.reordered(self.ranked()) if self._reranker else self.ranked()
         self._turns += 1
+        # A long crawl takes more at a time, since each turn ranks every lead again.
+        ranked, size = self.ranked(), min(most, max(AT_ONCE, len(self._taken) // 10))
+        if self._models and ranked:
+            has_lists = self._turns <= _WIDENING_TURNS and any(lead.breadth for lead in ranked)
+            can_wait = (has_lists and size < most) or len(ranked) <= most
+            ranked = self._models.reordered(ranked, can_wait=can_wait)
         broad = sorted((lead for lead in ranked if lead.breadth), key=lambda lead: -lead.breadth - lead.score)
         if self._turns > _WIDENING_TURNS:
             broad = [lead for lead in broad[:1] if lead.breadth == _INDEX]
-        # A long crawl takes more at a time, since each turn ranks every lead again.
-        size = min(most, max(AT_ONCE, len(self._taken) // 10))
         wanted = [*ranked[:1], *broad[:2], *ranked[:size]]
         return self._taking(list({lead.place: lead for lead in wanted}.values())[:size])
 
@@ -106,7 +110,7 @@ class Frontier:
             scope = next(filter(place.is_under, self._scopes), None)
             if scope is None or is_asset(link.url) or len(self._leads) >= MOST_LEADS:
                 return None
-            in_address = self._terms(place.path.removeprefix(scope.path) + unquote(place.query))
+            in_address = self._terms(place.path.removeprefix(scope.path) + unquote(place.query + place.route))
             breadth = _SECTION * link.url.endswith("/index.html")
             self._leads[place] = Lead(link.url, place, origin, steps, in_address, breadth)
         return self._leads[place]

@@ -8,7 +8,6 @@ from math import log
 
 from citewatch.tasks.crawl.links import SiteLink
 from citewatch.tasks.crawl.scope import Place
-from citewatch.tasks.rank.reranker import Reranker
 
 # What a term counts for beside a link, where in its label it counts 1.
 CONTEXT = 0.75
@@ -17,9 +16,7 @@ ALL_LINKS = 1.0
 K1, B = 1.2, 0.5
 STEP_COST = 0.02
 QUERY_COST = 0.1
-# The reranker reads so many of the best, and each unit of its log odds adds this to a score.
-RERANKED = 40
-MODEL_WEIGHT = 0.1
+_MOST_WORDINGS = 8
 _LONGEST_MENTION = 160
 _LONGEST_DESCRIPTION = 260
 
@@ -41,9 +38,13 @@ class Lead:
     links: int = 0
     mentions: dict[tuple[Terms, Terms], str] = field(default_factory=dict)
     """From the question's terms in a link's label and beside it, to the first link's words that had them."""
+    wordings: list[str] = field(default_factory=list)
+    """What the first few links say of it, whatever the question."""
     uses: dict[str, float] = field(default_factory=dict)
     fit: float = 0.0
     score: float = 0.0
+    is_near: bool = False
+    """In meaning, it is among the nearest to the question."""
 
     def note_link(self, link: SiteLink, in_label: Terms, beside: Terms) -> None:
         if not self.label or len(in_label) > max(len(own) for own, _ in self.mentions):
@@ -51,16 +52,21 @@ class Lead:
         self.links += 1
         words = link.context if link.label in link.context else link.label
         self.mentions.setdefault((in_label, beside - in_label), words[:_LONGEST_MENTION])
+        if words and len(self.wordings) < _MOST_WORDINGS and words[:_LONGEST_MENTION] not in self.wordings:
+            self.wordings.append(words[:_LONGEST_MENTION])
         for term in in_label | beside:
             self.uses[term] = self.uses.get(term, 0.0) + (1.0 if term in in_label else CONTEXT)
 
     @property
+    def name(self) -> str:
+        return (self.place.route or self.place.path).rpartition("/")[2].removesuffix(".html")
+
+    @property
     def description(self) -> str:
         """For a model to read: its name, the first link to it, and the two links that fit best."""
-        name = self.place.path.rpartition("/")[2].removesuffix(".html")
         first = next(iter(self.mentions.values()), "")[: _LONGEST_MENTION // 2]
         best = sorted(self.mentions, key=lambda terms: -len(terms[0]) - len(terms[1]))[:2]
-        parts = [name, first, *(self.mentions[terms] for terms in best)]
+        parts = [self.name, first, *(self.mentions[terms] for terms in best)]
         return ". ".join(dict.fromkeys(filter(None, parts)))[:_LONGEST_DESCRIPTION]
 
     @property
@@ -68,7 +74,8 @@ class Lead:
         if self.origin is None:
             return "an address that you gave to crawl"
         broad = "it looks like a list of pages, and " * bool(self.breadth)
-        return f"{broad}its address and the best link to it fit {self.fit:.0%} of the question"
+        near = ", and are near it in meaning" if self.is_near else ""
+        return f"{broad}its address and the best link to it fit {self.fit:.0%} of the question{near}"
 
 
 def rank_leads(leads: Sequence[Lead], wanted: Mapping[str, float], read: int) -> list[Lead]:
@@ -95,21 +102,3 @@ def rank_leads(leads: Sequence[Lead], wanted: Mapping[str, float], read: int) ->
             lead.fit + ALL_LINKS * together - STEP_COST * lead.steps - QUERY_COST * bool(lead.place.query)
         )
     return sorted(leads, key=lambda lead: -lead.score)
-
-
-class LeadReranker:
-    """It knows that "slow" asks for a profiler, which no count of words does."""
-
-    def __init__(self, question: str, model: Reranker) -> None:
-        self._question, self._model = question, model
-        self._log_odds: dict[str, float] = {}
-
-    def reordered(self, ranked: list[Lead]) -> list[Lead]:
-        best = ranked[:RERANKED]
-        texts = [lead.description for lead in best]
-        if new := [text for text in dict.fromkeys(texts) if text not in self._log_odds]:
-            self._log_odds.update(zip(new, self._model.log_odds(self._question, new), strict=True))
-        lowest = min((self._log_odds[text] for text in texts), default=0.0)
-        for lead, text in zip(best, texts, strict=True):
-            lead.score += MODEL_WEIGHT * (self._log_odds[text] - lowest)
-        return sorted(best, key=lambda lead: -lead.score) + ranked[RERANKED:]

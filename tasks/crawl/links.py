@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from markdown_it import MarkdownIt
+
 from citewatch.models.parts import Body
-from citewatch.models.urls import page_url, web_url
+from citewatch.models.urls import page_url, route_of, web_url
 from citewatch.tasks.convert import route
 from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.convert.content import Refusal
@@ -16,11 +18,14 @@ from citewatch.tasks.convert.page.parse import Element, parse
 
 MOST_LINKS = 50_000
 _LONGEST_URL = 2000
-_LONGEST_LABEL = 200
+LONGEST_LABEL = 200
 _LONGEST_CONTEXT = 400
 _MOST_NODES = 60
 _BLOCKS = ("p", "li", "dt", "dd", "tr", "div", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "nav", "body")
-_MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]\n]{1,300})\]\(<?([^\s()<>]+)|(https?://[^\s()<>\"]+)")
+_LONGEST_LINE = 5000
+_MARKDOWN = MarkdownIt()
+# Brackets belong to an address where they come in pairs.
+_BARE_ADDRESS = re.compile(r'https?://(?:[^\s()<>"]|\([^\s()<>"]*+\))++')
 
 
 class SiteLink(NamedTuple):
@@ -45,11 +50,26 @@ def links_of(body: Body) -> list[SiteLink]:
 def text_links(text: str, base: str) -> Iterator[SiteLink]:
     """Markdown's links, as in llms.txt, and bare addresses, as in a sitemap of plain text."""
     for line in text.splitlines():
-        context = None
-        for label, href, bare in _MARKDOWN_LINK.findall(line):
-            if url := absolute(href or bare, base):
-                context = context or clean(_MARKDOWN_LINK.sub(r"\1", line)[:_LONGEST_CONTEXT])
-                yield SiteLink(url, clean(label[:_LONGEST_LABEL]), context)
+        links, rest = _markdown_links(line[:_LONGEST_LINE]) if "](" in line else ([], line)
+        links += [(href.rstrip(".,;:"), "") for href in _BARE_ADDRESS.findall(rest)]
+        context = clean(_BARE_ADDRESS.sub("", rest[:_LONGEST_LINE])[:_LONGEST_CONTEXT]) if links else ""
+        for href, label in links:
+            if url := absolute(href, base):
+                yield SiteLink(url, clean(label[:LONGEST_LABEL]), context)
+
+
+def _markdown_links(line: str) -> tuple[list[tuple[str, str]], str]:
+    """Each link's address and label, and the line as it reads."""
+    words: list[str] = []
+    links, opened = [], (0, "")
+    for token in _MARKDOWN.parseInline(line)[0].children or ():
+        if token.type == "link_open":
+            opened = len(words), str(token.attrs["href"])
+        elif token.type == "link_close":
+            links.append((opened[1], "".join(words[opened[0] :])))
+        else:
+            words.append(token.content)
+    return links, "".join(words)
 
 
 def absolute(href: str, base: str) -> str | None:
@@ -67,7 +87,8 @@ def _html_links(body: Body) -> Iterator[SiteLink]:
     urls: dict[str, str | None] = {"": None}
     contexts: dict[Element | None, str] = {None: ""}
     for element in root.iter("a", "area", "frame", "iframe"):
-        href = (element.get("href") or element.get("src") or "").partition("#")[0]
+        written = element.get("href") or element.get("src") or ""
+        href = written.partition("#")[0] + route_of(written)
         if href not in urls:
             urls[href] = absolute(href, base)
         if url := urls[href]:
@@ -77,9 +98,7 @@ def _html_links(body: Body) -> Iterator[SiteLink]:
             names = (
                 each.get(name) for each in (element, *element[:1]) for name in ("title", "alt", "aria-label")
             )
-            label = _start_of(element, _LONGEST_LABEL) or clean(
-                next(filter(None, names), "")[:_LONGEST_LABEL]
-            )
+            label = _start_of(element, LONGEST_LABEL) or clean(next(filter(None, names), "")[:LONGEST_LABEL])
             yield SiteLink(url, label, contexts[block])
 
 

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from citewatch.models.urls import page_url, web_url
+from citewatch.models.urls import page_url, route_of, web_url
 from citewatch.tasks.convert.route import type_by_suffix
 
 _SCRIPT = re.compile(r"\.(?:php|aspx?|jsp|cgi|cfm|shtml)$", re.IGNORECASE)
@@ -22,6 +22,7 @@ class Place(NamedTuple):
     site: str
     path: str
     query: str = ""
+    route: str = ""
 
     def is_under(self, scope: "Place") -> bool:
         return self.site == scope.site and f"{self.path}/".startswith(f"{scope.path}/")
@@ -35,7 +36,7 @@ def place_of(url: str) -> Place | None:
     # A server that decodes `..%2f` would step out of the folder.
     if ".." in re.split(r"[/\\]", path):
         return None
-    return Place(parsed.host.removeprefix("www."), _INDEX.sub("", path), parsed.search)
+    return Place(parsed.host.removeprefix("www."), _INDEX.sub("", path), parsed.search, route_of(parsed.href))
 
 
 def folder_of(url: str) -> str:
@@ -61,6 +62,6 @@ def folder_after_move(folder: str, final_url: str) -> str:
 
 def is_asset(url: str) -> bool:
     """A picture, a style or a download, by its suffix."""
-    suffix = _SUFFIX.search(url.partition("?")[0].split("/", 3)[-1].lower())
+    suffix = _SUFFIX.search(url.partition("#")[0].partition("?")[0].split("/", 3)[-1].lower())
     kind = _TYPES.get(suffix[0], "") if suffix else ""
     return bool(suffix and (suffix[0] in _ASSETS or kind.startswith(("image/", "audio/", "video/"))))

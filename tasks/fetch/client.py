@@ -10,11 +10,12 @@ from ada_url import URL
 from citewatch.causes import Cause
 from citewatch.http.deadline import Deadline
 from citewatch.http.errors import TransferError
+from citewatch.http.freshness import fresh_for
 from citewatch.models.retrieval import RobotsFile, Validators
-from citewatch.models.urls import without_fragment
+from citewatch.models.urls import route_of, without_fragment, without_viewer
 from citewatch.settings import Settings
 from citewatch.tasks.fetch.destinations import Destinations, Resolver
-from citewatch.tasks.fetch.gate import HostGate
+from citewatch.tasks.fetch.pace import Pacer
 from citewatch.tasks.fetch.policy import Policy
 from citewatch.tasks.fetch.redirects import RedirectChain, redirect_target, refresh_target
 from citewatch.tasks.fetch.retries import Retrier
@@ -24,11 +25,11 @@ from citewatch.tasks.fetch.sender import BodyReader, PageRequest, Response, Send
 
 class Client:
     def __init__(
-        self, settings: Settings, robots: Iterable[RobotsFile], gate: HostGate, resolver: Resolver
+        self, settings: Settings, robots: Iterable[RobotsFile], pacer: Pacer, resolver: Resolver
     ) -> None:
         self._policy = Policy(settings.fetch)
         self._sender = Sender(Destinations(self._policy, resolver), settings.user_agent)
-        self._gate = gate
+        self._pacer, self._gate = pacer, pacer.gate
         self._retrier = Retrier()
         self._obey_robots = settings.fetch.robots
         self.robots = Robots(self._download_robots, robots)
@@ -39,7 +40,9 @@ class Client:
         """The reply at the end of `url`'s redirects and meta refreshes."""
 
         def hop(request: PageRequest) -> Response:
-            return self._send_politely(_conditional(request, validators), chain, read)
+            reply = self._send_politely(_conditional(request, validators), chain, read)
+            chain.note_freshness(fresh_for(reply.headers))
+            return reply
 
         while True:
             reply = self._follow(PageRequest(url), chain, hop)
@@ -50,7 +53,10 @@ class Client:
 
     def resource(self, request: PageRequest, chain: RedirectChain, read: BodyReader) -> Response:
         """The reply at the end of the redirects of a request that a rendered page made."""
-        return self._follow(request, chain, partial(self._send_politely, chain=chain, read=read))
+        # They are parts of one visit, and the page would be read unfinished while they waited.
+        return self._follow(
+            request, chain, partial(self._send_politely, chain=chain, read=read, is_paced=False)
+        )
 
     def location(self, url: str, chain: RedirectChain) -> str | None:
         """Where `url` redirects. No page is read, so robots.txt is not asked."""
@@ -79,23 +85,39 @@ class Client:
     def _admit(self, request: PageRequest, chain: RedirectChain) -> PageRequest:
         if refusal := self._policy.url_refusal(request.url):
             raise TransferError(Cause.of("redirect_refused", refusal) if chain.urls else refusal)
-        url = without_fragment(URL(request.url).href)
+        url = without_fragment(without_viewer(URL(request.url)).href)
+        chain.route = route_of(request.url) or chain.route
         chain.visit(request.method, url)
         return replace(request, url=url)
 
-    def _send_politely(self, request: PageRequest, chain: RedirectChain, read: BodyReader) -> Response:
+    def _send_politely(
+        self, request: PageRequest, chain: RedirectChain, read: BodyReader, *, is_paced: bool = True
+    ) -> Response:
+        url = URL(request.url)
         with chain.deadline.queue_for(self._gate.slot(_host(request))):
-            if self._obey_robots:
-                self.robots.require(URL(request.url), chain.deadline)
-            return self._send(request, chain, read)
+            delay = self.robots.require(url, chain.deadline) if self._obey_robots else 0.0
+            wait = partial(self._pacer.wait, url, delay, chain.deadline) if is_paced else None
+            return self._send(request, chain, read, wait)
 
-    def _send(self, request: PageRequest, chain: RedirectChain, read: BodyReader) -> Response:
+    def _send(
+        self,
+        request: PageRequest,
+        chain: RedirectChain,
+        read: BodyReader,
+        wait: Callable[[], None] | None = None,
+    ) -> Response:
+        """`wait` comes before each attempt."""
+
         def note_and_read(response: httpx.Response, deadline: Deadline) -> bytes | None:
             # Noted first, so that a body that fails still has its status on record.
             chain.status = response.status_code
             return read(response, deadline)
 
-        attempt = partial(self._sender.send, request, chain.cookies, chain.deadline, note_and_read)
+        def attempt() -> Response:
+            if wait:
+                wait()
+            return self._sender.send(request, chain.cookies, chain.deadline, note_and_read)
+
         repeatable = request.method == "GET"
         reply = (
             self._retrier.send(URL(request.url).origin, attempt, chain.deadline) if repeatable else attempt()

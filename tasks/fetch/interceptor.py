@@ -17,6 +17,7 @@ from citewatch.causes import Cause
 from citewatch.http.body import read_body
 from citewatch.http.deadline import Deadline
 from citewatch.http.errors import TransferError
+from citewatch.http.freshness import fresh_for
 from citewatch.models.urls import without_fragment
 from citewatch.settings import Settings
 from citewatch.tasks.fetch.client import Client
@@ -113,6 +114,8 @@ class Interceptor:
         except (httpx.InvalidURL, ValueError, OSError) as error:
             raise TransferError(Cause.of("invalid_request")) from error
         self._chain.connected_to(chain.addresses)
+        if asked.resource_type in ("xhr", "fetch"):
+            self._chain.note_freshness(fresh_for(reply.headers))
         self._bytes_left -= len(reply.body or b"")
         return reply, chain.urls
 

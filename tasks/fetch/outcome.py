@@ -2,6 +2,7 @@
 
 from citewatch.causes import Cause, status_cause
 from citewatch.http.retry import retry_after
+from citewatch.http.sec import is_sec
 from citewatch.http.wikimedia import is_wikimedia
 from citewatch.models.base import now
 from citewatch.models.retrieval import Fetched
@@ -21,6 +22,7 @@ def record_response(url: str, chain: RedirectChain, reply: Response) -> Fetched:
         content_type=reply.headers.get("Content-Type"),
         etag=reply.headers.get("ETag"),
         last_modified=reply.headers.get("Last-Modified"),
+        fresh_for=chain.fresh_for,
         body=reply.body,
     )
 
@@ -39,11 +41,17 @@ def record_outcome(url: str, chain: RedirectChain, cause: Cause | None = None) -
 
 
 def with_contact_cure(fetched: Fetched, settings: Settings) -> Fetched:
-    if settings.contact or fetched.outcome != "http_error" or fetched.http_status not in (403, 429):
+    if fetched.outcome != "http_error" or fetched.http_status not in (403, 429):
         return fetched
     host, wikipedia = hostname(fetched.final_url) or "", settings.engine.get("wikipedia")
+    if is_sec(host) and "@" not in (settings.contact or ""):
+        return fetched.failed(Cause.of("email_wanted", fetched.cause))
+    if settings.contact:
+        return fetched
     if is_wikimedia(host) or (wikipedia and host == hostname(wikipedia.base_url)):
         return fetched.failed(Cause.of("contact_wanted", fetched.cause))
+    if fetched.http_status == 403:
+        return fetched.failed(Cause.of("contact_may_help", fetched.cause))
     return fetched
 
 

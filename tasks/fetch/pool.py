@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from citewatch.tasks.fetch.gate import HostGate
 
 FETCHES_AT_ONCE = 80
+# A Crawl-delay may not take this share of the time, in which the run answers from the pages that came.
+_LEFT_TO_ANSWER = 0.2
 
 
 class FetchPool:
@@ -31,8 +33,9 @@ class FetchPool:
         self._closing = ExitStack()
         self.threads = ThreadPoolExecutor(FETCHES_AT_ONCE, "fetch")
         self._closing.callback(self.threads.shutdown, wait=False)
+        last_turn = deadline - _LEFT_TO_ANSWER * (deadline - time.time())
         self.fetcher = self._closing.enter_context(
-            Fetcher(settings, robots=robots, gate=new_gate() if new_gate else None)
+            Fetcher(settings, robots=robots, gate=new_gate() if new_gate else None, last_turn=last_turn)
         )
         alarm = threading.Timer(deadline - time.time(), self.fetcher.close)
         alarm.daemon = True

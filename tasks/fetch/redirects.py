@@ -29,6 +29,9 @@ class RedirectChain:
     urls: list[str] = field(default_factory=list)
     addresses: list[str] = field(default_factory=list)
     status: int | None = None
+    route: str = ""
+    """As in a browser, it lasts through redirects that give no other."""
+    fresh_for: float | None = None
     _visits: set[tuple[str, ...]] = field(default_factory=set)
 
     def visit(self, method: str, url: str) -> None:
@@ -41,6 +44,10 @@ class RedirectChain:
         self._visits.add(visit)
         self.urls.append(url)
         self.status = None
+
+    def note_freshness(self, seconds: float | None) -> None:
+        if seconds is not None:
+            self.fresh_for = seconds if self.fresh_for is None else min(seconds, self.fresh_for)
 
     def connected_to(self, addresses: list[str]) -> None:
         self.addresses += [address for address in addresses if address not in self.addresses]

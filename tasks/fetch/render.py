@@ -11,6 +11,7 @@ from playwright.async_api import Error as BrowserError
 from citewatch.causes import Cause
 from citewatch.http.deadline import Deadline
 from citewatch.http.errors import TooLargeError, TransferError, excerpt
+from citewatch.models.urls import route_of
 from citewatch.settings import Settings
 from citewatch.tasks.fetch.browser import launch_options
 from citewatch.tasks.fetch.client import Client
@@ -79,8 +80,10 @@ async def _read_page(
         await interceptor.answer(route, in_tab=in_tab)
 
     await context.route("**/*", answer)
-    await page.goto(chain.urls[-1], wait_until="commit", timeout=0)
+    await page.goto(chain.urls[-1] + chain.route, wait_until="commit", timeout=0)
     await _settle(page, interceptor, chain.deadline)
+    # An app sends a route that it does not know to another view, which must not be cited as the one asked for.
+    chain.route = chain.route and route_of(page.url)
     return str(await page.evaluate(_SNAPSHOT, int(settings.fetch.max_bytes)))
 
 

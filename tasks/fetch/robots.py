@@ -1,5 +1,6 @@
 """robots.txt, per RFC 9309: asked for once per origin."""
 
+import math
 import re
 import threading
 from collections import defaultdict
@@ -34,12 +35,15 @@ class Robots:
         self._lock = threading.Lock()
         self.learned: list[RobotsFile] = []
 
-    def require(self, url: URL, deadline: Deadline) -> None:
+    def require(self, url: URL, deadline: Deadline) -> float:
+        """Raises unless `url` may be read. Returns the seconds that the site wants between requests."""
         rules = self._rules.get(url.origin) or self._load_once(url.origin, deadline)
         if isinstance(rules, Cause):
             raise TransferError(rules)
         if not rules.can_fetch(url.href, _AGENT):
             raise TransferError(Cause.of("disallowed"))
+        delay = rules.crawl_delay(_AGENT) or 0.0
+        return delay if 0 < delay < math.inf else 0.0
 
     def _load_once(self, origin: str, deadline: Deadline) -> Protego | Cause:
         with self._lock:

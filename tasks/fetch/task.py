@@ -37,6 +37,7 @@ def _load(pool: FetchPool, load: PageLoad) -> PageLoad:
         return load.with_fetched(fetched.failed(Cause.of("overdue")) if pool.is_overdue else fetched)
     if before and fetched.body is None:
         kept = {name: getattr(fetched, name) or getattr(before, name) for name in ("etag", "last_modified")}
+        kept["fresh_for"] = before.fresh_for if fetched.fresh_for is None else fetched.fresh_for
         return load.replace(
             fetched=fetched.replace(content_type=before.content_type, **kept), cache="revalidated"
         )

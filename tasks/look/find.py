@@ -1,14 +1,16 @@
 """The passages that best match some words."""
 
+import time
 from collections.abc import Sequence
 from heapq import nlargest
 from itertools import chain, zip_longest
 
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage
+from citewatch.settings import Settings
 from citewatch.tasks.rank.bm25 import bm25
 from citewatch.tasks.rank.order import with_unmatched
-from citewatch.tasks.rank.ranker import NEAR, Ranker
+from citewatch.tasks.rank.ranker import NEAR, Ranker, are_mostly_foreign
 from citewatch.tasks.rank.relevance import terms_found
 from citewatch.text.questions import read_question
 from citewatch.text.terms import content_words, fold
@@ -19,6 +21,7 @@ _CONSIDERED = 60
 _AS_A_PHRASE, _OPENS_A_LINE = 0.15, 0.1
 # If the best passage has less than this share of the terms, the text may say it in other words.
 _ENOUGH_TERMS = 2 / 3
+_MOST_SECONDS = 20
 
 
 def find(
@@ -46,6 +49,14 @@ def find(
     ]
     in_turns = filter(None, chain.from_iterable(zip_longest(nearest, best)))
     return list({passage.passage_id: passage for passage in in_turns}.values())[:most]
+
+
+def ranker_for_a_look(settings: Settings, sources: Sequence[Source]) -> Ranker:
+    """For a `find` outside any run. It loads no model until words fail."""
+    ranker, end = Ranker(settings), time.monotonic() + _MOST_SECONDS
+    ranker.seconds_left = lambda: end - time.monotonic()
+    ranker.has_foreign_pages = are_mostly_foreign(sources)
+    return ranker
 
 
 def absent(text: str, sources: Sequence[Source]) -> list[str]:

@@ -5,6 +5,10 @@ import logging
 import httpx
 from pydantic import SecretStr
 
+from citewatch.causes.wording import CERTIFICATE_CURE
+from citewatch.http.errors import TransferError
+from citewatch.http.tls import is_untrusted, tls_context
+
 _TIMEOUT_SECONDS = 10
 
 
@@ -20,10 +24,18 @@ def send_heartbeat(url: SecretStr) -> str | None:
         log.addFilter(silence)
     try:
         with httpx.stream(
-            "GET", url.get_secret_value(), timeout=_TIMEOUT_SECONDS, follow_redirects=True
+            "GET",
+            url.get_secret_value(),
+            timeout=_TIMEOUT_SECONDS,
+            follow_redirects=True,
+            verify=tls_context(),
         ) as reply:
             return None if reply.is_success else f"HTTP {reply.status_code}"
-    except (httpx.HTTPError, httpx.InvalidURL):
+    except TransferError as error:
+        return error.cause.detail
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        if is_untrusted(error):
+            return f"its certificate is not trusted. {CERTIFICATE_CURE}"
         return "it could not be reached"
     finally:
         for log in logs:

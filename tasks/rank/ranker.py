@@ -50,6 +50,8 @@ class Ranker:
         """Why a model that `auto` chose is not in use."""
         self.seconds_left: Callable[[], float] = lambda: math.inf
         """At 0, no more passages are embedded."""
+        self.has_foreign_pages = False
+        """Where there is no reranker to show it."""
         self._settings = settings
         self._on_download = on_download
         self._embedders = embedding.Embedders(settings, on_download)
@@ -67,7 +69,7 @@ class Ranker:
     def embedder_for(self, question: str) -> embedding.Embedder | None:
         """Loaded when it is first needed."""
         is_foreign = not is_english(question) or (self.model and self.model.name == MULTILINGUAL)
-        embedder = self._embedders.suited(is_english=not is_foreign)
+        embedder = self._embedders.suited(is_english=not (is_foreign or self.has_foreign_pages))
         if not embedder and self._embedders.failure:
             self.notice = f"Words were matched by spelling alone. {self._embedders.failure}"
         return embedder
@@ -90,10 +92,14 @@ class Ranker:
 
     def suit(self, sources: Iterable[Source]) -> None:
         """An English question about pages that are mostly in other languages needs the multilingual model."""
-        if self._settings.rank.model == "auto" and self.model and self.model.name == ENGLISH:
-            foreign = [not is_english(source.document.text) for source in sources]
-            if 2 * sum(foreign) > len(foreign):
-                self.use(MULTILINGUAL)
+        is_english_model = self._settings.rank.model == "auto" and self.model and self.model.name == ENGLISH
+        if is_english_model and are_mostly_foreign(sources):
+            self.use(MULTILINGUAL)
+
+
+def are_mostly_foreign(sources: Iterable[Source]) -> bool:
+    foreign = [not is_english(source.document.text) for source in sources]
+    return 2 * sum(foreign) > len(foreign)
 
 
 def check_ranker_settings(settings: Settings) -> None:

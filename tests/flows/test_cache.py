@@ -35,6 +35,21 @@ def test_a_page_is_found_then_revalidated_then_refreshed_and_each_version_stays(
     assert [inspect_run(Store(project.home), each.run_id).faults for each in reports] == [[]] * 4
 
 
+def test_a_page_that_says_that_it_is_stale_is_revalidated(project, site):
+    site["/page"] = lambda request: (
+        Reply(status=304)
+        if request.headers["If-None-Match"]
+        else Reply(bridge_page(), headers={"ETag": '"1"', "Cache-Control": "no-store"})
+    )
+
+    def cache():
+        return citewatch.research(QUESTION, urls=[site.url("/page")]).retrievals[0].cache
+
+    assert [cache(), cache(), cache()] == ["miss", "revalidated", "revalidated"]
+    project.configure(fetch={"cache_control": False})
+    assert cache() == "hit"
+
+
 def test_a_truncated_body_is_fetched_again_and_not_revalidated(project, site):
     site["/page"] = lambda request: (
         Reply(status=304)

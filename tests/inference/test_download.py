@@ -7,10 +7,14 @@ import shutil
 import subprocess
 import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 
+from citewatch.flows.runtime.progress import Tracker
 from citewatch.inference import embedder
+from citewatch.inference.errors import ModelError
+from citewatch.inference.hub import download
 from citewatch.inference.revisions import REVISIONS
 from citewatch.judge.support import entailment
 from citewatch.tasks.answer import reader
@@ -117,6 +121,48 @@ def test_a_silent_hub_is_left_behind(run, hub):
     released.set()
     assert result["name"] == "bm25"
     assert ("silent" in result["notice"], "HF_HUB_ETAG_TIMEOUT" in result["notice"]) == (True, True)
+
+
+def test_offline_mode_is_named(machine, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    with pytest.raises(ModelError, match="HF_HUB_OFFLINE is set"):
+        download("owner/absent", None)
+
+
+@pytest.mark.heavy
+def test_blocked_xet_hosts_name_the_cure_and_it_works(run, hub, new_site, monkeypatch):
+    blocked = new_site()
+    token = {"X-Xet-Cas-Url": blocked.origin, "X-Xet-Access-Token": "t", "X-Xet-Token-Expiration": 2**33}
+    hub["/token"] = Reply({}, headers=token)
+    weights = hub.routes[f"/{ENGLISH}/resolve/{REVISIONS[ENGLISH]}/model.safetensors"]
+    weights.headers |= {"X-Xet-Hash": "ab" * 32, "X-Xet-Refresh-Route": hub.url("/token")}
+    assert ("HF_HUB_DISABLE_XET=1" in run()["notice"], bool(blocked.requests)) == (True, True)
+    monkeypatch.setenv("HF_HUB_DISABLE_XET", "1")
+    assert run()["name"] == f"bm25+{ENGLISH}"
+
+
+def test_the_figure_never_runs_backwards_on_two_bars_or_with_two_models(monkeypatch, tmp_path):
+    def on_two_bars(name, file, tqdm_class, **_):
+        arrived, written = tqdm_class(), tqdm_class()
+        for bar, count in ((arrived, 60), (written, 10), (arrived, 70), (written, 20)):
+            bar.update(count)
+        return save_model(tmp_path / file, weights_that_like("granite")) / file
+
+    def told(*now):
+        tracker.downloading(*now)
+        tracker.downloading("other/model", 0, 5)
+
+    metadata = SimpleNamespace(size=100, xet_file_data=None)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", lambda *_, **__: metadata)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", on_two_bars)
+    tracker, shown = Tracker(), []
+    tracker.listeners.append(lambda progress: shown.append(progress.download))
+    download("owner/absent", told)
+    done = [done for _, done, _ in shown[: shown.index(None)]]
+    assert (done[:3], done[-1]) == ([0, 60, 60], 299)
+    assert done == sorted(done)
 
 
 def test_a_named_model_that_is_missing_is_an_error(run):

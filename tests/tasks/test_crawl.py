@@ -3,16 +3,18 @@ import gzip
 import pytest
 
 from citewatch.models.parts import Body
+from citewatch.settings import Settings
 from citewatch.tasks.crawl.frontier import Frontier
 from citewatch.tasks.crawl.links import SiteLink, links_of
 from citewatch.tasks.crawl.site_lists import list_text, read_list, usual_lists
+from citewatch.tasks.rank.ranker import Ranker, load_ranker
 from citewatch.text.questions import read_question
 
 SITE = "https://example.org"
 
 
-def started(start, question="How long is the Varde Bridge?", moved_to=None, model=None):
-    frontier = Frontier(read_question(question), model)
+def started(start, question="How long is the Varde Bridge?", moved_to=None, ranker=None):
+    frontier = Frontier(read_question(question), ranker)
     (lead,) = frontier.start_at([start], 30)
     frontier.arrived(lead, moved_to or start)
     return frontier
@@ -102,9 +104,88 @@ def test_the_best_fit_and_an_index_go_first(question, label, index):
 
 def test_a_reranker_decides_where_the_words_do_not():
     class Model:
+        name = "profilers"
+
         def log_odds(self, question, texts):
             return [5.0 if "Profilers" in text else -10.0 for text in texts]
 
-    frontier = started(SITE, "Why is my program slow?", model=Model())
+    ranker = Ranker(Settings(rank={"embedder": "none"}))
+    ranker.model = Model()
+    frontier = started(SITE, "Why is my program slow?", ranker=ranker)
     frontier.add([SiteLink(f"{SITE}/a", "Program names"), SiteLink(f"{SITE}/b", "Profilers")], SITE, 1)
     assert [lead.label for lead in frontier.take(1)] == ["Profilers"]
+
+
+def among_many(ranker, question):
+    """The label of the lead that is read first, where the one about PostgreSQL is last by its words."""
+    frontier = started(SITE, question, ranker=ranker)
+    others = [SiteLink(f"{SITE}/{number}", f"Connect a printer, model {number}") for number in range(60)]
+    frontier.add([*others, SiteLink(f"{SITE}/x", "PostgreSQL")], SITE, 1)
+    return frontier.take(1)[0].label
+
+
+class Nearness:
+    """An embedder to which only PostgreSQL is near."""
+
+    def __init__(self):
+        self.read = []
+
+    def similarities(self, question, texts):
+        self.read += texts
+        return [0.8 if "PostgreSQL" in text else 0.1 for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("question", "seconds", "is_paid"),
+    [
+        ("How do I connect to Postgres?", 60, True),
+        ("How do I connect to Postgres?", 0, False),
+        ("How do I connect a printer?", 60, False),
+    ],
+)
+def test_meaning_is_paid_for_only_where_words_are_unsure_and_there_is_time(question, seconds, is_paid):
+    ranker, embedder = Ranker(Settings()), Nearness()
+    ranker.embedder_for, ranker.seconds_left = lambda question: embedder, lambda: seconds
+    assert (among_many(ranker, question) == "PostgreSQL", bool(embedder.read)) == (is_paid, is_paid)
+
+
+@pytest.mark.parametrize(
+    ("model", "is_found"), [("none", False), pytest.param("auto", True, marks=pytest.mark.heavy)]
+)
+def test_postgres_finds_postgresql_with_the_default_models_and_with_none_words_decide(model, is_found):
+    question = "How do I connect to Postgres?"
+    ranker = load_ranker(Settings(rank={"model": model}), question)
+    assert (among_many(ranker, question) == "PostgreSQL") == is_found
+
+
+@pytest.mark.parametrize(
+    "feed",
+    [
+        '<rss version="2.0"><channel><link>{site}/</link><item><title>Brücke</title><link>{site}/a?b=1&amp;c=2</link></item></channel></rss>',  # noqa: E501
+        '<feed xmlns="http://www.w3.org/2005/Atom"><entry><title>Brücke</title><link rel="edit" href="/e"/><link href="/a?b=1&amp;c=2"/></entry></feed>',  # noqa: E501
+    ],
+)
+def test_a_feed_serves_as_a_sitemap(feed):
+    data = f'<?xml version="1.0" encoding="iso-8859-1"?>{feed.format(site=SITE)}'.encode("latin-1")
+    text = list_text(Body(data=data, content_type="application/xml", url=f"{SITE}/feed"), 10_000)
+    assert read_list(text, f"{SITE}/feed").pages == [SiteLink(f"{SITE}/a?b=1&c=2", "Brücke")]
+
+
+@pytest.mark.parametrize(
+    ("line", "path", "label"),
+    [
+        ("- [Mercury](/wiki/Mercury_(planet)): its orbit", "/wiki/Mercury_(planet)", "Mercury"),
+        ('- [`List[T]` (beta)](/list "Lists")', "/list", "List[T] (beta)"),
+        ("- [The [old] guide](</a guide.md>)", "/a%20guide.md", "The [old] guide"),
+        (f"Its orbit (see {SITE}/Mercury_(planet)).", "/Mercury_(planet)", ""),
+    ],
+)
+def test_brackets_do_not_cut_a_link_of_llms_txt(line, path, label):
+    assert [link[:2] for link in read_list(line, f"{SITE}/llms.txt").pages] == [(SITE + path, label)]
+
+
+def test_each_route_of_an_app_is_a_page():
+    page = b'<a href="#/a">A</a><a href="#!/b">B</a><a href="#top">Top</a><a href="#/">Home</a>'
+    frontier = started(f"{SITE}/")
+    frontier.add(links_of(Body(data=page, content_type="text/html", url=f"{SITE}/")), SITE, 1)
+    assert [lead.url for lead in frontier.ranked()] == [f"{SITE}/#/a", f"{SITE}/#!/b"]

@@ -158,6 +158,11 @@ _BY_OUTCOME = {
             "The run's time was up before the page came (limits.time)",
             "The research ran out of time before this page came.",
         ),
+        "crawl_delay": Wording(
+            "The site's robots.txt asks for {seconds}s between requests (Crawl-delay), and this page's turn "
+            "would come too late. To wait for it, raise limits.time",
+            "The site asks for {seconds} seconds between pages, and there was no time to wait for this one.",
+        ),
         "convert_timeout": Wording(
             "converting it took over {limit} (convert.timeout)",
             "The file took too long to read.",
@@ -241,6 +246,11 @@ _BY_OUTCOME = {
             "The site says that the page does not exist.",
             is_told=True,
         ),
+        "unshown_view": Wording(
+            "The address names a view, {route}, that only the page's scripts can show. {cure}",
+            "The address names a view that the page shows only in a browser.",
+            "To read it with one, set fetch.render = true. For the page's first view, leave out the # and what follows",
+        ),
         "script_shell": Wording(
             "the page is an empty shell that scripts would fill",
             "The page shows its text only in a browser.",
@@ -260,4 +270,11 @@ PAGES = {
     "at_robots": Wording("{because} (while asking for robots.txt)"),
     "asked_to_wait": Wording("{because}: the site asks for a wait of {seconds}s"),
     "contact_wanted": Wording("{because}. Wikimedia's sites want a contact. {cure}", cure=ADD_CONTACT),
+    "email_wanted": Wording(
+        "{because}. The SEC's sites want an e-mail address. {cure}",
+        cure='Set contact to your own, as the first line of citewatch.toml: contact = "you@example.org"',
+    ),
+    "contact_may_help": Wording(
+        "{because}. Some sites refuse programs that name no contact. {cure}", cure=ADD_CONTACT
+    ),
 }

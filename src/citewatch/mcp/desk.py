@@ -18,6 +18,7 @@ from citewatch.models.inquiry import Inquiry
 from citewatch.orchestration.task import opaque
 from citewatch.settings.load import current_settings
 from citewatch.tasks.answer.generate import Draft
+from citewatch.tasks.look.find import ranker_for_a_look
 
 _MOST_LOOKS = 1000
 _LONGEST_STEP = 200
@@ -57,7 +58,8 @@ class Desk:
         return looking.opened(report, [*addresses, *(path.as_uri() for path in paths)], refused)
 
     def find(self, run_id: str, text: str, retrieval_id: str | None, most: int) -> looking.Found:
-        found = looking.found(text, sources_of(served_report(run_id, self.folders), retrieval_id), most)
+        sources = sources_of(served_report(run_id, self.folders), retrieval_id)
+        found = looking.found(text, sources, most, ranker_for_a_look(current_settings(), sources))
         self._note(run_id, Step(tool="find", text=text[:_LONGEST_STEP], retrieval_id=retrieval_id))
         return found
 

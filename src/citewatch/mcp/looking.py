@@ -18,6 +18,7 @@ from citewatch.report.problems import search_ending
 from citewatch.tasks.look.find import absent, find
 from citewatch.tasks.look.outline import outline, section_named, sections_of
 from citewatch.tasks.look.read import stretch_named
+from citewatch.tasks.rank.ranker import Ranker
 
 _MOST_SOURCES = 50
 _MOST_SECTIONS = 120
@@ -107,7 +108,7 @@ def unfinished_opening(run_id: str, progress: Progress) -> Opened:
     return Opened(sources=[], **still_running(run_id, progress))
 
 
-def found(text: str, sources: Sequence[Source], most: int) -> Found:
+def found(text: str, sources: Sequence[Source], most: int, ranker: Ranker) -> Found:
     if not any(map(str.isalnum, text)):
         raise InputError("There is nothing to find. Give a few words that the source is likely to use.")
     documents = {source.retrieval.retrieval_id: source.document for source in sources}
@@ -118,7 +119,7 @@ def found(text: str, sources: Sequence[Source], most: int) -> Found:
                 untrusted_text=passage.text,
                 **passage.model_dump(include={"retrieval_id", "start", "end", "page"}),
             )
-            for passage in find(text, sources, most)
+            for passage in find(text, sources, most, ranker)
         ],
         absent=absent(text, sources),
     )

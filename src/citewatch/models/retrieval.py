@@ -45,6 +45,8 @@ class Fetched(Record):
     content_type: str | None = None
     etag: str | None = None
     last_modified: str | None = None
+    fresh_for: float | None = None
+    """The seconds for which the page, and each redirect to it, may be used again. None if none of them says."""
     addresses: list[str] = []
     """Every address connected to, so that a cached copy can be judged under a later policy."""
     body: bytes | None = Field(default=None, repr=False)

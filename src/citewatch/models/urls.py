@@ -1,7 +1,8 @@
 """The one home of URL rules: parsing as browsers do, sameness, and host lists."""
 
+import re
 from collections.abc import Iterable
-from urllib.parse import unquote
+from urllib.parse import parse_qs, unquote
 
 from ada_url import URL
 
@@ -9,6 +10,8 @@ _TRACKING = frozenset(
     {"gclid", "gclsrc", "dclid", "gbraid", "wbraid", "fbclid", "msclkid", "yclid", "twclid", "ttclid"}
     | {"igshid", "mc_cid", "mc_eid", "srsltid", "mkt_tok", "_hsenc", "_hsmi", "_ga", "_gl"}
 )
+_ROUTE = re.compile(r"#(?:!/?|/)[^/]")
+_FILING_VIEWER = re.compile(r"/ix(?:\.x?html)?$")
 
 
 def parse_url(url: object, base: str | None = None) -> URL | None:
@@ -38,15 +41,30 @@ def without_fragment(url: str) -> str:
     return url.partition("#")[0]
 
 
+def route_of(url: str) -> str:
+    """A fragment such as `#/prices` or `#!prices`, by which an app tells its views apart. Empty for any other."""
+    fragment = url[len(without_fragment(url)) :].partition(":~:")[0]
+    return fragment if _ROUTE.match(fragment) else ""
+
+
+def without_viewer(url: URL) -> URL:
+    """EDGAR's `/ix?doc=` is a script that shows the filing which it names."""
+    if not _FILING_VIEWER.search(url.pathname):
+        return url
+    filing = parse_qs(url.search.removeprefix("?")).get("doc", [""])[0]
+    return (filing.lower().startswith("/archives/") and parse_url(filing, url.origin)) or url
+
+
 def page_url(url: str) -> str:
-    """`url` without its fragment and tracking parameters: what is fetched, and the cache's key."""
+    """What is fetched, and the cache's key: `url` without tracking parameters, or a fragment that is no route."""
     parsed = web_url(url)
     if parsed is None:
         return url
-    address, _, query = without_fragment(parsed.href).partition("?")
+    href = without_viewer(parsed).href
+    address, _, query = without_fragment(href).partition("?")
     # Split by hand: re-encoding the pairs that stay could change what the server reads.
     kept = "&".join(pair for pair in query.split("&") if not _is_tracking(pair))
-    return f"{address}?{kept}" if kept else address
+    return (f"{address}?{kept}" if kept else address) + route_of(href)
 
 
 def _is_tracking(pair: str) -> bool:

@@ -5,7 +5,7 @@ from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, ByteSize, PositiveInt
+from pydantic import AfterValidator, BeforeValidator, ByteSize, Field, PositiveInt
 
 from citewatch.models.units import Duration, Host, Size
 from citewatch.settings.section import Section
@@ -40,9 +40,13 @@ class FetchSettings(Section):
     max_bytes: Size = ByteSize(50_000_000)
     timeout: Annotated[Duration, AfterValidator(_timeout)] = timedelta(seconds=30)
     per_host: PositiveInt = 4
+    per_second: Annotated[float, Field(ge=0.001, le=10_000)] | None = None
+    """Requests to one host. If unset, 5, and no limit for this machine's own servers."""
     robots: bool = True
+    cache_control: bool = True
+    """Ask again for a stored page once its own headers say that it is stale."""
     render: bool = False
-    """Open empty script shells in Chromium."""
+    """Open empty script shells, and addresses with a `#/route`, in Chromium."""
     browser: Path | None = None
     """Chromium's program, if it is not on PATH."""
     browser_sandbox: bool = True

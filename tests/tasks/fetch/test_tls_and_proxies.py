@@ -8,11 +8,13 @@ import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
+from pydantic import SecretStr
 
 from citewatch.http import tls
 from citewatch.models.base import now
 from citewatch.settings import Settings
 from citewatch.tasks.fetch.policy import Policy
+from citewatch.tasks.notify.heartbeat import send_heartbeat
 from tests.support.system_proxy import set_system_proxy
 from tests.support.web import Reply, redirect
 
@@ -109,7 +111,7 @@ def test_wikimedias_403_names_the_contact(new_fetcher, site, host, contact, told
     )
     fetcher = new_fetcher(names={host: ["127.0.0.1"]}, contact=contact)
     fetched = fetcher.fetch(site.url("/wiki/Tide").replace("127.0.0.1", host))
-    assert (fetched.http_status, 'contact = "' in fetched.detail) == (403, told)
+    assert (fetched.http_status, "Wikimedia's sites want a contact" in fetched.detail) == (403, told)
 
 
 def test_a_vpns_fake_address_is_refused_with_its_range_and_cause():
@@ -165,3 +167,13 @@ def test_no_proxy_and_loopback_go_direct_and_socks_is_named(new_fetcher, site, m
     assert local.body == exempt.body == b"direct"
     assert "ALL_PROXY" in other.detail
     assert "hunter2" not in other.detail
+
+
+def test_the_heartbeat_trusts_the_systems_authorities(tls_port, system_root, monkeypatch):
+    resolve = socket.getaddrinfo
+    monkeypatch.setattr(socket, "getaddrinfo", lambda _, *rest, **more: resolve("127.0.0.1", *rest, **more))
+    monkeypatch.setenv("no_proxy", "site.test")
+    url = SecretStr(f"https://site.test:{tls_port}/ping")
+    assert send_heartbeat(url) is None
+    monkeypatch.setenv("SSL_CERT_FILE", certifi.where())
+    assert "certificate is not trusted" in send_heartbeat(url)
