@@ -27,7 +27,8 @@ Reply with one JSON object:
 - summary: what a reader who stops here must know about the topic, in 2 to {_MOST_SENTENCES} short, plain sentences \
 in the topic's language, the most important first. Draw points together rather than copy a sentence, and be \
 concrete. Its premises are the numbers of all the sentences that it rests on, at most {_MOST_PREMISES}. It says \
-nothing that they do not, and has no figure, year or name that they lack. Give a disputed point only as disputed.
+nothing that they do not, and has no figure, year, name or abbreviation that they lack, or code drops it. \
+Give a disputed point only as disputed.
 - repeats: each sentence that can go, since another says all that it says. Keep the one whose section suits it."""
 _NUMBER = {"type": "integer"}
 _SCHEMA = strict_object(

@@ -17,7 +17,18 @@ from tests.support.pdfs import pdf
 from tests.support.project import COMMAND
 from tests.support.web import article, redirect
 
-TOOLS = {"research", "table", "get_report", "read_source", "check", "search", "open", "find", "submit"}
+TOOLS = {
+    "research",
+    "brief",
+    "table",
+    "get_report",
+    "read_source",
+    "check",
+    "search",
+    "open",
+    "find",
+    "submit",
+}
 SALES = ["Acme's sales were $6,140 million in 2023.", "Acme's sales were $5,600 million in 2022."]
 GROWTH = "By how much did Acme's sales grow in 2023?"
 
@@ -80,6 +91,11 @@ def test_an_agent_researches_pages_through_and_checks_and_gets_no_further(projec
             assert length("777") not in json.dumps(
                 await call("table", **asked | {"rows": own_file}), ensure_ascii=False
             )
+
+            written = await call("brief", topic="The Varde Bridge", outline=[QUESTION], urls=asked["urls"])
+            assert f"## {QUESTION}\n{length()} [0]" in written["text"]
+            assert written["claims"][written["sections"][0]["claims"][0]]["citations"][0]["quote"] == length()
+            assert "valid list" in await call("brief", topic="The Varde Bridge", outline="private.txt")
 
             result = await client.call_tool(
                 "research",

@@ -5,8 +5,11 @@ import pytest
 from citewatch.models.answer import Answer, Claim, Conflict
 from citewatch.models.conversation import Conversation
 from citewatch.models.evidence import Passage
+from citewatch.tasks.answer.checking import in_passages
+from citewatch.tasks.answer.generate import DraftClaim
 from citewatch.tasks.brief.edit import Edits, edited
 from citewatch.tasks.brief.join import joined
+from citewatch.tasks.brief.receipts import in_whole_sentences, with_all_quotes
 from citewatch.tasks.brief.sections import outlined
 from citewatch.tasks.brief.touched import has_news, moved, sentences_seen
 from citewatch.tasks.cite import cite
@@ -59,6 +62,17 @@ def test_an_editor_can_lose_no_figure_and_bring_in_none():
     assert texts(body) == [[TOLL, LIMIT]]
     assert [body.answer.claims[at].text for at in body.summary] == ["Crossing costs $12."]
     assert len(body.answer.rejected) == 3
+
+
+def test_a_sentence_shows_whole_quotes_for_all_that_it_says():
+    locate = in_whole_sentences(in_passages(shown(PAGE)))
+    text = "The toll is $12, and bicycles cross free."
+    drafted = DraftClaim(
+        text=text, citations=[{"quote": words} for words in ("The toll", "Bicycles", "The weight")]
+    )
+    resting = stated(TOLL).replace(text="It is cheap.", kind="concluded", premises=[0])
+    claims = with_all_quotes([stated(TOLL, text), resting], [drafted], locate)
+    assert [[each.quote for each in claim.citations] for claim in claims] == [[TOLL, FREE]] * 2
 
 
 def shown(page):

@@ -1,0 +1,47 @@
+"""A brief is read without its pages at hand, so each sentence's quotes must show all that it says."""
+
+from collections.abc import Sequence
+
+from citewatch.judge.support.overlap import coverage
+from citewatch.judge.support.premise import SourceSpan, sentences_in
+from citewatch.models.answer import Claim
+from citewatch.tasks.answer.checking import Locate
+from citewatch.tasks.answer.generate import MAX_CITATIONS, DraftCitation, DraftClaim
+from citewatch.tasks.cite import cite
+from citewatch.text.reference_marks import without_marks
+
+# The share of a claim's words that a further quote must bring.
+_WORTH_ADDING = 0.2
+
+
+def in_whole_sentences(locate: Locate) -> Locate:
+    """A model gives only a sentence's first words."""
+
+    def whole(quote: SourceSpan) -> SourceSpan:
+        spans = [quote, *sentences_in(quote)]
+        return quote._replace(start=min(span.start for span in spans), end=max(span.end for span in spans))
+
+    def locate_whole(citation: DraftCitation) -> list[SourceSpan]:
+        return [whole(quote) for quote in locate(citation)]
+
+    return locate_whole
+
+
+def with_all_quotes(claims: Sequence[Claim], drafted: Sequence[DraftClaim], locate: Locate) -> list[Claim]:
+    """The verifier may be content with one quote, where the model drew on a second of the same page too."""
+    drafts = {without_marks(draft.text): draft for draft in drafted}
+    found: list[Claim] = []
+    for claim in claims:
+        if claim.premises:
+            cited = (each for number in claim.premises for each in found[number].citations)
+            citations = list({(each.retrieval_id, each.start, each.end): each for each in cited}.values())
+        else:
+            citations = list(claim.citations)
+            named = drafts[claim.text].citations[:MAX_CITATIONS] if claim.text in drafts else []
+            for quote in (places[0] for places in map(locate, named) if len(places) == 1):
+                shown = "\n".join(each.quote for each in citations)
+                gain = coverage(claim.text, f"{shown}\n{quote.text}") - coverage(claim.text, shown)
+                if gain >= _WORTH_ADDING and quote.source.retrieval.retrieval_id == citations[0].retrieval_id:
+                    citations.append(cite(*quote))
+        found.append(claim.replace(citations=citations))
+    return found
