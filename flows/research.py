@@ -9,17 +9,27 @@ from citewatch.flows.runtime.context import RunContext, open_run
 from citewatch.flows.runtime.dashboard import is_deployed
 from citewatch.flows.runtime.ending import finish
 from citewatch.flows.runtime.models import Models
-from citewatch.flows.runtime.privacy import keep_report_private
+from citewatch.flows.runtime.privacy import keep_private, keep_report_private
+from citewatch.flows.steps.candidate_queue import CandidateQueue
+from citewatch.flows.steps.earlier_run import EarlierRun, earlier_run
 from citewatch.flows.steps.files import with_files_listed
-from citewatch.flows.steps.preflight import check_inquiry, check_settings, read_inquiry, settings_for
+from citewatch.flows.steps.follow_up import falls_short, read_with_answers, with_searches
+from citewatch.flows.steps.preflight import (
+    check_follow_up,
+    check_inquiry,
+    check_settings,
+    read_inquiry,
+    settings_for,
+)
 from citewatch.flows.steps.question_state import QuestionState
 from citewatch.flows.steps.report import build_report
 from citewatch.flows.steps.retrieved_pages import RetrievedPages
 from citewatch.flows.steps.review_wait import reviewed_run, wait_for_review
 from citewatch.flows.steps.search import Searches, collect_pending
+from citewatch.flows.steps.select import given_candidates
 from citewatch.flows.steps.shared import Shared
 from citewatch.flows.steps.stored_run import restore_run, store_report, store_start
-from citewatch.models.inquiry import Inquiry, ReviewMode
+from citewatch.models.inquiry import FollowUp, Inquiry, ReviewMode
 from citewatch.models.report import Report
 from citewatch.models.search import Since
 from citewatch.orchestration.flow import flow
@@ -47,6 +57,7 @@ def research(
     site: str | None = None,
     as_of: str | date | None = None,
     crawl: list[str] | None = None,
+    after: str | None = None,
 ) -> Report:
     """Research a question, and answer only with what exact quotes from the pages read support.
 
@@ -68,6 +79,7 @@ def research(
         site: Only results from this host.
         as_of: The day that "now" and "latest" mean, such as 2024-03-22. By default, today.
         crawl: Sites to read at and under these addresses, the most promising pages first.
+        after: A run to follow up: its id, the start of one, or last. Its pages are read first.
     """
     inquiry = read_inquiry(locals())
     settings = settings_for(inquiry, current_settings())
@@ -76,10 +88,15 @@ def research(
         with open_run(settings, run_id=earlier.run_id, started_at=earlier.started_at) as run:
             _, report = continue_run(run, earlier, inquiry)
             return finish(run, store_report(run, report))
-    engines = check_inquiry(inquiry, settings)
+    before = earlier_run(inquiry, settings) if isinstance(inquiry, FollowUp) else None
+    settings = settings_for(before.inquiry, settings) if before else settings
+    engines = check_follow_up(before, settings) if before else check_inquiry(inquiry, settings)
     with open_run(settings) as run:
-        store_start(run, inquiry)
-        state, report = ask(run, inquiry, engines)
+        if before:
+            state, report = ask_after(run, before, engines)
+        else:
+            store_start(run, inquiry)
+            state, report = ask(run, inquiry, engines)
         report = store_report(run, report)
         ending = finish(run, report)
     if state.awaits_review and is_deployed():
@@ -101,6 +118,43 @@ def ask(
     return state, build_report(run, models, state, pages.retrievals)
 
 
+def ask_after(run: RunContext, earlier: EarlierRun, engines: list[str]) -> tuple[QuestionState, Report]:
+    """read the question ─► answer from the earlier run's pages ─► search for what they lack, and answer again"""
+    asked = earlier.asked
+    given, skipped = with_files_listed(asked)
+    inquiry = earlier.inquiry.replace(
+        engines=engines, files=list(dict.fromkeys([*given.files, *earlier.inquiry.files]))
+    )
+    store_start(run, inquiry)
+    if earlier.is_private:
+        keep_private(run.settings)
+    pages, models = RetrievedPages(run.run_id), Models(run, inquiry.question)
+    shared = Shared(run, models, Searches(run, inquiry.captures), pages)
+    read, unread = read_with_answers(earlier, models)
+    state = QuestionState(
+        inquiry=inquiry.replace(question=read),
+        question=read_question(read, inquiry.as_of),
+        engines=engines,
+        own_words=earlier.own_words if earlier.is_private else None,
+        queue=CandidateQueue().with_new([*given_candidates(inquiry, ()), *earlier.pages]),
+        gaps=[*skipped, *unread],
+    )
+    # What the user asks to be searched is, and a person reviews all the pages at once.
+    goes_further = (
+        asked.queries or asked.crawl or asked.captures or asked.review == "manual" or not state.queue.by_id
+    )
+    if not goes_further:
+        has_more = bool(engines or inquiry.crawl)
+        at_hand = state.inquiry.replace(crawl=[], depth=1 if has_more else inquiry.depth)
+        [found] = run_rounds(shared, [state.replace(inquiry=at_hand, engines=[])])
+        goes_further = has_more and falls_short(found.answer) and run.seconds_left > 0
+        state = found.replace(inquiry=state.inquiry, engines=engines, rounds=0) if goes_further else found
+    if goes_further:
+        [state] = run_rounds(shared, [with_searches(shared, state, earlier)])
+    report = build_report(run, models, state, pages.retrievals)
+    return state, report.replace(follows=earlier.report.run_id, asked=asked.question)
+
+
 def continue_run(
     run: RunContext, earlier: Report, inquiry: Inquiry, watch: str | None = None
 ) -> tuple[QuestionState, Report]:
@@ -113,4 +167,5 @@ def continue_run(
         queue = state.queue.with_discoveries(collect_pending(run, pending))
         state = state.replace(queue=queue, has_selected=False)
     [state] = run_rounds(Shared(run, models, Searches(run, made=len(state.queue.searches)), pages), [state])
-    return state, build_report(run, models, state, pages.retrievals, spent)
+    report = build_report(run, models, state, pages.retrievals, spent)
+    return state, report.replace(follows=earlier.follows, asked=earlier.asked)

@@ -31,7 +31,7 @@ from citewatch.text.questions import read_question
 
 
 @flow("table {name:.100}")
-@with_options_of(research.fn)
+@with_options_of(research.fn, without={"after"})
 def table(
     rows: Sequence[dict[str, Any] | str], columns: dict[str, str], *, name: str = "a table", **options: Any
 ) -> Table:

@@ -119,11 +119,15 @@ def allowed_query(
     if not words or len(query) > MAX_QUERY_LENGTH or _STEERING.search(query):
         return None
     if any(source.retrieval.url.startswith("file:") for source in sources):
-        # Accents and signs are no terms, and could spell a word too.
-        letters = set(unicodedata.normalize("NFKC", question).lower()) | set(string.ascii_lowercase + " ")
-        return query if set(terms(query)) <= set(terms(question)) and set(query.lower()) <= letters else None
+        return query if is_in_own_words(query, question) else None
     known = _terms(question).union(*map(_terms, read))
     return query if len(words & known) >= _KNOWN_SHARE * len(words) else None
+
+
+def is_in_own_words(query: str, question: str) -> bool:
+    # Accents and signs are no terms, and could spell a word too.
+    letters = set(unicodedata.normalize("NFKC", question).lower()) | set(string.ascii_lowercase + " ")
+    return set(terms(query)) <= set(terms(question)) and set(_plain(query).lower()) <= letters
 
 
 def _nearest(query: str, leads: list[str]) -> str:

@@ -18,10 +18,14 @@ FIT_WEIGHT = 2.0
 HOST_SHARE = 1 / 3
 LONGEST_LEAD = 1000
 
+FREE = ("file", "standing_claim", "earlier_run")
+"""Candidates that come these ways do not count towards `max_pages`."""
+
 _OWN = {
     "file": "a file that you gave",
     "url": "a URL that you gave",
     "standing_claim": "cited by a standing claim",
+    "earlier_run": "read by the run that this one follows",
 }
 
 
@@ -53,7 +57,7 @@ def select(
     *,
     is_share: bool = False,
 ) -> Selection:
-    """Choose up to `budget` pages. Files, standing claims' pages and those read `already` cost nothing."""
+    """Choose up to `budget` pages. Those that are `FREE` or read `already` cost nothing."""
     rows = [_screen(row, fetch) for row in candidates]
     pages = _pages([row for row in rows if row.review_state != "excluded"], fetch)
     _score(question, pages)
@@ -133,7 +137,7 @@ def _spend(
     within_share: list[_CandidateGroup] = []
     beyond_share: list[_CandidateGroup] = []
     for page in pages:
-        if page.url in already or any(row.found_via in ("file", "standing_claim") for row in page.rows):
+        if page.url in already or any(row.found_via in FREE for row in page.rows):
             page.chosen, page.reason = True, page.own or "already read in this run"
             free.append(page)
             continue

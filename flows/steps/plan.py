@@ -51,6 +51,7 @@ def plan_follow_ups(state: QuestionState, chat: "Chat | None", limit: int) -> Pl
     if not (chat and state.engines):
         return Plan()
     from citewatch.tasks.answer.llm_task import follow_up_queries
+    from citewatch.tasks.plan import is_in_own_words
 
     searches = state.queue.searches
     asked = list(dict.fromkeys(search.query for search in searches if search.query))
@@ -61,6 +62,8 @@ def plan_follow_ups(state: QuestionState, chat: "Chat | None", limit: int) -> Pl
     if not state.conversation.searches:
         answer, sources = opaque(state.answer), opaque(state.reviewed.sources)
         texts, gaps = _proposed(follow_up_queries(state.inquiry.question, answer, asked, chat, sources))
+    if state.own_words is not None:
+        texts = {text: led_by for text, led_by in texts.items() if is_in_own_words(text, state.own_words)}
     return _within_limit(state.inquiry, state.engines, texts, gaps, limit, spent=len(searches))
 
 

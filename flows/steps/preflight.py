@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from citewatch.errors import InputError
+from citewatch.flows.steps.earlier_run import EarlierRun, earlier_run
 from citewatch.models.check import Sentence
 from citewatch.models.draft import Draft
-from citewatch.models.inquiry import MOST_URLS, Inquiry
+from citewatch.models.inquiry import MOST_URLS, FollowUp, Inquiry
 from citewatch.models.paths import expanded
 from citewatch.models.validation import validated
 from citewatch.settings import Settings
@@ -26,7 +27,9 @@ _LARGEST_OPTIONS = 480_000
 def read_inquiry(options: Mapping[str, Any]) -> Inquiry:
     given = {name: value for name, value in options.items() if value is not None}
     inquiry = validated(
-        Inquiry, given, lambda at: "The question" if at[0] == "question" else f"The option `{at[0]}`"
+        FollowUp if "after" in given else Inquiry,
+        given,
+        lambda at: "The question" if at[0] == "question" else f"The option `{at[0]}`",
     )
     if len(json.dumps(inquiry.urls + inquiry.crawl + inquiry.queries)) > _LARGEST_OPTIONS:
         raise InputError(
@@ -53,11 +56,25 @@ def settings_for(inquiry: Inquiry, settings: Settings) -> Settings:
 def check_inquiry(inquiry: Inquiry, settings: Settings) -> list[str]:
     """Returns the engines to search."""
     list_files(inquiry.files)
+    if isinstance(inquiry, FollowUp):
+        return check_follow_up(earlier_run(inquiry, settings), settings)
     return check_listed_inquiry(inquiry, settings)
+
+
+def check_follow_up(earlier: EarlierRun, settings: Settings) -> list[str]:
+    """Returns the engines to search, should the earlier pages fall short."""
+    if earlier.may_search:
+        return check_listed_inquiry(earlier.inquiry.replace(urls=[], files=[], crawl=[]), settings)
+    if earlier.asked.queries:
+        raise InputError("The earlier run searched nowhere, so a query needs an engine to go to. Name one.")
+    check_listed_inquiry(earlier.inquiry, settings)
+    return []
 
 
 def check_listed_inquiry(inquiry: Inquiry, settings: Settings) -> list[str]:
     """Returns the engines to search. Its files are not looked at."""
+    if isinstance(inquiry, FollowUp):
+        raise InputError("Only one question can follow up a run. Leave `after` out.")
     settings = settings_for(inquiry, settings)
     if inquiry.queries and not inquiry.searches:
         raise InputError(

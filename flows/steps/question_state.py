@@ -24,6 +24,8 @@ class QuestionState:
     engines: Sequence[str] = ()
     standing_urls: tuple[str, ...] = ()
     """The pages that a watch's standing claims cite."""
+    own_words: str | None = None
+    """All that a search may say, where the question was reworded from a local file's answer."""
     queue: CandidateQueue = field(default_factory=CandidateQueue)
     reviewed: ReviewedPages = field(default_factory=ReviewedPages)
     answer: Answer = field(default_factory=Answer)

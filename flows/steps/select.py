@@ -10,7 +10,7 @@ from citewatch.models.search import Candidate
 from citewatch.models.urls import page_url
 from citewatch.settings.fetch import FetchSettings
 from citewatch.tasks.fetch.folders import printable
-from citewatch.tasks.select import select
+from citewatch.tasks.select import FREE, select
 
 
 def given_candidates(inquiry: Inquiry, standing_urls: Sequence[str]) -> list[Candidate]:
@@ -53,5 +53,5 @@ def _select_pages(
 
 
 def pages_left(queue: CandidateQueue, settings: FetchSettings) -> int:
-    free = {page_url(each.url) for each in queue.candidates if each.found_via in ("file", "standing_claim")}
+    free = {page_url(each.url) for each in queue.candidates if each.found_via in FREE}
     return max(0, settings.max_pages - len(set(queue.chosen.values()) - free))

@@ -56,8 +56,8 @@ def restore_run(
         },
     )
     state = QuestionState(
-        inquiry=inquiry,
-        question=read_question(inquiry.question, report.as_of or report.started_at.date()),
+        inquiry=inquiry.replace(question=report.question),
+        question=read_question(report.question, report.as_of or report.started_at.date()),
         queue=queue,
         gaps=changed_files_gaps(changed),
         rounds=report.usage.rounds,

@@ -12,7 +12,7 @@ from tests.support.project import ROOT
 ASK = "--query --engine --url --file --crawl --capture --limit --max-age --llm --review --depth"
 ASK += " --country --language --since --site --as-of"
 FLAGS = {
-    "ask": f"{ASK} --output --format --verbose -v",
+    "ask": f"{ASK} --after --output --format --verbose -v",
     "table": f"--column --dry-run --output --format --verbose -v {ASK.replace(' --review', '')}",
     "demo": "--table --output --format --verbose -v",
     "check": "--file --scope --llm --output --format --verbose -v",

@@ -81,6 +81,7 @@ _BY_REASON = {
     "llm_invalid_reply": {
         "llm_not_json": Wording("Twice, the language model's reply was not the JSON asked for.", _UNUSABLE),
         "llm_no_sections": Wording("The language model proposed no usable section.", _UNUSABLE),
+        "llm_no_question": Wording("The language model's reading of the question was unusable.", _UNUSABLE),
         "llm_no_query": Wording("The language model proposed no usable search query.", _UNUSABLE),
     },
     "llm_truncated": {
@@ -188,6 +189,12 @@ GAPS = {
         "{count:One sentence is|# sentences are} left out, as a page that is cited could not be read this time."
     ),
     "said_elsewhere": Wording("What answers this is under “{heading}”."),
+    "follow_up_unread": Wording(
+        "{because} So the follow-up only took the names of the earlier question.",
+        "{because} So the follow-up only took the names of the earlier question.",
+        kind="follow_up_unread",
+        is_told=True,
+    ),
     "no_queries": Wording("No queries were planned. {because}"),
     "no_second_opinion": Wording("{because} Doubtful citations left without a second opinion: {count}."),
 }

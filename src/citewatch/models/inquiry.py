@@ -73,6 +73,12 @@ def _day(value: object) -> object:
         raise ValueError(f"{value!r} is not a date. Write year, month and day, as in 2024-03-22") from None
 
 
+def _run_name(name: str) -> str:
+    if not name.strip() or _has_surrogates(name):
+        raise ValueError("it names no run. Give a run's id, the start of one, or: last")
+    return name
+
+
 def _listed(value: object) -> object:
     return [value] if isinstance(value, str | Path) else value
 
@@ -113,3 +119,9 @@ class Inquiry(Record):
     def searches(self) -> bool:
         """Sources given without an engine are all that is read."""
         return bool(self.engines or not (self.urls or self.crawl or self.files or self.captures))
+
+
+class FollowUp(Inquiry):
+    """Only `ask` takes one."""
+
+    after: Annotated[str, AfterValidator(_run_name)]

@@ -60,6 +60,8 @@ class Report(Record):
     sections: list[Section] = []
     """Only a brief has any, and its `question` is the topic."""
     follows: str | None = None
-    """The run that this one asks a follow-up to."""
+    """The run that this one asks a follow-up to. `question` is then as it was read."""
+    asked: str | None = None
+    """A follow-up, as it was typed."""
     changes: Changes | None = None
     usage: Usage = Usage()

@@ -14,7 +14,9 @@ Since = Literal["day", "week", "month", "year"]
 SearchState = Literal["pending", "transport_error", "http_error", "unmapped", "empty", "observed"]
 ReviewState = Literal["needs_review", "excluded", "relevant", "irrelevant", "inaccessible", "superseded"]
 EvidenceState = Literal["discovery_only", "retrieved", "cited"]
-FoundVia = Literal["search", "capture", "url", "file", "link", "standing_claim", "crawl", "library"]
+FoundVia = Literal[
+    "search", "capture", "url", "file", "link", "standing_claim", "crawl", "library", "earlier_run"
+]
 LIBRARY: Final = "library"
 """The engine that searches the store."""
 

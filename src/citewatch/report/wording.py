@@ -187,6 +187,19 @@ def as_of(report: Report) -> str:
     return "" if report.as_of in days else f"As of {report.as_of}."
 
 
+def following(report: Report) -> str:
+    """How a follow-up was read. Empty for any other question."""
+    if not report.follows:
+        return ""
+    told = f"Follows run {report.follows}."
+    has_model = report.usage.llm_calls and not any(gap.reason == "follow_up_unread" for gap in report.gaps)
+    if report.asked in (None, report.question):
+        return f"{told} The question was read as it stands."
+    if has_model:
+        return f"{told} The language model read “{report.asked}” as above."
+    return f"{told} With no language model, “{report.asked}” only took that run's names, as above."
+
+
 def no_answer(report: Report) -> Reason:
     gap = why_no_answer(report)
     return gap_reason(gap) if gap else Reason("Nothing was found that answers the question.")

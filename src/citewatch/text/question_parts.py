@@ -33,7 +33,7 @@ _MAY_HAVE_A_PAIR = lang.pattern("<parts.between_properties>")
 
 _BETWEEN_NAMES = re.compile(r",? (?:and|or|vs\.?|versus) (?:the )?")
 _COMPARING = re.compile(r"\b(?:(tall|long|high|deep|fast|old)er|compare)\b", re.IGNORECASE)
-_JAPANESE_TOPIC = lang.pattern("<ja parts.topic>")
+JAPANESE_TOPIC = lang.pattern("<ja parts.topic>")
 [_TOPIC_MARK] = lang.words("grammar.topic_mark", "ja")
 
 
@@ -41,7 +41,7 @@ def split_question(question: str) -> list[str]:
     """Each thing that `question` asks, worded to stand alone."""
     clauses = _clauses(_without_instructions(question))
     first, *later = (part for clause in clauses for part in _properties(clause))
-    return list(dict.fromkeys([first, *(_with_subject(part, first) for part in later)]))
+    return list(dict.fromkeys([first, *(with_subject(part, first) for part in later)]))
 
 
 def compared_sides(question: str) -> list[str]:
@@ -101,21 +101,21 @@ def _clauses(question: str) -> list[str]:
     return [*parts, question[start:].strip()]
 
 
-def _with_subject(part: str, first: str) -> str:
+def with_subject(part: str, first: str) -> str:
     """`when did it open` becomes `when did Alder Bridge open`. A part that does not point back stays as it is."""
     if is_unspaced(part):
-        topic = _JAPANESE_TOPIC.match(first)
+        topic = JAPANESE_TOPIC.match(first)
         has_own = _TOPIC_MARK in part
         return topic[1] + _TOPIC_MARK + part if topic and not has_own and topic[1] not in part else part
     pronoun = PRONOUN.search(part)
     # After `Alder's revenue`, `it` may be either, and the names alone are neither.
-    is_unclear = re.search(r"['’]s ", f"{_names(first)} ")
-    if not pronoun or is_unclear or (not _names(first) and PRONOUN.search(first)):
+    is_unclear = re.search(r"['’]s ", f"{names_in(first)} ")
+    if not pronoun or is_unclear or (not names_in(first) and PRONOUN.search(first)):
         return part
-    return part[: pronoun.start()] + (_names(first) or _last_words(first)) + part[pronoun.end() :]
+    return part[: pronoun.start()] + (names_in(first) or _last_words(first)) + part[pronoun.end() :]
 
 
-def _names(text: str) -> str:
+def names_in(text: str) -> str:
     """The words after the first that have a capital or a digit."""
     return " ".join(
         word.strip("?,") for word in text.split()[1:] if word[0].isdigit() or word not in (word.lower(), "I")

@@ -47,20 +47,31 @@ def ask(
         str | None,
         Parameter(help='The day that "now" and "latest" mean, such as 2024-03-22. By default, today.'),
     ] = None,
+    after: Annotated[
+        str | None,
+        Parameter(help="Follow up this run, starting from its pages: an id, the start of one, or: last"),
+    ] = None,
     output: options.Output = None,
     format: options.ReportFormat = "text",
     verbose: options.Verbose = False,
 ) -> int:
+    from citewatch.flows.steps.earlier_run import earlier_run
     from citewatch.flows.steps.preflight import check_inquiry, read_inquiry
+    from citewatch.models.inquiry import FollowUp
     from citewatch.tasks.fetch.folders import list_files
 
     sources = {"engines": engine, "urls": url, "files": file, "crawl": crawl, "captures": capture}
     context = {"limit": limit, "country": country, "language": language, "since": since, "site": site}
     method = {"max_age": max_age, "llm": llm, "review": review, "depth": depth, "as_of": as_of}
-    inquiry = read_inquiry({"question": question, "queries": query, **sources, **context, **method})
+    inquiry = read_inquiry(
+        {"question": question, "queries": query, "after": after, **sources, **context, **method}
+    )
     read = [*list_files(inquiry.files).paths, *inquiry.captures]
-    to = destination(format, output, options.ReportFormat, keep=read)
     settings = load_settings()
+    if isinstance(inquiry, FollowUp):
+        earlier = earlier_run(inquiry, settings)
+        inquiry, read = inquiry.replace(after=earlier.report.run_id), [*read, *earlier.inquiry.files]
+    to = destination(format, output, options.ReportFormat, keep=read)
     check_inquiry(inquiry, settings)
     with running(verbose=verbose), using(settings):
         from citewatch.api import research

@@ -15,7 +15,7 @@ from citewatch.models.signatures import with_options_of
 from citewatch.settings.load import load_settings, using
 
 
-@with_options_of(ask, without={"review"})
+@with_options_of(ask, without={"review", "after"})
 def table(
     rows: Annotated[
         Path,

@@ -37,6 +37,8 @@ def report_outline(report: Report) -> Outline:
     sources = Sources(report)
     status = [badge(wording.STATUSES[report.status], "."), Words(wording.what_happened(report), "faint")]
     day = [Words(wording.as_of(report), "warn", role="as-of")] if wording.as_of(report) else []
+    if report.follows:
+        day.append(Words(wording.following(report), "faint", role="as-of"))
     answer = answer_sections(report, has_sides=True)
     # An answer comes before the status. With none, the status is the news.
     if report.answers:
