@@ -14,6 +14,7 @@ ASK += " --country --language --since --site --as-of"
 FLAGS = {
     "ask": f"{ASK} --after --output --format --verbose -v",
     "table": f"--column --dry-run --output --format --verbose -v {ASK.replace(' --review', '')}",
+    "brief": f"--outline --dry-run --output --format --verbose -v {ASK}",
     "demo": "--table --output --format --verbose -v",
     "check": "--file --scope --llm --output --format --verbose -v",
     "search": "--engine --limit --output --save --country --language --since --site --format",
@@ -39,7 +40,7 @@ FLAGS = {
     "watch test": "",
 }
 ERRORS = ["CitewatchError", "InputError", "ServerError", "StoreError"]
-NAMES = ["research", "trigger", "check", "table", "Report", "CheckReport", "Table", *ERRORS]
+NAMES = ["research", "trigger", "check", "table", "brief", "Report", "CheckReport", "Table", *ERRORS]
 OF_AN_ENGINE = ["Account", "Engine", "Lead", "Problem", "Query", "Request"]
 OPTIONS = "queries engines urls files crawl captures limit max_age llm review depth country language since site as_of"
 
@@ -59,6 +60,7 @@ def test_the_calls():
     assert [research.parameters[name].default for name in ("limit", "review", "depth")] == [10, "auto", 1]
     inspect.signature(citewatch.trigger).bind("question", wait=False, **options)
     inspect.signature(citewatch.table).bind([], columns={}, urls=[])
+    inspect.signature(citewatch.brief).bind("topic", outline=[], **options)
     inspect.signature(citewatch.check).bind("text", llm=None)
     inspect.signature(citewatch.TriggeredRun.result).bind("self", timeout=120)
     inspect.signature(citewatch.TriggeredRun.done).bind("self")

@@ -117,3 +117,17 @@ def test_it_waits_on_through_an_empty_form_a_retry_and_a_stop_until_it_is_resume
     assert (review.state["type"], quotes(review.run.result())) == ("COMPLETED", [length()])
     assert review.queues() == [["relevant", "needs_review", "needs_review"]]
     assert len(project.json("runs")) == 1
+
+
+@pytest.mark.heavy
+def test_a_deployed_brief_waits_for_review_and_has_a_subflow_for_each_section(project, site, serve):
+    api, site["/page"] = serve().api, bridge_page()
+    asked = {"topic": "The Varde Bridge", "outline": [QUESTION, "Who built it?"], "urls": [site.url("/page")]}
+    deployment = api.deployments()["brief/default"]["id"]
+    started = api.post(f"/deployments/{deployment}/create_flow_run", parameters=asked | {"review": "manual"})
+    review = Review.__new__(Review)
+    review.api, review.path = api, f"/flow_runs/{started['id']}"
+    review.send(reviewer="ana", source_0="relevant")
+    eventually(lambda: review.state["type"] in ("COMPLETED", "FAILED"), 300)
+    assert quotes(citewatch.Report(**project.json("show", "last"))) == [length()]
+    assert {f"section: {QUESTION}", "section: Who built it?"} <= {each["name"] for each in api.flow_runs()}
