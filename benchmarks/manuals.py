@@ -56,8 +56,10 @@ def rows(name: str = "manuals") -> list[dict[str, Any]]:
 
 
 def is_set_aside(row: dict[str, Any]) -> bool:
-    """Of `everyday` and `columns`. Sphinx's even questions are set aside too, and its columns are not."""
+    """Of `everyday` and `columns`. Sphinx's even questions are set aside too, and the even columns of four manuals."""
     is_even = row["id"][-1] in "02468"
+    if "column" in row:
+        return is_even and row["manual"] in ("postgres", "apache", "postfix", "python")
     return row["manual"] in SET_ASIDE or (row["manual"] == "sphinx" and is_even)
 
 
