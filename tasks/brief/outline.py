@@ -52,7 +52,7 @@ def _text_of(path: Path) -> str:
         ) from None
     if len(data) > _MOST_BYTES:
         raise InputError(f"The outline {path} is larger than 1 MB. Give a file with one question a line.")
-    text = exact_text(data)
+    text = exact_text(data) if data.strip() else ""
     if text is None or text.startswith("{\\rtf"):
         raise InputError(
             f"The outline {path} is not plain Unicode text. Save it as UTF-8 text, with one question a line."

@@ -80,7 +80,8 @@ def _compare(
 
     A quote stays watched if its page could not be read, or if the section could not be written at all.
     """
-    changes, gone, revised, standing = [], [], set(), list(found)
+    changes: list[Change] = []
+    gone, revised, standing = [], set(), list(found)
     quoted = {answer.claim for answer in found}
     for answer in held:
         if (tracked := recall(answer.claim, [question], versions)) is None:

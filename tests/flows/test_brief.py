@@ -216,7 +216,7 @@ def test_a_model_that_fails_costs_no_brief_and_resume_asks_it_again(project, url
     server.replies = [chat.error(401, "No such key")]
     report = citewatch.brief(TOPIC, outline=[TOLL], urls=urls)
     assert (report.status, report.sections[0].gaps[0].cause.code) == ("answered", "picked_instead")
-    assert "no_plan" in [gap.reason for gap in citewatch.brief(TOPIC, urls=urls).gaps]
+    assert "no_plan" in [gap.cause.code for gap in citewatch.brief(TOPIC, urls=urls).gaps]
     server.replies = [model]
     again = run_for_report(load_settings(), lambda: resume_brief(report.run_id))
     assert (again.sections[0].gaps, again.sections[0].layout) == ([], "list")

@@ -30,6 +30,7 @@ def test_a_file_gives_its_questions(tmp_path, form, encoding):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
+        (b"", "has no questions"),
         (b"\n \n", "has no questions"),
         ("料金は？".encode("cp932"), "Save it as UTF-8"),
         (b"PK\x03\x04\0\0", "not plain Unicode text"),
