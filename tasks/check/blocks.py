@@ -12,7 +12,7 @@ from citewatch.tasks.check.addresses import defined_address
 from citewatch.tasks.check.inline import InlineSpans, flatten
 from citewatch.tasks.check.labels import only_cites, silenced
 from citewatch.tasks.check.marks import MARK
-from citewatch.tasks.check.notes import cited_by, with_back_references
+from citewatch.tasks.check.notes import cited_by, quotes_in, with_back_references
 from citewatch.tasks.check.parser import parser
 from citewatch.tasks.check.tokens import without_tokens
 
@@ -38,6 +38,8 @@ class Parsed:
     blocks: list[MarkdownBlock] = field(default_factory=list)
     defined: dict[str, list[str]] = field(default_factory=dict)
     """The addresses of each footnote and link definition, by label."""
+    quoted: dict[str, list[str]] = field(default_factory=dict)
+    """What each footnote quotes, by label."""
     note_labels: dict[str, str] = field(default_factory=dict)
     """The parser numbers footnotes. These are the labels that their author gave them."""
 
@@ -45,6 +47,7 @@ class Parsed:
         """From each footnote's text by its label, in the order in which they are first cited."""
         own = ((self.spans.words(text), cited_by(text, self.spans)) for text in notes.values())
         self.defined.update(zip(notes, with_back_references(own), strict=True))
+        self.quoted.update((label, quotes_in(text, self.spans)) for label, text in notes.items())
 
 
 def parse(text: str) -> Parsed:

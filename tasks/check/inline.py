@@ -37,6 +37,7 @@ class InlineSpan(NamedTuple):
     text: str
     urls: tuple[str, ...] = ()
     unresolved: tuple[str, ...] = ()
+    quotes: tuple[str, ...] = ()
 
     @property
     def cites(self) -> bool:

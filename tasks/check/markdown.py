@@ -82,8 +82,9 @@ class _References:
                 return mark[0]
             names = self._parsed.note_labels
             unresolved = tuple(f"[{names.get(label, label)}]" for label, urls in found.items() if not urls)
+            quotes = tuple(quote for label in found for quote in self._parsed.quoted.get(label, ()))
             return self._parsed.spans.hold(
-                InlineSpan("", tuple(url for urls in found.values() for url in urls), unresolved)
+                InlineSpan("", tuple(url for urls in found.values() for url in urls), unresolved, quotes)
             )
 
         def cite_paper(written: re.Match[str]) -> str:
@@ -200,5 +201,6 @@ def _citing(sentence: Sentence, spans: list[InlineSpan]) -> Sentence:
         urls=list(dict.fromkeys(filter(is_web, links))),
         local_links=list(dict.fromkeys(link for link in links if not is_web(link))),
         unresolved=list(dict.fromkeys(unresolved)),
+        quotes=[*sentence.quotes, *(quote for span in spans for quote in span.quotes)],
         claim=None if claim == sentence.text else claim,
     )

@@ -16,6 +16,8 @@ _OP_CIT = lang.pattern(
 )
 # The whole of a quote that opens a line, up to the last sign that could close it.
 _OPENING_QUOTE = re.compile(r"(?:^|(?<=[\r\n]))\s*[“„「«][^\r\n]*[”“」»]")
+_QUOTES = [re.compile(rf'[“„「«"](.{{8,}}{least})[”“」»"]') for least in ("", "?")]
+_LONGEST_QUOTING = 3000
 _AUTHORS_END = 80
 
 
@@ -30,6 +32,18 @@ def cited_by(text: str, spans: InlineSpans) -> list[str]:
     }
     linked = spans.urls(text)
     return [url for url in linked if url not in quoted] or linked or list(addresses_in(text))
+
+
+def quotes_in(text: str, spans: InlineSpans) -> list[str]:
+    """What a note quotes before each of its links. A quote may hold another, so the widest reading comes first."""
+    chunks = [""]
+    for part in spans.split(text):
+        if isinstance(part, str) or not part.cites:
+            chunks[-1] += part if isinstance(part, str) else part.text
+        else:
+            chunks.append("")
+    found = (pattern.search(chunk[:_LONGEST_QUOTING]) for chunk in chunks for pattern in _QUOTES)
+    return list(dict.fromkeys(quote[1].strip() for quote in found if quote))
 
 
 def with_back_references(notes: Iterable[tuple[str, list[str]]]) -> Iterator[list[str]]:

@@ -13,6 +13,7 @@ from citewatch.orchestration.task import task
 from citewatch.tasks.check.claim import is_publisher, without_attribution
 from citewatch.tasks.check.implied import covering_sentences
 from citewatch.tasks.check.local_files import NOT_NAMED
+from citewatch.tasks.check.own_quotes import supported_by_quotes
 from citewatch.tasks.check.papers import full_text_address, is_landing_page
 from citewatch.tasks.check.redirects import front_page_reason
 from citewatch.tasks.verify.audit import Audit, audit_each
@@ -54,6 +55,14 @@ def judge(sentences: Sequence[Sentence], pages: Pages, verifier: Verifier, chat:
         # What an abstract denies stays denied if the whole text is silent.
         if (audits[key].citation.verdict, audit.citation.verdict) != ("contradicted", "not_found"):
             cited[key], audits[key] = full_texts[key], audit
+    for index, marked in citing.items():
+        own = {key: cited[key] for url in marked.urls if (key := (index, page_url(url))) in cited}
+        if marked.quotes and own and all(audits[key].citation.verdict != "supported" for key in own):
+            claim = sentences[index].claim or sentences[index].text
+            borne = supported_by_quotes(claim, marked.quotes, [page for _, page in own.values()], verifier)
+            audits |= {
+                key: borne.get(page.retrieval.retrieval_id, audits[key]) for key, (_, page) in own.items()
+            }
     gaps = list[Gap]()
     if chat:
         from citewatch.tasks.check.second_opinion import second_opinions
@@ -68,8 +77,8 @@ def judge(sentences: Sequence[Sentence], pages: Pages, verifier: Verifier, chat:
         of_each += [_unread(mark, "The text gives no address for it.") for mark in marked.unresolved]
         return _statement(index, sentences[index], of_each)
 
-    own = [statement(index) for index in citing if sentences[index].cites]
-    return Verdicts(own, [statement(index) for index in citing if not sentences[index].cites], gaps)
+    marked_ones = [statement(index) for index in citing if sentences[index].cites]
+    return Verdicts(marked_ones, [statement(index) for index in citing if not sentences[index].cites], gaps)
 
 
 def _citing(sentences: Sequence[Sentence]) -> dict[int, Sentence]:

@@ -25,6 +25,8 @@ class Sentence(Record):
     """Marks such as `[7]` that the text's own list does not explain."""
     local_links: list[str] = []
     """Those to files that the user did not name, as they are written. They are never read."""
+    quotes: list[str] = []
+    """What its footnotes quote."""
     claim: str | None = None
     """What was judged, if not `text`: without an `according to`, or with the subject that an `it` stands for."""
 
