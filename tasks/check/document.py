@@ -63,7 +63,7 @@ def _is_page(body: Body) -> bool:
 
 
 def decode(data: bytes) -> str:
-    if (text := exact_text(data)) is None:
+    if (text := exact_text(data) if data else "") is None:
         raise InputError(
             "The file is not UTF-8 or UTF-16 text. Save it as Markdown or plain text with the encoding UTF-8."
         )
