@@ -16,7 +16,7 @@ _OP_CIT = lang.pattern(
 )
 # The whole of a quote that opens a line, up to the last sign that could close it.
 _OPENING_QUOTE = re.compile(r"(?:^|(?<=[\r\n]))\s*[“„「«][^\r\n]*[”“」»]")
-_QUOTES = [re.compile(rf'[“„「«"](.{{8,}}{least})[”“」»"]') for least in ("", "?")]
+_QUOTES = [re.compile(rf'[“„「«"](.{{4,}}{least})[”“」»"]') for least in ("", "?")]
 _LONGEST_QUOTING = 3000
 _AUTHORS_END = 80
 
@@ -42,8 +42,8 @@ def quotes_in(text: str, spans: InlineSpans) -> list[str]:
             chunks[-1] += part if isinstance(part, str) else part.text
         else:
             chunks.append("")
-    found = (pattern.search(chunk[:_LONGEST_QUOTING]) for chunk in chunks for pattern in _QUOTES)
-    return list(dict.fromkeys(quote[1].strip() for quote in found if quote))
+    found = (pattern.findall(chunk[:_LONGEST_QUOTING]) for chunk in chunks for pattern in _QUOTES)
+    return list(dict.fromkeys(quote.strip() for quotes in found for quote in quotes))
 
 
 def with_back_references(notes: Iterable[tuple[str, list[str]]]) -> Iterator[list[str]]:

@@ -74,10 +74,20 @@ def test_a_page_has_a_contents_list_and_every_link_within_it_leads_somewhere():
 def test_what_is_worked_out_says_so_and_shows_its_working(format):
     text = " ".join(render(brief(), format).replace("**", "").split())
     assert "Calculated: Each turbine gives 14 MW. Working: 588 MW / 42 = 14" in text
+    assert text.count("Working: 588 MW / 42 = 14 It rests on the sentences with these notes:") == 2
+    assert "these notes: 4, 5." in text
     assert "Concluded by a language model: Work could begin in 2023. Its premises are checked" in text
     assert text.index("Work could begin") < text.index("The permit was granted") < text.index("Where sources")
     assert "answers: What area does it cover?" in text
     assert "answers: What did it cost?" in text
+
+
+def test_a_name_in_backticks_is_set_as_code():
+    base = brief()
+    coded = base.replace(claims=[base.claims[0].replace(text="Set `a_b*` (`c`) now."), *base.claims[1:]])
+    assert "Set `a_b*` (`c`) now.[^1]" in render(coded, "markdown")
+    assert html.fromstring(render(coded, "html")).xpath("//*[@id='summary']//code/text()") == ["a_b*", "c"]
+    assert any(text.startswith("Set a_b* (c) now.") for text in paragraphs(coded))
 
 
 def test_a_section_that_another_answers_is_not_open():

@@ -22,7 +22,7 @@ from citewatch.report.outline import Item, Line, Note, Outline, Section, Words, 
 
 _INK, _SOFT, _ACCENT = RGBColor(0x1D, 0x21, 0x26), RGBColor(0x5C, 0x64, 0x6E), RGBColor(0x1C, 0x5A, 0x96)
 _BULLETS = ("List Bullet", "List Bullet 2", "List Bullet 3")
-_CHARACTER_STYLES = {"strong": "Strong", "faint": "Aside", "details": "Aside"}
+_CHARACTER_STYLES = {"strong": "Strong", "code": "Code", "faint": "Aside", "details": "Aside"}
 _EAST_ASIAN = {"ja": ("ja-JP", "Yu Gothic"), "zh": ("zh-CN", "Microsoft YaHei")}
 _NOT_IN_XML = re.compile("[\ufffe\uffff]")
 _LONGEST_PROPERTY = 255
@@ -137,7 +137,7 @@ def _set_styles(document: Any, language: str) -> None:
             style.paragraph_format.space_after = Pt(after)
 
     def added(name: str, kind: WD_STYLE_TYPE = WD_STYLE_TYPE.CHARACTER) -> Any:
-        return styles.add_style(name, kind, builtin=name != "Aside")
+        return styles.add_style(name, kind, builtin=name not in ("Aside", "Code"))
 
     set_style(styles["Normal"], 10.5, _INK, 8)
     set_style(styles["Title"], 22, _INK, 8)
@@ -159,6 +159,7 @@ def _set_styles(document: Any, language: str) -> None:
     for fonts in styles.element.xpath(".//w:rFonts"):
         fonts.attrib.clear()
         fonts.attrib.update({qn("w:ascii"): "Calibri", qn("w:hAnsi"): "Calibri", qn("w:eastAsia"): font})
+    added("Code").font.name = "Consolas"
     for tag in styles.element.xpath("w:docDefaults//w:lang"):
         tag.set(qn("w:eastAsia"), code)
         tag.set(qn("w:val"), "en" if language in _EAST_ASIAN else language)

@@ -1,14 +1,14 @@
 """A document's sentences, each with its footnote, and the working of those that no source states."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import count
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count, groupby
 
-from citewatch.models.answer import Citation, Claim
+from citewatch.models.answer import Citation, Claim, with_premises
 from citewatch.models.report import Report
 from citewatch.models.retrieval import Retrieval
 from citewatch.report import wording
-from citewatch.report.escape import clip, kept_lines, plain, source_href
+from citewatch.report.escape import clip, kept_lines, plain
 from citewatch.report.outline import Item, Line, Note, Words
 from citewatch.report.working import worked_out
 from citewatch.text.phrases import Phrases
@@ -20,6 +20,7 @@ _LONGEST_REPEAT = 300
 _ENDED = re.compile(r"[.!?。！？][\"'”’)）」』]*$")
 _UNSPACED_END = re.compile(r"[。！？][”）」』]*$")
 _WIDE = re.compile(f"[{WIDE}]")
+_CODE = re.compile(r"(?<!`)`([^`\s](?:[^`]*[^`\s])?)`(?!`)")
 _SCHEME = re.compile(r"\b(?:https?|file)://")
 
 
@@ -39,106 +40,142 @@ def source_address(page: Retrieval, link: str | None = None) -> Words:
 class Sentences:
     """Draws claims in the order in which they are read, since that numbers their notes."""
 
-    def __init__(self, report: Report, say: Phrases) -> None:
+    def __init__(self, report: Report, say: Phrases, later_notes: Mapping[int, int] | None = None) -> None:
+        """`later_notes` are the `notes` of a first drawing, for a summary to point at."""
         self._claims, self._say = report.claims, say
         self._pages = {page.retrieval_id: page for page in report.retrievals}
         self._numbers = count(1)
+        self.notes = dict(later_notes or {})
+        """The number of each stated claim's last note."""
         self.cited: dict[tuple[str, str | None], Retrieval] = {}
         """Each page that a note names, in order."""
 
-    def prose(self, indexes: Sequence[int], worked_elsewhere: Collection[int] = ()) -> Iterator[Item]:
-        """Paragraphs. What is no whole sentence, such as a table's row or a list, has one of its own."""
+    def prose(self, indexes: Sequence[int], elsewhere: Iterable[int] = ()) -> Iterator[Item]:
+        """Paragraphs. What is no whole sentence, such as a table's row or a list, has one of its own.
+
+        A premise is pointed at, and not said again, if it stands above or `elsewhere`.
+        """
         paragraph: list[int] = []
-        for place, index in enumerate(indexes):
-            runs_on = self._is_sentence(self._claims[index])
+        said = set(elsewhere)
+        for index in indexes:
+            runs_on = _is_sentence(self._claims[index])
             if paragraph and (not runs_on or len(paragraph) == _SENTENCES_IN_A_PARAGRAPH):
                 yield self._paragraph(paragraph)
                 paragraph = []
             if runs_on:
                 paragraph.append(index)
-            elif index in worked_elsewhere and self._claims[index].premises:
-                yield self._result(self._claims[index], [small(self._say("worked_below"))])
+                said.add(index)
             else:
-                yield self.item(index, set(indexes[:place]))
+                yield self.item(index, said)
         if paragraph:
             yield self._paragraph(paragraph)
 
     def listed(self, indexes: Sequence[int]) -> list[Item]:
-        return [self.item(index, set(indexes[:place])) for place, index in enumerate(indexes)]
+        said: set[int] = set()
+        return [self.item(index, said) for index in indexes]
 
-    def item(self, index: int, above: set[int]) -> Item:
-        """Premises that stand `above` in its section are not said again. It adds those that it says."""
+    def item(self, index: int, said: set[int]) -> Item:
+        """It adds to `said` the claims that it says."""
         claim, say = self._claims[index], self._say
-        above.add(index)
+        said.add(index)
         notes = [small(say("scope", claim.scope))] if _has_scope(claim) else []
         if not claim.premises:
-            return Item(self._stated(claim, with_scope=False), notes)
+            return Item(self._stated(index, with_scope=False), [*notes, *self._label(claim)])
         if claim.calculation:
             notes.append(small(say("working", worked_out(claim, self._claims, say("holds")))))
         else:
             notes.append(small(say("reasoning")))
-        if not above.isdisjoint(claim.premises):
-            notes.append(small(say("rests_on_above")))
-        premises = [self.item(premise, above) for premise in claim.premises if premise not in above]
-        return self._result(claim, notes)._replace(children=premises)
+        known = with_premises((premise for premise in claim.premises if premise in said), self._claims)
+        if numbers := sorted(self.notes[premise] for premise in known if premise in self.notes):
+            notes.append(small(say("rests_on", say("between").join(map(str, numbers)))))
+        premises = [self.item(premise, said) for premise in claim.premises if premise not in said]
+        kind = Words(say(claim.kind), "strong", role="kind")
+        return Item([kind, *_with_code(uncited(claim.text))], notes, premises, role="worked")
 
     def quoted(self, text: str, page: Retrieval, link: str) -> Item:
         """A page's own words, which are no claim."""
-        return Item([Words(text, keeps_lines=True), self._mark([self._origin(page, link)], text)])
+        note = Note(next(self._numbers), [self._origin(page, link)])
+        return Item([Words(text, keeps_lines=True), _mark(note, text)])
 
     def pages_of(self, index: int) -> list[Retrieval]:
         ids = dict.fromkeys(citation.retrieval_id for citation in self._claims[index].citations)
         return [self._pages[retrieval_id] for retrieval_id in ids]
 
-    def _result(self, claim: Claim, notes: Sequence[Line]) -> Item:
-        kind = Words(self._say(claim.kind), "strong", role="kind")
-        return Item([kind, Words(uncited(claim.text))], notes, role="worked")
-
-    def _is_sentence(self, claim: Claim) -> bool:
-        text = kept_lines(claim.text)
-        return not claim.premises and "\n" not in text and bool(_ENDED.search(text))
+    def _label(self, claim: Claim) -> list[Line]:
+        """A page's own row or list, such as `Default: 60`, says nothing without what it stands under."""
+        first = claim.citations[0]
+        is_bare = plain(first.quote) == plain(claim.text) and not _is_sentence(claim)
+        label = wording.innermost(first.context, self._pages[first.retrieval_id]) if is_bare else ""
+        return [small(self._say("under", label))] if label else []
 
     def _paragraph(self, indexes: Iterable[int]) -> Item:
         line: list[Words] = []
         before = ""
-        for claim in (self._claims[index] for index in indexes):
-            words, mark = self._stated(claim, with_scope=True)
-            is_joined = bool(_UNSPACED_END.search(before) and _WIDE.match(plain(claim.text)))
-            line += [words._replace(is_joined=is_joined), mark]
-            before = plain(claim.text)
+        for index in indexes:
+            first, *rest = self._stated(index, with_scope=True)
+            text = plain(self._claims[index].text)
+            line += [
+                first._replace(is_joined=bool(_UNSPACED_END.search(before) and _WIDE.match(text))),
+                *rest,
+            ]
+            before = text
         return Item(line)
 
-    def _stated(self, claim: Claim, *, with_scope: bool) -> Line:
-        lines = [self._receipt(citation, claim) for citation in claim.citations]
+    def _stated(self, index: int, *, with_scope: bool) -> Line:
+        claim = self._claims[index]
+        lines = [self._receipt(list(citations), claim) for _, citations in groupby(claim.citations, _place)]
         if with_scope and _has_scope(claim):
             lines.append([Words(uncited(self._say("scope", claim.scope)))])
-        return [Words(claim.text, keeps_lines=True), self._mark(lines, claim.text)]
+        self.notes[index] = next(self._numbers)
+        return [*_with_code(claim.text), _mark(Note(self.notes[index], lines), claim.text)]
 
-    def _mark(self, lines: Sequence[Line], after: str) -> Words:
-        """Straight after `120 m`, a raised number would read as a power."""
-        number = next(self._numbers)
-        return Words(
-            f"[{number}]", "mark", note=Note(number, lines), is_joined=bool(_ENDED.search(plain(after)))
-        )
-
-    def _receipt(self, citation: Citation, claim: Claim) -> Line:
-        page, quote = self._pages[citation.retrieval_id], plain(citation.quote)
-        quote = clip(quote, _LONGEST_REPEAT) if quote == plain(claim.text) else quote
-        origin = self._origin(page, citation.link, wording.innermost(citation.context, page))
-        scanned = [Words(self._say("scanned"))] if citation.scanned else []
-        return [Words(self._say("quote", quote), "quote"), *origin, *scanned]
+    def _receipt(self, citations: Sequence[Citation], claim: Claim) -> Line:
+        """Of quotes from one place."""
+        first, page = citations[0], self._pages[citations[0].retrieval_id]
+        quotes = (plain(citation.quote) for citation in citations)
+        quotes = (clip(quote, _LONGEST_REPEAT) if quote == plain(claim.text) else quote for quote in quotes)
+        origin = self._origin(page, first.link, wording.innermost(first.context, page))
+        return [*(Words(self._say("quote", quote), "quote") for quote in quotes), *origin]
 
     def _origin(self, page: Retrieval, link: str, label: str = "") -> Line:
         self.cited.setdefault((page.url, page.content_sha256), page)
         say, number = self._say, wording.PAGE.search(link)
-        place = [wording.title(page), label, say("page", number[1]) if number else ""]
-        # Only a browser finds a text fragment, and a word processor would look for a file of that name.
-        link = link if source_href(link) and not link.startswith("file:") else page.url
+        place = [wording.title(page), label.rstrip(":：.。"), say("page", number[1]) if number else ""]
+        if link.startswith("file:"):  # Only a browser finds a text fragment.
+            link = page.url + (number[0] if number else "")
         return [
             Words(uncited(say("place", say("between").join(filter(None, place))))),
-            source_address(page, link + number[0] if number and "#" not in link else link),
+            source_address(page, link),
             Words(say("read_on", wording.day(page.retrieved_at))),
         ]
+
+
+def _mark(note: Note, after: str) -> Words:
+    """Straight after `120 m`, a raised number would read as a power."""
+    return Words(f"[{note.number}]", "mark", note=note, is_joined=bool(_ENDED.search(plain(after))))
+
+
+def _with_code(text: str) -> list[Words]:
+    """Models set names in backticks."""
+    if "\n" in kept_lines(text):
+        return [Words(text, keeps_lines=True)]
+    line, before = [], " "
+    for place, piece in enumerate(_CODE.split(plain(text))):
+        if piece.strip():
+            is_joined = not (before.endswith(" ") or piece.startswith(" "))
+            line.append(Words(piece, "code" if place % 2 else None, is_joined=is_joined))
+        before = piece or before
+    return line or [Words(text)]
+
+
+def _place(citation: Citation) -> object:
+    page = wording.PAGE.search(citation.link)
+    return citation.retrieval_id, citation.context, page and page[1]
+
+
+def _is_sentence(claim: Claim) -> bool:
+    text = kept_lines(claim.text)
+    return not claim.premises and "\n" not in text and bool(_ENDED.search(text))
 
 
 def _has_scope(claim: Claim) -> bool:

@@ -72,7 +72,7 @@ def _words(words: Words, *, may_fence: bool = True) -> str:
         return f"[^{words.note.number}]"
     if words.style == "source":
         return markdown_link("".join(words.pieces()), words.url, is_source=True)
-    if words.style == "command":
+    if words.style in ("command", "code"):
         return f"`{words.text}`"
     if words.style == "address":
         shown = "".join(words.pieces())

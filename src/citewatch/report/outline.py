@@ -20,7 +20,9 @@ class Words(NamedTuple):
     """Unescaped text. A line's words are joined with spaces."""
 
     text: str
-    style: Tone | Literal["strong", "quote", "mark", "address", "source", "command", "details"] | None = None
+    style: (
+        Tone | Literal["strong", "quote", "mark", "address", "source", "code", "command", "details"] | None
+    ) = None
     """A `source` is the address of a page or a file that was read."""
     url: str | None = None
     answers: Sequence[Mark] = ()

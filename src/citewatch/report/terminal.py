@@ -28,6 +28,7 @@ _STYLES = {
     "mark": "cyan",
     "address": "cyan",
     "source": "cyan",
+    "code": "bold",
     "command": "bold cyan",
 }
 _MARKED = "bold underline"

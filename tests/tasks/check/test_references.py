@@ -6,6 +6,7 @@ from citewatch.judge.support.verifier import load_verifier
 from citewatch.models.parts import Link
 from citewatch.settings import Settings
 from citewatch.tasks.check.markdown import read_sentences
+from citewatch.tasks.check.own_quotes import supported_by_quotes
 from citewatch.tasks.check.task import full_texts_wanted, judge
 from tests.support.reports import retrieval
 from tests.support.sources import source
@@ -100,3 +101,19 @@ def test_a_verdict_on_the_landing_page_alone_says_so():
         "full text could not be read: HTTP 403"
         in audited(BODY, [Link(PDF, "PDF")], **{PDF: closed})[1].reason
     )
+
+
+def test_a_notes_own_quotes_are_tried_and_must_be_there_and_support_it():
+    rules, claim = load_verifier(Settings(verify={"model": "none"}), ""), "The ferry carries 340 passengers."
+    page = source(f"{claim}\nThe ferry is red.", url=A)
+
+    def borne(text, note):
+        [sentence] = read_sentences(f"{text}[^1]\n\n[^1]: {note} Ferries. {A}")
+        return [
+            each.citation.quote for each in supported_by_quotes(text, sentence.quotes, [page], rules).values()
+        ]
+
+    assert borne(claim, f"“The ferry is red.” “{claim}”") == [claim]
+    assert borne(claim, "“The ferry is red.”") == []
+    assert borne(claim.replace("340", "300"), f"“{claim}”") == []
+    assert borne("The ferry is blue.", "“The ferry is blue.”") == []

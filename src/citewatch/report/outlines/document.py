@@ -25,7 +25,9 @@ _TOLD_GAPS = {"said_elsewhere", "too_unsure", *VERDICT_GAPS, *LISTED_GAPS}
 def document_outline(report: Report) -> Outline:
     topic = " ".join([report.question, *(section.heading for section in report.sections)])
     say = phrases_for(topic, " ".join(claim.text for claim in report.claims))
-    sentences = Sentences(report, say)
+    first_drawing = Sentences(report, say)
+    list(_brief(report, first_drawing, say))
+    sentences = Sentences(report, say, first_drawing.notes)
     body = _brief(report, sentences, say) if report.sections else _answer(report, sentences, say)
     sections = [
         *body,
@@ -50,7 +52,9 @@ def document_outline(report: Report) -> Outline:
 
 
 def _brief(report: Report, sentences: Sentences, say: Phrases) -> Iterator[Section]:
-    in_sections = {index for section in report.sections for index in section.claims}
+    in_sections = answer.with_premises(
+        (index for section in report.sections for index in section.claims), report.claims
+    )
     summary = [*sentences.prose(report.summary, in_sections), *_warning(report.summary, report, say)]
     yield Section(say("summary"), summary, "prose", name="summary")
     for number, section in enumerate(report.sections, 1):
