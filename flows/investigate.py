@@ -11,10 +11,12 @@ from citewatch.flows.steps.answer import answer_round
 from citewatch.flows.steps.crawl import crawl_sites
 from citewatch.flows.steps.discover import discover, follow_up
 from citewatch.flows.steps.fetch import start_reading
+from citewatch.flows.steps.further_pages import with_further_pages
 from citewatch.flows.steps.plan import stop_reasons
 from citewatch.flows.steps.question_state import QuestionState
 from citewatch.flows.steps.select import select_for_each
 from citewatch.flows.steps.shared import Shared, for_each, name_of
+from citewatch.models.page_load import CacheCheck
 from citewatch.orchestration.task import opaque
 
 OnFinding = Callable[[QuestionState], None]
@@ -77,9 +79,15 @@ def run_rounds(
 
 
 def read_round(shared: Shared, states: Sequence[QuestionState]) -> list[QuestionState]:
-    """crawl ─► select ─► check the cache ─► fetch ─► evidence"""
+    """crawl ─► select ─► check the cache ─► fetch ─► evidence, and that again with any further pages"""
     run = shared.run
     states = [crawl_sites(run, shared.pages, shared.models, state) for state in states]
     states = select_for_each(states, run.settings.fetch)
     cache, fetches = start_reading(run, shared.pages, states)
-    return evidence(name_of(states), opaque(states), opaque(cache), opaque(fetches), shared).states
+    reviewed = evidence(name_of(states), opaque(states), opaque(cache), opaque(fetches), shared).states
+    queues = with_further_pages(shared, reviewed)
+    if longer := {place: states[place].replace(queue=queue) for place, queue in queues.items()}:
+        again = list(longer.values())
+        again = evidence(name_of(again), opaque(again), opaque(CacheCheck()), opaque([]), shared).states
+        reviewed = list((dict(enumerate(reviewed)) | dict(zip(longer, again, strict=True))).values())
+    return reviewed

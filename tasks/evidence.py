@@ -14,9 +14,11 @@ from citewatch.tasks.answer.assemble import nearest_texts
 from citewatch.tasks.answer.evidence import Evidence, ReviewedPages
 from citewatch.tasks.answer.fields import labelled_fact
 from citewatch.tasks.answer.figures.pick import FigurePicks
+from citewatch.tasks.answer.over_pages import with_cut_lists_named
 from citewatch.tasks.answer.reader import Reader
 from citewatch.tasks.answer.task import pick_answer
 from citewatch.tasks.caveats import unsure_of_scans
+from citewatch.tasks.editions import older_versions
 from citewatch.tasks.rank import ranker as ranking
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.text.questions import Question
@@ -40,7 +42,8 @@ def review_pages(
     """rank ─► review. `decisions` are people's, by candidate id."""
     if not sources:
         return ReviewedPages()
-    decisions = decisions or {}
+    decisions, read, older = decisions or {}, sources, older_versions(question, sources)
+    sources = [source for source in read if source.retrieval.retrieval_id not in older]
     labelling, about = _pages_that_label_it(question, sources)
     picks = FigurePicks()
     figures = [pick for part in question.parts if (pick := picks.of(part, sources, ranker))]
@@ -57,6 +60,7 @@ def review_pages(
         else each
         for each in review(opaque(question), opaque(sources), opaque(ranked), ranker)
     ]
+    sources, automatic = read, reviewing.with_related_pages(read, automatic, older)
     reviews = [
         decisions.get(source.candidate_id) or (_as_advice(own) if is_manual else own)
         for source, own in zip(sources, automatic, strict=True)
@@ -125,7 +129,7 @@ def concluded(question: Question, reviewed: ReviewedPages, found: Answer) -> Ans
         nearest = nearest_texts([(sources[best.retrieval_id], best.start, best.end)])
         return Answer(nearest=nearest, gaps=[Gap.of("too_unsure"), *found.gaps])
     if found.claims or not sources:
-        return unsure_of_scans(found)
+        return with_cut_lists_named(question, unsure_of_scans(found), reviewed.evidence.sources)
     is_nowhere = subject.is_given and not reviewed.passages
     if (
         names := [name.text for name in subject.names]

@@ -1,10 +1,11 @@
 """The automatic decision on each page that was read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from citewatch.causes import Cause
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage, Ranking, Review, Verdict
+from citewatch.tasks.paged import pages_by_url, series_of
 from citewatch.tasks.rank.bm25 import is_word_list
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.tasks.rank.relevance import MODEL_SCORE, is_relevant, terms_found
@@ -33,6 +34,23 @@ def review(question: Question, sources: Sequence[Source], ranking: Ranking, rank
             state, cause = _judge(queries, source, passages.get(id_, []), by_model=bool(ranker.model))
         reviews.append(Review(retrieval_id=id_, state=state, cause=cause))
     return reviews
+
+
+def with_related_pages(
+    sources: Sequence[Source], reviews: Sequence[Review], older: Mapping[str, str]
+) -> list[Review]:
+    """One for each source. `older` were not reviewed, and a list's later pages seldom say again what it lists."""
+    found = {each.retrieval_id: each for each in reviews}
+    for key, url in older.items():
+        found[key] = Review(retrieval_id=key, state="superseded", cause=Cause.of("old_version", url=url))
+    known = pages_by_url(sources) if any(source.document.pager for source in sources) else {}
+    relevant = {page.key: page for page in known.values() if found[page.key].state == "relevant"}
+    while relevant:
+        for page in series_of(relevant.popitem()[1], known).pages:
+            relevant.pop(page.key, None)
+            if found[page.key].state != "relevant" and page.key not in older:
+                found[page.key] = Review(retrieval_id=page.key, state="relevant", cause=Cause.of("same_list"))
+    return [found[source.retrieval.retrieval_id] for source in sources]
 
 
 def _judge(

@@ -24,6 +24,7 @@ from citewatch.storage.pages import load_pages
 from citewatch.tasks.crawl.frontier import Frontier
 from citewatch.tasks.crawl.leads import Lead
 from citewatch.tasks.crawl.links import SiteLink, links_of
+from citewatch.tasks.editions import current_address
 
 MOST_UNREAD_LISTED = 50
 # A page that the policy or robots.txt refuses is never asked for, so it is free. So many may be met.
@@ -89,6 +90,8 @@ def _read(run: RunContext, pages: RetrievedPages, frontier: Frontier, leads: Seq
         frontier.arrived(lead, pages.retrieval(lead.url).url)
     for lead in leads:
         page = pages.retrieval(lead.url)
+        if (document := pages.document(page)) and (current := current_address(page.url, document)):
+            frontier.note_old(lead, current)
         # From the bytes, so that a page of menus with no text of its own leads on too.
         if page.content_sha256 and frontier.covers(page.url):
             content_type = headers.get(lead.url, page.media_type)

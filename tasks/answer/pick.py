@@ -12,6 +12,7 @@ from citewatch.tasks.answer.evidence import Evidence
 from citewatch.tasks.answer.features import agrees
 from citewatch.tasks.answer.figures.result import as_result, better_of, is_for_figures_alone
 from citewatch.tasks.answer.figures.value import cell_holding, whole
+from citewatch.tasks.answer.over_pages import over_pages
 from citewatch.tasks.answer.overview import highlights
 from citewatch.tasks.answer.quotes import Quote, quote_at
 from citewatch.tasks.answer.reader import Reader
@@ -63,7 +64,7 @@ def pick_answer(question: Question, evidence: Evidence, ranker: Ranker, reader: 
             results.append(PartResult(entire.part, nearest=entire.quotes))
         else:
             results.append(entire)
-    found = assemble(results)
+    found = assemble([over_pages(result, evidence.sources) for result in results])
     unasked = (
         Gap.of("too_many_parts", limit=MOST_PARTS, part=part.text) for part in question.parts[MOST_PARTS:]
     )

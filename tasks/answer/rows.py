@@ -27,9 +27,13 @@ def _choosing_terms(question: str, row: Quote) -> set[str]:
     return set(content_terms(question)).difference(content_terms(shared))
 
 
-def rows_like(best: Quote, question: str) -> list[Quote]:
-    """In the table's order, the rows that have the words of `question` in the cells where `best` has them."""
-    group = best.source.document.group_at(best.sentence_start)
+def rows_like(best: Quote, question: str, among: Quote | None = None) -> list[Quote]:
+    """In the table's order, the rows that have the words of `question` in the cells where `best` has them.
+
+    The table is that of `best`, or that of the row `among`.
+    """
+    row = among or best
+    group = row.source.document.group_at(row.sentence_start)
     if not (best.is_row and group and group.kind == "table"):
         return []
     asked, own = set(content_terms(question)), dict(best.cells)
@@ -44,15 +48,15 @@ def rows_like(best: Quote, question: str) -> list[Quote]:
         if (_YES.fullmatch(cell) or _NO.fullmatch(cell)) and asked.intersection(content_terms(header))
     ]
     if not (wanted or ticked):
-        return [all_of(best, group)]
+        return [all_of(row, group)]
     mark = _NO if is_negated(question) else _YES
 
     def is_like(start: int, end: int) -> bool:
-        cells = dict(cells_in(best.source.document, start, end))
+        cells = dict(cells_in(row.source.document, start, end))
         has_words = all(
             named.issubset(content_terms(cells.get(header, ""))) for header, named in wanted.items()
         )
         return has_words and all(mark.fullmatch(cells.get(header, "")) for header in ticked)
 
-    lines = best.source.document.lines(group.start, group.end)
-    return [quote_at(best.source, *line, score=best.passage.score) for line in lines if is_like(*line)]
+    lines = row.source.document.lines(group.start, group.end)
+    return [quote_at(row.source, *line, score=best.passage.score) for line in lines if is_like(*line)]

@@ -1,13 +1,16 @@
 """Whether a sentence is about the version, year or numbered thing that a question fixes."""
 
 import re
+from datetime import timedelta
 from typing import Literal
 
 from citewatch import lang
 from citewatch.judge.sections import PAGE_TOP
+from citewatch.models.base import now
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.text.facts import Value, read_values
 from citewatch.text.numbered import numbered
+from citewatch.text.questions import Question
 from citewatch.text.statements import ParsedStatement
 from citewatch.text.terms import terms
 from citewatch.values.dates import Date
@@ -47,6 +50,11 @@ def outdated(statement: ParsedStatement) -> float:
     if any(pattern.search(question) for pattern in (_WAS, _PAST, _ASKS_OF_THE_PAST)) or _IS.search(text):
         return 0.0
     return 1.0 if _PAST.search(text) else bool(_WAS.search(text)) / 3
+
+
+def asks_of_the_past(question: Question) -> bool:
+    is_dated = question.timing.as_of < now().date() - timedelta(days=1)
+    return is_dated or any(pattern.search(question.text) for pattern in (_WAS, _PAST, _ASKS_OF_THE_PAST))
 
 
 def _has_version(statement: ParsedStatement, quote: Quote) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -16,6 +16,7 @@ from citewatch.tasks.compare.claims import track
 from citewatch.tasks.compare.noise import is_in_advert, without_noise
 from citewatch.tasks.compare.page import PageSentence, PageVersion, pattern_of
 from citewatch.tasks.compare.versions import Versions
+from citewatch.tasks.paged import Page, parts_of, series_of
 from citewatch.text.concepts import key_terms
 from citewatch.text.questions import Question
 from citewatch.text.statements import cells_in
@@ -35,10 +36,19 @@ class WatchedList(NamedTuple):
 
 
 class _Item(NamedTuple):
+    url: str
     line: PageSentence
     name: str
     text: str
     """Without its noise. Of a row, only the values."""
+
+
+class _Listing(NamedTuple):
+    """One version of a list, on each of its pages that was read."""
+
+    parts: Sequence[tuple[str, Group]] = ()
+    lacks_start: bool = False
+    lacks_end: bool = False
 
 
 def compare_lists(
@@ -47,28 +57,63 @@ def compare_lists(
     """`standing` are in the earlier versions. `found` and those returned are in this run's, where it has one."""
     changes: list[Change] = []
     watched: dict[tuple[str, Group], WatchedList] = {}
+    compared: set[tuple[str, Group]] = set()
     for held in standing:
-        old, page = versions.before[held.url], versions.now.get(held.url)
-        group = _counterpart(held.group, old, page) if page else held.group
-        if page:
-            changes += _differences(held, held.group, group, versions)
-        else:
+        if (held.url, held.group) in compared:
+            continue
+        before = _listing(held.url, held.group, versions.before, versions)
+        after = _later(before, versions)
+        compared.update(before.parts if len(before.parts) > 1 else ())
+        # A list that has shrunk no longer leads to its last page.
+        is_whole = after.parts and not (after.lacks_start or after.lacks_end)
+        unread = [] if is_whole else [(url, group) for url, group in before.parts if url not in versions.now]
+        for url, group in unread:
             changes.append(
-                versions.change("unreachable", held.url, before=old.lines(held.group)[0], of="item")
+                versions.change("unreachable", url, before=versions.before[url].lines(group)[0], of="item")
             )
-        if group:
-            watched[held.url, group] = held._replace(group=group)
+        if len(unread) < len(before.parts):
+            changes += _differences(held, before, after, versions, {url for url, _ in unread})
+        watched |= {
+            (url, group): held._replace(url=url, group=group) for url, group in [*after.parts, *unread]
+        }
     for new in found:
         # Another site's list has the same items in other words, so one that a search turns up is no news.
         pages = {held.url for held in standing if held.asked == new.asked}
         if (new.url, new.group) in watched or (pages and new.url not in pages | versions.given):
             continue
-        earlier = versions.before.get(new.url)
+        earlier, after = versions.before.get(new.url), _listing(new.url, new.group, versions.now, versions)
         if versions.baseline and (earlier or not pages):
-            before = _counterpart(new.group, versions.now[new.url], earlier) if earlier else None
-            changes += _differences(new, before, new.group, versions)
-        watched[new.url, new.group] = new
+            same = _counterpart(new.group, versions.now[new.url], earlier) if earlier else None
+            if (new.url, same) in compared:
+                continue
+            before = _listing(new.url, same, versions.before, versions) if same else _Listing()
+            changes += _differences(new, before, after, versions)
+        watched |= {(url, group): new._replace(url=url, group=group) for url, group in after.parts}
     return _without_moves(changes), list(watched.values())
+
+
+def _listing(url: str, group: Group, version: Mapping[str, PageVersion], versions: Versions) -> _Listing:
+    alone = _Listing([(url, group)])
+    if not any(each.document.pager for each in version.values()):
+        return alone
+    known = {
+        key: Page(key, versions.read[key].url if key in versions.read else key, each.document)
+        for key, each in version.items()
+    }
+    series = series_of(known[url], known)
+    if (parts := parts_of(group, known[url], series)) is None:
+        return alone
+    return _Listing(
+        [(page.key, own) for page, own in parts], series.before is not None, series.after is not None
+    )
+
+
+def _later(before: _Listing, versions: Versions) -> _Listing:
+    for url, earlier in before.parts:
+        page = versions.now.get(url)
+        if page and (group := _counterpart(earlier, versions.before[url], page)):
+            return _listing(url, group, versions.now, versions)
+    return _Listing()
 
 
 def as_claim(watched: WatchedList, versions: Versions) -> StandingClaim:
@@ -84,9 +129,13 @@ def as_claim(watched: WatchedList, versions: Versions) -> StandingClaim:
 def list_answers(lists: Sequence[WatchedList], versions: Versions) -> list[StandingAnswer]:
     """One for each part of the question, with the number of items in all its lists."""
     answers: dict[str, StandingAnswer] = {}
-    for watched in lists:
+    rows = [_singled_out(each, _latest(each, versions), each.group, versions) for each in lists]
+    filtered = {each.asked.text for each, own in zip(lists, rows, strict=True) if own}
+    for watched, own in zip(lists, rows, strict=True):
         page, part = _latest(watched, versions), watched.asked.text
-        count = len(_singled_out(watched, page, watched.group, versions) or page.lines(watched.group))
+        # Of a table that runs over several pages, one may have none of the rows that are asked for.
+        is_filtered = own or (watched.is_filtered and part in filtered and page.document.pager)
+        count = len(own if is_filtered else page.lines(watched.group))
         first = StandingAnswer(question=part, confidence=None, claim=as_claim(watched, versions))
         held = answers.get(part, first)
         answers[part] = held.replace(items=(held.items or 0) + count)
@@ -129,36 +178,76 @@ def _name(page: PageVersion, line: PageSentence) -> str:
 
 
 def _differences(
-    watched: WatchedList, before: Group | None, after: Group | None, versions: Versions
+    watched: WatchedList, before: _Listing, after: _Listing, versions: Versions, unread: Collection[str] = ()
 ) -> Iterator[Change]:
-    url, page = watched.url, versions.now[watched.url]
-    old = versions.before.get(url, page)
-    was, now = _items(old, before, watched.asked), _items(page, after, watched.asked)
-    counted = _singled_out(watched, old, before, versions), _singled_out(watched, page, after, versions)
+    """An item that only moves to another page, or to or from one that was not read, has not changed."""
+    was, now = _items(versions.before, before, watched.asked), _items(versions.now, after, watched.asked)
+    counted = (
+        _counted(watched, versions.before, before, versions),
+        _counted(watched, versions.now, after, versions),
+    )
+    was, now = _within(was, now, after), _within(now, was, before)
     is_table = watched.group.kind == "table"
     for one, other in _paired(_lacking(was, now), _lacking(now, was), is_table=is_table):
-        if any(counted) and not ((one and one.line in counted[0]) or (other and other.line in counted[1])):
+        if any(counted) and not ((one and one[:2] in counted[0]) or (other and other[:2] in counted[1])):
             continue
         if one and other:
             if not is_respelled(one.text, other.text):
-                yield versions.change("revised", url, before=one.line, after=other.line, of="item")
+                yield _revised(one, other, versions)
         # Without a list on one side, its lines may only have lost or gained their markup.
-        elif one and (after or one.line.wording not in page.line_wordings):
-            yield versions.change("withdrawn", url, before=one.line, of="item")
-        elif other and (before or old is page or other.line.wording not in old.line_wordings):
-            yield versions.change("added", url, after=other.line, of="item")
+        elif one and one.url not in unread and (after.parts or not _has_line(versions.now, one)):
+            yield versions.change("withdrawn", one.url, before=one.line, of="item")
+        elif other and (before.parts or not _has_line(versions.before, other)):
+            yield versions.change("added", other.url, after=other.line, of="item")
 
 
-def _items(page: PageVersion, group: Group | None, asked: Question) -> list[_Item]:
+def _within(items: list[_Item], others: list[_Item], theirs: _Listing) -> list[_Item]:
+    """Without those that lie past an end at which the other version was cut."""
+    names = {other.name for other in others}
+    shared = [place for place, item in enumerate(items) if item.name in names]
+    if not shared:
+        return items
+    return items[shared[0] if theirs.lacks_start else 0 : shared[-1] + 1 if theirs.lacks_end else None]
+
+
+def _revised(one: _Item, other: _Item, versions: Versions) -> Change:
+    if one.url == other.url:
+        return versions.change("revised", one.url, before=one.line, after=other.line, of="item")
+    earlier = versions.change("revised", one.url, before=one.line, of="item")
+    return versions.change("revised", other.url, after=other.line, of="item").replace(
+        row=None,
+        before=earlier.before,
+        before_passage=earlier.before_passage,
+        before_retrieval_id=earlier.before_retrieval_id,
+    )
+
+
+def _has_line(version: Mapping[str, PageVersion], item: _Item) -> bool:
+    return item.url in version and item.line.wording in version[item.url].line_wordings
+
+
+def _counted(
+    watched: WatchedList, version: Mapping[str, PageVersion], listing: _Listing, versions: Versions
+) -> set[tuple[str, PageSentence]]:
+    return {
+        (url, line)
+        for url, group in listing.parts
+        for line in _singled_out(watched._replace(url=url), version[url], group, versions)
+    }
+
+
+def _items(version: Mapping[str, PageVersion], listing: _Listing, asked: Question) -> list[_Item]:
     items = []
-    for line in page.lines(group) if group else ():
-        if not is_in_advert(page.document.text, line.start):
-            text = without_noise(page.text_of(line), asked)
-            values = [cell.value for cell in cells_in(page.document, line.start, line.end)]
-            # A column may be renamed, and a header such as `Updated` may make its cell a stamp.
-            kept = (without_noise(value, asked) for value in values)
-            text = " | ".join(value for value in kept if wording(value) in wording(text)) or text
-            items.append(_Item(line, _name(page, line), text))
+    for url, group in listing.parts:
+        page = version[url]
+        for line in page.lines(group):
+            if not is_in_advert(page.document.text, line.start):
+                text = without_noise(page.text_of(line), asked)
+                values = [cell.value for cell in cells_in(page.document, line.start, line.end)]
+                # A column may be renamed, and a header such as `Updated` may make its cell a stamp.
+                kept = (without_noise(value, asked) for value in values)
+                text = " | ".join(value for value in kept if wording(value) in wording(text)) or text
+                items.append(_Item(url, line, _name(page, line), text))
     return items
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from citewatch.causes import Cause
-from citewatch.models.parts import Block, Link
+from citewatch.models.parts import Block, Edition, Link, Pager
 
 
 class Content(NamedTuple):
@@ -18,6 +18,8 @@ class Content(NamedTuple):
     modified_at: str | None = None
     caveats: Sequence[Cause] = ()
     """What was left unread, or had to be guessed."""
+    pager: Pager | None = None
+    edition: Edition | None = None
 
 
 class Refusal(Exception):

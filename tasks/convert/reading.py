@@ -11,7 +11,7 @@ from w3lib.encoding import http_content_type_encoding
 from citewatch.causes import Cause
 from citewatch.models.cells import CellPacker, PackedCells
 from citewatch.models.draft import Draft
-from citewatch.models.parts import Block, Body, Cell, Group, GroupKey, Headers, Link, Span
+from citewatch.models.parts import Block, Body, Cell, Edition, Group, GroupKey, Headers, Link, Pager, Span
 from citewatch.tasks.convert import route
 from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.convert.content import Content, Refusal
@@ -40,6 +40,8 @@ class Converted(NamedTuple):
     cells: PackedCells
     scans: list[tuple[int, int]]
     caveats: list[Cause]
+    pager: Pager | None
+    edition: Edition | None
 
 
 def read(body: Body, media_type: str, passage_size: int, ocr_pages: int = 0) -> Converted | Cause:
@@ -95,6 +97,8 @@ def _converted(content: Content, passage_size: int) -> Converted:
         spans=split(label_tables(blocks, groups), passage_size, clean(content.headline or ""), groups),
         links=list(links)[:MAX_LINKS],
         groups=groups,
+        pager=content.pager,
+        edition=content.edition,
         cells=cells,
         scans=_scans(blocks),
         caveats=[caveat.cleaned(_quotable) for caveat in content.caveats],

@@ -10,6 +10,7 @@ from citewatch.tasks.crawl.leads import Lead, rank_leads
 from citewatch.tasks.crawl.links import SiteLink
 from citewatch.tasks.crawl.reorder import LeadModels
 from citewatch.tasks.crawl.scope import Place, folder_after_move, folder_of, is_asset, place_of
+from citewatch.tasks.editions import is_asked_for, readings
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.text.questions import Question
 
@@ -21,6 +22,7 @@ _INDEX_LABEL = lang.pattern("<links.index>", re.IGNORECASE)
 _SECTION_LABEL = lang.pattern(r"\b<spaced links.section>$|<unspaced links.section>", re.IGNORECASE)
 _INDEX, _SECTION = 3.0, 0.3
 _WIDENING_TURNS = 2
+_readings = lru_cache(maxsize=10_000)(readings)
 
 
 class Frontier:
@@ -32,6 +34,9 @@ class Frontier:
         self._taken: set[Place] = set()
         self._counted: set[SiteLink] = set()
         self._turns = 0
+        self._question = question
+        self._current: dict[str, str] = {}
+        """From what stands before the version in a manual's addresses, to its current version."""
         self._models = LeadModels(question.text, ranker) if ranker else None
         self._query = query = question.query
         self._terms = lru_cache(maxsize=10_000)(lambda text: frozenset(query.count(text)))
@@ -53,6 +58,17 @@ class Frontier:
         if lead.origin is None and place:
             self._cover(lead.url, folder_after_move(self.folders[lead.url], url))
 
+    def note_old(self, lead: Lead, current: str) -> None:
+        """`lead` was an old version of the page at `current`, which takes its place."""
+        if not self.covers(current) or is_asked_for(self._question, lead.url):
+            return
+        ours = {each.without_version: each for each in readings(lead.url) if each.version}
+        for theirs in readings(current):
+            if own := ours.get(theirs.without_version):
+                self._current[own.before] = theirs.version
+        if new := self._lead(SiteLink(current), lead.url, lead.steps):
+            new.take_links_of(lead)
+
     def covers(self, url: str) -> bool:
         place = self._place(url)
         return place is not None and any(map(place.is_under, self._scopes))
@@ -73,10 +89,12 @@ class Frontier:
         return rank_leads(list(self._leads.values()), self._query.weights, len(self._taken))
 
     def take(self, most: int) -> list[Lead]:
-        """The best, and beside them lists of pages, which widen what is known."""
+        """The best, and beside them lists of pages, which widen what is known. Old versions wait for all others."""
         self._turns += 1
         # A long crawl takes more at a time, since each turn ranks every lead again.
         ranked, size = self.ranked(), min(most, max(AT_ONCE, len(self._taken) // 10))
+        if self._current:
+            ranked = [lead for lead in ranked if not self._is_old(lead)] or ranked
         if self._models and ranked:
             has_lists = self._turns <= _WIDENING_TURNS and any(lead.breadth for lead in ranked)
             can_wait = (has_lists and size < most) or len(ranked) <= most
@@ -91,6 +109,11 @@ class Frontier:
         """Of a large site's many sitemaps, first those whose address names the crawled folder or the subject."""
         names = {name for scope in self._scopes for name in scope.path.split("/") if name}
         return sorted(urls, key=lambda url: (-sum(name in url for name in names), -len(self._terms(url))))
+
+    def _is_old(self, lead: Lead) -> bool:
+        versions = (each for each in _readings(lead.url) if each.version)
+        is_other = any(self._current.get(each.before, each.version) != each.version for each in versions)
+        return is_other and not is_asked_for(self._question, lead.url)
 
     def _cover(self, start: str, folder: str) -> None:
         self.folders[start] = folder

@@ -57,6 +57,16 @@ class Lead:
         for term in in_label | beside:
             self.uses[term] = self.uses.get(term, 0.0) + (1.0 if term in in_label else CONTEXT)
 
+    def take_links_of(self, other: "Lead") -> None:
+        """For a page that no link has named yet."""
+        if not self.links:
+            self.label, self.links, self.breadth = other.label, other.links, other.breadth
+            self.mentions, self.uses, self.wordings = (
+                dict(other.mentions),
+                dict(other.uses),
+                list(other.wordings),
+            )
+
     @property
     def name(self) -> str:
         return (self.place.route or self.place.path).rpartition("/")[2].removesuffix(".html")

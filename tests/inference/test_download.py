@@ -35,7 +35,8 @@ from citewatch.text.questions import read_question
 model, question, page = json.loads(sys.argv[1])
 progress = []
 try:
-    ranker = load_ranker(Settings(rank={"model": model}), question, on_download=lambda *now: progress.append(now))
+    settings = Settings(rank={"model": model, "embedder": "none"})
+    ranker = load_ranker(settings, question, on_download=lambda *now: progress.append(now))
 except InputError as error:
     result = {"error": str(error)}
 else:

@@ -52,6 +52,8 @@ CANDIDATES = {
     # A report knows the other page, and puts its name in `{other}`.
     "same_page": Wording("the same page as {candidate}", "It is the same page as {other}.", is_told=True),
     "copy": Wording("a copy of {url}", "It is a copy of {other}."),
+    "old_version": Wording("an old version of {url}", "It is an old version of a page that was read too."),
+    "same_list": Wording("it goes on with a list on a relevant page"),
     "pruned": Wording("its text was pruned", COPY_GONE, "Ask again to fetch it anew", is_told=True),
     "published_later": Wording(
         "published {day}, after as_of {as_of}", "It was published after the day in question, on {day}."

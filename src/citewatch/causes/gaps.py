@@ -140,6 +140,10 @@ GAPS = {
         "The question is about now, and only an older page, of {day}, answers it.",
     ),
     "answer_cut": Wording("The answer is cut: the page has {rest}. See {url}"),
+    "list_goes_on": Wording(
+        "The answer is cut: its list runs over several pages, and not all of them are in it. See {url}",
+        kind="answer_cut",
+    ),
     "not_reviewed": Wording("No one has reviewed {count} of the pages read, so they support nothing."),
     "source_unread": Wording(
         "Of the pages and files given, {count} went unread. {because}",

@@ -8,7 +8,7 @@ from pydantic import Field, SkipValidation
 
 from citewatch.causes import Cause
 from citewatch.models.base import Record
-from citewatch.models.parts import Cell, Group, Link, Span
+from citewatch.models.parts import Cell, Edition, Group, Link, Pager, Span
 from citewatch.models.retrieval import Outcome, Retrieval
 
 _LINE = re.compile(".+")
@@ -33,6 +33,8 @@ class Document(Record):
     """Each paragraph, heading, list item or table row is one line."""
     spans: list[Span] = Field(repr=False)
     links: list[Link] = Field(default=[], repr=False)
+    pager: Pager | None = None
+    edition: Edition | None = None
     groups: list[Group] = Field(default=[], repr=False)
     """In order, and none inside another."""
     cells: SkipValidation[Sequence[Cell]] = Field(default=(), repr=False, exclude=True)

@@ -89,3 +89,22 @@ class Link(NamedTuple):
 
     href: str
     text: str
+
+
+class Pager(NamedTuple):
+    """The `href`s of a page's neighbours in a run of pages. Empty where there is one, and no link to it."""
+
+    previous: str | None
+    next: str | None
+    is_numbered: bool
+    """It counts its pages. Without that, only the neighbour can show that it goes on with the same list."""
+
+
+class Edition(NamedTuple):
+    """What a page says of its other versions, by `href`."""
+
+    canonical: str | None
+    is_old: bool = False
+    """A banner says that it is not the current one."""
+    links: tuple[str, ...] = ()
+    """That banner's."""

@@ -4,12 +4,15 @@ import re
 
 from citewatch.models.parts import Block, Body, Link
 from citewatch.tasks.convert.content import Content
+from citewatch.tasks.convert.page.buy_box import with_buy_box
+from citewatch.tasks.convert.page.edition import edition_of
 from citewatch.tasks.convert.page.embedded import embedded_blocks
 from citewatch.tasks.convert.page.hidden import Visibility
 from citewatch.tasks.convert.page.layout import Layout
 from citewatch.tasks.convert.page.lines import Line
 from citewatch.tasks.convert.page.main_text import main_text
 from citewatch.tasks.convert.page.metadata import metadata, page_type
+from citewatch.tasks.convert.page.pager import pager_of
 from citewatch.tasks.convert.page.parse import parse_body
 from citewatch.tasks.convert.page.wall_phrases import SCRIPT_SHELL
 from citewatch.tasks.convert.page.walls import SHELL_UNDER_NOTICE, find_wall, refusal
@@ -29,6 +32,7 @@ def read(body: Body) -> Content:
         layout = Layout(root, visibility, labelled=False)
         main = main_text(layout, declared)
     wall = find_wall(root, main.lines, layout.lines)
+    main = main if wall else main._replace(lines=with_buy_box(main.lines, layout.lines, declared))
     is_open = wall in (None, SCRIPT_SHELL, SHELL_UNDER_NOTICE)
     embedded = embedded_blocks(root, main.lines, layout.lines) if is_open else []
     if wall and not embedded:
@@ -43,7 +47,10 @@ def read(body: Body) -> Content:
         lines = [line for line in lines if line.box.level != 1 or line.text != headline]
     links = _links(stated.pdf, lines, layout.lines)
     blocks = _with_embedded([line.block() for line in lines], embedded)
-    return Content(blocks, stated.title, stated.published_at, links, headline, stated.modified_at)
+    content = Content(blocks, stated.title, stated.published_at, links, headline, stated.modified_at)
+    return content._replace(
+        pager=pager_of(root, layout.lines, main.lines), edition=edition_of(root, layout.lines)
+    )
 
 
 def _says_something(line: Line) -> bool:

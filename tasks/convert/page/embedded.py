@@ -6,14 +6,16 @@ from functools import cached_property
 from citewatch.models.parts import Block
 from citewatch.tasks.convert.page.app_prose import app_prose
 from citewatch.tasks.convert.page.lines import Line, length, prose_in
-from citewatch.tasks.convert.page.linked_data import LinkedData, Product
+from citewatch.tasks.convert.page.linked_data import LABELS, LinkedData, Product
 from citewatch.tasks.convert.page.parse import Element
 from citewatch.tasks.convert.page.prices import amounts, gives_price
+from citewatch.tasks.convert.page.recipes import Recipe
 from citewatch.tasks.convert.page.walls import mentions_paywall
 
 _LITTLE_PROSE = 300
 _LITTLE_TEXT = 1000
 _LONGEST_TEASER = 1500
+_WORD = re.compile(r"[^\W\d]+")
 _NOT_A_WORD = re.compile(r"\W+")
 
 
@@ -32,6 +34,9 @@ def embedded_blocks(root: Element, main: list[Line], everything: list[Line]) -> 
         # A list of questions whose answers a script would fill in.
         if shown.is_little or (question[0].text in asked and not shown.answers(question[0])):
             blocks += shown.missing(question)
+    recipes = data.recipes()
+    if len(recipes) == 1 and not (data.is_for_subscribers() or mentions_paywall(everything)):
+        blocks += _unshown(recipes[0], shown).blocks(LABELS)
     if shown.prose >= _LONGEST_TEASER or data.is_for_subscribers():
         return blocks
     articles = list(data.articles())
@@ -70,15 +75,19 @@ class _Shown:
         pairs = zip(self._main, self._main[1:], strict=False)
         return {line.text for line, after in pairs if after.prose and not after.text.endswith(("?", "？"))}
 
-    def _has(self, block: Block) -> bool:
-        return _letters(block.text) in self._letters
+    def has(self, text: str) -> bool:
+        return _letters(text) in self._letters
+
+    def has_most_words_of(self, text: str) -> bool:
+        words = _WORD.findall(text)
+        return 5 * sum(map(self.has, words)) >= 4 * len(words)
 
     def answers(self, question: Block) -> bool:
         return question.text in self._answered
 
     def missing(self, blocks: list[Block]) -> list[Block]:
         """Those that the page does not show, with their labels."""
-        new = {block for block in blocks if not block.is_label and not self._has(block)}
+        new = {block for block in blocks if not block.is_label and not self.has(block.text)}
         needed = {block.labels[:end] for block in new for end in range(len(block.labels) + 1)}
         return [block for block in blocks if block in new or (block.is_label and block.labels in needed)]
 
@@ -90,6 +99,21 @@ def _unpriced(product: Product, shown: _Shown) -> Product:
     others = [offer for offer in product.offers if not amounts(offer.price) & shown.prices]
     agrees = len(others) < len(product.offers)
     return product._replace(offers=[offer for offer in others if agrees and offer.variant and offer.price])
+
+
+def _unshown(recipe: Recipe, shown: _Shown) -> Recipe:
+    """A list goes whole or not at all. The page may word it a little otherwise, as with `½` for `1/2`."""
+    lists = {
+        title: items
+        for title, items in recipe.lists.items()
+        if 3 * sum(map(shown.has_most_words_of, items)) < 2 * len(items)
+    }
+    facts = {
+        label: value
+        for label, value in recipe.facts.items()
+        if not (shown.has(label) or (not value.isdecimal() and shown.has(value)))
+    }
+    return recipe._replace(facts=facts, lists=lists)
 
 
 def _size(blocks: list[Block]) -> int:

@@ -1,4 +1,4 @@
-"""The articles, products and questions that a page describes in JSON-LD."""
+"""The articles, products, recipes and questions that a page describes in JSON-LD."""
 
 import re
 from collections.abc import Iterator
@@ -8,12 +8,13 @@ from citewatch.models.parts import Block
 from citewatch.tasks.convert.page.embedded_values import listed, offer_row, paragraphs, parsed, plain, under
 from citewatch.tasks.convert.page.metadata import linked_data_sources
 from citewatch.tasks.convert.page.parse import Element
+from citewatch.tasks.convert.page.recipes import Recipe, recipe_of
 
 Node = dict[str, Any]
 
-_LABELS = ("Data embedded in the page (JSON-LD)",)
+LABELS = ("Data embedded in the page (JSON-LD)",)
 _WORTH_PARSING = re.compile(
-    '"(?:articleBody|text|offers|JobPosting|isAccessibleForFree|Product\\w*)"|/Product'
+    '"(?:articleBody|text|offers|JobPosting|Recipe|isAccessibleForFree|Product\\w*)"|/Product|/Recipe'
 )
 _PRODUCTS = {"Product", "ProductGroup", "ProductModel", "IndividualProduct"}
 # Other keys lead to other things: related products, reviews, the publisher.
@@ -39,13 +40,13 @@ class Product(NamedTuple):
     offers: list[Offer]
 
     def blocks(self, *, described: bool) -> list[Block]:
-        blocks = list(paragraphs(self.description, _LABELS)) if described else []
+        blocks = list(paragraphs(self.description, LABELS)) if described else []
         offers = self.offers
         if len(offers) > _FEW_VARIANTS and len(set(map(Offer.row, offers))) == 1:
             offers = [offers[0]._replace(variant="")]
         for offer in sorted(offers, key=lambda offer: bool(offer.variant)):
-            blocks += under(offer.variant, _LABELS, [offer.row()._replace(labels=_LABELS)])
-        return under(self.name, _LABELS, blocks)
+            blocks += under(offer.variant, LABELS, [offer.row()._replace(labels=LABELS)])
+        return under(self.name, LABELS, blocks)
 
 
 class LinkedData:
@@ -62,18 +63,21 @@ class LinkedData:
             is_post = any(name.endswith(("Article", "Posting")) for name in _types(node))
             body = node.get("articleBody") or (node.get("text") if is_post else None)
             body = body or (node.get("description") if "JobPosting" in _types(node) else None)
-            if blocks := [block for part in listed(body) for block in paragraphs(part, _LABELS)]:
+            if blocks := [block for part in listed(body) for block in paragraphs(part, LABELS)]:
                 yield under(
-                    plain(node.get("headline") or node.get("name") or node.get("title")), _LABELS, blocks
+                    plain(node.get("headline") or node.get("name") or node.get("title")), LABELS, blocks
                 )
 
     def questions(self) -> Iterator[list[Block]]:
         """Each starts with the question."""
         for node in self._nodes:
             answers = self._children(node, "acceptedAnswer") or self._children(node, "suggestedAnswer")
-            blocks = [block for answer in answers for block in paragraphs(answer.get("text"), _LABELS)]
+            blocks = [block for answer in answers for block in paragraphs(answer.get("text"), LABELS)]
             if blocks and (question := plain(node.get("name") or node.get("text"))):
-                yield under(question, _LABELS, blocks)
+                yield under(question, LABELS, blocks)
+
+    def recipes(self) -> list[Recipe]:
+        return [recipe_of(node) for node in self._nodes if "Recipe" in _types(node)]
 
     def products(self) -> list[Product]:
         variants = {id(each) for node in self._nodes for each in self._children(node, "hasVariant")}

@@ -1,0 +1,59 @@
+import pytest
+
+import citewatch
+from citewatch.api import run_for_report
+from citewatch.flows.watch import watch
+from citewatch.settings.load import load_settings
+from tests.support.engines import FakeEngine, Hit
+from tests.support.paged import NAMES, SUPPLIERS, TIMEOUT, manual_page, supplier_pages
+
+
+def test_a_watch_follows_a_list_over_its_pages(project, site):
+    project.configure(watch=[{"name": "suppliers", "question": SUPPLIERS, "urls": [site.url("/list")]}])
+
+    def run(names):
+        site.routes |= supplier_pages(names, 2)
+        return run_for_report(load_settings(), lambda: watch("suppliers"))
+
+    first = run(NAMES)
+    assert ([len(each.claims) for each in first.answers], first.answers[0].complete, first.gaps) == (
+        [3],
+        True,
+        [],
+    )
+    assert [(each.found_via, each.led_by) for each in first.candidates] == [
+        ("url", None),
+        ("link", "source-0"),
+        ("link", "source-1"),
+    ]
+    changes = run(["Abbot Printing", *NAMES]).changes
+    assert [(item.kind, item.after) for item in changes.items] == [("added", "Abbot Printing")]
+
+
+@pytest.mark.heavy
+def test_max_pages_cuts_a_list_and_the_answer_says_so(project, site):
+    project.configure(fetch={"max_pages": 2})
+    site.routes |= supplier_pages(NAMES, 2)
+    report = citewatch.research(SUPPLIERS, urls=[site.url("/list")])
+    assert (report.answers[0].complete, site.hits("/list/page/3")) == (False, 0)
+    assert "answer_cut" in [gap.reason for gap in report.gaps]
+
+
+@pytest.mark.heavy
+def test_one_row_is_looked_for_on_the_further_pages_of_a_table_that_was_given(project, site):
+    towns = dict(zip(NAMES, ["Leeds", "York", "Hull", "York", "Bath", "Ripon"], strict=True))
+    site.routes |= supplier_pages(NAMES, 2, towns)
+    report = citewatch.research("In which town is the supplier Gale Roofing?", urls=[site.url("/list")])
+    assert "Ripon" in report.claims[0].text
+
+
+@pytest.mark.heavy
+def test_an_old_page_that_a_search_found_leads_to_the_current_one_and_one_that_was_given_stands(
+    project, site
+):
+    site["/1.1/t"], site["/stable/t"] = manual_page("1.1", 30, "/stable/t"), manual_page("stable", 90)
+    assert citewatch.research(TIMEOUT, urls=[site.url("/1.1/t")]).answers[0].text == "30 seconds"
+    project.use(FakeEngine(site, "tavily", [Hit(site.url("/1.1/t"))]))
+    report = citewatch.research(TIMEOUT)
+    assert (report.status, report.answers[0].text) == ("answered", "90 seconds")
+    assert report.candidates[0].cause.code == "old_version"
