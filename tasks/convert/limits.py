@@ -16,6 +16,8 @@ MAX_MESSAGE_DEPTH = 5
 MAX_PICTURE_PIXELS = 120_000_000
 OCR_PIXELS = 3_000_000
 """What a page is scaled to. On A4 that is about 175 to an inch."""
+OCR_PAGE_TIME = 4
+"""A page that OCR reads gets this many times `convert.timeout`. A dense one may have to be read both ways up."""
 MAX_LINKS = 1000
 MAX_TITLE = 300
 MAX_QUOTED = 300

@@ -19,7 +19,7 @@ from citewatch.models.units import format_duration
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert.content import Refusal
 from citewatch.tasks.convert.converter import convert
-from citewatch.tasks.convert.limits import MOST_SLOWDOWN
+from citewatch.tasks.convert.limits import MOST_SLOWDOWN, OCR_PAGE_TIME
 from citewatch.tasks.convert.reading import Converted, read
 
 T = TypeVar("T")
@@ -157,7 +157,7 @@ class _Worker:
             self._jobs.flush()
             while (reply := pickle.load(self._replies)) == "renewed":
                 done.set()
-                self._start_watch(timeout, done := Event(), late)
+                self._start_watch(timeout * OCR_PAGE_TIME, done := Event(), late)
             result, is_spent = reply
             return cast(T | Cause, result)
         except _BROKEN_PIPE:

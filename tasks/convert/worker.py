@@ -13,7 +13,13 @@ from threading import Thread
 from typing import IO
 
 from citewatch.models.parts import Body
-from citewatch.tasks.convert.limits import MOST_SLOWDOWN, OCR_WORKER_MEMORY, WORKER_KEPT_MEMORY, WORKER_MEMORY
+from citewatch.tasks.convert.limits import (
+    MOST_SLOWDOWN,
+    OCR_PAGE_TIME,
+    OCR_WORKER_MEMORY,
+    WORKER_KEPT_MEMORY,
+    WORKER_MEMORY,
+)
 from citewatch.tasks.convert.ocr.allowance import before_page
 from citewatch.tasks.convert.reading import attempt, read
 from citewatch.tasks.convert.route import HTML
@@ -43,7 +49,7 @@ def main() -> None:
     while True:
         _send(reply, replies)
         job, seconds = jobs.get()
-        before_page[:] = [partial(_renew, seconds, replies)]
+        before_page[:] = [partial(_renew, seconds * OCR_PAGE_TIME, replies)]
         _limit_memory(WORKER_MEMORY)
         _stop_after(seconds + _GRACE_SECONDS)
         reply = (attempt(job), _has_grown())
@@ -56,7 +62,7 @@ def _send(reply: object, replies: IO[bytes]) -> None:
 
 
 def _renew(seconds: float, replies: IO[bytes]) -> None:
-    """Gives a page that OCR reads the time of a whole file, here and in the parent, and room for the models."""
+    """Gives a page that OCR reads time of its own, here and in the parent, and room for the models."""
     _limit_memory(OCR_WORKER_MEMORY)
     _stop_after(seconds + _GRACE_SECONDS)
     _send("renewed", replies)

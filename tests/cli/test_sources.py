@@ -49,10 +49,10 @@ def test_the_paths_that_the_shell_made_of_a_glob_are_all_files(tmp_path, monkeyp
 def test_they_are_skipped_as_those_of_a_quoted_glob_are(tmp_path, monkeypatch, capsys):
     (tmp_path / "docs/sub").mkdir(parents=True)
     monkeypatch.chdir(tmp_path)
-    for name in ("secret.md", "docs/a.md", "docs/logo.png", "docs/~$a.docx"):
+    for name in ("secret.md", "docs/a.md", "docs/logo.gif", "docs/~$a.docx"):
         Path(name).touch()
     Path("docs/leak.md").symlink_to("../secret.md")
     _, sources = take_sources(["ask", "Why?", "--file", *sorted(map(str, Path().glob("docs/*")))])
     assert sources == {"file": [str(tmp_path / "docs/a.md"), str(tmp_path / "docs/sub")]}
     said = " ".join(capsys.readouterr().err.split())
-    assert "1 of another type (.png), 1 hidden, 1 linked from outside the folder" in said
+    assert "1 of another type (.gif), 1 hidden, 1 linked from outside the folder" in said

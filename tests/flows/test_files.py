@@ -24,13 +24,13 @@ def test_a_folder_is_read_whole_whatever_max_pages_says_and_counts_what_it_skips
     (project.folder / "secret.txt").write_text(length("777"))
     (docs / "leak.txt").symlink_to("../secret.txt")
     (docs / ".draft.txt").write_text(length("888"))
-    (docs / "logo.png").write_bytes(b"\x89PNG")
+    (docs / "logo.gif").write_bytes(b"GIF89a")
     (docs / "broken.pdf").write_bytes(b"%PDF-1.4 and no more")
     (docs / os.fsdecode(b"caf\xe9.txt")).write_text("Its name is not UTF-8.")
     report = citewatch.research(QUESTION, files="docs")
     assert (report.status, quotes(report)) == ("answered", [length()])
     assert sorted(each.outcome for each in report.retrievals) == ["ok"] * 10 + ["unreadable"]
-    skipped = "1 of another type (.png), 1 hidden, 1 linked from outside the folder"
+    skipped = "1 of another type (.gif), 1 hidden, 1 linked from outside the folder"
     assert [(gap.reason, skipped in gap.detail) for gap in report.gaps] == [("files_skipped", True)]
     project.run("verify", report.run_id)
 

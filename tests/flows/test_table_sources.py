@@ -24,12 +24,12 @@ def test_a_table_crawls_for_each_cell_and_then_finds_its_pages_in_the_library(pr
 
 def test_a_table_reads_a_folder(project):
     (project.folder / "docs").mkdir()
-    for name, text in {"a.html": drill_page(200), "b.html": drill_page(300), "logo.png": ""}.items():
+    for name, text in {"a.html": drill_page(200), "b.html": drill_page(300), "logo.gif": ""}.items():
         (project.folder / "docs" / name).write_text(text)
     (project.folder / "rows.txt").write_text(f"{drill(200)}\n{drill(300)}\n")
     column = "Weight=" + COLUMNS["Weight"].replace("product", "subject")
     done = project.run("table", "rows.txt", "--column", column, "--file", "docs", "--format", "csv")
-    assert ("200 g" in done.stdout, "300 g" in done.stdout, "(.png)" in done.stderr) == (True, True, True)
+    assert ("200 g" in done.stdout, "300 g" in done.stdout, "(.gif)" in done.stderr) == (True, True, True)
     refused = project.run("table", "rows.txt", "--file", "docs", "--output", "docs/a.html", code=2)
     assert "would be lost" in refused.stderr
 

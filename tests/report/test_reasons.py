@@ -47,7 +47,7 @@ def unfolded(run):
         (b"%PDF-1.4 broken", "application/pdf", "The file is damaged or incomplete."),
         (b"{", "application/json", "The file is damaged or incomplete."),
         (b"", "text/plain", "The page is empty."),
-        (b"x", "image/png", "It is a picture, a sound or a video, with no text to read."),
+        (b"x", "image/gif", "It is a picture, a sound or a video, with no text to read."),
         (b"x", "application/zip", "This kind of file cannot be read."),
         (
             b"<p>Please enable JavaScript to continue.",

@@ -58,6 +58,9 @@ _BY_KIND = {
     },
     "unreadable": {
         "illegible": Wording("OCR could read no text in it", "No text could be read in its pictures."),
+        "scanned_draft": Wording(
+            "it has no text that can be copied, and may be a scan", "It seems to be a scan."
+        ),
         "damaged_pdf": Wording("the PDF is damaged or cut short", *_DAMAGED),
         "protected": Wording(
             "it is encrypted; save a copy without its protection",

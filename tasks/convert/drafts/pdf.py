@@ -11,6 +11,7 @@ from rich.cells import cell_len
 
 from citewatch.models.draft import Draft, DraftBlock
 from citewatch.models.parts import Block, Body
+from citewatch.tasks.convert.content import Refusal
 from citewatch.tasks.convert.drafts.marker import Marker
 from citewatch.tasks.convert.formats.pdf import read_pdf
 from citewatch.tasks.convert.pdf.catalog import Catalog
@@ -30,7 +31,13 @@ class _Link(NamedTuple):
 
 def read(body: Body) -> Draft:
     catalog, marker = Catalog(body.data), Marker()
-    blocks = read_pdf(body, catalog, lambda page: _marked(page, catalog, marker)).blocks
+    try:
+        blocks = read_pdf(body, catalog, lambda page: _marked(page, catalog, marker)).blocks
+    except Refusal as refusal:
+        # OCR is no cure here, since a misread address would cite another page.
+        if refusal.cause.code in ("scan", "ocr_off", "unknown_characters", "no_text"):
+            raise Refusal("scanned_draft") from None
+        raise
     return Draft([_block(block, marker) for block in blocks], {})
 
 

@@ -12,10 +12,12 @@ from citewatch.models.parts import Body
 from citewatch.tasks.convert.content import Refusal
 from citewatch.tasks.convert.dates import iso_date
 from citewatch.tasks.convert.decode import decode
+from citewatch.tasks.convert.grid.cells import GridCell
 from citewatch.tasks.convert.limits import MAX_TEXT_BYTES, MAX_UNPACKED_BYTES
 from citewatch.tasks.convert.markup.page import Markup
 from citewatch.tasks.convert.office.package import open_package, parse_part
-from citewatch.tasks.convert.page.parse import parse
+from citewatch.tasks.convert.office.text import guess_header
+from citewatch.tasks.convert.page.parse import Element, parse, text_of
 
 # XHTML may close any element in its start tag. Read as HTML, `<title/>` would swallow the chapter.
 _SELF_CLOSED = re.compile(r"<(?!(?:br|hr|img|meta|link|input|col)\b)([\w:]+)(\s[^<>]*)?/>")
@@ -77,5 +79,21 @@ def _chapter(data: bytes, path: str) -> str:
             element.set("href", f"#{_resolved(path, file)}:{name}")
         if element.tag == "aside":
             element.tag = "div"  # In a book it is a note, and no margin.
+    for table in shown.iter("table"):
+        _mark_header(table)
     shown.tag = "div"
     return etree.tostring(shown, encoding="unicode", method="html")
+
+
+def _mark_header(table: Element) -> None:
+    """A word processor's export marks none."""
+    rows = list(table.iter("tr"))[:3]
+    if len(rows) > 1 and table.find(".//th") is None:
+        grid = [
+            [GridCell(text_of(cell), columns=1 + (cell.get("colspan", "1") != "1")) for cell in row]
+            for row in rows
+        ]
+        guess_header(grid)
+        for row, guessed in zip(rows, grid, strict=True):
+            for cell, own in zip(row, guessed, strict=True):
+                cell.tag = "th" if own.is_header else cell.tag

@@ -1,12 +1,15 @@
 """A picture of a page as the words and rules that a typed page has, so that it is laid out in the same way."""
 
+import re
 from collections.abc import Iterator
 from statistics import median
+from unicodedata import normalize
 
 import cv2
 import numpy as np
 from rich.cells import cell_len
 
+from citewatch.tasks.convert.ocr.raised import raised_digits
 from citewatch.tasks.convert.ocr.recognize import Picture, Point, TextLine, recognize
 from citewatch.tasks.convert.pdf.drawing import joined_rules
 from citewatch.tasks.convert.pdf.geometry import Page, Rule, Rules, Word, lines_of
@@ -18,6 +21,9 @@ _SPACE = 0.28
 _COLUMN_GAP = 1.0
 _THICKEST_RULE = 3
 _DARKER = 60
+_SUPERSCRIPT = re.compile("[⁰¹²³⁴-⁹]+")
+_RAISED = "\0"
+"""Stands before and after raised digits, until the line is cut into words."""
 
 
 def is_blank(picture: Picture) -> bool:
@@ -35,14 +41,26 @@ def read_page(number: int, picture: Picture, scale: float) -> tuple[Page, bool]:
         return page, False
     straight = cv2.getRotationMatrix2D((width / 2, height / 2), found.skew, 1)
     usual = median(line.height for line in found.lines for _ in line.text)
-    placed = [_words(line, usual, straight / scale, scale) for line in found.lines]
+    placed = [
+        _words(found.picture, line, usual, straight / scale, scale) for line in _with_dollars(found.lines)
+    ]
     page.lines = lines_of(_in_rows(placed))
     upright = cv2.warpAffine(found.picture, straight, (width, height), borderMode=cv2.BORDER_REPLICATE)
     page.rules = _rules(upright, usual, scale)
     return page, found.turns > 0
 
 
-def _words(line: TextLine, usual: float, to_page: Picture, scale: float) -> list[Word]:
+def _with_dollars(lines: list[TextLine]) -> Iterator[TextLine]:
+    """A `$` that stands alone looks like an S, and is one if its column has others."""
+    lefts = [line.corners[0][0] for line in lines if line.text.startswith("$")]
+    for line in lines:
+        is_sign = line.text.strip() in ("S", "s", "§") and any(
+            abs(line.corners[0][0] - left) < line.height for left in lefts
+        )
+        yield line._replace(text="$", pieces=[]) if is_sign else line
+
+
+def _words(picture: Picture, line: TextLine, usual: float, to_page: Picture, scale: float) -> list[Word]:
     def placed(point: Point) -> list[float]:
         return list(map(float, to_page @ (*point, 1)))
 
@@ -60,9 +78,14 @@ def _words(line: TextLine, usual: float, to_page: Picture, scale: float) -> list
         if texts and left - reach > _COLUMN_GAP * size and _may_part(line.text, at):
             words += _spread(texts, start, reach, base, size)
             texts, start = "", left
-        texts += line.text[position : at + len(piece.text)]
+        texts += line.text[position:at] + _with_raised(piece.text, raised_digits(picture, line, piece))
         position, reach = at + len(piece.text), left + piece.width / scale
     return [*words, *_spread(texts + line.text[position:], start, max(xs) - margin, base, size)]
+
+
+def _with_raised(figure: str, count: int) -> str:
+    end = len(figure.rstrip(".,;"))
+    return _RAISED.join([figure[: end - count], figure[end - count : end], figure[end:]]) if count else figure
 
 
 def _may_part(text: str, at: int) -> bool:
@@ -71,12 +94,16 @@ def _may_part(text: str, at: int) -> bool:
 
 
 def _spread(text: str, left: float, right: float, base: float, size: float) -> Iterator[Word]:
-    texts = text.split()
+    texts = _SUPERSCRIPT.sub(lambda digits: _RAISED + normalize("NFKC", digits[0]) + _RAISED, text).split()
     room = max(right - left - _SPACE * size * (len(texts) - 1), 1)
     step = room / max(sum(map(cell_len, texts)), 1)
     for each in texts:
-        yield Word(each, left, left + step * cell_len(each), base, size, after_space=True)
-        left += step * cell_len(each) + _SPACE * size
+        for index, part in enumerate(each.split(_RAISED)):
+            right = left + step * cell_len(part)
+            if part:
+                yield Word(part, left, right, base, size, after_space=not index, is_raised=index % 2 == 1)
+            left = right
+        left += _SPACE * size
 
 
 def _in_rows(lines: list[list[Word]]) -> Iterator[Word]:

@@ -65,16 +65,10 @@ def test_japanese_without_a_unicode_map_is_read(writing):
     assert lines(japanese_pdf("東京の人口は多い。", writing)) == ["東京の人口は多い。"]
 
 
-def test_a_scan_says_that_it_has_no_text():
-    result = conversion(assemble([b"0 0 100 100 re f"]))
-    assert result.outcome == "unreadable"
-    assert "scan" in result.detail
-
-
 def test_a_truncated_file_is_unreadable():
     result = conversion(pdf("Text.")[:60])
     assert result.outcome == "unreadable"
-    assert "damaged" in result.detail
+    assert result.detail == "the PDF is damaged or cut short"
 
 
 def test_a_catalog_that_cannot_be_read_is_tried_once_and_not_for_each_page():

@@ -155,4 +155,4 @@ def test_workers_do_not_outlive_a_killed_parent():
 
 def test_a_worker_stays_small(pool):
     assert pool.convert(body(article()), PATIENT).outcome == "ok"
-    assert pool.process.memory_info().rss < 80_000_000
+    assert pool.process.memory_info().rss < 110_000_000  # With chardet's models, which take 30 MB.

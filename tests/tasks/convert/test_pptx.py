@@ -35,6 +35,7 @@ def test_a_slide_is_a_page_under_its_title_and_a_hidden_one_keeps_its_number():
     assert [(made.text[span.start : span.end], span.page, span.heading) for span in made.spans] == [
         ("Traffic rose 4%\nGhent led.", 1, "Traffic rose 4%"),
         ("Thank you.", 3, None),
+        ("Smile.", 3, "Speaker notes"),
     ]
     assert made.title == "Traffic rose 4%"
 
@@ -91,5 +92,23 @@ def test_a_table_has_its_headers_and_a_chart_does_not_make_the_file_a_workbook()
     data.add_series("Ships", [10])
     shapes.add_chart(XL_CHART_TYPE.PIE, Cm(1), Cm(10), Cm(5), Cm(5), data)
     made = document(saved(deck), None)
-    assert made.text == "Port: Ghent; Ships 2023: 9; Ships 2024: 10\nPort: Ghent; Ships 2024: 7"
-    assert [group.kind for group in made.groups] == ["table"]
+    assert (
+        made.text
+        == "Port: Ghent; Ships 2023: 9; Ships 2024: 10\nPort: Ghent; Ships 2024: 7\nGhent: Ships: 10"
+    )
+    assert [group.kind for group in made.groups] == ["table", "table"]
+
+
+def test_a_chart_is_the_table_of_its_data_under_its_titles():
+    deck, data = Presentation(), CategoryChartData(number_format="0.0%")
+    data.categories = ["Ghent", "Brenwick"]
+    data.add_series("2023", [0.052, None])
+    data.add_series("2024", [0.061, 0.3])
+    chart = add_slide(deck, BLANK).shapes.add_chart(XL_CHART_TYPE.LINE, 0, 0, Cm(9), Cm(9), data).chart
+    chart.chart_title.text_frame.text, chart.value_axis.axis_title.text_frame.text = (
+        "Growth",
+        "Share of ships",
+    )
+    made = document(saved(deck), None)
+    assert made.text == "Growth\nGhent: 2023: 5.2%; 2024: 6.1%\nBrenwick: 2024: 30.0%"
+    assert made.context_at(made.text.index("6.1")) == ["Growth", "Share of ships"]

@@ -20,6 +20,11 @@ RSS = "<?xml version='1.0'?><rss version='2.0'><channel><item><title>News</title
         ("a,b\n1,2", "application/vnd.ms-excel", "data.CSV?download=1", "text/csv"),
         ("# Notes\n\nText.", "text/plain", "README.md", "text/markdown"),
         (RSS, "text/xml", "news", "application/rss+xml"),
+        ("{\\rtf1 Words.}", "application/msword", "letter.doc", "application/rtf"),
+        ("Just words.", None, "renamed.rtf", "text/plain"),
+        ("From: a@example.org\nMIME-Version: 1.0\n\nWords.", None, "saved", "message/rfc822"),
+        ("From: Ann\nTo: Bo\n\nA memo.", None, "memo.txt", "text/plain"),
+        ("<?xml version='1.0'?><price>5</price>", None, "api", "application/xml"),
         ("Just words.", None, "notes", "text/plain"),
     ],
 )
@@ -30,8 +35,9 @@ def test_first_bytes_outrank_the_header_and_the_name(data, content_type, name, e
 @pytest.mark.parametrize(
     ("data", "content_type"),
     [
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01", "image/png"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01", "text/html"),
+        (b"GIF89a\x01\0\x01\0\0\0\0;", "image/gif"),
+        (b"GIF89a\x01\0\x01\0\0\0\0;", "text/html"),
+        (b"<?xml version='1.0'?><svg><text>Logo</text></svg>", "image/svg+xml"),
         (b"PK\x03\x04\x14\0\0\0\0\0photos/harbour.jpg", None),
         (b"body { color: red }", "text/css"),
     ],

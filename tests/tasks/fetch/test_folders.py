@@ -6,7 +6,7 @@ from citewatch.errors import InputError
 from citewatch.tasks.fetch import folders
 from citewatch.tasks.fetch.folders import list_files
 
-NAMES = "a.md B.PDF logo.png Makefile guide.adoc .env.txt ~$open.docx .git/log.txt sub/c.txt sub/deep/d.md"
+NAMES = "a.md B.PDF logo.gif Makefile guide.adoc .env.txt ~$open.docx .git/log.txt sub/c.txt sub/deep/d.md"
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def names(docs, *given):
 
 def test_a_folder_gives_its_documents_in_order_and_counts_the_rest(docs):
     assert names(docs, ".") == "B.PDF a.md sub/c.txt sub/deep/d.md"
-    assert list_files([docs]).left_out == "3 of another type (no suffix, .adoc, .png), 3 hidden"
+    assert list_files([docs]).left_out == "3 of another type (no suffix, .adoc, .gif), 3 hidden"
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_the_folder_itself_may_be_a_link(docs):
         ("*.docx", "no file to read .* 1 hidden"),
         ("*.csv", "No file matches"),
         ("nowhere/*.md", "No file matches"),
-        ("logo.*", r"no file to read .* 1 of another type \(.png\)"),
+        ("logo.*", r"no file to read .* 1 of another type \(.gif\)"),
         ("{a,b}" * 30, "more than 100 alternatives"),
     ],
     ids=lambda value: value[:20],
@@ -102,3 +102,12 @@ def test_too_many_files_are_refused_and_not_cut(docs, monkeypatch, limit):
     monkeypatch.setattr(folders, limit, 3)
     with pytest.raises(InputError, match=r"more than 3 files.*smaller folder"):
         list_files([docs])
+
+
+def test_pictures_are_read_only_with_ocr(tmp_path, monkeypatch):
+    for name in ("a.eml", "b.JPG"):
+        (tmp_path / name).touch()
+    monkeypatch.setattr("citewatch.tasks.fetch.folders.has_ocr", lambda: True)
+    assert len(list_files([tmp_path]).paths) == 2
+    monkeypatch.setattr("citewatch.tasks.fetch.folders.has_ocr", lambda: False)
+    assert list_files([tmp_path]).left_out == "1 with pictures, for which citewatch needs its extra ocr"

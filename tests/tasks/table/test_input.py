@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from openpyxl import Workbook
 from openpyxl.worksheet.cell_range import CellRange
@@ -5,7 +7,9 @@ from openpyxl.worksheet.cell_range import CellRange
 from citewatch import InputError
 from citewatch.flows.steps.table.plan import plan_table, read_table, read_table_file
 from citewatch.settings import Settings
+from citewatch.tasks.convert.formats.csv import Line
 from citewatch.tasks.table.request import parse_columns
+from citewatch.tasks.table.summary_rows import summary_rows
 
 COLUMNS = {"Price": "How much is the {product}?"}
 ROWS = [{"Product": "Café, large", "Code": "007"}, {"Product": "橋", "Code": ""}]
@@ -63,6 +67,38 @@ def test_a_small_workbook_with_one_huge_merge_is_refused(rows_of, tmp_path, size
         rows_of((tmp_path / "saved.xlsx").read_bytes(), "in.xlsx")
 
 
+@pytest.mark.parametrize(
+    ("names", "codec"), [(["Café Crème", "Müller Jug £"], "cp1252"), (["髙橋製作所", "東京電力①"], "cp932")]
+)
+def test_excels_own_encodings_are_read_and_named(rows_of, caplog, names, codec):
+    rows = rows_of("\r\n".join(["product", *names]).encode(codec))
+    assert [row["product"] for row in rows] == names
+    assert re.search(rf"in\.csv: .* taken to be \S*{codec[2:]}.*CSV UTF-8", caplog.text)
+
+
+@pytest.mark.parametrize(
+    ("lines", "subjects"),
+    [
+        ("|kg; Anvil|5; Bolt|7; Total|12", "Anvil, Bolt"),
+        ("(name)|(kg); Anvil|5; Bolt|7; Grand total:|", "Anvil, Bolt"),
+        ("Anvil|1,000.5; Bolt|7; Tools total|1,007.50; Cup|2; Subtotal|2; TOTAL|1,009.5", "Anvil, Bolt, Cup"),
+        ("単位|千円; 金床|5; 時計|7; 合計|12", "金床, 時計"),
+        ("Shell|5; Total|9; Total Wine|3", "Shell, Total, Total Wine"),
+        ("Shell|UK; Total|France", "Shell, Total"),
+        ("Anvil|n/a; Bolt|7", "Anvil, Bolt"),
+    ],
+)
+def test_units_and_totals_are_no_subjects(lines, subjects):
+    body = [Line(number, line.split("|")) for number, line in enumerate(lines.split("; "))]
+    left_out = summary_rows(body)
+    assert ", ".join(line.cells[0] for line in body if line.number not in left_out) == subjects
+
+
+def test_the_rows_that_are_left_out_are_named(rows_of, caplog):
+    assert [row["product"] for row in rows_of("product,mass\n,kg\nAnvil,5\nTotal,5")] == ["Anvil"]
+    assert "line 2 (units), line 4 (a total)" in caplog.text
+
+
 def test_commas_stay_in_a_list_and_in_a_lone_column(rows_of):
     listed = rows_of('Acme, Inc.\n\n"Bolt" Ltd\n', "in.txt", parse_columns([]))
     assert [row["subject"] for row in listed] == ["Acme, Inc.", '"Bolt" Ltd']
@@ -79,7 +115,7 @@ def test_commas_stay_in_a_list_and_in_a_lone_column(rows_of):
         ("product,price\na,b", "Two columns would be named 'Price'"),
         ("product,code\na,b\nAcme, Inc.,c", "line 3 has more cells"),
         ('product,code\na,b\n"Acme,c\nd,e', "line 3 is never closed"),
-        ("product\nCafé".encode("cp1252"), "CSV UTF-8"),
+        (b"%PDF-1.4\nproduct", "no text file"),
         (b"PK\x03\x04 cut short", "does not open as a workbook"),
         ("product\n" + "a\n" * 10_001, "more than 10,000"),
     ],
