@@ -282,7 +282,12 @@ def test_an_agent_looks_and_submits_and_its_answer_is_stored_like_any_other(proj
             ]
             assert (result["premises"], round(result["calculation"]["result"], 2)) == ([1, 2], 9.64)
             assert [each["quote"] for each in result["citations"]] == SALES
-            assert [step["text"] for step in mended["steps"]] == ["sales in 2023", "page 2", "Staff"]
+            assert [step["text"] for step in mended["steps"]] == [
+                "sales in 2023",
+                "sales of zeppelins",
+                "page 2",
+                "Staff",
+            ]
 
             await call("open", urls=[site.url("/other")], run_id=run_id)
             claims = [stated("Acme employs 412 people.", notes["retrieval_id"])]
