@@ -88,8 +88,8 @@ class _Marked:
             )
             depth = number.depth if is_item and number else 0
             counts = {outer: count for outer, count in counts.items() if outer < depth}
-            if is_item and number and number.count is not None:
-                counts[depth] = number.count
+            if is_item and number and number.value is not None:
+                counts[depth] = number.value
             yield self._marker.block(block, is_item=is_item, number=counts[max(counts)] if counts else None)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from io import BytesIO
 from math import sqrt
 
-from PIL import Image, ImageOps, ImageSequence
+from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from citewatch.models.parts import Body
 from citewatch.tasks.convert.content import Content, Refusal
@@ -28,7 +28,7 @@ def read(body: Body) -> Content:
             frames = ImageSequence.Iterator(image) if image.format == "TIFF" else iter([image])
             blocks = blocks_of_pages(_pages(frames, unread))
             has_pages = image.format == "TIFF"
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise Refusal("damaged", error="it does not open as a picture") from None
     except Image.DecompressionBombError:
         raise Refusal("too_many_pixels", limit=MAX_PICTURE_PIXELS) from None

@@ -121,7 +121,8 @@ def _spanned(rows: list[_Row]) -> list[list[TableCell]]:
     grid: list[list[TableCell]] = []
     above: dict[int, tuple[list[TableCell], int]] = {}
     for row in rows:
-        grid.append(cells := [])
+        cells: list[TableCell] = []
+        grid.append(cells)
         start = 0
         for column, cell in row:
             width = max(1, bisect_right(edges, column.right) - start)

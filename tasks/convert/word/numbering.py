@@ -17,7 +17,7 @@ _OVERRIDES = query("w:lvlOverride")
 class Number(NamedTuple):
     label: str
     """As it is shown: `2.2`, `(a)`, `第3条`. Empty for a bullet."""
-    count: int | None
+    value: int | None
     depth: int
 
 

@@ -81,6 +81,8 @@ def _claim(claim: Claim, point: Point, sources: Sources, *, keeps_lines: bool) -
         label = (
             [] if is_headed else under(wording.innermost(citation.context, sources.of(citation).retrieval))
         )
+        if citation.scanned:
+            label = [*label, Words("(read from a scan)", "warn")]
         if plain(citation.quote) != plain(claim.text):
             notes += lines(quoted(citation.quote), [*label, mark(citation)])
         elif label:
