@@ -17,6 +17,7 @@ from citewatch.flows.steps.question_state import QuestionState
 from citewatch.flows.steps.retrieved_pages import RetrievedPages
 from citewatch.flows.steps.same_text import as_stored
 from citewatch.models.page_load import CacheCheck, PageBatch, PageLoad
+from citewatch.models.retrieval import RobotsFile
 from citewatch.models.urls import hostname
 from citewatch.orchestration.task import opaque
 from citewatch.tasks import cache as cache_task
@@ -27,6 +28,7 @@ from citewatch.tasks.write import write
 # A task run costs Prefect about as much as converting a page, so many pages share one.
 MOST_TASKS = 10
 LARGEST_BATCH = 100
+_NOTED_DELAY = 2
 
 
 Fetches = Sequence[PrefectFuture[PageBatch]]
@@ -67,6 +69,7 @@ def fetch_missing(run: RunContext, cache: CacheCheck) -> Fetches:
     """Returns as soon as the fetches are under way."""
     workers = run.workers
     workers.use_robots(cache.robots)
+    _note_crawl_delays(run, cache.robots, cache.missing)
     if cache.missing:
         workers.start_converters(len(cache.missing))
     return [
@@ -103,10 +106,27 @@ def convert_and_write(
                 converted = [
                     as_stored(load, cache.documents, run.store.bodies, crawls=crawls) for load in converted
                 ]
-            write(PageBatch(converted, [file for batch in ready for file in batch.robots]), run.store)
+            robots = [file for batch in ready for file in batch.robots]
+            _note_crawl_delays(run, robots, cache.missing)
+            write(PageBatch(converted, robots), run.store)
             done(converted)
     # In the order of asking, not of arriving, so that a run is the same however its pages race.
     return [loads[url] for url in cache.urls]
+
+
+def _note_crawl_delays(run: RunContext, robots: Sequence[RobotsFile], missing: Sequence[PageLoad]) -> None:
+    """So that a long wait does not look like a hang."""
+    for file in robots if run.settings.fetch.robots and len(missing) > 1 else ():
+        if (
+            "delay" in file.text.lower()
+            and sum(load.url.startswith(f"{file.origin}/") for load in missing) > 1
+        ):
+            from citewatch.tasks.fetch.robots import crawl_delay, parse_rules
+
+            if (seconds := crawl_delay(parse_rules(file.text))) >= _NOTED_DELAY:
+                run.progress.note(
+                    f"{hostname(file.origin)} asks for {seconds:g} s between pages (Crawl-delay)."
+                )
 
 
 def _batches(loads: Sequence[PageLoad]) -> list[PageBatch]:

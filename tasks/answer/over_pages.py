@@ -32,7 +32,9 @@ def over_pages(result: PartResult, sources: Mapping[str, Source]) -> PartResult:
     quotes: list[Quote] = []
     for each, listed in parts:
         if each.key == page.key:
-            quotes += result.quotes
+            # The introduction is given once, above the first page's items.
+            is_later = is_whole and quotes and not first.lines_cut
+            quotes += [first._replace(start=group.start)] if is_later else result.quotes
             continue
         source = sources[each.key]
         line = quote_at(

@@ -5,6 +5,7 @@ import re
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 import httpx
 from ada_url import URL
@@ -42,8 +43,7 @@ class Robots:
             raise TransferError(rules)
         if not rules.can_fetch(url.href, _AGENT):
             raise TransferError(Cause.of("disallowed"))
-        delay = rules.crawl_delay(_AGENT) or 0.0
-        return delay if 0 < delay < math.inf else 0.0
+        return crawl_delay(rules)
 
     def _load_once(self, origin: str, deadline: Deadline) -> Protego | Cause:
         with self._lock:
@@ -67,7 +67,7 @@ class Robots:
             if deadline.stopped or (outcome == "timeout" and not fair_chance):
                 raise
             return error.cause if outcome in ("blocked", "robots") else Cause.of("at_robots", error.cause)
-        return Protego.parse("\n".join(map(_fold_agent, text.splitlines())))
+        return parse_rules(text)
 
     def _fetch(self, origin: str, deadline: Deadline) -> str:
         chain = RedirectChain(deadline)
@@ -84,6 +84,16 @@ class Robots:
         text = (reply.body or b"").decode("utf-8-sig", "replace").replace("\0", "")
         self.learned.append(RobotsFile(origin=origin, text=text, fetched_at=now()))
         return text
+
+
+@lru_cache(maxsize=16)
+def parse_rules(text: str) -> Protego:
+    return Protego.parse("\n".join(map(_fold_agent, text.splitlines())))
+
+
+def crawl_delay(rules: Protego) -> float:
+    delay = rules.crawl_delay(_AGENT) or 0.0
+    return delay if 0 < delay < math.inf else 0.0
 
 
 def _fold_agent(line: str) -> str:

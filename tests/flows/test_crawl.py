@@ -182,3 +182,14 @@ def test_a_triggered_run_takes_a_crawl_a_glob_and_the_library(project, site, ser
     read = {each.found_via for each in report.candidates if each.review_state == "relevant"}
     assert read == {"crawl", "file", "library"}
     served.stop()
+
+
+@pytest.mark.heavy
+def test_a_crawl_delay_longer_than_the_run_ends_the_crawl_and_is_named(project, site):
+    site["/robots.txt"] = "User-agent: *\nCrawl-delay: 9000"
+    links = "".join(f'<a href="{number}">Part {number}</a>' for number in range(20))
+    site["/docs/"] = bridge_page().replace("</body>", f"<nav>{links}</nav></body>")
+    report = crawled(site)
+    assert (quotes(report), pages_asked(site)) == ([length()], ["/docs/"])
+    assert [each.cause.code for each in report.retrievals[1:]] == ["crawl_delay"] * 4
+    assert "crawl_overdue" in [gap.cause.code for gap in report.gaps]

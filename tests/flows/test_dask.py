@@ -148,3 +148,14 @@ def test_a_failed_fetch_still_leads_to_the_conversion_of_its_batch(project, site
         nodes = dict(prefect_api.get(f"/flow_runs/{flow_run_id}/graph-v2")["nodes"])
         assert nodes
         assert all(edge["id"] in nodes for node in nodes.values() for edge in node["parents"])
+
+
+def test_a_crawl_delay_holds_across_workers(project, site):
+    site["/robots.txt"], arrivals = "User-agent: *\nCrawl-delay: 1", []
+    for number in range(5):
+        site[f"/{number}"] = lambda _, number=number: arrivals.append(time.monotonic()) or other_page(number)
+    project.configure(prefect={"dask": "local"})
+    urls = (word for number in range(5) for word in ("--url", site.url(f"/{number}")))
+    report = project.json("ask", QUESTION, *urls, code=None)
+    assert [each["outcome"] for each in report["retrievals"]] == ["ok"] * 5
+    assert arrivals[-1] - arrivals[0] > 3

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from citewatch.mcp.looking import found as found_for_agent
 from citewatch.models.conversation import Conversation
 from citewatch.settings import Settings
 from citewatch.tasks.answer.figures.pick import FigurePicks
@@ -11,6 +12,7 @@ from citewatch.tasks.answer.generate import DraftLook
 from citewatch.tasks.answer.looking import look
 from citewatch.tasks.answer.prompt import Turn, build_prompt
 from citewatch.tasks.answer.written import open_conversation
+from citewatch.tasks.look.find import ranker_for_a_look
 from citewatch.tasks.look.outline import outline, statements_named
 from citewatch.tasks.look.read import stretch_named
 from citewatch.tasks.rank.ranker import load_ranker
@@ -209,3 +211,13 @@ def test_a_title_is_read_with_its_text_and_not_its_namesake(name, words, read):
     )
     assert words in own.document.text[start:end]
     assert "piers" not in own.document.text[start:end]
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize(("model", "first"), [("auto", ["PostgreSQL listens on 5432."]), ("none", [])])
+def test_an_agents_find_turns_to_meaning(model, first, tmp_path):
+    sources = [source("Bake the rye bread for an hour.\nPostgreSQL listens on 5432.")]
+    ranker = ranker_for_a_look(Settings(home=tmp_path, rank={"model": model}), sources)
+    assert [
+        each.untrusted_text for each in found_for_agent("Postgres port", sources, 1, ranker).passages
+    ] == first
