@@ -10,6 +10,7 @@ from citewatch.models.parts import Group
 from citewatch.models.urls import page_url, web_url
 
 _PAGE_NUMBER = lang.pattern(r"<pager.page>|[\d\W_]", re.IGNORECASE)
+_MOST_LISTS = 20
 
 
 class Page(NamedTuple):
@@ -90,11 +91,13 @@ def parts_of(group: Group, page: Page, series: Series) -> list[tuple[Page, Group
 
 
 def _is_sequel(one: Document, other: Document) -> bool:
-    return (
-        bool(other.pager and other.pager.is_numbered)
-        or _unnumbered(one.title or "") == _unnumbered(other.title or "")
-        or any(_counterpart(group, one, other) for group in one.groups if _headings(one, group))
-    )
+    """A link that looks like a pager's may yet lead to the next chapter, or to a home page."""
+    if other.pager and other.pager.is_numbered:
+        return True
+    if _unnumbered(one.title or "") == _unnumbered(other.title or ""):
+        return True
+    is_alike = (one.pager and one.pager.is_numbered) or _headline(one) & _headline(other)
+    return bool(is_alike) and any(_counterpart(group, one, other) for group in one.groups[:_MOST_LISTS])
 
 
 def _counterpart(group: Group, own: Document, other: Document) -> Group | None:
@@ -127,7 +130,13 @@ def _counterpart(group: Group, own: Document, other: Document) -> Group | None:
 
 def _headings(document: Document, group: Group) -> set[str]:
     labels = (label for label in document.context_at(group.start) if label != group.label)
-    return set(filter(None, map(_unnumbered, labels)))
+    return set(filter(None, map(_unnumbered, labels))) - _headline(document)
+
+
+def _headline(document: Document) -> set[str]:
+    """The heading over all of it, which may differ from page to page, as `A to E` does."""
+    first, last = (span.labels[:1] for span in (document.spans[0], document.spans[-1]))
+    return set(map(_unnumbered, first)) if first == last else set()
 
 
 def _columns(document: Document, group: Group) -> set[tuple[str, ...]]:

@@ -23,7 +23,7 @@ def over_pages(result: PartResult, sources: Mapping[str, Source]) -> PartResult:
     if group is None or group.kind == "code":
         return result
     is_whole = first.start <= group.start and (first.end >= group.end or first.lines_cut)
-    if not (part.shape == "list" or (is_whole and _wants_all(part, result.short.text))):
+    if not (part.shape == "list" or (is_whole and _wants_all(part, result.short.text, first.source, group))):
         return result
     page, series = _series(first.source, sources)
     parts = parts_of(group, page, series) or []
@@ -91,7 +91,9 @@ def _page_left_out(
         wanted = series.pages
     else:
         is_whole, parts = _covers(cited, page, group), parts_of(group, page, series)
-        if parts is None or not (part.shape == "list" or (is_whole and _wants_all(part, answer.text))):
+        if parts is None or not (
+            part.shape == "list" or (is_whole and _wants_all(part, answer.text, source, group))
+        ):
             return None
         wanted = [each for each, _ in parts] if is_whole else []
         if is_whole and len(source.document.groups) == 1:
@@ -101,8 +103,10 @@ def _page_left_out(
     return next((each.url for each in wanted if each.key not in cited_pages), None)
 
 
-def _wants_all(part: Question, short: str | None) -> bool:
-    return not short and part.shape in ("steps", "fact", "overview")
+def _wants_all(part: Question, short: str | None, source: Source, group: Group) -> bool:
+    """Of a list that is quoted whole: unless one of its items is the answer."""
+    is_one_item = short and short in source.document.text[group.start : group.end]
+    return not is_one_item and part.shape in ("steps", "fact", "overview")
 
 
 def _covers(cited: Sequence[Citation], page: Page, group: Group) -> bool:

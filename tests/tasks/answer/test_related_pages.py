@@ -27,6 +27,13 @@ def test_a_list_with_an_unread_page_is_not_complete():
     assert [(gap.reason, gap.detail[-12:]) for gap in found.gaps] == [("answer_cut", "/list/page/3")]
 
 
+def test_a_later_page_may_have_another_headline_and_other_lists():
+    contact = "<h2>Contact</h2><ul><li>By phone</li><li>By post</li></ul>"
+    pages = {path: html.replace("<nav", f"{contact}<nav") for path, html in supplier_pages(NAMES).items()}
+    pages["/list/page/2"] = pages["/list/page/2"].replace("Approved suppliers", "Suppliers E to G")
+    assert listed(answer(SUPPLIERS, converted(pages))) == (NAMES, True)
+
+
 def test_the_rows_that_are_asked_for_come_from_every_page():
     towns = dict(zip(NAMES, ["Leeds", "York", "Hull", "York", "Bath", "Leeds"], strict=True))
     found = answer("Which suppliers are in Leeds?", converted(supplier_pages(NAMES, 2, towns)))
