@@ -17,8 +17,8 @@ from citewatch.text.scripts import WIDE
 _SENTENCES_IN_A_PARAGRAPH = 5
 # Of a quote that the text itself gives whole.
 _LONGEST_REPEAT = 300
-_ENDED = re.compile(r"[.!?。！？][\"'”’)）」』]*$")
-_UNSPACED_END = re.compile(r"[。！？][”）」』]*$")
+_ENDED = re.compile(r"[.!?。．！？][\"'”’)）」』]*$")
+_UNSPACED_END = re.compile(r"[。．！？][”）」』]*$")
 _WIDE = re.compile(f"[{WIDE}]")
 _CODE = re.compile(r"(?<!`)`([^`\s](?:[^`]*[^`\s])?)`(?!`)")
 _SCHEME = re.compile(r"\b(?:https?|file)://")
@@ -102,9 +102,9 @@ class Sentences:
         return [self._pages[retrieval_id] for retrieval_id in ids]
 
     def _label(self, claim: Claim) -> list[Line]:
-        """A page's own row or list, such as `Default: 60`, says nothing without what it stands under."""
+        """A page's own line, such as `Default: 60`, says nothing without what it stands under."""
         first = claim.citations[0]
-        is_bare = plain(first.quote) == plain(claim.text) and not _is_sentence(claim)
+        is_bare = plain(first.quote) == plain(claim.text) and "\n" not in kept_lines(claim.text)
         label = wording.innermost(first.context, self._pages[first.retrieval_id]) if is_bare else ""
         return [small(self._say("under", label))] if label else []
 

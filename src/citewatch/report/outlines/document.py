@@ -55,8 +55,17 @@ def _brief(report: Report, sentences: Sentences, say: Phrases) -> Iterator[Secti
     in_sections = answer.with_premises(
         (index for section in report.sections for index in section.claims), report.claims
     )
-    summary = [*sentences.prose(report.summary, in_sections), *_warning(report.summary, report, say)]
-    yield Section(say("summary"), summary, "prose", name="summary")
+    warning, opening = (
+        _warning(report.summary, report, say),
+        [report.claims[index] for index in report.summary],
+    )
+    # Sentences from different places of a page make no prose.
+    if all(claim.text == claim.citations[0].quote for claim in opening):
+        lead = warning[0].line if warning else ()
+        yield Section(say("summary"), sentences.listed(report.summary), lead=lead, name="summary")
+    else:
+        summary = [*sentences.prose(report.summary, in_sections), *warning]
+        yield Section(say("summary"), summary, "prose", name="summary")
     for number, section in enumerate(report.sections, 1):
         heading, name = uncited(section.heading), f"section-{number}"
         warning = _warning(section.claims, report, say)
