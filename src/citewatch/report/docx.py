@@ -110,7 +110,7 @@ class _Writer:
         for place, line in enumerate(note.lines):
             text: Any = OxmlElement("w:p")
             element.append(text)
-            own = Paragraph(text, self.document)
+            own: Any = Paragraph(text, self.document)
             own.style = "footnote text"
             if not place:
                 own.add_run(style="footnote reference")._r.append(OxmlElement("w:footnoteRef"))
