@@ -106,7 +106,8 @@ def test_a_restart_matches_the_settings_and_catches_up_once(project, site, serve
     third = serve()
     after = third.api.deployments()
     assert {name: each["id"] for name, each in after.items()} == {
-        name: before[name]["id"] for name in ("research/default", "table/default", "watch/kept")
+        name: before[name]["id"]
+        for name in ("research/default", "table/default", "brief/default", "watch/kept")
     }
     (schedule,) = after["watch/kept"]["schedules"]
     assert (schedule["schedule"]["cron"], schedule["schedule"]["timezone"]) == ("30 1 2 1 *", "Asia/Tokyo")
