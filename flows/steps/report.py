@@ -32,7 +32,7 @@ def build_report(
     cited = {each.candidate_id for claim in answer.claims for each in claim.citations}
     why_not = why_no_answer(state, retrievals) if status in ("no_evidence", "failed") else ()
     read = [*retrievals, *(source.retrieval for source in state.reviewed.sources)]
-    gaps = [*why_not, *caveat_gaps(read, answer.claims), *answer.gaps, *_research_gaps(run, state)]
+    gaps = [*why_not, *answer.gaps, *caveat_gaps(read, answer.claims), *_research_gaps(run, state)]
     return Report(
         run_id=run.run_id,
         question=state.inquiry.question,

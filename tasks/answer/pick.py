@@ -1,12 +1,14 @@
 """The answer without a language model: the quotes that answer best, each its own claim."""
 
 from collections.abc import Sequence
+from re import Match
 
 from citewatch.judge.owner import other_party
 from citewatch.judge.sections import sections_about
 from citewatch.models.answer import Answer, Gap
 from citewatch.tasks.answer.assemble import MOST_NEAREST, PartResult, assemble
 from citewatch.tasks.answer.candidates import AnswerCandidate, AnswerModels, gather_candidates, with_capitals
+from citewatch.tasks.answer.clauses import clause_asked, clause_in
 from citewatch.tasks.answer.conflicts import find_rivals, gives_its_answer, is_of_another_time, side_of
 from citewatch.tasks.answer.evidence import Evidence
 from citewatch.tasks.answer.features import agrees
@@ -35,6 +37,8 @@ from citewatch.values.cells import figures_of
 from citewatch.values.periods import Period, period_in
 
 MOST_PARTS = 12
+# Not fitted: a line that opens with the number may also be a schedule's, or a list's.
+_OF_A_CLAUSE = 0.55
 # How far behind the best a quote may score, and still be given beside it or before it.
 NEAR_BEST = 1.0
 PREFERRED_NEAR_BEST = 3.0
@@ -44,6 +48,8 @@ def pick_answer(question: Question, evidence: Evidence, ranker: Ranker, reader: 
     """It has no claims if nothing answers surely enough."""
 
     def answered(part: Question) -> PartResult:
+        if (asked := clause_asked(part.text)) and (clause := _clause(part, asked, evidence)):
+            return clause
         if part.timing.window is not None:
             part = part.spelt_as(with_capitals(part.text, evidence.passages))
         figure = evidence.figures.of(part, evidence.sources.values(), ranker)
@@ -69,6 +75,15 @@ def pick_answer(question: Question, evidence: Evidence, ranker: Ranker, reader: 
         Gap.of("too_many_parts", limit=MOST_PARTS, part=part.text) for part in question.parts[MOST_PARTS:]
     )
     return found.replace(gaps=[*found.gaps, *unasked])
+
+
+def _clause(part: Question, asked: Match[str], evidence: Evidence) -> PartResult | None:
+    """Where several sources have a clause of that number, each is only shown."""
+    found = [own for source in evidence.sources.values() if (own := clause_in(source, asked))]
+    found = [own for own in found if _is_inside(part, own[0])]
+    if len(found) == 1:
+        return PartResult(part, found[0], confidence=_OF_A_CLAUSE)
+    return PartResult(part, nearest=[own[0] for own in found]) if found else None
 
 
 def scored_candidates(

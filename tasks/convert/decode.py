@@ -38,7 +38,7 @@ def plain_text(data: bytes) -> Text:
         include_encodings=_ENCODINGS | (_OTHER_LATIN & {locale.getencoding()}),
     )
     encoding = found["encoding"] or "utf-8"
-    is_sure = found["confidence"] >= chardet.MINIMUM_THRESHOLD
+    is_sure = found["confidence"] >= chardet.MINIMUM_THRESHOLD or not data
     return Text(
         data.decode(encoding, "replace"), None if is_sure else Cause.of("encoding_guessed", encoding=encoding)
     )

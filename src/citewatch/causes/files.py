@@ -2,20 +2,14 @@
 
 from citewatch.causes.wording import OCR_CURE, Wording
 
-_AS_UTF8 = 'If any look wrong, save the file as UTF-8 (in Excel, as "CSV UTF-8")'
 _PAGES = "{count:Page|Pages} {pages}"
 _SCANS = _PAGES + " {count:is a scan or a picture, and was|are scans or pictures, and were} not read."
 _DAMAGED = ("The file is damaged or incomplete.", "Get another copy of it")
 
 _BY_KIND = {
     "partly_read": {
-        "scanned_pages": Wording(_SCANS + " {cure}.", _SCANS, OCR_CURE, is_told=True),
-        "over_ocr_pages": Wording(
-            _SCANS + " {cure}.",
-            _SCANS,
-            "To read more scanned pages of a file, raise convert.ocr_pages",
-            is_told=True,
-        ),
+        "scanned_pages": Wording(_SCANS + " {cure}.", cure=OCR_CURE),
+        "over_ocr_pages": Wording(_SCANS + " To read more of a file's scans, raise convert.ocr_pages."),
         "illegible_pages": Wording(
             _PAGES + " {count:is a picture|are pictures} in which OCR could read no text."
         ),
@@ -31,10 +25,8 @@ _BY_KIND = {
     },
     "encoding_guessed": {
         "encoding_guessed": Wording(
-            "Its encoding is not certain, and was taken to be {encoding}. Accents and signs may differ. {cure}.",
-            "Its encoding is not certain, and was taken to be {encoding}. Accents and signs may differ.",
-            _AS_UTF8,
-            is_told=True,
+            "Its encoding is not certain, and was taken to be {encoding}. "
+            'If accents or signs look wrong, save the file as UTF-8 (in Excel, as "CSV UTF-8").'
         ),
     },
     "unsupported_type": {
@@ -73,4 +65,4 @@ FILES = {
     code: wording._replace(kind=kind)
     for kind, wordings in _BY_KIND.items()
     for code, wording in wordings.items()
-} | {"in_file": Wording("{name}: {because}", "{name}: {because}")}
+} | {"in_file": Wording("{name}: {because}", "{name}: {because}", is_told=True)}

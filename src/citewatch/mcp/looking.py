@@ -91,7 +91,8 @@ def opened(report: AnyReport, asked: Sequence[str], refused: Sequence[OpenedSour
         OpenedSource(
             url=page.url,
             title=page.title and page.title[:_LONGEST_TITLE],
-            **page.model_dump(include={"retrieval_id", "outcome", "detail", "published_at"}),
+            **page.model_dump(include={"retrieval_id", "outcome", "published_at"}),
+            detail=page.detail or " ".join(each.detail for each in page.caveats[:_MOST_SOURCES]) or None,
             **_shape(documents.get(page.retrieval_id), _MOST_SECTIONS // max(1, len(documents))),
         )
         for page in pages
