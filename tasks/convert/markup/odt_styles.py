@@ -9,18 +9,19 @@ from citewatch.tasks.convert.office.numerals import numeral
 
 # By the first numeral of each series, as the format names it.
 _KINDS = {
-    "": "none",
-    "a": "lowerLetter",
-    "A": "upperLetter",
-    "i": "lowerRoman",
-    "I": "upperRoman",
-    "0": "decimalZero",
-    "１": "decimalFullWidth",
-    "一": "japaneseCounting",
-    "①": "decimalEnclosedCircle",
-    "ア": "aiueo",
-    "イ": "iroha",
-    "甲": "ideographTraditional",
+    numeral(1, kind)[:1]: kind
+    for kind in (
+        *(
+            "none",
+            "lowerLetter",
+            "upperLetter",
+            "lowerRoman",
+            "upperRoman",
+            "decimalZero",
+            "decimalFullWidth",
+        ),
+        *("japaneseCounting", "decimalEnclosedCircle", "aiueo", "iroha", "ideographTraditional"),
+    )
 }
 _PLACE = re.compile(r"%(\d\d?)%")
 _DEEPEST = 10

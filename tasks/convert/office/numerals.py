@@ -1,10 +1,12 @@
-"""A count as a word processor writes it before a clause: `4`, `04`, `d`, `iv`, `四`, `④`."""
+"""A count as a word processor writes it before a clause: `4`, `04`, `d`, `iv`, `④`."""
+
+from citewatch import lang
 
 _ROMAN = {1000: "m", 900: "cm", 500: "d", 400: "cd", 100: "c", 90: "xc", 50: "l", 40: "xl"}
 _ROMAN |= {10: "x", 9: "ix", 5: "v", 4: "iv", 1: "i"}
-_HAN = "〇一二三四五六七八九"
-_AIUEO = "アイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモヤユヨラリルレロワヲン"
-_IROHA = "イロハニホヘトチリヌルヲワカヨタレソツネナラムウヰノオクヤマケフコエテアサキユメミシヱヒモセス"
+_AIUEO, _IROHA, _STEMS, _HAN, _POWERS = (
+    lang.words(f"numerals.{name}", "ja")[0] for name in ("aiueo", "iroha", "stems", "digits", "powers")
+)
 _CIRCLED = "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳"
 _SERIES = {
     "aiueo": _AIUEO,
@@ -13,7 +15,7 @@ _SERIES = {
     "irohaFullWidth": _IROHA,
     "decimalEnclosedCircle": _CIRCLED,
     "decimalEnclosedCircleChinese": _CIRCLED,
-    "ideographTraditional": "甲乙丙丁戊己庚辛壬癸",
+    "ideographTraditional": _STEMS,
 }
 _DIGITS = {
     "decimalFullWidth": "０１２３４５６７８９",
@@ -51,5 +53,5 @@ def _roman(count: int) -> str:
 
 
 def _han(count: int) -> str:
-    places = zip(map(int, f"{count:04}"), ("千", "百", "十", ""), strict=True)
+    places = zip(map(int, f"{count:04}"), (*_POWERS, ""), strict=True)
     return "".join(unit if digit == 1 and unit else _HAN[digit] + unit for digit, unit in places if digit)
