@@ -3,8 +3,10 @@ import json
 import pytest
 
 import citewatch
+from tests.support import pdfs
 from tests.support.bridge import FILLER, bridge_page, length
 from tests.support.chat import ChatServer
+from tests.support.web import Reply, article
 
 
 def test_each_cited_sentence_gets_its_verdict(project, site, prefect_api):
@@ -72,3 +74,14 @@ def test_local_files_are_read_only_if_named_and_a_text_may_follow_llm(project, s
     assert [each["requested_url"] for each in report["retrievals"]] == [
         (project.folder / "docs/bridge.html").as_uri()
     ]
+
+
+@pytest.mark.heavy
+def test_a_papers_full_text_is_fetched_when_its_landing_page_falls_short(project, site):
+    declared = '<meta name="citation_pdf_url" content="/paper.pdf"><title>'
+    site["/paper"] = article("Bridges of the strait", FILLER).replace("<title>", declared)
+    site["/paper.pdf"] = Reply(pdfs.pdf(length()), type="application/pdf")
+    assert citewatch.check(f"{FILLER} ([Roe]({site.url('/paper')}))").passed
+    assert site.hits("/paper.pdf") == 0
+    shown = project.run("check", "-", input=f"{length()} ([Roe]({site.url('/paper')}))").stdout
+    assert "Judged on the paper's full text." in shown

@@ -111,3 +111,12 @@ def test_what_cannot_be_followed_up_says_why(offline_project):
         citewatch.research(QUESTION, after=" ")
     with pytest.raises(citewatch.InputError, match="`after`"):
         citewatch.table(["Varde Bridge"], {"Length": "How long is {subject}?"}, after="last")
+
+
+@pytest.mark.heavy
+def test_a_brief_can_be_followed_up_and_the_answer_handed_in(project, site):
+    site["/bridge"] = bridge_page("1,210", OPENED)
+    first = citewatch.brief("The Varde Bridge", outline=[QUESTION], urls=[site.url("/bridge")])
+    project.run("ask", "When did it open?", "--after", first.run_id, "--output", "opened.docx")
+    [statement] = project.json("check", "opened.docx")["statements"]
+    assert (statement["text"], site.hits("/bridge")) == (OPENED, 1)

@@ -37,8 +37,7 @@ def report_outline(report: Report) -> Outline:
     sources = Sources(report)
     status = [badge(wording.STATUSES[report.status], "."), Words(wording.what_happened(report), "faint")]
     day = [Words(wording.as_of(report), "warn", role="as-of")] if wording.as_of(report) else []
-    if report.follows:
-        day.append(Words(wording.following(report), "faint", role="as-of"))
+    reading = [Words(wording.following(report), "faint", role="reading")] if report.follows else []
     answer = answer_sections(report, has_sides=True)
     # An answer comes before the status. With none, the status is the news.
     if report.answers:
@@ -51,6 +50,7 @@ def report_outline(report: Report) -> Outline:
         for command, purpose in wording.next_steps(report)
     ]
     sections = [
+        Section(None, lead=() if report.answers else reading, name="follows"),
         *answer,
         Section(
             "Answer",
@@ -77,7 +77,7 @@ def report_outline(report: Report) -> Outline:
     ]
     return Outline(
         report.question,
-        day if report.answers else status + day,
+        day + reading if report.answers else status + day,
         sections,
         wording.usage(report),
         kind=f"Research report · {wording.moment(report.finished_at)}",
