@@ -5,7 +5,7 @@ from string import Formatter
 from typing import Any, NamedTuple
 
 CERTIFICATE_CURE = "To trust a private authority, add it to the system's certificates, or set SSL_CERT_FILE"
-OCR_CURE = "To read scans and pictures, install citewatch with its extra ocr"
+OCR_CURE = 'To read scans and pictures, install the extra ocr: pip install ".[ocr]"'
 ADD_CONTACT = (
     "Set contact to your own e-mail address or URL, "
     'as the first line of citewatch.toml: contact = "you@example.org"'

@@ -101,6 +101,8 @@ def _blocks(rows: Iterator[list[str]]) -> Iterator[Block]:
     has_figures = any(_NUMBER.fullmatch(name) and not _YEAR.fullmatch(name) for name in headers)
     has_headers = start < len(sample) - 1 and not has_figures
     first = [*sample[start + has_headers :], *islice(rows, MAX_STATEMENT_ROWS)]
+    if has_headers and len(first) > 1 and all(is_nil(value) or not value for value in first[0]):
+        del first[0]  # A row of units, where no column has one.
     if has_headers and is_printable(len(first), max(map(len, [headers, *first]))) and _has_amounts(first):
         tiers = [headers, first.pop(0)] if _names_groups(headers, first[0]) else [headers]
         grid = [*([GridCell(name, is_header=True) for name in tier] for tier in tiers), *map(_cells, first)]
