@@ -19,6 +19,7 @@ _LEAST_SCORE = 0.5
 # Print scores about 0.98. Handwriting, an unknown script and a page that is upside down score far less.
 _LEGIBLE = 0.85
 _MOST_THREADS = 4
+_FEW_LINES = 3
 
 
 class Piece(NamedTuple):
@@ -59,7 +60,23 @@ class Recognized(NamedTuple):
     def skew(self) -> float:
         """In degrees, clockwise."""
         tops = [line.corners[:2] for line in self.lines if line.width > 8 * line.height]
-        return median([degrees(atan2(y1 - y0, x1 - x0)) for (x0, y0), (x1, y1) in tops] or [0])
+        angles = [degrees(atan2(y1 - y0, x1 - x0)) for (x0, y0), (x1, y1) in tops]
+        return (
+            median(angles) if len(angles) >= _FEW_LINES else _skew_of_rows(self.lines, median(angles or [0]))
+        )
+
+
+def _skew_of_rows(lines: list[TextLine], usual: float) -> float:
+    """A table's cells are too short to show a slant. It is the angle at which most of them line up."""
+    xs, ys = np.array([line.corners for line in lines]).mean(axis=1).T
+    near = 0.2 * median(line.height for line in lines)
+
+    def lined_up(angle: float) -> float:
+        steps = np.diff(np.sort(ys - xs * np.tan(np.radians(angle))))
+        return float(np.exp(-((steps / near) ** 2)).sum())
+
+    best = max((tenths / 10 for tenths in range(-50, 51)), key=lined_up)
+    return best if lined_up(best) > lined_up(usual) + 2 else usual
 
 
 def recognize(picture: Picture) -> Recognized:
