@@ -13,12 +13,22 @@ import numpy as np
 from benchmarks.fitting import chance, matrix, minimum, softmax_weights
 from benchmarks.model_cache import cache_model_outputs
 from benchmarks.qa import share
-from benchmarks.qa_data import ANSWER_SETS, FOLDS, Question, manual_cells, questions, site_questions
+from benchmarks.qa_data import (
+    ANSWER_SETS,
+    FOLDS,
+    Question,
+    everyday_questions,
+    manual_cells,
+    questions,
+    reworded_cells,
+    site_questions,
+)
 from benchmarks.qa_gold import holds_answer, is_right, is_right_quote, on_evidence
 from benchmarks.runs import load_models, reviewed_pages
 from citewatch.report.wording import SURE
 from citewatch.tasks.answer import score
 from citewatch.tasks.answer.candidates import AnswerModels, gather_candidates
+from citewatch.tasks.answer.columns import in_plain_words
 from citewatch.tasks.answer.features import Features, features_of
 from citewatch.tasks.answer.pick import answerable
 from citewatch.tasks.answer.score import Scored, by_score, confidence_features, in_fullest_form
@@ -105,6 +115,10 @@ def training_questions(data: Path) -> Iterator[tuple[str, Question]]:
     """Each with the name of its set."""
     sets = {name: questions(data, name) for name in ANSWER_SETS}
     sets |= {"sites": chain(site_questions("tuned"), site_questions("held out")), "cells": manual_cells(data)}
+    sets |= {
+        "everyday": everyday_questions(data, set_aside=False),
+        "columns": reworded_cells(data, set_aside=False),
+    }
     return ((name, question) for name, own in sets.items() for question in own)
 
 
@@ -119,6 +133,7 @@ def examples(asked: Iterable[tuple[str, Question]], signals: str) -> Iterator[Ex
         reviewed = reviewed_pages(part, question.sources, ranker)
         if reviewed.needs_models or signals == "words":
             evidence = reviewed.evidence
+            part = in_plain_words(part, evidence.sources.values(), ranker)
             found = gather_candidates(
                 part, evidence.sources, evidence.passages, AnswerModels(ranker.model, reader)
             )

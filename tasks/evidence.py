@@ -11,6 +11,7 @@ from citewatch.models.evidence import Decision, Review
 from citewatch.orchestration.task import opaque, task
 from citewatch.tasks import review as reviewing
 from citewatch.tasks.answer.assemble import nearest_texts
+from citewatch.tasks.answer.columns import in_plain_words
 from citewatch.tasks.answer.evidence import Evidence, ReviewedPages
 from citewatch.tasks.answer.fields import labelled_fact
 from citewatch.tasks.answer.figures.pick import FigurePicks
@@ -44,6 +45,7 @@ def review_pages(
         return ReviewedPages()
     decisions, read, older = decisions or {}, sources, older_versions(question, sources)
     sources = [source for source in read if source.retrieval.retrieval_id not in older]
+    question = in_plain_words(question, sources, ranker)
     labelling, about = _pages_that_label_it(question, sources)
     picks = FigurePicks()
     figures = [pick for part in question.parts if (pick := picks.of(part, sources, ranker))]

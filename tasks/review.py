@@ -9,14 +9,12 @@ from citewatch.tasks.paged import pages_by_url, series_of
 from citewatch.tasks.rank.bm25 import is_word_list
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.tasks.rank.relevance import MODEL_SCORE, is_relevant, terms_found
-from citewatch.tasks.rank.rewording import in_plain_words
 from citewatch.text.query import QueryTerms
 from citewatch.text.questions import Question
 
 
 def review(question: Question, sources: Sequence[Source], ranking: Ranking, ranker: Ranker) -> list[Review]:
     """One for each source, in their order. A page is relevant if it bears on any part of the question."""
-    question = in_plain_words(question, sources, ranker.model)
     queries = [part.query for part in dict.fromkeys([question, *question.parts])]
     urls = {source.retrieval.retrieval_id: source.retrieval.url for source in sources}
     passages: dict[str, list[Passage]] = {}

@@ -26,7 +26,6 @@ from citewatch.tasks.answer.reader import Mark, Reader
 from citewatch.tasks.answer.short import short_answer
 from citewatch.tasks.answer.word_features import WordFeatures, word_features
 from citewatch.tasks.rank.reranker import Reranker, context_of, in_context
-from citewatch.tasks.rank.rewording import in_plain_words
 from citewatch.tasks.rank.scale import as_log_odds
 from citewatch.tasks.rank.surroundings import is_in_notes
 from citewatch.text.languages import is_english
@@ -83,7 +82,6 @@ class AnswerCandidate(NamedTuple):
 def gather_candidates(
     part: Question, sources: Mapping[str, Source], ranked: Sequence[Passage], models: AnswerModels
 ) -> list[AnswerCandidate]:
-    part = in_plain_words(part, sources.values(), models.reranker)
     about = {page: About(part.subject, source) for page, source in sources.items()}
     quotes, newest = _quotes(part, sources, about, _worth_reading(part.timing, sources, ranked))
     marks = _marks(part.text, quotes, models.reader) if models.reader else [None] * len(quotes)

@@ -34,6 +34,8 @@ _STATED = re.compile(
 _TYPED = re.compile(
     r"\S+ \((bool(?:ean)?|int(?:eger)?|float(?:ing point)?|double|real|number|str(?:ing)?|enum|list|array|object)\)"
 )
+# A note such as `New in version 3.8.`
+_VERSIONED = re.compile(r"([^\d:]{3,30}) (\d+(?:\.\d+)+)\.?")
 _NO_VALUE = re.compile(
     r"(?:see|not|to|also|only|that|used|set|in|on \w|as|for|by)\b."
     r"|.*\b(?:if|unless|when|or|below|above)\b",
@@ -126,5 +128,7 @@ def _fields(question: Question, text: str, cells: Sequence[Field]) -> Iterator[F
         yield Field(match[1] or match[3], (match[2] or match[4]).strip())
     if match := _TYPED.fullmatch(text):
         yield Field("type", match[1])
+    if match := _VERSIONED.fullmatch(text):
+        yield Field(match[1], match[2])
     if (match := _STATED.fullmatch(text)) and not _NO_VALUE.match(match[2]):
         yield Field(match[1], match[2])

@@ -9,6 +9,7 @@ from citewatch.models.answer import Answer, Gap
 from citewatch.tasks.answer.assemble import MOST_NEAREST, PartResult, assemble
 from citewatch.tasks.answer.candidates import AnswerCandidate, AnswerModels, gather_candidates, with_capitals
 from citewatch.tasks.answer.clauses import clause_asked, clause_in
+from citewatch.tasks.answer.columns import in_plain_words
 from citewatch.tasks.answer.conflicts import find_rivals, gives_its_answer, is_of_another_time, side_of
 from citewatch.tasks.answer.evidence import Evidence
 from citewatch.tasks.answer.features import agrees
@@ -18,6 +19,7 @@ from citewatch.tasks.answer.over_pages import over_pages
 from citewatch.tasks.answer.overview import highlights
 from citewatch.tasks.answer.quotes import Quote, quote_at
 from citewatch.tasks.answer.reader import Reader
+from citewatch.tasks.answer.reworded import by_meaning
 from citewatch.tasks.answer.rows import rows_like
 from citewatch.tasks.answer.score import (
     Scored,
@@ -56,11 +58,14 @@ def pick_answer(question: Question, evidence: Evidence, ranker: Ranker, reader: 
         if figure and (figure.settles or is_for_figures_alone(part, evidence.sources.values())):
             return as_result(part, figure)
         own = _ranked_for(part, question, evidence, ranker)
-        return better_of(figure, _decide(part, own, *scored_candidates(part, part, own, ranker, reader)))
+        said = better_of(figure, by_sentences(part, own, ranker, reader))
+        is_open = not (said.quotes or said.needs_calculation or said.too_old)
+        return by_meaning(said, own, ranker) if is_open else said
 
+    typed, question = question, in_plain_words(question, evidence.sources.values(), ranker)
     results = []
     for part in question.parts[:MOST_PARTS]:
-        entire = answered(part)
+        entire = answered(part) if question is typed else answered(part)._replace(part=typed)
         # `Pride and Prejudice` is no pair, so a sentence that has both names comes first.
         sides = [] if entire.has_every_word else [answered(side) for side in part.sides]
         if sides and all(side.quotes for side in sides):
@@ -84,6 +89,11 @@ def _clause(part: Question, asked: Match[str], evidence: Evidence) -> PartResult
     if len(found) == 1:
         return PartResult(part, found[0], confidence=_OF_A_CLAUSE)
     return PartResult(part, nearest=[own[0] for own in found]) if found else None
+
+
+def by_sentences(part: Question, evidence: Evidence, ranker: Ranker, reader: Reader | None) -> PartResult:
+    """`evidence` is ranked for the part."""
+    return _decide(part, evidence, *scored_candidates(part, part, evidence, ranker, reader))
 
 
 def scored_candidates(

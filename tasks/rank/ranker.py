@@ -19,8 +19,7 @@ from citewatch.tasks.rank.copies import find_copies
 from citewatch.tasks.rank.meaning import Place, passage_in_context, similarities
 from citewatch.tasks.rank.order import listing, shortlist, with_unmatched
 from citewatch.tasks.rank.relevance import is_relevant
-from citewatch.tasks.rank.reranker import ENGLISH, MULTILINGUAL, Reranker, load_reranker
-from citewatch.tasks.rank.rewording import in_plain_words
+from citewatch.tasks.rank.reranker import ENGLISH, JUDGE, MULTILINGUAL, Reranker, load_reranker
 from citewatch.tasks.rank.scale import as_score
 from citewatch.tasks.rank.surroundings import in_surroundings
 from citewatch.text.languages import is_english
@@ -54,6 +53,7 @@ class Ranker:
         """Where there is no reranker to show it."""
         self._settings = settings
         self._on_download = on_download
+        self._has_judge = True
         self._embedders = embedding.Embedders(settings, on_download)
 
     @property
@@ -74,6 +74,18 @@ class Ranker:
             self.notice = f"Words were matched by spelling alone. {self._embedders.failure}"
         return embedder
 
+    def judge(self) -> Reranker | None:
+        """A reranker that sees through other words. The English one is slower, and is loaded when first needed."""
+        if self._settings.rank.model != "auto" or not self.model:
+            return None
+        if self.model.name != ENGLISH:
+            return self.model
+        try:
+            return load_reranker(JUDGE, self._settings, self._on_download) if self._has_judge else None
+        except ModelError as error:
+            self._has_judge, self.notice = False, f"A passage in other words may have been missed. {error}"
+            return None
+
     def nearness(self, question: str, hits: list[Hit], sources: Sequence[Source]) -> dict[Place, float]:
         """Empty without an embedder, or without time."""
         embedder = self.embedder_for(question) if self.seconds_left() > 0 else None
@@ -83,8 +95,7 @@ class Ranker:
 
     def use(self, name: str) -> None:
         try:
-            loaded = load_reranker(name, self._settings, self._on_download)
-            self.model = loaded._replace(embedder_for=self.embedder_for)
+            self.model = load_reranker(name, self._settings, self._on_download)
         except ModelError as error:
             if self._settings.rank.model != "auto":
                 raise
@@ -121,7 +132,6 @@ def load_ranker(settings: Settings, question: str, *, on_download: OnDownload | 
 def rank(question: Question, sources: Sequence[Source], ranker: Ranker) -> Ranking:
     """Where a table's row gives the subject, only the sections about that have passages."""
     if question.subject.is_given:
-        question = in_plain_words(question, sources, ranker.model)
         sources = _narrowed(question, sources)
     query = question.query
     sources = with_a_say((name.text for name in question.subject.names), sources)

@@ -1,16 +1,16 @@
 """The cross-encoders that `auto` chooses between, and how a passage is put to one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from citewatch.inference.classifier import PairClassifier, load_classifier
-from citewatch.inference.embedder import Embedder
 from citewatch.inference.errors import ModelError
 from citewatch.inference.hub import OnDownload
 from citewatch.settings.root import Settings
 
 ENGLISH = "cross-encoder/ms-marco-MiniLM-L6-v2"
 MULTILINGUAL = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+JUDGE = "mixedbread-ai/mxbai-rerank-xsmall-v1"
 
 # The logit at which a text is as likely to answer as not. Any other model is taken at its word: 0.
 _EVEN_ODDS = {ENGLISH: 0.0, MULTILINGUAL: -1.0}
@@ -21,8 +21,6 @@ _LONGEST_CONTEXT = 120
 class Reranker(NamedTuple):
     name: str
     classifier: PairClassifier
-    embedder_for: Callable[[str], Embedder | None] = lambda question: None
-    """The model to turn to where this one is unsure. It loads when it is first asked for."""
 
     def log_odds(self, question: str, texts: list[str]) -> list[float]:
         """For each text, above 0 if it likely answers; about 10 at either extreme."""

@@ -6,10 +6,7 @@ from citewatch.settings.root import Settings
 from citewatch.tasks.look.find import find
 from citewatch.tasks.rank import meaning
 from citewatch.tasks.rank.ranker import load_ranker, rank
-from citewatch.tasks.rank.rewording import in_plain_words
 from citewatch.text.questions import read_question
-from citewatch.text.subject import Subject
-from citewatch.text.subject_names import KnownNames, SubjectName
 from tests.support.sources import source
 
 QUESTION = "How do I stop it hogging my internet connection?"
@@ -90,21 +87,3 @@ def test_find_turns_to_meaning_only_where_the_words_fail(ranker, embedded):
     assert embedded == []
     assert find("throttle internet speed", PAGES) == []
     assert [passage.text for passage in find("throttle internet speed", PAGES, ranker=ranker)] == [FACT]
-
-
-@pytest.mark.parametrize(
-    ("column", "plain"),
-    [
-        ("What do I end up with if I leave out {}?", "What is the default of {}?"),
-        ("Since when has {} existed?", "In which version is {} new?"),
-        ("Who is allowed to change {}?", None),
-        ("Does changing {} need a restart?", None),
-        ("What happens if I set {} to zero?", None),
-        ("How big can {} get?", None),
-    ],
-)
-def test_a_column_is_put_plainly_only_if_it_clearly_means_that(ranker, column, plain):
-    text = column.format("work_mem")
-    subject = Subject(text, (SubjectName("work_mem", KnownNames(())),), is_given=True)
-    found = in_plain_words(read_question(text, subject=subject), PAGES, ranker.model)
-    assert found.text == (plain or column).format("work_mem")

@@ -1,0 +1,163 @@
+"""The passage that answers a question in other words than the page's, where no one sentence stood out.
+
+`python -m benchmarks.fit_reworded` writes the weights.
+"""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from heapq import nlargest
+from typing import NamedTuple
+
+from citewatch.judge.uncovered import is_uncovered
+from citewatch.models.document import Document, Source
+from citewatch.tasks.answer.assemble import PartResult
+from citewatch.tasks.answer.evidence import Evidence
+from citewatch.tasks.answer.extent import completed
+from citewatch.tasks.answer.quotes import Quote, quote_at
+from citewatch.tasks.answer.score import Weights, chance, fitted_weights, weighed
+from citewatch.tasks.rank.bm25 import bm25
+from citewatch.tasks.rank.meaning import Place, passage_in_context
+from citewatch.tasks.rank.order import with_unmatched
+from citewatch.tasks.rank.ranker import Ranker
+from citewatch.tasks.rank.reranker import JUDGE
+from citewatch.tasks.rank.scale import as_log_odds
+from citewatch.tasks.rank.surroundings import is_in_notes
+from citewatch.text.facts import missing_values
+from citewatch.text.languages import is_english
+from citewatch.text.questions import Question
+
+BY_MEANING = 12
+BY_RANK = 6
+_LONGEST_LINE = 400
+_SHORTEST_LINE = 25
+# No word of the page bears such an answer out, so it is never called sure.
+_MOST_SURE = 0.75
+
+
+class NearPassage(NamedTuple):
+    quote: Quote
+    features: dict[str, float]
+
+
+def by_meaning(unanswered: PartResult, evidence: Evidence, ranker: Ranker) -> PartResult:
+    """The passage that leads clearly. If none does, the nearest text is at least in a better order."""
+    part, weights = unanswered.part, fitted_weights("reworded")
+    if not (ranker.model and evidence.passages and may_be_reworded(part, evidence.sources.values())):
+        return unanswered
+    ordered = in_order(near_passages(part, evidence, ranker), weights)
+    if not ordered:
+        return unanswered
+    confidence = chance(weighed(confidence_features(ordered, weights), weights.confidence))
+    if confidence < weights.floor:
+        return unanswered._replace(nearest=[passage.quote for passage in ordered])
+    return PartResult(part, [ordered[0].quote], confidence=min(confidence, _MOST_SURE))
+
+
+def may_be_reworded(part: Question, sources: Collection[Source]) -> bool:
+    """A cell, a name, a date and the news have their own words on the page, and a passage is no answer to them."""
+    is_timely = part.timing.window is not None or part.timing.wants_latest
+    is_for_a_name = part.form == "name" or "date" in part.kinds
+    return not (
+        part.is_cell
+        or part.subject.is_given
+        or is_timely
+        or is_for_a_name
+        or part.shape == "overview"
+        or is_uncovered(part.subject, sources)
+    )
+
+
+def near_passages(part: Question, evidence: Evidence, ranker: Ranker) -> list[NearPassage]:
+    """The nearest in meaning and the best ranked, in no order. Empty without the models, or without time."""
+    sources = list(evidence.sources.values())
+    hits = with_unmatched(bm25(part.query, sources), sources, 0)
+    near = ranker.nearness(part.text, hits, sources) if ranker.model else {}
+    embedder, judge = ranker.embedder_for(part.text), near and ranker.judge()
+    if not (embedder and judge and ranker.model):
+        return []
+    numbers = {page: number for number, page in enumerate(evidence.sources)}
+    ranked = [
+        (
+            numbers[passage.retrieval_id],
+            evidence.sources[passage.retrieval_id].document.span_index(passage.start),
+        )
+        for passage in evidence.passages[:BY_RANK]
+    ]
+    by_words = {hit[:2]: hit.score for hit in hits}
+    places = [
+        (number, span)
+        for number, span in dict.fromkeys([*nlargest(BY_MEANING, near, near.__getitem__), *ranked])
+        if (number, span) in near and not is_in_notes(sources[number].document.spans[span].labels)
+    ]
+    lines: dict[Place, tuple[float, int, int]] = {}
+    for number, span in places:
+        document = sources[number].document
+        own = list(_lines(document, span))
+        cosines = embedder.similarities(part.text, [_after_its_label(document, *line) for line in own])
+        lines[number, span] = max((cosine, *line) for cosine, line in zip(cosines, own, strict=True))
+    closely = judge.log_odds(
+        part.text, [_after_its_label(sources[place[0]].document, *lines[place][1:]) for place in places]
+    )
+    wholly = ranker.model.log_odds(
+        part.text, [passage_in_context(sources[number], span) or "" for number, span in places]
+    )
+    asked = {
+        f"asks_{part.shape}": 1.0,
+        "asks_figure": float(part.wants_figure),
+        "asks_event": float(part.timing.is_event and is_english(part.text)),
+        # Where words found a passage and it has no answer, the pages likely have none.
+        "best_ranked": as_log_odds(evidence.passages[0].score) / 3,
+    }
+    found = []
+    for place, close, whole in zip(places, closely, wholly, strict=True):
+        source, (cosine, start, end) = sources[place[0]], lines[place]
+        group = source.document.group_at(start)
+        features = {
+            "meaning": 10 * near[place],
+            "line_meaning": 10 * cosine,
+            "judged" if judge.name == JUDGE else "judged_foreign": close,
+            "reranked": whole / 3,
+            "words": by_words.get(place, 0.0),
+            "lacks_a_figure": float(bool(missing_values(part.text, source.document.text[start:end]))),
+            "code": float(bool(group and group.kind == "code")),
+            "length": math.log(max(end - start, _SHORTEST_LINE) / 120),
+        }
+        found.append(NearPassage(_quote(source, place[1], start, end), features | asked))
+    return found
+
+
+def in_order(passages: Sequence[NearPassage], weights: Weights) -> list[NearPassage]:
+    return sorted(passages, key=lambda passage: -weighed(passage.features, weights.choice))
+
+
+def confidence_features(ordered: Sequence[NearPassage], weights: Weights) -> dict[str, float]:
+    """The first one's own, and its share of the score."""
+    scores = [weighed(passage.features, weights.choice) for passage in ordered]
+    share = 1 / sum(math.exp(score - scores[0]) for score in scores)
+    return ordered[0].features | {"constant": 1.0, "share": share}
+
+
+def _lines(document: Document, index: int) -> Iterator[tuple[int, int]]:
+    """A passage's paragraphs and rows. Code and a scrap belong to the line before them."""
+    span = document.spans[index]
+    first, last = span.start, span.start
+    for start, end in document.lines(span.start, span.end):
+        group = document.group_at(start)
+        if start > first and end - start >= _SHORTEST_LINE and not (group and group.kind == "code"):
+            yield first, last
+            first = start
+        last = end
+    yield first, last
+
+
+def _after_its_label(document: Document, start: int, end: int) -> str:
+    """With no title, which would bring every line of a manual near to every question about its program."""
+    return ": ".join([*document.context_at(start)[-1:], document.text[start:end][:_LONGEST_LINE]])
+
+
+def _quote(source: Source, index: int, start: int, end: int) -> Quote:
+    """A row stands alone. Any other line is read with the rest of its passage."""
+    if len(source.document.row_at(start)) < 2:
+        start, end = source.document.spans[index][:2]
+    quote = quote_at(source, start, end, score=0.5)
+    return completed(quote, "fact") if quote.text.endswith((":", "：")) else quote
