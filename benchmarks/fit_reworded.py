@@ -17,11 +17,13 @@ from benchmarks.runs import load_models, reviewed_pages
 from citewatch.orchestration.task import inline_tasks
 from citewatch.tasks.answer.pick import by_sentences
 from citewatch.tasks.answer.reworded import (
+    OF_THE_QUESTION,
     NearPassage,
     confidence_features,
     in_order,
     may_be_reworded,
     near_passages,
+    nothing,
 )
 from citewatch.tasks.answer.score import Weights, weighed
 
@@ -57,16 +59,17 @@ def is_right(example: Example, passage: NearPassage) -> bool:
 
 
 def fitted(training: Sequence[Example]) -> Weights:
-    groups = [
-        (1.0, [(own.features, float(is_right(each, own))) for own in each.passages]) for each in training
-    ]
-    weights = Weights(softmax_weights(groups, (), PENALTY, {}), {}, FLOOR)
+    groups = []
+    for example in training:
+        credited = [(own.features, float(is_right(example, own))) for own in example.passages]
+        groups.append((1.0, [*credited, (nothing(example.passages), float(not example.right))]))
+    weights = Weights(softmax_weights(groups, OF_THE_QUESTION, PENALTY, {}), {}, FLOOR)
     ordered = [in_order(example.passages, weights) for example in training]
     features = [confidence_features(passages, weights) for passages in ordered]
     names = sorted({name for own in features for name in own})
     x = matrix(features, names)
     right = np.array([is_right(each, own[0]) for each, own in zip(training, ordered, strict=True)])
-    confidence = minimum(lambda w: x.T @ (chance(x @ w) - right), names, PENALTY, {"share": 3.0})
+    confidence = minimum(lambda w: x.T @ (chance(x @ w) - right), names, PENALTY, {"lead": 1.0})
     return weights._replace(confidence=confidence)
 
 

@@ -22,12 +22,12 @@ from citewatch.tasks.rank.ranker import Ranker
 from citewatch.tasks.rank.reranker import JUDGE
 from citewatch.tasks.rank.scale import as_log_odds
 from citewatch.tasks.rank.surroundings import is_in_notes
-from citewatch.text.facts import missing_values
 from citewatch.text.languages import is_english
 from citewatch.text.questions import Question
 
 BY_MEANING = 12
 BY_RANK = 6
+OF_THE_QUESTION = ("asks_steps", "asks_yes_no", "asks_figure", "asks_event", "best_ranked")
 _LONGEST_LINE = 400
 _SHORTEST_LINE = 25
 # No word of the page bears such an answer out, so it is never called sure.
@@ -102,10 +102,10 @@ def near_passages(part: Question, evidence: Evidence, ranker: Ranker) -> list[Ne
         part.text, [passage_in_context(sources[number], span) or "" for number, span in places]
     )
     asked = {
-        f"asks_{part.shape}": 1.0,
+        "asks_steps": float(part.shape == "steps"),
+        "asks_yes_no": float(part.shape == "yes_no"),
         "asks_figure": float(part.wants_figure),
         "asks_event": float(part.timing.is_event and is_english(part.text)),
-        # Where words found a passage and it has no answer, the pages likely have none.
         "best_ranked": as_log_odds(evidence.passages[0].score) / 3,
     }
     found = []
@@ -118,7 +118,6 @@ def near_passages(part: Question, evidence: Evidence, ranker: Ranker) -> list[Ne
             "judged" if judge.name == JUDGE else "judged_foreign": close,
             "reranked": whole / 3,
             "words": by_words.get(place, 0.0),
-            "lacks_a_figure": float(bool(missing_values(part.text, source.document.text[start:end]))),
             "code": float(bool(group and group.kind == "code")),
             "length": math.log(max(end - start, _SHORTEST_LINE) / 120),
         }
@@ -131,10 +130,16 @@ def in_order(passages: Sequence[NearPassage], weights: Weights) -> list[NearPass
 
 
 def confidence_features(ordered: Sequence[NearPassage], weights: Weights) -> dict[str, float]:
-    """The first one's own, and its share of the score."""
-    scores = [weighed(passage.features, weights.choice) for passage in ordered]
-    share = 1 / sum(math.exp(score - scores[0]) for score in scores)
-    return ordered[0].features | {"constant": 1.0, "share": share}
+    """The first one's lead over all the others and over no answer, and what is known of the question."""
+    first, *others = (weighed(passage.features, weights.choice) for passage in ordered)
+    rivals = sum(math.exp(score - first) for score in [*others, weighed(nothing(ordered), weights.choice)])
+    asked = {name: ordered[0].features[name] for name in OF_THE_QUESTION}
+    return asked | {"constant": 1.0, "lead": -math.log(rivals)}
+
+
+def nothing(passages: Sequence[NearPassage]) -> dict[str, float]:
+    """The features of giving no answer. Without this rival, some passage of a short page would always lead."""
+    return {"nothing": 10.0, "nothing_foreign": 10.0 * ("judged_foreign" in passages[0].features)}
 
 
 def _lines(document: Document, index: int) -> Iterator[tuple[int, int]]:

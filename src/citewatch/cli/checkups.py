@@ -4,7 +4,7 @@ import shlex
 
 from rich.filesize import decimal
 
-from citewatch.cli.model_names import embedders, readers, rerankers, verifiers
+from citewatch.cli.model_names import embedders, judges, readers, rerankers, verifiers
 from citewatch.cli.watch_health import check_health
 from citewatch.errors import InputError
 from citewatch.flows.steps.preflight import check_reading
@@ -79,7 +79,7 @@ def fetching(settings: Settings) -> str:
 
 
 def ranking(settings: Settings) -> str:
-    return _models([*rerankers(settings), *embedders(settings)], settings, "BM25 alone.")
+    return _models([*rerankers(settings), *embedders(settings), *judges(settings)], settings, "BM25 alone.")
 
 
 def reading(settings: Settings) -> str:

@@ -9,6 +9,12 @@ def rerankers(settings: Settings) -> list[str]:
     return _names(settings.rank.model, ENGLISH, MULTILINGUAL)
 
 
+def judges(settings: Settings) -> list[str]:
+    from citewatch.tasks.rank.reranker import JUDGE
+
+    return [JUDGE] if settings.rank.model == "auto" and embedders(settings) else []
+
+
 def embedders(settings: Settings) -> list[str]:
     from citewatch.inference.embedder import ENGLISH, MULTILINGUAL
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from citewatch.cli.exits import BAD_INPUT
-from citewatch.cli.model_names import embedders, readers, rerankers, verifiers
+from citewatch.cli.model_names import embedders, judges, readers, rerankers, verifiers
 from citewatch.cli.output import complain
 from citewatch.cli.progress import showing_progress
 from citewatch.flows.runtime.progress import Tracker, listening
@@ -23,7 +23,7 @@ def models(
     ] = False,
 ) -> int:
     settings = load_settings()
-    jobs = (rerankers, embedders, readers, verifiers)
+    jobs = (rerankers, embedders, judges, readers, verifiers)
     names = [name for job in jobs for name in job(settings)[: 1 if english else None]]
     if not names:
         print("The settings call for no model.")

@@ -9,6 +9,8 @@ from citewatch.text.facts import read_names
 from citewatch.values.cells import CellFigure, FigureRow, Figures
 
 _CHANGE = lang.pattern("(?i)<whole stating.changes>")
+# In print, the company's name often stands on the line over the title, and is read with it.
+_AFTER_A_NAME = lang.pattern(r"(?i)\b<spaced figures.legal_forms>\.? ")
 _LONGEST_LEAD_IN, _JUST_BEFORE = 1500, 400
 _LONGEST_NAME = 7
 NEAREST_LABELS = 5
@@ -17,7 +19,7 @@ NEAREST_LABELS = 5
 def is_consolidated(row: FigureRow) -> bool:
     """Its table is the group's own statement, which `Notes to the consolidated statements` are not."""
     titles = (label for label in row.labels[-NEAREST_LABELS:] if not label.endswith((":", ".")))
-    return any(naming_of(_opening(title)).is_whole for title in titles)
+    return any(naming_of(_opening(own)).is_whole for title in titles for own in _AFTER_A_NAME.split(title))
 
 
 def holds_a_change(row: FigureRow, cell: CellFigure) -> bool:
