@@ -1,6 +1,6 @@
 """The flows as a caller meets them: checked first, then run on whichever Prefect server is at hand."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
@@ -108,19 +108,26 @@ def brief(topic: str, *, outline: Iterable[str] | str | Path | None = None, **op
     )
 
 
-def check(text: str | Path | Draft, *, name: str = "a text", llm: str | bool | None = None) -> CheckReport:
+def check(
+    text: str | Path | Draft,
+    *,
+    name: str = "a text",
+    llm: str | bool | None = None,
+    files: Sequence[str | Path] = (),
+) -> CheckReport:
     """Audit a text: judge each cited sentence against the sources that it cites.
 
     Args:
         text: The Markdown itself; or a `Path` to a Markdown, DOCX, PDF or HTML file; or the URL of one.
         name: What to call the text in the report and the Prefect UI. The text is not sent there.
         llm: A language model for a second opinion on doubtful sentences. True means `llm.model`.
+        files: The local files, folders or globs that it may cite. No other is opened.
     """
     from citewatch.flows import check as checking
     from citewatch.flows.steps.check import read_text, with_second_opinion
 
     settings = with_second_opinion(current_settings(), llm)
-    content, own_name = read_text(text)
+    content, own_name = read_text(text, files)
     sentences = read_statements(content, settings)
     with connected(settings):
         return checking.check(own_name if name == "a text" else name, opaque(sentences))

@@ -155,6 +155,7 @@ def test_an_agent_researches_pages_through_and_checks_and_gets_no_further(projec
             assert (turned_down["claims"], len(turned_down["rejected"])) == ([], 1)
             for guess in ("last", audit["run_id"][:4]):
                 assert "whole run_id" in await call("get_report", run_id=guess)
+                assert "whole run_id" in await call("research", question="And its width?", after=guess)
 
     asyncio.run(session())
     assert len(progress) >= 2

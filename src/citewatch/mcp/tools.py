@@ -74,6 +74,7 @@ async def research(
     since: Since | None = None,
     site: Site = None,
     as_of: AsOf = None,
+    after: Annotated[str | None, Field(description="The run_id that this is a follow-up to.")] = None,
 ) -> results.Findings:
     """Research a question on the web. Short answers come first, then claims, each with an exact quote and its source.
 
@@ -85,6 +86,8 @@ async def research(
     def work() -> results.Findings:
         from citewatch import api
 
+        if after:
+            served_report(after, desk.folders)  # Refuses a run that the caller may not read.
         return results.findings(api.research(**options))
 
     return await runs.start(context, work, partial(results.unfinished_findings, question))

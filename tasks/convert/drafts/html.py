@@ -92,6 +92,8 @@ def _mark_inline(root: Element, address: str, notes: dict[Element, str], marker:
             # On a page with notes, such as Wikipedia's, a link in the text to its own site is a cross-reference.
             is_own = notes and url.hostname == hostname(address) and web_url(href) is None
             sign = None if is_own and not _is_in(element, notes) else marker.sign("link", url.href)
+        elif href and not href.startswith("#") and web_url(address) is None:
+            sign = marker.sign("link", href)  # Perhaps a local file, which only the user can let be read.
         if element.tag != "code":
             element.tag = "span"  # The converter would drop a note's mark, and write a power.
         if sign:

@@ -77,6 +77,12 @@ def test_any_other_local_link_is_kept_apart_and_told(folder, link):
     assert cited(folder, f"The tower is tall. [x]({link})") == ([], [link])
 
 
+def test_a_saved_page_cites_a_local_file_by_its_link(folder):
+    (folder / "draft.html").write_text('<p>The tower is <a href="docs/a%20b.md">very tall</a> indeed.</p>')
+    [sentence] = read_statements(read_text(folder / "draft.html", [folder / "docs"])[0], SETTINGS)
+    assert sentence.urls == [(folder / "docs/a b.md").as_uri()]
+
+
 def test_a_relative_link_in_a_text_from_the_web_leads_to_the_web():
     text = "It is tall ([x](../a.md)). It is old ([x](file:///a.md)). Write [to us](mailto:a@b.example)."
     sentences = read_statements(Manuscript(text, "https://a.example/b/c.md"), SETTINGS)
