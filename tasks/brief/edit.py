@@ -29,7 +29,8 @@ in the topic's language, the most important first. Draw points together rather t
 concrete. Its premises are the numbers of all the sentences that it rests on, at most {_MOST_PREMISES}. It says \
 nothing that they do not, and has no figure, year, name or abbreviation that they lack, or code drops it. \
 Give a disputed point only as disputed.
-- repeats: each sentence that can go, since another says all that it says. Keep the one whose section suits it."""
+- repeats: each sentence that can go, since another says all that it says but for a small detail. \
+Keep the one whose section suits it."""
 _NUMBER = {"type": "integer"}
 _SCHEMA = strict_object(
     summary=array_of(

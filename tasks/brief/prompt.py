@@ -22,7 +22,9 @@ related points together, give the figure, name or remedy that the reader will ne
 twice, and leave the other sections' matters to them. Write no lead-in or wrap-up, and do not speak of the sources \
 or begin each sentence alike. Write in the language of the brief's topic, whatever the passages' is, with names and \
 figures as the source has them, no links or reference marks, and code in backticks. Code checks each sentence alone \
-and drops any that fails, so none may lean on another with "it", "this" or "also". Add no knowledge of your own. \
+and drops any that fails, so none may lean on another with "it", "this" or "also". \
+Leave out "last month" or "Tuesday", which the reader cannot date. \
+Add no knowledge of your own. \
 There are three kinds:
 Stated, as nearly all should be: one point of a passage, close to its words. Name its subject as the passage or its \
 heading does, and add no name from the topic that they lack. Give a figure \
@@ -33,7 +35,8 @@ it to, if the sentence and the topic do not say so, or null.
 {ABOUT_WORKED_CLAIMS}
 - layout: list for separate items or steps, prose for an account.
 - conflicts: if sources disagree on one thing, a claim for each side. Different scopes or units are no conflict.
-- gaps: anything important in the question that the sources leave open. If they answer nothing, give no claims."""
+- gaps: at most one, as a short question, and only if the reader cannot act without knowing it. \
+If they answer nothing, give no claims."""
 _MENDING = """\
 Give the whole reply again, with the others unchanged. This is your last turn, so lose no point that matters: drop \
 one only if its passage does not bear it. Otherwise split it into single facts, each in nearly its quote's own words \

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 from citewatch.judge.support.overlap import coverage
 from citewatch.judge.support.premise import SourceSpan, sentences_in
-from citewatch.models.answer import Claim
+from citewatch.models.answer import Citation, Claim
 from citewatch.tasks.answer.checking import Locate
 from citewatch.tasks.answer.generate import MAX_CITATIONS, DraftCitation, DraftClaim
 from citewatch.tasks.cite import cite
 from citewatch.text.reference_marks import without_marks
+from citewatch.text.sentences import sentence_spans
 
 # The share of a claim's words that a further quote must bring.
 _WORTH_ADDING = 0.2
+_LONGEST_LEAD_IN = 600
 
 
 def in_whole_sentences(locate: Locate) -> Locate:
@@ -43,5 +45,25 @@ def with_all_quotes(claims: Sequence[Claim], drafted: Sequence[DraftClaim], loca
                 gain = coverage(claim.text, f"{shown}\n{quote.text}") - coverage(claim.text, shown)
                 if gain >= _WORTH_ADDING and quote.source.retrieval.retrieval_id == citations[0].retrieval_id:
                     citations.append(cite(*quote))
+            citations[0] = _with_its_lead_in(
+                claim.text, citations, [place for own in named for place in locate(own)]
+            )
         found.append(claim.replace(citations=citations))
     return found
+
+
+def _with_its_lead_in(claim: str, citations: Sequence[Citation], places: Sequence[SourceSpan]) -> Citation:
+    """The first citation, from the sentence before if the claim draws on that, as the verifier let it."""
+    first, shown = citations[0], "\n".join(text for own in citations for text in (*own.context, own.quote))
+    source = next(
+        (own.source for own in places if own.source.retrieval.retrieval_id == first.retrieval_id), None
+    )
+    if source is None or source.document.group_at(first.start):
+        return first
+    text = source.document.text
+    line = text.rfind("\n", 0, max(0, first.start - 1)) + 1
+    for start, end in sentence_spans(text, max(line, first.start - _LONGEST_LEAD_IN), first.start)[-1:]:
+        gain = coverage(claim, f"{shown}\n{text[start:end]}") - coverage(claim, shown)
+        if gain >= _WORTH_ADDING and source.document.context_at(start) == first.context:
+            return cite(source, start, first.end)
+    return first

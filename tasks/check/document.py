@@ -14,7 +14,7 @@ from citewatch.tasks.convert.pool import in_worker
 from citewatch.tasks.convert.reading import read_draft
 
 MOST_BYTES = 50_000_000
-_CONVERTED = (route.HTML, "application/xhtml+xml", route.DOCX, route.PDF)
+
 _OTHER_OFFICE = (route.OLD_OFFICE, route.XLSX, route.PPTX)
 
 
@@ -47,7 +47,7 @@ def read_body(body: Body, settings: Settings) -> str | Draft:
         raise InputError("This is no DOCX file, or it has a password. Save it as DOCX or PDF, without one.")
     # Markdown may open with a tag, as the logo of an export does.
     is_markdown = kind == route.HTML and not _is_page(body)
-    if kind not in _CONVERTED or is_markdown:
+    if kind not in route.DRAFTS or is_markdown:
         return decode(body.data)
     try:
         return in_worker(partial(read_draft, body, kind), settings.convert)

@@ -1,6 +1,5 @@
 """Bytes to text. A web page names its own encoding; a plain text file does not, and chardet tells it."""
 
-import locale
 from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
@@ -11,11 +10,11 @@ from citewatch.models.parts import Body
 _ENCODINGS = {
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp932", "euc_jis_2004", "iso2022_jp_2", "gb18030", "big5hkscs", "cp949"),
-    *("cp1252", "cp1251", "koi8-r", "cp1253", "cp1255", "cp1256", "cp874"),
+    *("cp1252", "cp1250", "cp1254", "cp1257", "cp1258"),
+    *("cp1251", "koi8-r", "cp1253", "cp1255", "cp1256", "cp874"),
 }
-# In a short file these cannot be told from Windows-1252, and would make `Ł31` of `£31`. So, as in Excel, each is
-# read only on a computer whose own it is.
-_OTHER_LATIN = {"cp1250", "cp1254", "cp1257", "cp1258"}
+# In a short file the Latin code pages score alike, and the others would make `Ł31` of `£31`.
+_PRIORS = {"Windows-1252": 2.5}
 
 
 class Text(NamedTuple):
@@ -32,11 +31,10 @@ def decode(body: Body) -> str:
 def plain_text(data: bytes) -> Text:
     import chardet
 
-    found = chardet.detect(
-        data,
-        max_bytes=len(data) + 1,
-        include_encodings=_ENCODINGS | (_OTHER_LATIN & {locale.getencoding()}),
+    guesses = chardet.detect_all(
+        data, ignore_threshold=True, max_bytes=len(data) + 1, include_encodings=_ENCODINGS
     )
+    found = max(guesses, key=lambda guess: guess["confidence"] * _PRIORS.get(guess["encoding"] or "", 1.0))
     encoding = found["encoding"] or "utf-8"
     is_sure = found["confidence"] >= chardet.MINIMUM_THRESHOLD or not data
     return Text(

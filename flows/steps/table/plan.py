@@ -78,7 +78,7 @@ def read_table_file(
     path, shared = expanded(path), read_inquiry({**options, "question": _ANY_QUESTION})
     if not path.is_dir():
         wanted = [header for column in checked_columns(columns) for header in placeholders(column.question)]
-        rows = read_rows(path, [*wanted, *_document_headers(shared)], settings.convert)
+        rows = read_rows(path, [*wanted, *_document_headers(shared)], settings.convert, tell)
         return read_table(rows, columns, name or path.name, options)
     folder = path.absolute()
     options = {**options, "files": [folder / f"{{{FILE_HEADER}}}", *shared.files]}

@@ -57,9 +57,10 @@ class Sentences:
         """
         paragraph: list[int] = []
         said = set(elsewhere)
-        for index in indexes:
+        for place, index in enumerate(indexes):
             runs_on = _is_sentence(self._claims[index])
-            if paragraph and (not runs_on or len(paragraph) == _SENTENCES_IN_A_PARAGRAPH):
+            is_full = len(paragraph) >= _SENTENCES_IN_A_PARAGRAPH and place < len(indexes) - 1
+            if paragraph and (not runs_on or is_full):
                 yield self._paragraph(paragraph)
                 paragraph = []
             if runs_on:
@@ -69,6 +70,20 @@ class Sentences:
                 yield self.item(index, said)
         if paragraph:
             yield self._paragraph(paragraph)
+
+    def summed_up(self, indexes: Sequence[int]) -> Item:
+        """Conclusions from sentences that stand elsewhere, as one paragraph with one notice."""
+        say, claims = self._say, [self._claims[index] for index in indexes]
+        numbers = [
+            sorted(
+                self.notes[own] for own in with_premises(claim.premises, self._claims) if own in self.notes
+            )
+            for claim in claims
+        ]
+        rests_on = say("rests_on", " / ".join(say("between").join(map(str, own)) for own in numbers))
+        text = " ".join(uncited(claim.text) for claim in claims)
+        kind = Words(say("concluded"), "strong", role="kind")
+        return Item([kind, *_with_code(text)], [small(f"{say('reasoning')} {rests_on}")], role="worked")
 
     def listed(self, indexes: Sequence[int]) -> list[Item]:
         said: set[int] = set()

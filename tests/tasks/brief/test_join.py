@@ -75,6 +75,13 @@ def test_a_sentence_shows_whole_quotes_for_all_that_it_says():
     assert [[each.quote for each in claim.citations] for claim in claims] == [[TOLL, FREE]] * 2
 
 
+def test_a_quote_takes_in_the_sentence_before_it_if_the_claim_draws_on_that():
+    text = "The toll is $12, though bicycles cross free."
+    drafted = DraftClaim(text=text, citations=[{"quote": "Bicycles"}])
+    [claim] = with_all_quotes([stated(FREE, text)], [drafted], in_passages(shown(PAGE)))
+    assert [" ".join(each.quote.split()) for each in claim.citations] == [f"{TOLL} {FREE}"]
+
+
 def shown(page):
     return Conversation(
         sources=[page], passages=[Passage.of(page, span, 0.0) for span in page.document.spans]

@@ -19,6 +19,8 @@ A = "https://example.org/a"
     [
         ("Kettle £45", "cp1252", "Windows-1252"),
         ("Café Crème, 50 m², ¥500", "cp1252", "Windows-1252"),
+        ("Czynsz miesięczny wynosi 2 400 zł i jest płatny z góry.", "cp1250", None),
+        ("Aylık kira her ayın beşinci gününe kadar ödenir.", "cp1254", "Windows-1254"),
         ("髙橋①は120円", "cp932", "CP932"),
         ("Kettle £45", "utf-8", None),
         ("Kettle £45", "utf-16", None),

@@ -24,7 +24,7 @@ def check(
         str | None,
         Parameter(
             name="FILE",
-            help="A Markdown, DOCX, PDF or HTML file, a URL, or - for standard input.",
+            help="A Markdown, DOCX, ODT, RTF, EPUB, PDF or HTML file, a URL, or - for standard input.",
             allow_leading_hyphen=True,
         ),
     ] = None,

@@ -64,7 +64,15 @@ def _brief(report: Report, sentences: Sentences, say: Phrases) -> Iterator[Secti
         lead = warning[0].line if warning else ()
         yield Section(say("summary"), sentences.listed(report.summary), lead=lead, name="summary")
     else:
-        summary = [*sentences.prose(report.summary, in_sections), *warning]
+        is_drawn = all(
+            claim.kind == "concluded" and set(claim.premises) <= set(in_sections) for claim in opening
+        )
+        lines = (
+            [sentences.summed_up(report.summary)]
+            if is_drawn
+            else sentences.prose(report.summary, in_sections)
+        )
+        summary = [*lines, *warning]
         yield Section(say("summary"), summary, "prose", name="summary")
     for number, section in enumerate(report.sections, 1):
         heading, name = uncited(section.heading), f"section-{number}"
@@ -149,13 +157,14 @@ def _open(report: Report, say: Phrases) -> list[Item]:
 
 
 def _gaps(gaps: Sequence[Gap], say: Phrases) -> list[str]:
-    return [
-        say("unanswered", gap.cause.args["part"])
-        if gap.cause and gap.cause.code in ("unanswered_part", "unanswered_by_model")
-        else gap_reason(gap).sentence
-        for gap in gaps
-        if gap.reason not in _TOLD_GAPS
-    ]
+    def worded(gap: Gap) -> str:
+        if not (gap.cause and gap.cause.code in ("unanswered_part", "unanswered_by_model")):
+            return gap_reason(gap).sentence
+        part = str(gap.cause.args["part"])
+        is_a_statement = part.endswith((".", "。")) and not part[0].islower()
+        return part if is_a_statement else say("unanswered", part)
+
+    return [worded(gap) for gap in gaps if gap.reason not in _TOLD_GAPS]
 
 
 def _nearest(report: Report, sentences: Sentences) -> list[Item]:
