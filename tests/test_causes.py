@@ -3,7 +3,7 @@
 import ast
 from string import Formatter
 
-from citewatch.causes import CANDIDATES, GAPS, PAGES, SEARCHES, WORDINGS
+from citewatch.causes import CANDIDATES, FILES, GAPS, PAGES, SEARCHES, WORDINGS
 from tests.support.project import ROOT
 
 MAKERS = {"Cause.of", "Gap.of", "Refusal", "ChatError"}
@@ -39,4 +39,4 @@ def test_each_cause_that_is_made_has_a_wording_and_the_arguments_for_it():
 def test_each_wording_is_used_and_has_a_code_of_its_own():
     texts = {node.value for source in SOURCES for node in ast.walk(source) if isinstance(node, ast.Constant)}
     assert WORDINGS.keys() - texts == set()
-    assert len(WORDINGS) == sum(map(len, (PAGES, SEARCHES, CANDIDATES, GAPS)))
+    assert len(WORDINGS) == sum(map(len, (PAGES, SEARCHES, CANDIDATES, GAPS, FILES)))

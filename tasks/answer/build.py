@@ -188,9 +188,7 @@ def _conflicts(question: str, draft: Draft, places: dict[int, int], known: str) 
 
 def _gaps(draft: Draft, known: str) -> list[Gap]:
     stated = [gap for gap in draft.gaps[:MAX_GAPS] if _has_words(gap) and not _NO_GAP.fullmatch(gap.strip())]
-    notes = list(filter(None, (_note(gap, known) for gap in stated)))
-    if stated and not notes:
-        notes = ["a part of the question."]
+    notes = [_note(gap, known) or "a part of the question." for gap in stated]
     return [Gap.of("unanswered_by_model", part=note) for note in dict.fromkeys(notes)]
 
 

@@ -35,7 +35,7 @@ or conclusion. Write in the language of the user's question, whatever the source
 - question: what the section must answer, in one sentence that names the subject and stands alone.
 - query: a short web search for it, in plain words that name the subject.
 - look: up to {_MOST_LOOKS} places for its writer to start from, the most important last. read: a whole section or \
-table by its title in an outline, or "page N"; two of these fill the writer's desk. find: the passages with these \
+table by its title in an outline, or "page N"; the writer has room for only two. find: the passages with these \
 words, in the source's own language and likely terms."""
 _JOB = Job(_INSTRUCTIONS, ["Plan the brief."], outlined=6, titles=180, sources_share=0.6, is_in_order=True)
 _TOOL = {"type": "string", "enum": ["read", "find"]}

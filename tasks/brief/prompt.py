@@ -16,7 +16,7 @@ Reply with one JSON object:
 important last, leave the rest empty, and you get another turn. read: a whole section or table by its title, \
 "page N", or "passage N" for what surrounds it. find: the passages with these words, so use the source's language \
 and likely terms. outline: the titles. search: the web, if offered.
-- claims: the section's sentences, counted from 0, in the order in which they are read. Write 4 to 12, or fewer if \
+- claims: the section's sentences, counted from 0, in the order in which they are read. Write 4 to 10, or fewer if \
 there is less to say. Choose by consequence, not by the order of the passages: open with what matters most, keep \
 related points together, give the figure, name or remedy that the reader will need, and leave out trivia. Say nothing \
 twice, and leave the other sections' matters to them. Write no lead-in or wrap-up, and do not speak of the sources \
@@ -29,7 +29,7 @@ There are three kinds:
 Stated, as nearly all should be: one point of a passage, close to its words. Name its subject as the passage or its \
 heading does, and add no name from the topic that they lack. Give a figure \
 with its sign, currency, scale and period. Word a table's figure by the labels of its row and column; in brackets it \
-is negative, so write a minus. Cite each sentence or row that it draws on, at most three: the quote is its first \
+is negative, so write a minus. Cite each sentence or row that it draws on, at most four: the quote is its first \
 words, copied exactly, in the passage's language. The scope is the version, market or date that the passage limits \
 it to, if the sentence and the topic do not say so, or null.
 {ABOUT_WORKED_CLAIMS}
@@ -38,10 +38,10 @@ it to, if the sentence and the topic do not say so, or null.
 - gaps: at most one, as a short question, and only if the reader cannot act without knowing it. \
 If they answer nothing, give no claims."""
 _MENDING = """\
-Give the whole reply again, with the others unchanged. This is your last turn, so lose no point that matters: drop \
-one only if its passage does not bear it. Otherwise split it into single facts, each in nearly its quote's own words \
-and order, or as a literal translation, and with no name that the quote lacks. A source's sentence copied exactly \
-always passes."""
+Give the whole reply again, with the others unchanged. This is your last turn. Drop a rejected sentence if it matters \
+little. Otherwise cite all that it draws on, and keep to one fact in nearly its quote's own words and order, or as a \
+literal translation, with no name that the quote and its heading lack. It must still stand alone, with its subject \
+and period, in the third person."""
 
 
 def section_job(topic: str, section: PlannedSection, plan: BriefPlan) -> Job:

@@ -11,8 +11,8 @@ from citewatch.tasks.cite import cite
 from citewatch.text.reference_marks import without_marks
 from citewatch.text.sentences import sentence_spans
 
-# The share of a claim's words that a further quote must bring.
-_WORTH_ADDING = 0.2
+# The share of a claim's words that the sentence before its quote must bring.
+_WORTH_ADDING = 0.15
 _LONGEST_LEAD_IN = 600
 
 
@@ -30,7 +30,7 @@ def in_whole_sentences(locate: Locate) -> Locate:
 
 
 def with_all_quotes(claims: Sequence[Claim], drafted: Sequence[DraftClaim], locate: Locate) -> list[Claim]:
-    """The verifier may be content with one quote, where the model drew on a second of the same page too."""
+    """The verifier may be content with one quote, where the model drew on others of the same page too."""
     drafts = {without_marks(draft.text): draft for draft in drafted}
     found: list[Claim] = []
     for claim in claims:
@@ -41,10 +41,12 @@ def with_all_quotes(claims: Sequence[Claim], drafted: Sequence[DraftClaim], loca
             citations = list(claim.citations)
             named = drafts[claim.text].citations[:MAX_CITATIONS] if claim.text in drafts else []
             for quote in (places[0] for places in map(locate, named) if len(places) == 1):
-                shown = "\n".join(each.quote for each in citations)
-                gain = coverage(claim.text, f"{shown}\n{quote.text}") - coverage(claim.text, shown)
-                if gain >= _WORTH_ADDING and quote.source.retrieval.retrieval_id == citations[0].retrieval_id:
+                page = quote.source.retrieval.retrieval_id
+                own = [each for each in citations if each.retrieval_id == page]
+                if own and not any(each.start <= quote.start and quote.end <= each.end for each in own):
                     citations.append(cite(*quote))
+            pages = [each.retrieval_id for each in citations]
+            citations.sort(key=lambda each: (pages.index(each.retrieval_id), each.start))
             citations[0] = _with_its_lead_in(
                 claim.text, citations, [place for own in named for place in locate(own)]
             )

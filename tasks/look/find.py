@@ -17,6 +17,8 @@ from citewatch.text.terms import content_words, fold
 
 MOST_FOUND = 4
 _CONSIDERED = 60
+# More words than this are keywords, and nobody expects them in a row.
+_LONGEST_PHRASE = 3
 # What BM25, from 0 to 1, lacks: the words in their order, and at the start of a line, as a row's name is.
 _AS_A_PHRASE, _OPENS_A_LINE = 0.15, 0.1
 # If the best passage has less than this share of the terms, the text may say it in other words.
@@ -60,9 +62,10 @@ def ranker_for_a_look(settings: Settings, sources: Sequence[Source]) -> Ranker:
 
 
 def absent(text: str, sources: Sequence[Source]) -> list[str]:
-    """The words of `text` that no source has, or else all of it if none has them in this order."""
+    """The words of `text` that no source has, or else all of a short phrase if none has them in this order."""
     documents = (f"{source.document.title or ''} {source.document.text}" for source in sources)
     whole, phrase = fold(" ".join(" ".join(documents).split())), fold(" ".join(text.split()))
     if phrase in whole:
         return []
-    return [word for word in dict.fromkeys(content_words(text)) if word not in whole] or [text]
+    lacking = [word for word in dict.fromkeys(content_words(text)) if word not in whole]
+    return lacking or ([text] if len(text.split()) <= _LONGEST_PHRASE else [])

@@ -32,7 +32,7 @@ def verify_claim(text: str, scope: str, quotes: Sequence[SourceSpan], verifier: 
         if (receipt := _receipt(text, quote, premise))
     }
     citations = [cite(*receipt) for receipt in receipts.values()]
-    return Claim(text=text, scope=_scope(scope, supporting[0]), citations=citations)
+    return Claim(text=text, scope=_scope(scope, text, supporting[0]), citations=citations)
 
 
 def _judge(text: str, quotes: Sequence[SourceSpan], verifier: Verifier) -> Judgement:
@@ -59,9 +59,9 @@ def _receipt(text: str, quote: SourceSpan, premise: Premise) -> SourceSpan | Non
     return quote if shows_why else whole
 
 
-def _scope(proposed: str, premise: Premise) -> str | None:
+def _scope(proposed: str, claim: str, premise: Premise) -> str | None:
     """The model's scope if the source has it, and each limit of the source that the model left out."""
-    stated = [limit for sentence in premise.sentences for limit in stated_limits(sentence.text)]
+    stated = [limit for sentence in premise.sentences for limit in stated_limits(sentence.text, claim)]
     near = f"{premise.context}\n{premise.text}"
     is_supported = (
         0 < len(proposed) <= _LONGEST_SCOPE

@@ -6,6 +6,7 @@ from pypdf import PdfWriter
 
 HELVETICA = b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding %s >>"
 BOLD = HELVETICA.replace(b"Helvetica", b"Helvetica-Bold") % b""
+ITALIC = HELVETICA.replace(b"Helvetica", b"Helvetica-Oblique") % b""
 
 
 def pdf(*pages):
@@ -55,7 +56,7 @@ def assemble(contents, font=HELVETICA % b"", extra=b"null"):
         extra,
     ]
     for number, content in zip(numbers, contents, strict=True):
-        fonts = b"/Font << /F 3 0 R /B %s >>" % BOLD
+        fonts = b"/Font << /F 3 0 R /B %s /I %s >>" % (BOLD, ITALIC)
         page = b"/Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << %s >>" % fonts
         objects += [b"<< %s /Contents %d 0 R >>" % (page, number + 1), _stream(content)]
     data = b"%PDF-1.4\n"

@@ -8,6 +8,7 @@ from citewatch import lang
 from citewatch.text.facts import Value, Version, agree, read_values
 from citewatch.text.markets import find_markets, market_at
 from citewatch.text.patterns import Pattern
+from citewatch.text.terms import content_terms
 from citewatch.values.dates import Date
 from citewatch.values.numerals import plain
 from citewatch.values.quantities import Quantity
@@ -42,7 +43,9 @@ _UP_TO = lang.pattern(" ?[-–—~〜] ?| <spaced scope.up_to> |<unspaced scope.
 _RANGE_END = lang.pattern("<scope.range_end>")
 _NEXT_IN_LIST = lang.pattern("(?:,? <scope.and> |, )(?:the )?")
 _EVERYWHERE = lang.pattern("<whole scope.everywhere>", re.IGNORECASE)
+_PARTS_OF_A_TEXT = frozenset(lang.words("scope.parts_of_a_text"))
 _REACH = 60
+_NEIGHBOURS = 4
 
 
 class Limit(NamedTuple):
@@ -60,7 +63,7 @@ def limits(sentence: str) -> list[Limit]:
     has_figure = any(not isinstance(value, Date | Version) for value in values)
     found = []
     for value in values:
-        if isinstance(value, Version):
+        if isinstance(value, Version) and value.product.lower() not in _PARTS_OF_A_TEXT:
             start = text.rfind(value.product, 0, value.start)
             if span := _marked(text, start, value.end, _VERSION_BEFORE, _VERSION_AFTER):
                 found.append(Limit("version", sentence[slice(*span)], *span, value))
@@ -83,13 +86,21 @@ def scope_of(sentence: str) -> str | None:
     return "; ".join(stated_limits(sentence)) or None
 
 
-def stated_limits(sentence: str) -> list[str]:
-    """The limits of `sentence` in its own words, for a claim's `scope`."""
-    found = limits(sentence)
+def stated_limits(sentence: str, claim: str | None = None) -> list[str]:
+    """The limits of `sentence` in its own words, for the `scope` of a claim that is its copy or says `claim`."""
+    found = [limit for limit in limits(sentence) if claim is None or _bears_on(limit, sentence, claim)]
     # Beside a figure for the whole world, a market limits only its own.
     if _EVERYWHERE.search(sentence) and sum(isinstance(each, Quantity) for each in read_values(sentence)) > 1:
         found = [limit for limit in found if limit.kind != "market"]
     return list(dict.fromkeys(limit.text for limit in found))
+
+
+def _bears_on(limit: Limit, sentence: str, claim: str) -> bool:
+    """Not if the claim has its own of that kind, or leaves out the end of a long sentence that the limit is in."""
+    if own := _coordinates(claim).get(limit.kind):
+        return len(own) == 1 and _same(own[0], limit.value)
+    before = set(content_terms(sentence[max(0, limit.start - _REACH) : limit.start])[-_NEIGHBOURS:])
+    return limit.start < _REACH or 2 * len(before.intersection(content_terms(claim))) >= len(before)
 
 
 def differ_in_scope(one: str, other: str) -> bool:

@@ -22,6 +22,7 @@ class Word:
     is_mono: bool = False
     after_space: bool = False
     is_raised: bool = False
+    is_italic: bool = False
     is_value: bool = False
     """It was filled into a form."""
     is_mirrored: bool = False

@@ -21,6 +21,7 @@ Style = tuple[int, bool]
 
 _LONGEST = 120
 _MOST_TITLE_LINES = 4
+_MOST_ITALIC_WORDS = 8
 _DEPTHS = 4
 _NUMBERING = re.compile(r"(?:[A-Z]|\d{1,2})((?:\.\d{1,2})+)\.? ")
 _LEADING_NUMBER = re.compile(r"^(?:(?:chapter|appendix|part|section) \w{1,4}\b|[a-z](?=[. ]))?[\d. :]*")
@@ -147,9 +148,8 @@ def _nearby_body_styles(paragraphs: list[Paragraph]) -> dict[int, Style]:
 
 def _is_heading(paragraph: Paragraph, following: Part, body: Style) -> bool:
     text, (size, is_bold) = paragraph.text.strip(), body
-    stands_out = paragraph.size > 1.14 * size or (
-        paragraph.is_bold and not is_bold and paragraph.size > 0.93 * size
-    )
+    is_marked = (paragraph.is_bold and not is_bold) or _heads_in_italics(paragraph, following)
+    stands_out = paragraph.size > 1.14 * size or (is_marked and paragraph.size > 0.93 * size)
     if not stands_out or paragraph.is_aside or paragraph.lines > 3 or len(text) > _LONGEST:
         return False
     if sum(map(str.isalpha, text)) < 2 or text[0].islower() or BULLET.match(text) or CAPTION.match(text):
@@ -160,6 +160,20 @@ def _is_heading(paragraph: Paragraph, following: Part, body: Style) -> bool:
         and not is_label
         and not (isinstance(following, Table) and is_scale_note(text))
         and not (isinstance(following, Paragraph) and paragraph.is_full and following.text[:1].islower())
+    )
+
+
+def _heads_in_italics(paragraph: Paragraph, following: Part) -> bool:
+    """A few words over upright prose, as a report names a segment. Italics also set notes, dates and credits."""
+    text = paragraph.text.strip()
+    is_name = text[:1].isupper() and len(text.split()) <= _MOST_ITALIC_WORDS and not is_time(text)
+    return (
+        paragraph.is_italic
+        and is_name
+        and isinstance(following, Paragraph)
+        and not following.is_italic
+        and (following.is_ended or following.is_full or following.text.endswith(":"))
+        and abs(following.left - paragraph.left) < 4 * paragraph.size
     )
 
 

@@ -22,6 +22,7 @@ class Paragraph:
     page: int
     size: float = 0
     is_bold: bool = False
+    is_italic: bool = False
     is_mono: bool = False
     is_item: bool = False
     lines: int = 1
@@ -77,6 +78,7 @@ def paragraphs_of(lines: list[Line], page: int, joiner: Joiner, *, has_code: boo
             page,
             size=max(own, key=lambda each: each.width).size,
             is_bold=all(each.is_bold for each in own),
+            is_italic=all(word.is_italic for each in own for word in each.words),
             is_mono=has_code and all(each.is_mono for each in own),
             is_item=bool(_ITEM.match(texts[start])),
             lines=len(own),

@@ -14,6 +14,7 @@ from citewatch.tasks.convert.pdf.geometry import Frame, Line, Word
 _BOLD = re.compile(
     rb"bold|black|heavy|demi|-medi(?!um)|cmbx|cmb\d|sfbx|cmssbx|[-.]bd?(?:it)?$", re.IGNORECASE
 )
+_ITALIC = re.compile(rb"italic|oblique|[-.]it$", re.IGNORECASE)
 _MONO = re.compile(rb"mono(?!type)|courier|consol|menlo|typewriter|cmtt|cmsltt|sftt|nimbusmon", re.IGNORECASE)
 _FORCE_BOLD = 1 << 18
 # PDFium gives this for a hyphen at the end of a line.
@@ -27,6 +28,7 @@ class _Type(NamedTuple):
     turns: int
     is_bold: bool
     is_mono: bool
+    is_italic: bool
 
 
 class _Types:
@@ -51,6 +53,7 @@ class _Types:
                 turns=(0 if a > 0 else 2) if abs(a) > 1.01 * abs(b) else (1 if b > 0 else 3),
                 is_bold=bool(_BOLD.search(name) or self._flags.value & _FORCE_BOLD),
                 is_mono=bool(_MONO.search(name)),
+                is_italic=bool(_ITALIC.search(name)),
             )
         return known
 
@@ -74,7 +77,7 @@ def read_words(text_page: Any) -> dict[int, list[Word]]:
             word.text += character
             word.right = right
             continue
-        size, turns, is_bold, is_mono = types.at(index)
+        size, turns, is_bold, is_mono, is_italic = types.at(index)
         get_origin(text_page, index, x, y)
         base, last = -y.value, height
         if turns:
@@ -85,7 +88,7 @@ def read_words(text_page: Any) -> dict[int, list[Word]]:
             word.text += character
             word.right = max(right, word.right)
             continue
-        word = Word(character, left, right, base, size, is_bold, is_mono, after_space)
+        word = Word(character, left, right, base, size, is_bold, is_mono, after_space, is_italic=is_italic)
         found.setdefault(turns, []).append(word)
         word, after_space = (word if is_joining else None), False
     return {turns: _on_their_lines(words) for turns, words in found.items()}

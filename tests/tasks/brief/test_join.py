@@ -67,9 +67,7 @@ def test_an_editor_can_lose_no_figure_and_bring_in_none():
 def test_a_sentence_shows_whole_quotes_for_all_that_it_says():
     locate = in_whole_sentences(in_passages(shown(PAGE)))
     text = "The toll is $12, and bicycles cross free."
-    drafted = DraftClaim(
-        text=text, citations=[{"quote": words} for words in ("The toll", "Bicycles", "The weight")]
-    )
+    drafted = DraftClaim(text=text, citations=[{"quote": words} for words in ("Bicycles", "The toll")])
     resting = stated(TOLL).replace(text="It is cheap.", kind="concluded", premises=[0])
     claims = with_all_quotes([stated(TOLL, text), resting], [drafted], locate)
     assert [[each.quote for each in claim.citations] for claim in claims] == [[TOLL, FREE]] * 2
@@ -78,7 +76,9 @@ def test_a_sentence_shows_whole_quotes_for_all_that_it_says():
 def test_a_quote_takes_in_the_sentence_before_it_if_the_claim_draws_on_that():
     text = "The toll is $12, though bicycles cross free."
     drafted = DraftClaim(text=text, citations=[{"quote": "Bicycles"}])
-    [claim] = with_all_quotes([stated(FREE, text)], [drafted], in_passages(shown(PAGE)))
+    page = source(f"{TOLL} {FREE}")
+    quoted = Claim(text=text, citations=[cite(page, len(TOLL) + 1, len(page.document.text))])
+    [claim] = with_all_quotes([quoted], [drafted], in_passages(shown(page)))
     assert [" ".join(each.quote.split()) for each in claim.citations] == [f"{TOLL} {FREE}"]
 
 

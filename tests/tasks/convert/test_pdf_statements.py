@@ -262,3 +262,14 @@ def test_a_scale_that_is_centred_under_the_middle_year_is_for_all_the_years():
         "2023": "220 thousand",
         "2022": "230 thousand",
     }
+
+
+def test_a_name_in_italics_heads_the_prose_under_it():
+    def italic(y, text):
+        return at(72, y, text).replace(b"/F ", b"/I ")
+
+    page = bold(72, 100, "Fields") + italic(124, "North Field") + at(72, 148, "Yields fell with the drought.")
+    page += italic(172, "South Field") + at(72, 196, "Yields rose with the new canal.")
+    made = document(assemble([page + italic(220, "Weighed dry.") + at(72, 244, "Prices held.") + TEXT]))
+    found = [made.context_at(made.text.index(words)) for words in ("Yields fell", "Yields rose", "Prices")]
+    assert found == [["Fields", "North Field"], ["Fields", "South Field"], ["Fields", "South Field"]]

@@ -33,7 +33,7 @@ def unconfirmed(lookup: Lookup, found: Named) -> Judgement:
         reason += _sign(lookup, found) or _difference(lookup, found)
     elif rival := lookup.rival_of(found):
         reason += f" The claim's words are nearer to {_placed(rival)}."
-    elif words := [word.text for word in lookup.claim.words if word.stem in found.unfound]:
+    elif words := [word.text.lstrip("#") for word in lookup.claim.words if word.stem in found.unfound]:
         reason += f" It does not say “{', '.join(dict.fromkeys(words))}” there."
     else:
         reason += " The claim's words do not follow from that."
