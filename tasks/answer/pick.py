@@ -59,7 +59,10 @@ def pick_answer(question: Question, evidence: Evidence, ranker: Ranker, reader: 
             return as_result(part, figure)
         own = _ranked_for(part, question, evidence, ranker)
         said = better_of(figure, by_sentences(part, own, ranker, reader))
-        is_open = not (said.quotes or said.needs_calculation or said.too_old)
+        # A passage that is near in meaning to a statement's row is some other row.
+        is_open = not (
+            said.quotes or said.needs_calculation or said.too_old or (figure and figure.is_reported)
+        )
         return by_meaning(said, own, ranker) if is_open else said
 
     typed, question = question, in_plain_words(question, evidence.sources.values(), ranker)

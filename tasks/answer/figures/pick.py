@@ -44,9 +44,14 @@ class FigurePick(NamedTuple):
     @property
     def settles(self) -> bool:
         """Whether no sentence need be read. A plain cell, with no period or scale, may have a rival in prose."""
+        return self.answers and self.is_reported
+
+    @property
+    def is_reported(self) -> bool:
+        """The best has a period, a scale or an owner, as a statement's figures do."""
         figure = self.best.figure
         has_period = figure.period is not None or bool(naming_of(" ".join(figure.headers)).term)
-        return self.answers and (has_period or figure.step > 1 or bool(self.best.source.document.subject))
+        return has_period or figure.step > 1 or bool(self.best.source.document.subject)
 
     @property
     def pages(self) -> set[str]:

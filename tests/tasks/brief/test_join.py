@@ -74,12 +74,12 @@ def test_a_sentence_shows_whole_quotes_for_all_that_it_says():
 
 
 def test_a_quote_takes_in_the_sentence_before_it_if_the_claim_draws_on_that():
-    text = "The toll is $12, though bicycles cross free."
+    text = "Despite the weight limit, bicycles cross free."
     drafted = DraftClaim(text=text, citations=[{"quote": "Bicycles"}])
-    page = source(f"{TOLL} {FREE}")
-    quoted = Claim(text=text, citations=[cite(page, len(TOLL) + 1, len(page.document.text))])
+    page = source(f"{LIMIT} {FREE}")
+    quoted = Claim(text=text, citations=[cite(page, len(LIMIT) + 1, len(page.document.text))])
     [claim] = with_all_quotes([quoted], [drafted], in_passages(shown(page)))
-    assert [" ".join(each.quote.split()) for each in claim.citations] == [f"{TOLL} {FREE}"]
+    assert [" ".join(each.quote.split()) for each in claim.citations] == [f"{LIMIT} {FREE}"]
 
 
 def shown(page):
