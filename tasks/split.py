@@ -71,7 +71,7 @@ def _introduction(before: Block, first: Block) -> str | None:
     if sentence.endswith((":", "：")):
         return sentence
     is_page_number = sentence.isdecimal() and len(sentence) < len("2000")
-    is_loose = not (before.part_of or is_page_number) and len(sentence) <= _LONGEST_HEADING
+    is_loose = not (before.part_of or before.cells or is_page_number) and len(sentence) <= _LONGEST_HEADING
     return sentence if is_loose and (_POINTS_AHEAD.search(sentence) or sentence[-1].isalnum()) else None
 
 

@@ -17,6 +17,10 @@ _BY_KIND = {
             _PAGES + " could not be read in full: the fonts do not say which characters they draw."
         ),
         "damaged_pages": Wording(_PAGES + " {count:is damaged, and was|are damaged, and were} not read."),
+        "large_pictures": Wording(
+            "{count:1 large picture in it was|# large pictures in it were} not read. "
+            "If it has scanned pages, save it as PDF."
+        ),
         "part_unread": Wording("{name} was not read: {because}", "{name} was not read. {because}"),
         "more_caveats": Wording(
             "{count:1 more source was|# more sources were} read only in part, or with a guessed encoding. "
@@ -50,6 +54,11 @@ _BY_KIND = {
     },
     "unreadable": {
         "illegible": Wording("OCR could read no text in it", "No text could be read in its pictures."),
+        "only_pictures": Wording(
+            "it has pictures in place of text. {cure}",
+            "It has pictures in place of text, which were not read.",
+            "Save it as PDF, whose scanned pages OCR can read",
+        ),
         "scanned_draft": Wording(
             "it has no text that can be copied, and may be a scan", "It seems to be a scan."
         ),
