@@ -75,7 +75,8 @@ SIGNALS = ["reranker+reader", "reranker", "words"]
 # A reader with no reranker is rare, so its weights are fitted on the same candidates without these.
 OF_THE_RERANKER = ("passage", "in_context", "alone")
 # The least confidence of an answer, by the models at hand. `--floors` prints what each choice gives.
-FLOORS = {"reranker+reader": 0.22, "reranker": 0.15, "words+reader": 0.22, "words": 0.22}
+FLOORS = {"reranker+reader": 0.26, "reranker": 0.15, "words+reader": 0.22, "words": 0.22}
+NEWS_FLOORS = {"reranker+reader": 0.46}
 
 
 class Example(NamedTuple):
@@ -185,7 +186,7 @@ def picked(example: Example, weights: dict[str, float]) -> Pick:
     return Pick(example, first, confidence_features(first, example.part, scored) if first else {})
 
 
-def print_left_out(picks: Sequence[Pick], floor: float) -> None:
+def print_left_out(picks: Sequence[Pick], floors: score.Weights) -> None:
     """How the confidence travels: each set is answered with weights that were fitted on the other sets."""
     print("with its whole set left out: set, sure and right, withheld if unanswerable")
     for name in dict.fromkeys(each.example.set_name for each in picks):
@@ -197,7 +198,9 @@ def print_left_out(picks: Sequence[Pick], floor: float) -> None:
         ]
         sure = [each.is_right for each, sureness in chances if sureness >= SURE]
         withheld = [
-            bool(sureness < floor) for each, sureness in chances if not each.example.question.answerable
+            bool(sureness < floors.floor_for(each.example.part))
+            for each, sureness in chances
+            if not each.example.question.answerable
         ]
         print(f"  {name:<8} {share(sure):<12} {share(withheld)}")
 
@@ -213,11 +216,11 @@ def cross_validated_confidence(picks: Sequence[Pick], without: Collection[str] =
     ]
 
 
-def print_figures(picks: Sequence[Pick], confidences: Sequence[float], floor: float) -> None:
-    print(f"floor {floor}: set, first claim right, short answer holds it, withheld if unanswerable")
+def print_figures(picks: Sequence[Pick], confidences: Sequence[float], floors: score.Weights) -> None:
+    print(f"floor {floors.floor}: set, first claim right, short answer holds it, withheld if unanswerable")
     for name in dict.fromkeys(each.example.set_name for each in picks):
         own = [
-            (each, sure >= floor)
+            (each, sure >= floors.floor_for(each.example.part))
             for each, sure in zip(picks, confidences, strict=True)
             if each.example.set_name == name
         ]
@@ -256,7 +259,11 @@ def print_ablation(training: Sequence[Example]) -> None:
 
 def fitted(training: Sequence[Example], signals: str, without: Collection[str] = ()) -> dict[str, object]:
     confidence = fit_confidence(cross_validated_picks(training, without), without)
-    return score.Weights(fit_choice(training, without), confidence, FLOORS[signals])._asdict()
+    return floors_of(signals)._replace(choice=fit_choice(training, without), confidence=confidence)._asdict()
+
+
+def floors_of(signals: str) -> score.Weights:
+    return score.Weights({}, {}, FLOORS[signals], NEWS_FLOORS.get(signals, 0.0))
 
 
 def save(path: Path, weights: dict[str, object]) -> None:
@@ -277,8 +284,8 @@ def main() -> None:
         picks = cross_validated_picks(training)
         print(f"{signals}: {len(training)} questions")
         for floor in [FLOORS[signals], *options.floors]:
-            print_figures(picks, cross_validated_confidence(picks), floor)
-        print_left_out(picks, FLOORS[signals])
+            print_figures(picks, cross_validated_confidence(picks), floors_of(signals)._replace(floor=floor))
+        print_left_out(picks, floors_of(signals))
         if options.ablate:
             print_ablation(training)
         folds = [fitted([each for each in training if each.fold != fold], signals) for fold in range(FOLDS)]

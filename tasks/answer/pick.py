@@ -107,7 +107,7 @@ def scored_candidates(
     models = AnswerModels(ranker.model, reader)
     candidates = gather_candidates(part, evidence.sources, passages, models)
     weights = fitted_weights(signals_of(models, candidates))
-    return score_candidates(part, candidates, weights), weights
+    return score_candidates(part, candidates, weights), weights._replace(floor=weights.floor_for(part))
 
 
 def _ranked_for(part: Question, question: Question, evidence: Evidence, ranker: Ranker) -> Evidence:

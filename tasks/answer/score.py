@@ -25,6 +25,12 @@ class Weights(NamedTuple):
     """Give the log odds that the first is right."""
     floor: float
     """Below this confidence, there is no answer."""
+    news_floor: float = 0.0
+    """Likewise for a question on an event. Pages that tell of the story and lack the fact are many."""
+
+    def floor_for(self, part: Question) -> float:
+        is_news = part.timing.is_event or part.timing.window is not None
+        return max(self.floor, self.news_floor) if is_news else self.floor
 
 
 class Scored(NamedTuple):
