@@ -26,6 +26,7 @@ _TODAY = lang.pattern("<cover.today>", re.IGNORECASE)
 _PERIODS = lang.patterns("cover.period", re.IGNORECASE)
 _HEADLINE_PERIOD = lang.pattern("<cover.headline_period>", re.IGNORECASE)
 _YEAR = re.compile(r"(?<!\d)(?:FY ?)?(?:19|20)\d\d(?:[/–-]\d\d(?:\d\d)?)?(?!\d)")
+_LEFT_BY_PROGRAM = lang.pattern("<cover.no_title>", re.IGNORECASE)
 _NO_TITLE = lang.pattern(r"<cover.no_title>|[!-~]*[\d_][!-~]*|.*\.(?:docx?|pdf|indd|html?)", re.IGNORECASE)
 
 _WORD = r"(?:[A-Z]|[a-z\d]{1,3}[A-Z])[\w&.'’-]{0,30}"
@@ -58,6 +59,11 @@ class _Report(NamedTuple):
     kind: str
     subject: str | None
     period: str | None
+
+
+def own_title(stated: str | None) -> str | None:
+    """Returns the title of a file's properties, unless a program left it there."""
+    return None if not stated or _LEFT_BY_PROGRAM.fullmatch(stated.strip()) else stated
 
 
 def read_cover(blocks: Sequence[Block], title: str | None) -> Cover:

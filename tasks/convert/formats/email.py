@@ -16,12 +16,19 @@ from citewatch.tasks.convert.decode import decode, plain_text
 from citewatch.tasks.convert.limits import MAX_ATTACHMENTS, MAX_CHARACTERS, MAX_MESSAGE_DEPTH
 from citewatch.tasks.convert.page.layout import Layout
 from citewatch.tasks.convert.page.parse import parse_body
+from citewatch.tasks.convert.quoted_mail import quote_depth, with_quotes_labelled
 from citewatch.tasks.convert.reading import attempt, read_content
 from citewatch.tasks.convert.rows import keyed_row
 from citewatch.tasks.convert.unwrap import unwrap
 
-_HEADERS = ("From", "To", "Cc", "Date", "Subject")
-_QUOTED = "Quoted message"
+# Questions ask who sent a message, and `From` alone is no word to match.
+_HEADERS = {
+    "From": "From (e-mail sent by)",
+    "To": "To (recipient)",
+    "Cc": "Cc",
+    "Date": "Date",
+    "Subject": "Subject",
+}
 _QUOTE_MARKS = re.compile(r"(?:> ?)+")
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
@@ -58,7 +65,7 @@ class _Mail:
         self._numbers = count()
 
     def add_message(self, message: Any, labels: tuple[str, ...], depth: int) -> None:
-        headers = [keyed_row(name, str(message[name])) for name in _HEADERS if message[name]]
+        headers = [keyed_row(label, str(message[name])) for name, label in _HEADERS.items() if message[name]]
         self._add(Content(headers), labels)
         parts = list(_shown_parts(message))
         for part in filter(_is_text, parts):
@@ -154,15 +161,21 @@ def _text(part: Any) -> Content:
     body = _body(part)
     if part.get_content_type() == route.HTML:
         lines = Layout(parse_body(body)).lines
-        return Content(
-            [line.block() for line in lines], links=[link for line in lines for link in line.links]
-        )
+        # The quotations of a saved web page are not of earlier messages.
+        is_page = bool(part["Content-Location"])
+        placed = [(line.block(), 0 if is_page else quote_depth(line, lines)) for line in lines]
+        return Content(with_quotes_labelled(placed), links=[link for line in lines for link in line.links])
     text, doubt = (decode(body), None) if "charset" in str(body.content_type) else plain_text(body.data)
     if str(part.get_param("format", "")).lower() == "flowed":
         joint = "" if str(part.get_param("delsp", "")).lower() == "yes" else " "
         text = re.sub(r"(?<!^--) \r?\n(?:>+ ?)?", joint, text, flags=re.MULTILINE)
-    blocks: list[Block] = []
-    for is_quoted, run in groupby(text.splitlines(), lambda line: line.startswith(">")):
-        own = [_QUOTE_MARKS.sub("", line, count=1) if is_quoted else line for line in run]
-        blocks += (Block(each, labels=(_QUOTED,) if is_quoted else ()) for each in unwrap(own))
-    return Content(blocks, caveats=[doubt] if doubt else [])
+    placed = []
+    for depth, run in groupby(text.splitlines(), _marked_depth):
+        own = [_QUOTE_MARKS.sub("", line, count=1) if depth else line for line in run]
+        placed += [(Block(each), depth) for each in unwrap(own) if each.strip()]
+    return Content(with_quotes_labelled(placed), caveats=[doubt] if doubt else [])
+
+
+def _marked_depth(line: str) -> int:
+    marks = _QUOTE_MARKS.match(line)
+    return marks[0].count(">") if marks else 0

@@ -87,7 +87,8 @@ def _line(path: str, fields: dict[str, str]) -> Block:
 
 
 def record_name(record: dict[str, Any]) -> str:
-    names = (record.get(key) for key in _NAMING_KEYS)
+    by_key = {key.lower(): value for key, value in record.items()}
+    names = (by_key.get(key) for key in _NAMING_KEYS)
     return next((name for name in names if isinstance(name, str) and 0 < len(name) <= _LONGEST_NAME), "")
 
 

@@ -1,5 +1,6 @@
 """XML of any vocabulary. A record is one line, after its path: `catalog.book (Dune) — id: 7; price: 9.50`."""
 
+import re
 from collections.abc import Iterator
 from itertools import count, groupby
 from typing import Any
@@ -20,6 +21,8 @@ _PARAGRAPHS = ("p", "para", "simpara")
 _HEADINGS = ("title", "head", "heading")
 _ROWS = ("tr", "row")
 _CELLS = ("td", "th", "entry", "cell")
+_UNITS = ("currency", "currencyid", "currencycode", "ccy", "unit", "units", "unitcode", "uom")
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _SCHEMA = "{http://www.w3.org/2001/XMLSchema-instance}"
 
 
@@ -35,7 +38,18 @@ def read(body: Body) -> Content:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         raise Refusal("invalid_xml", error=error.msg) from None
-    return Content(_blocks(root, _name(root.tag), 1, count()), title=root.findtext("{*}title"))
+    blocks = _blocks(root, _words(root.tag), 1, count())
+    return Content(map(_headed_in_words, blocks), title=root.findtext("{*}title"))
+
+
+def _headed_in_words(block: Block) -> Block:
+    """Returns a record's line with each value's header less the name that `_key` adds."""
+    if block.part_of:
+        return block
+    cells = (
+        cell._replace(headers=tuple(key.partition(" (")[0] for key in cell.headers)) for cell in block.cells
+    )
+    return block._replace(cells=tuple(cells))
 
 
 def _blocks(element: Any, path: str, depth: int, numbers: Iterator[int]) -> Iterator[Block]:
@@ -60,18 +74,36 @@ def _blocks(element: Any, path: str, depth: int, numbers: Iterator[int]) -> Iter
     if len(names) > len(set(names)):
         values = [each for each in values if not each.attrib]
     fields, taken = _attributes(element) | _fields(values), set(values)
-    name = record_name(fields)
+    name = record_name(fields) or _own_number(element, values)
     yield from field_lines(path, name, fields)
     parent = f"{path} ({name})" if name else path
     for child in element:
         if is_section and _name(child.tag) in _HEADINGS:
             yield Block(_text(child), level=depth)
         elif child not in taken:
-            yield from _blocks(child, f"{parent}.{_name(child.tag)}", depth + 1, numbers)
+            yield from _blocks(child, f"{parent}.{_words(child.tag)}", depth + 1, numbers)
 
 
 def _name(tag: Any) -> str:
     return str(tag).rpartition("}")[2]
+
+
+def _words(tag: Any) -> str:
+    return _WORD_START.sub(" ", _name(tag))
+
+
+def _key(tag: Any) -> str:
+    """Returns the name in words, and as the file has it, since a question may use either."""
+    name, words = _name(tag), _words(tag)
+    return name if name == words else f"{words} ({name})"
+
+
+def _own_number(record: Any, values: list[Any]) -> str:
+    """Returns what `InvoiceNumber` or the like says in an `Invoice`."""
+    own = _name(record.tag).lower()
+    keys = {f"{lead}{end}" for lead in ("", own, f"{own}_") for end in ("id", "number", "no")}
+    number = next((_text(value) for value in values if _name(value.tag).lower() in keys), "")
+    return record_name({"id": number})
 
 
 def _text(element: Any) -> str:
@@ -97,14 +129,18 @@ def _is_value(element: Any) -> bool:
 
 def _attributes(element: Any, lead: str = "") -> dict[str, str]:
     own = ((key, value) for key, value in element.items() if value and not key.startswith(_SCHEMA))
-    return {f"{lead}{_name(key)}": value for key, value in own}
+    return {f"{lead}{_key(key)}": value for key, value in own}
 
 
 def _fields(elements: list[Any], *, is_alone: bool = False) -> dict[str, str]:
     values: dict[str, list[str]] = {}
     for element in elements:
-        name, text = _name(element.tag), _text(element)
-        own = ({name: text} if text else {}) | _attributes(element, "" if is_alone else f"{name} ")
+        text, lead = _text(element), "" if is_alone else f"{_words(element.tag)} "
+        attributes = _attributes(element, lead)
+        for attribute in element.attrib if text[-1:].isdigit() else ():
+            if _name(attribute).lower() in _UNITS:
+                text = f"{text} {attributes.pop(lead + _key(attribute), '')}".rstrip()
+        own = ({_key(element.tag): text} if text else {}) | attributes
         for key, value in own.items():
             values.setdefault(key, []).append(value)
     return {key: ", ".join(each) for key, each in values.items()}

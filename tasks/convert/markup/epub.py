@@ -18,9 +18,12 @@ from citewatch.tasks.convert.markup.page import Markup
 from citewatch.tasks.convert.office.package import open_package, parse_part
 from citewatch.tasks.convert.office.text import guess_header
 from citewatch.tasks.convert.page.parse import Element, parse, text_of
+from citewatch.tasks.convert.page.typeset import RAISED
 
 # XHTML may close any element in its start tag. Read as HTML, `<title/>` would swallow the chapter.
 _SELF_CLOSED = re.compile(r"<(?!(?:br|hr|img|meta|link|input|col)\b)([\w:]+)(\s[^<>]*)?/>")
+_CLASS = re.compile(r"(?:span)?\.([\w-]+)")
+_LONGEST_POWER = 6
 _OUTSIDE = re.compile(r"[a-z][a-z\d+.-]*:", re.IGNORECASE)
 
 
@@ -39,12 +42,13 @@ def page(body: Body) -> Markup:
     present = set(package.namelist())
     if sum(package.getinfo(path).file_size for path in paths if path in present) > MAX_TEXT_BYTES:
         raise Refusal("unpacks_too_far", xml=MAX_TEXT_BYTES // 10**6, whole=MAX_UNPACKED_BYTES // 10**6)
-    html = "".join(_chapter(package.read(path), path) for path in paths if path in present)
-    # They say which text is hidden or struck.
+    # They say which text is hidden, struck or raised.
     sheets = {
         _resolved(place, item.get("href")) for item in items.values() if item.get("media-type") == "text/css"
     }
     styles = b"".join(package.read(path) for path in sorted(sheets & present)).decode(errors="ignore")
+    raised = _raised_classes(styles)
+    html = "".join(_chapter(package.read(path), path, raised) for path in paths if path in present)
     return Markup(
         f"<html><head><style>{styles.replace('<', ' ')}</style></head><body>{html}</body></html>",
         book.findtext(".//{*}title"),
@@ -65,7 +69,13 @@ def _encrypted(package: ZipFile) -> set[str]:
     return {unquote(each.get("URI", "")) for each in listed}
 
 
-def _chapter(data: bytes, path: str) -> str:
+def _raised_classes(styles: str) -> set[str]:
+    rules = (rule.rpartition("{") for rule in styles.split("}"))
+    selectors = (each for named, _, style in rules if RAISED.search(style) for each in named.split(","))
+    return {found[1] for selector in selectors if (found := _CLASS.fullmatch(selector.strip()))}
+
+
+def _chapter(data: bytes, path: str, raised: set[str]) -> str:
     """Ids are made the book's own, so that a mark finds its note in any chapter."""
     root = parse(_SELF_CLOSED.sub(r"<\1\2></\1>", decode(Body(data=data, url=""))))
     shown = root.find("body")
@@ -77,6 +87,10 @@ def _chapter(data: bytes, path: str) -> str:
         if (href := element.get("href")) and not _OUTSIDE.match(href):
             file, _, name = href.partition("#")
             element.set("href", f"#{_resolved(path, file)}:{name}")
+        if element.tag == "span" and len(element.text or "") <= _LONGEST_POWER:
+            is_raised = not raised.isdisjoint(element.get("class", "").split())
+            if (is_raised or RAISED.search(element.get("style", ""))) and element.find(".//sup") is None:
+                element.tag = "sup"
         if element.tag == "aside":
             element.tag = "div"  # In a book it is a note, and no margin.
     for table in shown.iter("table"):

@@ -8,7 +8,7 @@ from citewatch.tasks.convert.page.parse import Element, text_of
 
 _BOLD = re.compile(r"font-weight: ?(?:bold|[6-9]00)|font: ?bold", re.IGNORECASE)
 _CENTRED = re.compile(r"text-align: ?center", re.IGNORECASE)
-_RAISED = re.compile(r"vertical-align: ?super|(?<![\w-])top: ?-")
+RAISED = re.compile(r"vertical-align: ?super|(?<![\w-])top: ?-")
 _OFFSET = re.compile(r"(?<![\w-])((?:padding|margin)(?:-left)?|text-indent): ?([^;]+)")
 _LENGTH = re.compile(r"(-?\d*\.?\d+)([a-z%]*)")
 _POINTS = {"px": 0.75, "em": 10, "rem": 10, "in": 72, "cm": 28, "mm": 2.8, "%": 5}
@@ -20,7 +20,7 @@ def is_bold(cell: Element) -> bool:
 
 
 def is_raised(cell: Element) -> bool:
-    return any(each.tag == "sup" or _RAISED.search(each.get("style", "")) for each in _down_to_text(cell))
+    return any(each.tag == "sup" or RAISED.search(each.get("style", "")) for each in _down_to_text(cell))
 
 
 def indent(cell: Element) -> float:

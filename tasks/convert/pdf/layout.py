@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from citewatch.tasks.convert.ocr.forms import runs_apart
 from citewatch.tasks.convert.pdf.aligned import with_tables
 from citewatch.tasks.convert.pdf.columns import columns_of
 from citewatch.tasks.convert.pdf.geometry import Line, Page, Word, lines_of, usual_size, words_of
@@ -66,9 +67,10 @@ class Layout:
                 yield table
                 continue
             own = [item for item in found if isinstance(item, Line)]
-            for paragraph in paragraphs_of(own, page.number, self.joiner, has_code=has_code):
-                paragraph.opens_column, is_first = is_first, False
-                yield paragraph
+            for apart in runs_apart(own) if page.is_scanned else [own]:
+                for paragraph in paragraphs_of(apart, page.number, self.joiner, has_code=has_code):
+                    paragraph.opens_column, is_first = is_first, False
+                    yield paragraph
 
 
 def _open_table(parts: list[Part]) -> Table | None:

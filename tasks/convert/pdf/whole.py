@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from citewatch.models.parts import Block
 from citewatch.tasks.convert.content import Refusal
 from citewatch.tasks.convert.limits import MAX_CHARACTERS
+from citewatch.tasks.convert.ocr.forms import with_fields
 from citewatch.tasks.convert.pdf.blocks import blocks_of
 from citewatch.tasks.convert.pdf.breaks import across_breaks
 from citewatch.tasks.convert.pdf.catalog import Bookmark
@@ -35,4 +36,5 @@ def blocks_of_pages(
     parts = with_stranded_rows(parts)
     mark_headings(parts, bookmarks())
     blocks = blocks_of(across_breaks(parts, layout.joiner))
-    return [block._replace(is_scanned=True) if block.page in scanned else block for block in blocks]
+    marked = [block._replace(is_scanned=True) if block.page in scanned else block for block in blocks]
+    return list(with_fields(marked)) if scanned else marked

@@ -55,7 +55,7 @@ def test_an_email_has_its_headers_its_text_and_its_attachments_and_names_those_u
     assert (made.title, made.published_at) == ("Your quote", "2026-03-03")
     wanted = ["€14,750.", "Is it still €12,000?", "$900", "Item: Oak; Price: £5", "€9"]
     contexts = [made.context_at(made.text.index(each)) for each in wanted]
-    assert contexts == [[], ["Quoted message"], ["条件.pdf"], ["list.csv"], ["Earlier"]]
+    assert contexts == [[], ["Quoted from an earlier message"], ["条件.pdf"], ["list.csv"], ["Earlier"]]
     assert [(each.args["name"], each.kind) for each in made.caveats] == [
         ("list.csv", "encoding_guessed"),
         ("plans.zip", "partly_read"),
@@ -180,7 +180,7 @@ def test_xml_gives_records_and_prose():
     <table><tr><td>Zone</td><td>Fee</td></tr><tr><td>EU</td><td>$4</td></tr></table></sec></shop>"""
     made = document(xml.encode("cp932"), "text/xml")
     assert made.text.split("\n") == [
-        "shop.book — id: 7; title: 橋; price: 9.50; price currency: EUR",
+        "shop.book — id: 7; title: 橋; price: 9.50 EUR",
         "shop.rates.rate — rate: 1.1; of: USD",
         "shop.rates.rate — rate: 0.8; of: GBP",
         "Returns",

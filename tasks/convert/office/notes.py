@@ -1,0 +1,33 @@
+"""Tie a footnote to the sentence that has its mark."""
+
+import re
+from collections.abc import Iterator
+
+from citewatch.tasks.convert.clean import single_spaced
+from citewatch.text.sentences import sentence_spans
+
+_MARK = re.compile("\ue0fd(\\d+)\ue0fe")
+_CLAUSE_NUMBER = re.compile(r"\d+(?:\.\d+)*\.? |\(\w{1,4}\) ")
+_LONGEST = 135
+
+
+def mark(number: int) -> str:
+    """Returns what stands for a note's mark in a line that `note_labels` is given."""
+    return f"\ue0fd{number}\ue0fe"
+
+
+def note_labels(line: str) -> Iterator[tuple[int, str]]:
+    """Yields the number of each mark in the line, with the label that its note stands under."""
+    text = _MARK.sub("", line)
+    clause = _CLAUSE_NUMBER.match(text)
+    lead = clause[0] if clause else ""
+    sentences = iter(sentence_spans(text, len(lead), len(text)))
+    sentence, marks_length = next(sentences, None), 0
+    for found in _MARK.finditer(line):
+        while sentence and sentence[1] < len(text[: found.start() - marks_length].rstrip()):
+            sentence = next(sentences, None)
+        marks_length += len(found[0])
+        if sentence:
+            words = single_spaced(lead + text[slice(*sentence)])
+            shown = words if len(words) <= _LONGEST else f"{words[:_LONGEST].rsplit(' ', 1)[0]}…"
+            yield int(found[1]), f"Note to “{shown}”"
