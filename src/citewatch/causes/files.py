@@ -21,6 +21,13 @@ _BY_KIND = {
             "{count:1 large picture in it was|# large pictures in it were} not read. "
             "If it has scanned pages, save it as PDF."
         ),
+        "unchecked_pages": Wording(
+            _PAGES + " of the text {count:is a scan or a picture, and was|are scans or pictures, and were} "
+            "not checked."
+        ),
+        "unchecked_pictures": Wording(
+            "{count:1 large picture in the text was|# large pictures in the text were} not checked."
+        ),
         "part_unread": Wording("{name} was not read: {because}", "{name} was not read. {because}"),
         "more_caveats": Wording(
             "{count:1 more source was|# more sources were} read only in part, or with a guessed encoding. "

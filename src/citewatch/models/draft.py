@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from citewatch.causes import Cause
+
 BlockKind = Literal["paragraph", "heading", "item", "row"]
 MarkKind = Literal["link", "note", "raised", "code", "break"]
 LONGEST_DRAFT = 1_000_000
@@ -36,3 +38,5 @@ class Draft(NamedTuple):
     blocks: list[DraftBlock]
     notes: dict[str, MarkedText]
     """Footnotes and endnotes, by number."""
+    caveats: tuple[Cause, ...] = ()
+    """What was left unread."""

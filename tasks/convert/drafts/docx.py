@@ -6,6 +6,7 @@ from typing import Any
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
+from citewatch.causes import Cause
 from citewatch.models.draft import Draft, DraftBlock
 from citewatch.models.parts import Body
 from citewatch.tasks.convert.content import Refusal
@@ -13,6 +14,7 @@ from citewatch.tasks.convert.drafts.marker import NOTE_MARK, Marker
 from citewatch.tasks.convert.limits import MAX_TAGS
 from citewatch.tasks.convert.office.package import open_package
 from citewatch.tasks.convert.word.document import WordDocument
+from citewatch.tasks.convert.word.pictures import is_only_pictures, large_pictures
 from citewatch.tasks.convert.word.runs import NOTE_REFERENCES, Run, note_key
 
 
@@ -21,7 +23,12 @@ def read(body: Body) -> Draft:
     parts = (name for name in package.namelist() if name.endswith(".xml"))
     if sum(package.read(name).count(b"<") for name in parts) > MAX_TAGS:
         raise Refusal("too_many_tags", limit=MAX_TAGS)
-    return _Marked(WordDocument(body)).draft()
+    document = WordDocument(body)
+    if is_only_pictures(document):
+        raise Refusal("scanned_draft")
+    pictures = large_pictures(document)
+    caveats = (Cause.of("unchecked_pictures", count=pictures),) if pictures else ()
+    return _Marked(document).draft()._replace(caveats=caveats)
 
 
 class _Marked:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from citewatch.causes import Cause
 from citewatch.models.draft import Draft, DraftBlock
 from citewatch.models.parts import Block, Body
 from citewatch.tasks.convert.content import Refusal
@@ -32,13 +33,19 @@ class _Link(NamedTuple):
 def read(body: Body) -> Draft:
     catalog, marker = Catalog(body.data), Marker()
     try:
-        blocks = read_pdf(body, catalog, lambda page: _marked(page, catalog, marker)).blocks
+        content = read_pdf(body, catalog, lambda page: _marked(page, catalog, marker))
     except Refusal as refusal:
         # OCR is no cure here, since a misread address would cite another page.
         if refusal.cause.code in ("scan", "ocr_off", "unknown_characters", "no_text"):
             raise Refusal("scanned_draft") from None
         raise
-    return Draft([_block(block, marker) for block in blocks], {})
+    caveats = (
+        Cause("unchecked_pages", caveat.args)
+        if caveat.code in ("scanned_pages", "over_ocr_pages")
+        else caveat
+        for caveat in content.caveats
+    )
+    return Draft([_block(block, marker) for block in content.blocks], {}, tuple(caveats))
 
 
 def _block(block: Block, marker: Marker) -> DraftBlock:

@@ -7,6 +7,7 @@ from typing import Any
 
 from docx.oxml.ns import qn
 
+from citewatch.causes import Cause
 from citewatch.models.parts import Block, Body, Link
 from citewatch.tasks.convert.content import Content, Refusal
 from citewatch.tasks.convert.cover import own_title
@@ -17,13 +18,13 @@ from citewatch.tasks.convert.office.notes import mark, note_labels
 from citewatch.tasks.convert.office.text import PAGE_NUMBER, join_runs, without_page_numbers
 from citewatch.tasks.convert.rows import labelled
 from citewatch.tasks.convert.word.document import WordDocument
-from citewatch.tasks.convert.word.pictures import has_pictures, unread_pictures
+from citewatch.tasks.convert.word.pictures import is_only_pictures, large_pictures
 from citewatch.tasks.convert.word.runs import NoteKey
 
 
 def read(body: Body) -> Content:
     document = WordDocument(body)
-    if has_pictures(document.page) and not any(run.text.strip() for run in document.runs_in(document.page)):
+    if is_only_pictures(document):
         raise Refusal("only_pictures")
     links = [
         Link(address, text)
@@ -32,9 +33,9 @@ def read(body: Body) -> Content:
         if addresses and (text := "".join(run.text for run in linked))
         for address in addresses
     ]
-    return Content(
-        _blocks(document), title=_title(document), links=links, caveats=unread_pictures(document.page)
-    )
+    pictures = large_pictures(document)
+    caveats = [Cause.of("large_pictures", count=pictures)] if pictures else []
+    return Content(_blocks(document), title=_title(document), links=links, caveats=caveats)
 
 
 def _blocks(document: WordDocument) -> Iterator[Block]:

@@ -2,23 +2,27 @@
 
 from typing import Any
 
-from citewatch.causes import Cause
+from citewatch.tasks.convert.word.document import WordDocument
 
 _UNITS_IN_A_CENTIMETRE = 360_000
 # Two fifths of a sheet of A4.
 _LARGE = 250 * _UNITS_IN_A_CENTIMETRE**2
 
 
-def has_pictures(page: Any) -> bool:
-    return next(page.iter("{*}blip", "{*}imagedata"), None) is not None
-
-
-def unread_pictures(page: Any) -> list[Cause]:
-    """Returns the caveat for the large ones, if there are any."""
-    count = sum(
-        _area(extent) >= _LARGE and has_pictures(extent.getparent()) for extent in page.iter("{*}extent")
+def is_only_pictures(document: WordDocument) -> bool:
+    return _has_picture(document.page) and not any(
+        run.text.strip() for run in document.runs_in(document.page)
     )
-    return [Cause.of("large_pictures", count=count)] if count else []
+
+
+def large_pictures(document: WordDocument) -> int:
+    """Returns how many there are."""
+    extents = document.page.iter("{*}extent")
+    return sum(_area(extent) >= _LARGE and _has_picture(extent.getparent()) for extent in extents)
+
+
+def _has_picture(element: Any) -> bool:
+    return next(element.iter("{*}blip", "{*}imagedata"), None) is not None
 
 
 def _area(extent: Any) -> int:

@@ -11,9 +11,13 @@ from citewatch.models.parts import Block, GroupKey
 from citewatch.tasks.convert.office.clauses import with_clauses
 from citewatch.tasks.convert.pdf.geometry import Page, Word, lines_of
 from citewatch.tasks.convert.pdf.whole import blocks_of_pages
-from tests.tasks.convert.reading import conversion, document
+from citewatch.tasks.convert.reading import read_draft
+from citewatch.tasks.convert.route import DOCX, PDF
+from tests.support.pdfs import pdf
+from tests.tasks.convert.reading import body, conversion, document
 from tests.tasks.convert.test_documents import saved
 from tests.tasks.convert.test_other_files import RTF, epub, mail, odt
+from tests.tasks.convert.test_scans import bound, scan
 from tests.tasks.convert.test_word import paragraph, run, word
 
 
@@ -82,6 +86,12 @@ def test_pictures_in_place_of_a_word_files_text_are_named():
     assert [each.detail[:28] for each in document(saved(made), None).caveats] == [
         "1 large picture in it was no"
     ]
+    assert [each.code for each in read_draft(body(saved(made)), DOCX).caveats] == ["unchecked_pictures"]
+
+
+def test_a_drafts_scanned_pages_are_named():
+    [caveat] = read_draft(body(bound(pdf("It is old."), scan(pdf("It is red.")))), PDF).caveats
+    assert caveat.detail == "Page 2 of the text is a scan or a picture, and was not checked."
 
 
 def test_a_digit_that_an_ebooks_styles_raise_is_a_power():
@@ -133,7 +143,7 @@ def test_a_scanned_invoice_keeps_its_fields_apart_and_names_its_total():
         (380, 100, "請求番号：K-2026-0912"),
         (380, 116, "発行日：2026年5月2日"),
     ]
-    placed += [(380, 116, "発行日：2026年5月2日"), (380, 134, "株式会社白樺倉庫")]
+    placed += [(380, 134, "株式会社白樺倉庫")]
     rows = [
         ("品目", "単価", "金額"),
         ("保管", "800", "9,600"),
