@@ -1,5 +1,6 @@
 """Sources that disagree are shown disagreeing, whichever of them the answer happened to quote."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
@@ -9,7 +10,8 @@ from citewatch.judge.fact import relation, same_answer
 from citewatch.models.answer import Answer, Claim, Conflict
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage
-from citewatch.tasks.answer.assemble import without_winners
+from citewatch.tasks.answer.amendments import amending_spans, amends, gives_another_answer, new_value
+from citewatch.tasks.answer.assemble import PartResult, without_winners
 from citewatch.tasks.answer.candidates import AnswerCandidate
 from citewatch.tasks.answer.evidence import Evidence
 from citewatch.tasks.answer.quotes import Quote, quote_at
@@ -25,6 +27,8 @@ from citewatch.text.timing import FRESH_DAYS, speaks_of_its_day
 MOST_SOURCES = 30
 PASSAGES_PER_SOURCE = 8
 MOST_RIVALS = 4
+# It is no figure of its sentence.
+_CLAUSE_NUMBER = re.compile(r"\d{1,3}(?:(?:\.\d{1,3})*[.)] |(?:\.\d{1,3})+ (?=[A-Z][a-z]))")
 
 
 class Side(NamedTuple):
@@ -61,6 +65,57 @@ def find_rivals(part: Question, first: Side, others: Sequence[Side]) -> list[Sid
             rivals.append(other)
             spoken_for.add(other.quote.page)
     return rivals[:MOST_RIVALS]
+
+
+def with_amendments(result: PartResult, evidence: Evidence) -> PartResult:
+    """With what its own document says in an amendment, or said before one, as rivals."""
+    part = result.part
+    if not result.quotes or part.shape not in ("fact", "yes_no"):
+        return result
+    quote = result.quotes[0]
+    own = _sides(part, quote.source, quote.sentence_start, quote.end)
+    first = max(own, key=lambda side: len(side.statement.matched), default=None)
+    if first is None:
+        return result
+    rivals = _amended(part, first, evidence, both_ways=True)
+    if not rivals:
+        return result
+    return result._replace(
+        short=result.short._replace(text=result.short.text or _value_of(first)),
+        rivals=[*((rival.quote, rival.short) for rival in rivals), *result.rivals],
+    )
+
+
+def _amended(part: Question, first: Side, evidence: Evidence, *, both_ways: bool = False) -> list[Side]:
+    """The other answers in its own document that amend `first`, or `both_ways` that it amends. The last come first."""
+    source = first.quote.source
+    ranked = [(each.start, each.end) for each in evidence.passages if each.retrieval_id == first.quote.page]
+    amending = [(span.start, span.end) for span in amending_spans(source.document)]
+    sentences = {
+        span
+        for passage in (*ranked[:PASSAGES_PER_SOURCE], *amending[-PASSAGES_PER_SOURCE:])
+        for span in whole_sentences(source.document.text, *passage)
+    }
+    rivals: list[Side] = []
+    for span in sorted(sentences, reverse=True):
+        quote = quote_at(source, *span, score=0.0)
+        is_amending = amends(quote, first.quote)
+        if not (is_amending or (both_ways and amends(first.quote, quote))):
+            continue
+        other = _side(part, quote)
+        new = new_value(first.statement, other.statement) if is_amending else None
+        other = other._replace(short=new.text if new else _value_of(other))
+        is_known = any(_agree(known, other) for known in rivals)
+        if not is_known and (new or gives_another_answer(first.statement, other.statement)):
+            rivals.append(other)
+    return rivals[:MOST_RIVALS]
+
+
+def _value_of(side: Side) -> str | None:
+    """Its short answer, or else its one value. Beside a sum, the `1` of `clause 1` is none."""
+    values = side.statement.answers
+    values = [value for value in values if value.kind != "count"] or values
+    return side.short or (values[0].text if len(values) == 1 else None)
 
 
 def _agree(one: Side, other: Side) -> bool:
@@ -109,9 +164,9 @@ def find_conflicts(question: Question, answer: Answer, evidence: Evidence) -> An
         for number, side in quoted:
             if any(number in conflict.claims for conflict in conflicts):
                 continue
-            if rivals := find_rivals(part, side, others):
+            if rivals := [*_amended(part, side, evidence), *find_rivals(part, side, others)]:
                 numbers = {number, *(_claim_for(rival, quoted, claims) for rival in rivals)}
-                answers = [rival.short for rival in (side, *rivals) if rival.short]
+                answers = [short for rival in (side, *rivals) if (short := _value_of(rival))]
                 conflicts = _joined(conflicts, Conflict(topic=part.text, claims=sorted(numbers)), answers)
         for index, conflict in enumerate(conflicts):
             shorts = (side.short for number, side in quoted if number in conflict.claims and side.short)
@@ -121,10 +176,17 @@ def find_conflicts(question: Question, answer: Answer, evidence: Evidence) -> An
 
 def _sides(part: Question, source: Source, start: int, end: int) -> Iterator[Side]:
     for span in whole_sentences(source.document.text, start, end):
-        quote, statement = quote_at(source, *span, score=0.0), statement_at(part, source.document, *span)
-        if statement.matched and (statement.answers or part.form != "value"):
-            age = part.timing.age(source.document, statement.values)
-            yield Side(quote, statement, short_answer(quote, statement, None), age)
+        side = _side(part, quote_at(source, *span, score=0.0))
+        if side.statement.matched and (side.statement.answers or part.form != "value"):
+            yield side
+
+
+def _side(part: Question, quote: Quote) -> Side:
+    document, number = quote.source.document, _CLAUSE_NUMBER.match(quote.text)
+    statement = statement_at(part, document, quote.start + (number.end() if number else 0), quote.end)
+    return Side(
+        quote, statement, short_answer(quote, statement, None), part.timing.age(document, statement.values)
+    )
 
 
 def _best_passages(evidence: Evidence) -> list[Passage]:
@@ -146,7 +208,7 @@ def _different(answers: Iterable[str]) -> list[str]:
 def _claim_for(side: Side, quoted: Sequence[tuple[int, Side]], claims: list[Claim]) -> int:
     """The number of the claim that quotes `side`. It is added to `claims` if none does."""
     for number, known in quoted:
-        if known is side:
+        if (known.quote.page, known.quote.start) == (side.quote.page, side.quote.start):
             return number
     citation = cite(side.quote.source, side.quote.start, side.quote.end)
     claim = Claim(text=citation.quote, scope=scope_of(citation.quote), citations=[citation])

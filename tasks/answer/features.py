@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from citewatch.judge.fact import same_answer
 from citewatch.tasks.answer.candidates import AnswerCandidate
 from citewatch.tasks.answer.fields import names_the_attribute
+from citewatch.tasks.answer.short import asked_cell
 from citewatch.tasks.answer.time_and_version import outdated
 from citewatch.tasks.answer.word_features import WordFeatures
 from citewatch.tasks.rank.scale import as_log_odds
+from citewatch.text.concepts import of_family
 from citewatch.text.facts import read_values
 from citewatch.text.questions import Question
 from citewatch.text.terms import content_terms, fold, is_unspaced
@@ -63,9 +65,21 @@ def _compared(each: AnswerCandidate, best: float | None) -> Features:
 def _unasked_price(part: Question, each: AnswerCandidate) -> float:
     values = read_values(each.short or each.quote.sentence)
     is_money = bool(values) and all(value.kind in currencies() for value in values)
-    is_unasked = is_money and not part.kinds and not part.asks_how_much
+    is_unasked = is_money and not part.kinds and not part.asks_how_much and not _names_the_sum(part, each)
     # A card's price alone has nothing but its title in its favour.
     return is_unasked * (1.0 if each.words.statement.terms else 2.0)
+
+
+def _names_the_sum(part: Question, each: AnswerCandidate) -> bool:
+    """Whether the question calls the sum what its sentence or row does: a rent, a rate, a cap."""
+    statement = each.words.statement
+    if statement.is_row:
+        return bool(each.short) and asked_cell(statement) == each.short
+    asked = part.topic - part.subject.terms
+    if "#price" in statement.terms or not asked & statement.matched:
+        return False
+    lacking = asked - statement.covered
+    return not lacking or (len(lacking) == 1 and bool(of_family(statement.matched, "bound")))
 
 
 def _words(part: Question, each: AnswerCandidate) -> Features:

@@ -10,7 +10,13 @@ from citewatch.tasks.answer.assemble import MOST_NEAREST, PartResult, assemble
 from citewatch.tasks.answer.candidates import AnswerCandidate, AnswerModels, gather_candidates, with_capitals
 from citewatch.tasks.answer.clauses import clause_asked, clause_in
 from citewatch.tasks.answer.columns import in_plain_words
-from citewatch.tasks.answer.conflicts import find_rivals, gives_its_answer, is_of_another_time, side_of
+from citewatch.tasks.answer.conflicts import (
+    find_rivals,
+    gives_its_answer,
+    is_of_another_time,
+    side_of,
+    with_amendments,
+)
 from citewatch.tasks.answer.evidence import Evidence
 from citewatch.tasks.answer.features import agrees
 from citewatch.tasks.answer.figures.result import as_result, better_of, is_for_figures_alone
@@ -30,6 +36,7 @@ from citewatch.tasks.answer.score import (
     score_candidates,
     signals_of,
 )
+from citewatch.tasks.answer.short import asked_cell
 from citewatch.tasks.rank.ranker import Ranker, rank
 from citewatch.text.question_form import VERBS_OF_HAVING
 from citewatch.text.question_parts import lacks_a_side
@@ -41,6 +48,9 @@ from citewatch.values.periods import Period, period_in
 MOST_PARTS = 12
 # Not fitted: a line that opens with the number may also be a schedule's, or a list's.
 _OF_A_CLAUSE = 0.55
+# For a row that lacks a word of what is asked: under "sure", and with no cell to give, too little to fill one.
+_OF_A_ROW_IN_OTHER_WORDS = 0.79
+_OF_A_ROW_WITHOUT_IT = 0.45
 # How far behind the best a quote may score, and still be given beside it or before it.
 NEAR_BEST = 1.0
 PREFERRED_NEAR_BEST = 3.0
@@ -78,6 +88,7 @@ def pick_answer(question: Question, evidence: Evidence, ranker: Ranker, reader: 
             results.append(PartResult(entire.part, nearest=entire.quotes))
         else:
             results.append(entire)
+    results = [with_amendments(result, evidence) for result in results]
     found = assemble([over_pages(result, evidence.sources) for result in results])
     unasked = (
         Gap.of("too_many_parts", limit=MOST_PARTS, part=part.text) for part in question.parts[MOST_PARTS:]
@@ -201,13 +212,26 @@ def _decide(part: Question, evidence: Evidence, scored: list[Scored], weights: W
         part,
         rows or [first.quote],
         short=whole(first.short, first.quote.source, first.quote.sentence_start, first.quote.end),
-        confidence=max(weights.floor, confidence_in(best, part, usable, weights)),
+        confidence=max(
+            weights.floor, min(confidence_in(best, part, usable, weights), _most_for(part, first))
+        ),
         agreeing=[side.quote for side in fitting if gives_its_answer(side_of(first), side)],
         vaguer=[side.quote for side in fitting if not gives_its_answer(side_of(first), side)],
         beside=[] if rows else beside,
         rivals=[(rival.quote, rival.short) for rival in rivals],
         has_every_word=first.words.near > 0.8,
     )
+
+
+def _most_for(part: Question, candidate: AnswerCandidate) -> float:
+    """The highest confidence that it can have. A row seems to answer whatever is asked of the thing that it names."""
+    words, statement = candidate.words, candidate.words.statement
+    if part.shape != "fact" or not statement.is_row or words.foreign or candidate.is_newest:
+        return 1.0
+    lacking = part.topic - part.subject.terms - statement.matched - statement.context
+    if not lacking or candidate.quote.labelled or asked_cell(statement):
+        return 1.0
+    return _OF_A_ROW_IN_OTHER_WORDS if candidate.short else _OF_A_ROW_WITHOUT_IT
 
 
 def _rows_like(part: Question, first: Quote) -> list[Quote]:

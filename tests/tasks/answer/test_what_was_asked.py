@@ -129,3 +129,25 @@ def test_a_later_part_with_no_subject_has_the_first_ones(ask):
     ]
     found = ask("How long is the Alder Bridge, and how much is the toll?", *pages)
     assert [answer.text for answer in found.answers] == ["900 m", "$2"]
+
+
+@pytest.mark.parametrize(
+    ("question", "sum_"),
+    [
+        ("What is the Supplier's liability cap?", "€750,000"),
+        ("What is the monthly rent?", "€1,800"),
+        ("What is the rate for frozen storage?", "€7.85"),
+    ],
+)
+def test_a_sum_answers_a_question_that_calls_it_as_the_page_does(ask, page, question, sum_):
+    terms = "<p>The Supplier's total liability is capped at €750,000.</p><p>The monthly rent is €1,800.</p>"
+    rates = table("Service|Rate", "Ambient storage|€3.10", "Frozen storage|€7.85")
+    found = ask(question, page("Warehousing agreement", terms + rates))
+    assert sum_ in found.claims[0].text
+    assert "\n" not in found.claims[0].text
+
+
+def test_a_row_that_lacks_what_is_asked_is_not_sure(ask, page):
+    rows = table("Invoice|Due", "BR-5521|2027-01-14", "BR-5522|2027-02-14")
+    found = ask("What is the payable amount of invoice BR-5521?", page("Invoices", rows))
+    assert [each for each in found.answers if each.confidence >= 0.8] == []
