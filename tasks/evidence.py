@@ -15,10 +15,10 @@ from citewatch.tasks.answer.columns import in_plain_words
 from citewatch.tasks.answer.evidence import Evidence, ReviewedPages
 from citewatch.tasks.answer.fields import labelled_fact
 from citewatch.tasks.answer.figures.pick import FigurePicks
-from citewatch.tasks.answer.over_pages import with_cut_lists_named
+from citewatch.tasks.answer.over_pages import unread_pages_gaps, with_cut_lists_named
 from citewatch.tasks.answer.reader import Reader
 from citewatch.tasks.answer.task import pick_answer
-from citewatch.tasks.caveats import unsure_of_scans
+from citewatch.tasks.caveats import unsure_of_old_versions, unsure_of_scans
 from citewatch.tasks.editions import older_versions
 from citewatch.tasks.rank import ranker as ranking
 from citewatch.tasks.rank.ranker import Ranker
@@ -129,9 +129,13 @@ def concluded(question: Question, reviewed: ReviewedPages, found: Answer) -> Ans
     ):
         best = found.claims[0].citations[0]
         nearest = nearest_texts([(sources[best.retrieval_id], best.start, best.end)])
-        return Answer(nearest=nearest, gaps=[Gap.of("too_unsure"), *found.gaps])
+        return Answer(
+            nearest=nearest, gaps=[Gap.of("too_unsure"), *unread_pages_gaps(question, sources), *found.gaps]
+        )
     if found.claims or not sources:
-        return with_cut_lists_named(question, unsure_of_scans(found), reviewed.evidence.sources)
+        found = unsure_of_old_versions(question, unsure_of_scans(found), sources)
+        return with_cut_lists_named(question, found, reviewed.evidence.sources)
+    found = found.replace(gaps=[*unread_pages_gaps(question, sources), *found.gaps])
     is_nowhere = subject.is_given and not reviewed.passages
     if (
         names := [name.text for name in subject.names]

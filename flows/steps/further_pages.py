@@ -9,6 +9,7 @@ from citewatch.flows.steps.question_state import QuestionState
 from citewatch.flows.steps.review import match_retrievals
 from citewatch.flows.steps.select import pages_left
 from citewatch.flows.steps.shared import Shared
+from citewatch.judge.sections import sections_about
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage
 from citewatch.tasks.editions import current_address, is_asked_for
@@ -60,7 +61,11 @@ def _paged_sources(state: QuestionState) -> list[Source]:
     """Of the best pages, those whose other pages may hold some of the answer."""
     question, reviewed = state.question, state.reviewed
     paged = {each.retrieval.retrieval_id: each for each in reviewed.sources if each.document.pager}
-    found = {}
+    found = {
+        key: source
+        for key, source in paged.items()
+        if _way_of(state, source) in _GIVEN and _lacks_the_row(state, source)
+    }
     for passage in reviewed.passages[:_BEST_PASSAGES] if paged else ():
         source = paged.get(passage.retrieval_id)
         if source is None or (way := _way_of(state, source)) in ("file", "library"):
@@ -69,12 +74,19 @@ def _paged_sources(state: QuestionState) -> list[Source]:
             continue
         is_relevant = passage.retrieval_id in reviewed.evidence.sources
         # One row of a list that the user gave may stand on any page. The newest stands on the first.
-        may_be_further = not (question.is_cell or question.subject.is_given or question.timing.wants_latest)
+        may_be_further = reviewed.needs_models and not question.timing.wants_latest
         if (question.shape == "list" and (is_relevant or way in _GIVEN)) or (
             way in _GIVEN and may_be_further and _has_a_list(source, passage)
         ):
             found[passage.retrieval_id] = source
     return list(found.values())
+
+
+def _lacks_the_row(state: QuestionState, source: Source) -> bool:
+    """Whether it has a list, and nothing of the subject that a table's row gave. It then has no ranked passage."""
+    subject = state.question.subject
+    has_a_list = any(group.kind != "code" for group in source.document.groups)
+    return subject.is_given and has_a_list and not sections_about(subject, source)
 
 
 def _has_a_list(source: Source, passage: Passage) -> bool:

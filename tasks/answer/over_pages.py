@@ -72,6 +72,16 @@ def with_cut_lists_named(question: Question, found: Answer, sources: Mapping[str
     return found.replace(answers=answers, gaps=[*found.gaps, *gaps])
 
 
+def unread_pages_gaps(question: Question, sources: Mapping[str, Source]) -> list[Gap]:
+    """For an empty cell, the gap that names a page of a list that went unread, where its row may stand."""
+    paged = [source for source in sources.values() if source.document.pager and source.document.groups]
+    for source in paged if question.is_cell else ():
+        _, series = _series(source, sources)
+        if series.is_cut:
+            return [Gap.of("list_unread", url=series.after or series.before or series.pages[-1].url)]
+    return []
+
+
 def _page_left_out(
     part: Question,
     answer: PartAnswer,

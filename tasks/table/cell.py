@@ -9,6 +9,7 @@ from citewatch.models.report import Report
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.table import Cell
 from citewatch.models.urls import page_url
+from citewatch.tasks.caveats import caveat_gaps
 from citewatch.text.questions import Question
 
 _MOST_NAMED = 5
@@ -22,10 +23,12 @@ def unaskable(question: str, fault: Gap) -> Cell:
 
 def cell_from(report: Report, question: Question, retrievals: Sequence[Retrieval] = ()) -> Cell:
     """`retrievals` are those of the pages that were chosen for it."""
-    gaps = [*_unread(report, retrievals), *report.gaps]
+    idle = _of_other_files(report, retrievals)
+    gaps = [*_unread(report, retrievals), *(gap for gap in report.gaps if gap not in idle)]
     if not report.claims:
         if any(gap.reason in _MORE_TELLING for gap in gaps):
             gaps = [gap for gap in gaps if gap.reason not in _OF_NO_ANSWER]
+        gaps[1:1] = _unread_links(report, retrievals)
         is_failed = report.status == "failed" or any(each.state == "pending" for each in report.searches)
         status = "failed" if is_failed else "no_evidence"
         return Cell(
@@ -50,13 +53,31 @@ def cell_from(report: Report, question: Question, retrievals: Sequence[Retrieval
 
 def _unread(report: Report, retrievals: Sequence[Retrieval]) -> Iterator[Gap]:
     """The gap for the user's own pages and files that failed. If all failed, the report has one already."""
-    given = {page_url(each.url) for each in report.candidates if each.found_via in ("url", "file")}
-    failed = [page for page in retrievals if page.outcome != "ok" and page.requested_url in given]
+    return _failures("source_unread", ("url", "file"), report, retrievals)
+
+
+def _unread_links(report: Report, retrievals: Sequence[Retrieval]) -> Iterator[Gap]:
+    """The gap for the pages that a crawl or a link led to and that failed, any of which may have the answer."""
+    return _failures("links_unread", ("crawl", "link"), report, retrievals)
+
+
+def _failures(
+    code: str, ways: Sequence[str], report: Report, retrievals: Sequence[Retrieval]
+) -> Iterator[Gap]:
+    urls = {page_url(each.url) for each in report.candidates if each.found_via in ways}
+    failed = [page for page in retrievals if page.outcome != "ok" and page.requested_url in urls]
     if failed and not any(gap.reason == "fetch_failed" for gap in report.gaps):
         named = failed[:_MOST_NAMED]
         causes = (Cause.of("at_url", page.failure, url=page.requested_url) for page in named)
         names = ", ".join(map(_name, named)) + (", …" if len(failed) > len(named) else "")
-        yield Gap.of("source_unread", *causes, count=len(failed), names=names)
+        yield Gap.of(code, *causes, count=len(failed), names=names)
+
+
+def _of_other_files(report: Report, retrievals: Sequence[Retrieval]) -> list[Gap]:
+    """The guessed encodings of files that its answer does not quote. An unread page may still change an answer."""
+    cited = {citation.retrieval_id for claim in report.claims for citation in claim.citations}
+    others = (page for page in retrievals if cited and page.retrieval_id not in cited)
+    return [gap for page in others for gap in caveat_gaps([page]) if gap.reason == "encoding_guessed"]
 
 
 def _name(page: Retrieval) -> str:

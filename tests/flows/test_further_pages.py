@@ -57,3 +57,20 @@ def test_an_old_page_that_a_search_found_leads_to_the_current_one_and_one_that_w
     report = citewatch.research(TIMEOUT)
     assert (report.status, report.answers[0].text) == ("answered", "90 seconds")
     assert report.candidates[0].cause.code == "old_version"
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize(("max_pages", "is_found"), [(3, True), (2, False)])
+def test_a_table_follows_a_list_that_was_given_or_says_what_it_left(project, site, max_pages, is_found):
+    project.configure(fetch={"max_pages": max_pages})
+    towns = dict(zip(NAMES, ["Leeds", "York", "Hull", "York", "Bath", "Ripon"], strict=True))
+    site.routes |= supplier_pages(NAMES, 2, towns)
+    rows, columns = ["Birch Paving", "Gale Roofing"], {"Town": "What is the town of {subject}?"}
+    table = citewatch.table(rows, columns, urls=[site.url("/list")])
+    first, last = (cell for _, cell in table.placed_cells())
+    assert ("Leeds" in first.text, "Ripon" in (last.text or ""), site.hits("/list/page/2")) == (
+        True,
+        is_found,
+        1,
+    )
+    assert ("list_unread" in [gap.reason for gap in last.gaps[:2]]) != is_found

@@ -1,6 +1,9 @@
 import shutil
 
+import pytest
+
 import citewatch
+from citewatch.report.table.wording import reason
 from tests.support.drills import COLUMNS, drill, drill_page, texts
 from tests.support.engines import FakeEngine
 
@@ -136,3 +139,30 @@ def test_a_cell_names_its_row_s_sources_that_went_unread(project, site):
         assert ("a-2.pdf" in shown, "could not be read: b-2.pdf" in shown) == (True, True)
     written = project.run("show", "last", "--output", str(project.folder / "drills.xlsx"))
     assert "could not be read: b-2.pdf" in written.stderr
+
+
+@pytest.mark.heavy
+def test_an_empty_cell_names_the_linked_page_that_could_not_be_read(project, site):
+    site["/"] = f'<p><a href="/200">{drill(200)}</a><p><a href="/300">{drill(300)}</a>'
+    site["/200"] = drill_page(200)
+    filled, empty = (cell for _, cell in citewatch.table(ROWS, WEIGHT, crawl=[site.url("/")]).placed_cells())
+    assert (filled.text, filled.gaps) == ("200 g", [])
+    assert site.url("/300") in reason(empty)
+
+
+@pytest.mark.heavy
+def test_a_guessed_encoding_is_told_only_under_the_cells_that_quote_its_file(project):
+    (project.folder / "a.html").write_text(drill_page(200))
+    (project.folder / "b.csv").write_bytes(
+        "Depot;Manager\nKöln;Jürgen Groß\nMalmö;Åsa Öberg\n".encode("cp1252")
+    )
+    questions = [COLUMNS["Weight"].format(product=drill(200)), "Who is the manager of the Köln depot?"]
+    rows, files = (
+        [{"question": each} for each in questions],
+        [project.folder / "a.html", project.folder / "b.csv"],
+    )
+    table = citewatch.table(rows, {"Answer": "{question}"}, files=files)
+    assert [[gap.reason for gap in cell.gaps] for _, cell in table.placed_cells()] == [
+        [],
+        ["encoding_guessed"],
+    ]

@@ -144,6 +144,18 @@ GAPS = {
         "The answer is cut: its list runs over several pages, and not all of them are in it. See {url}",
         kind="answer_cut",
     ),
+    "list_unread": Wording(
+        "A list runs over several pages, and not all of them were read. See {url}", kind="list_unread"
+    ),
+    "from_old_version": Wording("The answer is from an old version of its page: {url}", kind="old_version"),
+    "has_newer_version": Wording(
+        "The answer is from an old version of its page. The current one is {url}", kind="old_version"
+    ),
+    "links_unread": Wording(
+        "Of the linked pages, {count} went unread. {because}",
+        "{count:One linked page|# linked pages} could not be read: {names}. {because}",
+        kind="links_unread",
+    ),
     "not_reviewed": Wording("No one has reviewed {count} of the pages read, so they support nothing."),
     "source_unread": Wording(
         "Of the pages and files given, {count} went unread. {because}",

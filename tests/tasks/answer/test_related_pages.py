@@ -102,3 +102,12 @@ def test_a_crawl_that_meets_an_old_version_turns_to_the_current_one():
     (old,) = frontier.take(1)
     frontier.note_old(old, f"{docs}/stable/timeouts")
     assert [lead.url for lead in frontier.take(4)] == [f"{docs}/stable/timeouts", f"{docs}/stable/install"]
+
+
+@pytest.mark.parametrize(
+    ("question", "gaps"), [(TIMEOUT, ["old_version"]), (TIMEOUT.replace("?", " 1.0?"), [])]
+)
+def test_an_answer_from_an_old_version_says_so_unless_that_was_asked_for(question, gaps):
+    found = answer(question, converted({"/docs/1.0/t": manual_page("1.0", 20, "/docs/3.0/t")}))
+    assert ("20 seconds" in found.claims[0].text, [gap.reason for gap in found.gaps]) == (True, gaps)
+    assert all("/docs/3.0/t" in gap.detail and found.answers[0].confidence < 0.8 for gap in found.gaps)
