@@ -7,6 +7,7 @@ from itertools import takewhile
 from citewatch import lang
 from citewatch.models.parts import Group
 from citewatch.tasks.answer.quotes import LONGEST, Quote, is_statement
+from citewatch.text.lists import quote_start
 from citewatch.text.question_form import Shape
 from citewatch.text.sentences import sentence_spans
 
@@ -24,6 +25,16 @@ _COLONS = (":", "：")
 
 
 def completed(quote: Quote, shape: Shape) -> Quote:
+    return introduced(_extended(quote, shape))
+
+
+def introduced(quote: Quote) -> Quote:
+    """From the line that introduces it, if it is an item that says something else without that."""
+    start = quote_start(quote.source.document, quote.start)
+    return quote._replace(start=start) if quote.start - start <= LONGEST_GROUP else quote
+
+
+def _extended(quote: Quote, shape: Shape) -> Quote:
     document, wants_all = quote.source.document, shape in ("list", "steps")
     own, following = document.group_at(quote.sentence_start), document.group_at(quote.end + 1)
     if following and following is not own and following.start == quote.end + 1:

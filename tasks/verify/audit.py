@@ -14,6 +14,7 @@ from citewatch.models.document import Source
 from citewatch.tasks.cite import cite
 from citewatch.text.clauses import Part, parts_of
 from citewatch.text.facts import read_values
+from citewatch.text.lists import quote_start
 
 _LONGEST_QUOTE = 1200
 _LONGEST_NEAREST = 500
@@ -93,6 +94,11 @@ def checked(statement: str, source: Source, judgement: Judgement, index: Sentenc
             start, end = min(start, sentence.start), max(end, sentence.end)
         else:
             reason += f" Elsewhere it says: “{sentence.text}”"
+    opening = min(quote_start(source.document, each.start) for each in sentences if start <= each.start < end)
+    if start - opening <= _LONGEST_QUOTE:
+        start = opening
+    else:
+        reason += f" With the line that introduces it, it says: “{sentences[0].statement}”"
     citation = cite(source, start, end)
     return bare.replace(
         reason=reason,
@@ -112,7 +118,8 @@ def _as_nearest(near: Sequence[SourceSpan]) -> NearestInSource | None:
     start, end = min(each.start for each in near), max(each.end for each in near)
     if end - start > _LONGEST_NEAREST:
         _, start, end = max(near, key=lambda each: each.start)
-    found = cite(near[0].source, start, end)
+    opening = quote_start(near[0].source.document, start)
+    found = cite(near[0].source, opening if start - opening <= _LONGEST_QUOTE else start, end)
     return NearestInSource(
         start=found.start, end=found.end, text=found.quote, context=found.context, link=found.link
     )

@@ -14,6 +14,7 @@ from citewatch.text.negation import is_negated
 from citewatch.text.scope import differ_in_scope, stated_limits
 
 _LONGEST_SCOPE = 120
+_LONGEST_REACH = 600
 _SPEAKS_FOR_ITSELF = 0.5
 
 
@@ -29,7 +30,8 @@ def verify_claim(text: str, scope: str, quotes: Sequence[SourceSpan], verifier: 
         (receipt.source.candidate_id, receipt.start, receipt.end): receipt
         for premise in supporting
         for quote in quotes
-        if (receipt := _receipt(text, quote, premise))
+        if (used := _receipt(text, quote, premise))
+        for receipt in _with_introduction(used)
     }
     citations = [cite(*receipt) for receipt in receipts.values()]
     return Claim(text=text, scope=_scope(scope, text, supporting[0]), citations=citations)
@@ -57,6 +59,16 @@ def _receipt(text: str, quote: SourceSpan, premise: Premise) -> SourceSpan | Non
         and is_negated(quote.text) == is_negated(whole.text)
     )
     return quote if shows_why else whole
+
+
+def _with_introduction(quote: SourceSpan) -> list[SourceSpan]:
+    """An item is quoted from the line that it goes on from or, far down a list, beside that line."""
+    item = quote.item
+    if not item.needs_them:
+        return [quote]
+    if quote.start - item.introductions[0].start <= _LONGEST_REACH:
+        return [quote._replace(start=item.introductions[0].start)]
+    return [*(SourceSpan(quote.source, each.start, each.end) for each in item.introductions), quote]
 
 
 def _scope(proposed: str, claim: str, premise: Premise) -> str | None:

@@ -11,7 +11,7 @@ from citewatch.text.scripts import FIRST_KATAKANA, KATAKANA, LONG_VOWEL
 from citewatch.text.terms import fold
 
 _LETTER = r"(?:(?=[\0-\u0dff])[^\W_])"
-_WORD = Pattern(rf"(?:[A-Z]\.){{2,6}}|{_LETTER}+|[{KATAKANA}][{KATAKANA}{LONG_VOWEL}]{{2,}}")
+_WORD = Pattern(rf"(?:[A-Z]\.){{1,5}}[A-Z](?:\.|\b)|{_LETTER}+|[{KATAKANA}][{KATAKANA}{LONG_VOWEL}]{{2,}}")
 _JOIN = lang.pattern(r"[ ・=-]|'|(?<=\b[A-Z])\. ?| <names.joints> ")
 _OPENS_SENTENCE = Pattern(r"(?:^|[.!?:|\n])[\s\"'“‘(\[*#¿¡-]*$")
 _CAPITAL_NEXT = Pattern(r" [A-Z]")

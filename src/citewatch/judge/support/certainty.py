@@ -5,13 +5,16 @@ import re
 from citewatch import lang
 
 _DOUBT = lang.pattern("<whole certainty.doubts>", re.IGNORECASE)
+_CONDITION = lang.pattern("<whole certainty.conditions>", re.IGNORECASE)
 _ABSOLUTE = lang.pattern("<whole certainty.absolutes>", re.IGNORECASE)
 
 
 def dropped_doubt(claim: str, text: str) -> str | None:
     """The `may` or `allegedly` of `text`, if the claim has no such word."""
-    doubt = _DOUBT.search(text)
-    return doubt[0] if doubt and not _DOUBT.search(claim) else None
+    if _DOUBT.search(claim):
+        return None
+    doubts = (found[0] for found in _DOUBT.finditer(text))
+    return next((it for it in doubts if not (_CONDITION.fullmatch(it) and _CONDITION.search(claim))), None)
 
 
 def added_absolute(claim: str, text: str) -> str | None:

@@ -28,5 +28,5 @@ def doubts(claim: str, premise: Premise) -> Iterator[tuple[str, Objection]]:
         yield "reversed", reversed_
     if not is_on_topic(claim, premise) and coverage(claim, premise.labels) >= ON_TOPIC:
         yield "only_in_labels", Objection("Only the source's title or headings have the claim's words.")
-    if doubt := dropped_doubt(claim, premise.sentences[0].text):
+    if doubt := dropped_doubt(claim, premise.sentences[0].statement):
         yield "drops_doubt", Objection(f"The claim drops the source's “{doubt}”.")

@@ -24,6 +24,11 @@ _OF_A_SERIES, _UNITS_OR_COUNTERS, _ORDINAL_ENDINGS = (
     tuple(lang.words(name))
     for name in ("numbers.of_a_series", "numbers.units_or_counters", "numbers.ordinal_endings")
 )
+_FIRST_STEP = lang.pattern(r"<counts.first_step> (?P<verb>\w+)", re.IGNORECASE)
+_LATER_STEP = lang.pattern("<whole counts.before_later_step>[^,;.]*", re.IGNORECASE)
+_SO_OFTEN = {1: lang.pattern("<whole counts.once>"), 2: lang.pattern("<whole counts.twice>")}
+_TIMES = tuple(lang.words("counts.times"))
+_BOTH = lang.pattern(r"<whole counts.both> (?P<noun>\w+)", re.IGNORECASE)
 _COUNTS = {"count", "people", "times", "things"}
 
 
@@ -84,6 +89,20 @@ def is_adverb(value: Value, text: str) -> bool:
         and bool(_PAST_TENSE.match(text, value.end))
         and not _DETERMINER.search(text[: value.start])
     )
+
+
+def is_given_in_words(value: Quantity, claim: str, text: str) -> bool:
+    """`Once` gives 1回, `both sides` gives `two sides`, and `save before you go` gives `first save`."""
+    number = value.readings[0].value
+    if step := _FIRST_STEP.match(claim, value.start):
+        earlier = _LATER_STEP.sub("", text)
+        return earlier != text and bool(key_terms(step["verb"]) & key_terms(earlier))
+    if value.ordinal or value.hedge:
+        return False
+    if _COUNTERS.get(value.noun) == "times" or value.noun in _TIMES or value.text.endswith(_TIMES):
+        return number in _SO_OFTEN and bool(_SO_OFTEN[int(number)].search(text))
+    pairs = (key_terms(found["noun"]) for found in _BOTH.finditer(text))
+    return number == 2 and any(pair & key_terms(value.noun) for pair in pairs)
 
 
 def _family(value: Value) -> str:

@@ -12,7 +12,7 @@ from citewatch.judge.support.row_names import words_of
 from citewatch.judge.support.stated import stated_figures
 from citewatch.models.document import Source
 from citewatch.text.clauses import states_one_fact
-from citewatch.text.facts import missing_names, read_names, without_values
+from citewatch.text.facts import Version, missing_names, read_names, read_values, without_values
 from citewatch.text.grammar import subject_span
 from citewatch.text.languages import language_of
 from citewatch.text.names import Name, is_name_on
@@ -41,6 +41,7 @@ def lacking_names(claim: str, premise: Premise) -> list[tuple[str, Objection]]:
         if not (source.document.subject and period_in(name.text) and stated_figures(claim))
         and _must_match(name, claim, premise)
         and not _is_shortened(name, near, premise.page)
+        and not _is_the_titles_product(name, claim, source)
     ]
 
 
@@ -90,6 +91,17 @@ def stranger_in(claim: str, source: Source, around: str) -> str | None:
         if _POSSESSIVE.match(claim, name.end) or (is_placed and not is_a_word):
             return name.text
     return None
+
+
+def _is_the_titles_product(name: Name, claim: str, source: Source) -> bool:
+    """A page that is titled `Release 15`, and opens with `Acme 15`, is all about Acme 15."""
+    document = source.document
+    titled = {value.parts for value in read_values(document.title or "") if isinstance(value, Version)}
+
+    def products(text: str) -> set[str]:
+        return {it.product for it in read_values(text) if isinstance(it, Version) and it.parts in titled}
+
+    return name.text in products(claim) and name.text in products(document.text[:PAGE_TOP])
 
 
 def _runs_through(name: Name, page: str) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 
-from citewatch.judge.support.premise import Objection, Premise
+from citewatch.judge.support.premise import Objection, Premise, SourceSpan
 from citewatch.text.clauses import split_clauses
 from citewatch.text.concepts import has_opposite, key_terms, of_family
+from citewatch.text.lists import count_denials, denied_in_line, denies_its_items
 from citewatch.text.negation import is_negated, negations
 from citewatch.text.scripts import has_kana
 from citewatch.text.terms import is_unspaced
@@ -25,11 +26,38 @@ def denies(text: str) -> bool:
     return is_negated(text) or has_opposite(text) or bool(_IMPLIED.search(text))
 
 
+def denied_item(claim: str, premise: Premise) -> Objection | None:
+    """The claim affirms what it takes from a list of things that are forbidden, or are not so."""
+    listed = list(map(_as_denied, premise.sentences))
+    if not any(listed) or _keeps_denial(claim, "\n".join(listed)):
+        return None
+    others = "\n".join(each.text for each, item in zip(premise.sentences, listed, strict=True) if not item)
+    if others and not key_terms(claim) & key_terms("\n".join(listed)) - key_terms(others):
+        return None
+    return Objection("The source lists this under a line that denies or forbids it.", contradicts=True)
+
+
+def _as_denied(sentence: SourceSpan) -> str:
+    return sentence.text if sentence.item.is_denied else denied_in_line(sentence.text)
+
+
+def _keeps_denial(claim: str, item: str) -> bool:
+    """A `not` or a `remove` that it took from the item is not the introduction's."""
+    if denies_its_items(claim) or count_denials(claim) > count_denials(item):
+        return True
+    added = (word for word in claim.split() if key_terms(word) - key_terms(item))
+    return any(has_opposite(word) or _IMPLIED.search(word) for word in added)
+
+
 def reversal(claim: str, premise: Premise) -> Objection | None:
     """A negation counts only if it bears on words that both have: `not A but B` does support `B`."""
-    nearest = premise.sentences[0].text
+    nearest = premise.sentences[0].statement
+    # An introduction's denial reaches further than the few words that another does.
+    listed = _as_denied(premise.sentences[0])
+    if listed and _keeps_denial(claim, listed):
+        return None
     for sentence in premise.sentences:
-        if _reverses(claim, sentence.text, nearest):
+        if _reverses(claim, sentence.statement, nearest):
             return Objection("The source denies what the claim affirms.", contradicts=True)
     if _reverses(nearest, claim, claim):
         return Objection("The claim denies what the source affirms.", contradicts=True)

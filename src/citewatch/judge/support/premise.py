@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from citewatch.models.document import Source
 from citewatch.text.labels import beyond_title
+from citewatch.text.lists import Item, item_at
 from citewatch.text.statements import whole_sentences
 
 # A longer run of text is no sentence, and a model would not read to its end.
@@ -25,6 +26,15 @@ class SourceSpan(NamedTuple):
         return self.source.document.text[self.start : self.end]
 
     @property
+    def item(self) -> Item:
+        return item_at(self.source.document, self.start)
+
+    @property
+    def statement(self) -> str:
+        """Its text, after the line that it goes on from if it is an item of a list."""
+        return self.item.statement(self.text)
+
+    @property
     def labels(self) -> list[str]:
         """Its page's title, and what it stands under there."""
         title = self.source.document.title
@@ -34,7 +44,12 @@ class SourceSpan(NamedTuple):
     def own_labels(self) -> list[str]:
         """Those that set it apart from the rest of its page, outermost first."""
         document = self.source.document
-        return beyond_title(document.context_at(self.start), document.title)
+        labels = beyond_title(document.context_at(self.start), document.title)
+        introductions = (each.text for each in self.item.introductions)
+        return [
+            *labels,
+            *(text for text in introductions if not any(text[:_LONGEST_LABEL] in it for it in labels)),
+        ]
 
     @property
     def is_label(self) -> bool:
@@ -66,7 +81,7 @@ class Premise(NamedTuple):
     @property
     def text(self) -> str:
         ordered = sorted(self.sentences, key=lambda each: (each.source.candidate_id, each.start))
-        return "\n".join(sentence.text for sentence in ordered)
+        return "\n".join(sentence.statement for sentence in ordered)
 
     @property
     def labels(self) -> str:
@@ -79,7 +94,10 @@ class Premise(NamedTuple):
     @property
     def labelled_text(self) -> str:
         """The text as a model reads it, after its labels."""
-        text, labels = self.text.replace("\n", " "), self.labels.replace("\n", " › ")
+        # Read twice, a `shall not` would be a double negative.
+        said = {it.text for each in self.sentences if each.item.needs_them for it in each.item.introductions}
+        labels = " › ".join(label for label in self.labels.split("\n") if label not in said)
+        text = self.text.replace("\n", " ")
         return f"{labels}: {text}" if labels else text
 
     @property

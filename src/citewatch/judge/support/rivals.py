@@ -41,6 +41,7 @@ def with_another_word(claim: str, premise: Premise) -> list[tuple[str, SourceSpa
     labels, terms = first.own_labels, key_terms(claim)
     if (
         not labels
+        or first.item.needs_them
         or terms.isdisjoint(key_terms(labels[-1]))
         or read_values(claim)
         or not states_one_fact(claim)

@@ -24,6 +24,12 @@ def contradiction(lookup: Lookup, found: Named) -> Objection:
     return Objection(f"{reason}.{_sign(lookup, found)}", lacking=stated.quantity.text)
 
 
+def in_another_column(found: Named, own: CellFigure, name: str) -> Objection:
+    """The claim's figure is in the row, and `own` is what that has for `name`."""
+    reason = f"The source gives {own.text} for {name}, and {_placed(found)}."
+    return Objection(reason, lacking=found.cell.text)
+
+
 def unconfirmed(lookup: Lookup, found: Named) -> Judgement:
     """Where the source has the claim's figure, and what keeps that from being what the claim says."""
     reason = f"The source gives {_placed(found)}."

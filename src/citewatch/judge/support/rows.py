@@ -14,9 +14,10 @@ from citewatch.judge.support.premise import Judgement, Objection, Premise, Sourc
 from citewatch.judge.support.row_claim import RowClaim
 from citewatch.judge.support.row_context import column_of, introduction, over
 from citewatch.judge.support.row_names import Named
-from citewatch.judge.support.row_reasons import contradiction, unconfirmed
+from citewatch.judge.support.row_reasons import contradiction, in_another_column, unconfirmed
 from citewatch.judge.support.row_sentence import as_premise, plain_sentence
 from citewatch.judge.support.tables import Lookup
+from citewatch.text.facts import missing_names
 from citewatch.text.negation import is_negated
 from citewatch.values.cells import figures_of
 
@@ -86,12 +87,23 @@ class RowReading:
                     return contradiction(*match).as_judgement([match.span])
         for lookups in self._lookups.values():
             for match in islice(self._alike(lookups), 1):
-                if match.found.in_place and (name := self._stranger(match)):
-                    return Objection(f"The source does not name {name} in this.", lacking=name).as_judgement()
+                name = self._stranger(match) if match.found.in_place else None
+                if name and (judgement := self._of_stranger(match, name)):
+                    return judgement
         giving = [self._giving(lookups) for lookups in self._lookups.values()]
         if len(giving) == 1 and giving[0] and giving[0][0].found.in_place and not is_negated(self._claim):
             return unconfirmed(*giving[0][0])
         return None
+
+    def _of_stranger(self, match: _Match, name: str) -> Judgement | None:
+        """The claim gives the cell to a name that is not over it. None if the nearest sentence has that name."""
+        lookup, found = match
+        own = [cell for cell in lookup.in_period(found.row) if not missing_names(name, column_of(cell))]
+        if len(own) == 1 and own[0].text != found.cell.text and not is_negated(self._claim):
+            return in_another_column(found, own[0], name).as_judgement([match.span])
+        if any(name in each.text for each in (match.span, *self._near[:1])):
+            return None
+        return Objection(f"The source does not name {name} in this.", lacking=name).as_judgement()
 
     def shortfall(self) -> Judgement | None:
         """Where the source has the first figure that fails. None if no row has one of its figures."""

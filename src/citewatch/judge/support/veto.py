@@ -1,9 +1,16 @@
-"""What no model can overrule: a claim's figures, dates and addresses are its source's."""
+"""What no model can overrule: a claim has its source's figures, dates and addresses, and allows nothing forbidden."""
 
 from collections.abc import Sequence
 
-from citewatch.judge.support.figures import could_replace, is_adverb, is_article, unsupported_values
+from citewatch.judge.support.figures import (
+    could_replace,
+    is_adverb,
+    is_article,
+    is_given_in_words,
+    unsupported_values,
+)
 from citewatch.judge.support.names import without_owner
+from citewatch.judge.support.polarity import denied_item
 from citewatch.judge.support.premise import Objection, Premise, SourceSpan
 from citewatch.judge.support.signs import is_a_change, speaks_of_change
 from citewatch.judge.support.stated import StatedFigure, stated_figures
@@ -24,6 +31,8 @@ def veto(claim: str, premise: Premise) -> Objection | None:
             return Objection(f"The source does not give {link} there.")
     if (source := premise.sentences[0].source).document.subject:
         claim = without_owner(claim, source)
+    if denied := denied_item(claim, premise):
+        return denied
     return _wrong_figure(claim, premise) or _wrong_period(claim, premise) or _only_a_change(claim, premise)
 
 
@@ -105,7 +114,9 @@ def _for_another_time(mine: StatedFigure, theirs: StatedFigure, sentence: Source
 
 def _needs_no_mention(value: Value, claim: str, premise: Premise) -> bool:
     if isinstance(value, Quantity):
-        is_a_word = is_article(value) or is_adverb(value, claim)
+        is_a_word = (
+            is_article(value) or is_adverb(value, claim) or is_given_in_words(value, claim, premise.text)
+        )
         return is_a_word or value not in unsupported_values(claim, premise.own_labels)
     # A title or heading may say which version or year its sentences are about.
     return value not in unsupported_values(claim, f"{premise.labels}\n{premise.text}")

@@ -73,7 +73,7 @@ def _wording_objection(claim: str, premise: Premise) -> Objection | None:
 
 def _replaced(claim: str, premise: Premise) -> Objection | None:
     """Another word in the same place may be a synonym or the opposite. Only a model could tell."""
-    nearest = premise.sentences[0].text
+    nearest = premise.sentences[0].statement
     mine, theirs = (list(_WORD.finditer(without_values(text).lower())) for text in (claim, nearest))
     matcher = SequenceMatcher(None, [word[0] for word in mine], [word[0] for word in theirs], autojunk=False)
     for kind, first, last, other_first, other_last in matcher.get_opcodes():
