@@ -103,7 +103,7 @@ def print_results(rows: Sequence[dict]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", choices=["filings", "tatqa", "news", "manuals"])
+    parser.add_argument("name", choices=["filings", "tatqa", "news", "manuals", "everyday"])
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--filings", type=Path, help="a copy of FinanceBench, with its pdfs/")
     parser.add_argument("--set", choices=["tuning", "aside"], default="aside")

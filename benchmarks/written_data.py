@@ -27,6 +27,8 @@ def questions(name: str, data: Path, filings: Path | None, *, aside: bool) -> li
     """In the order of a hash, so that the first so many are a fair sample."""
     if name == "filings":
         found = _filings(data, filings, aside=aside)
+    elif name == "everyday":
+        found = _everyday(aside=aside)
     else:
         found = _calculated(data, aside=aside) if name == "tatqa" else _on_pages(name, data, aside=aside)
     return sorted(found, key=lambda asked: hashlib.sha256(asked.id.encode()).digest()[::-1])
@@ -56,6 +58,16 @@ def _on_pages(name: str, data: Path, *, aside: bool) -> Iterator[Asked]:
             answer = " or ".join(row["answers"]) if row["answerable"] else None
             as_of = date.fromisoformat(row["asked_on"]) if "asked_on" in row else None
             yield Asked(row["id"], row["question"], files, answer, as_of)
+
+
+def _everyday(*, aside: bool) -> Iterator[Asked]:
+    """The right answer is the manual's own words, so the judge is told that."""
+    for row in manuals.rows("everyday"):
+        if manuals.is_set_aside(row) == aside:
+            answer = (
+                f"What the manual says with: {' or '.join(row['answers'])}" if row["answerable"] else None
+            )
+            yield Asked(row["id"], row["question"], [manuals.DOCS / page for page in row["pages"]], answer)
 
 
 def page_file(page: str, html: str) -> Path:
