@@ -38,16 +38,16 @@ def test_a_nested_xml_value_has_its_record_its_unit_and_its_name_in_words():
 
 def test_a_note_stands_under_the_sentence_with_its_mark():
     mark = '<w:r><w:footnoteReference w:id="{}"/></w:r>'.format
-    text = paragraph("4.1 Keys are lent.", mark(1), " Pets are welcome", mark(2), " here. Ask us.")
+    text = paragraph("Keys are lent.", mark(1), " Pets are welcome", mark(2), " here. Ask us.")
     notes = "".join(
         f'<w:footnote w:id="{number}">{paragraph(note)}</w:footnote>'
         for number, note in [(1, "For a week."), (2, "Not snakes.")]
     )
     made = document(word(text, footnotes=notes), None)
-    assert context(made, "For a week") == ["Note to “4.1 Keys are lent.”"]
-    assert context(made, "Not snakes") == ["Note to “4.1 Pets are welcome here.”"]
+    assert context(made, "For a week") == ["Note to “Keys are lent.”"]
+    assert context(made, "Not snakes") == ["Note to “Pets are welcome here.”"]
     for data in (RTF, odt()):
-        label = "Note to “2.2 It is €450 for 50 µg, 10^6 cafés.”"
+        label = "Note to clause 2.2"
         assert context(document(data, None), "See the list") == ["Fees", label]
 
 
