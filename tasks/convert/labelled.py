@@ -17,7 +17,9 @@ _NUMBERED = lang.pattern(
 def with_value(block: Block) -> Block:
     """Returns the block, with its value as a cell if it is one name and one value."""
     if found := _NUMBERED.fullmatch(block.text):
-        return block._replace(cells=(Cell(*found.span("value"), (f"{found['name']} number",)),))
+        # The label spells the abbreviation out, as a question does.
+        name = f"{found['name']} number"
+        return block._replace(cells=(Cell(*found.span("value"), (name,)),), labels=(*block.labels, name))
     if found := LABELLED.fullmatch(block.text):
         return block._replace(cells=(Cell(*found.span("value"), (found["name"],)),))
     return block

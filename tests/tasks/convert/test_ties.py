@@ -66,7 +66,7 @@ def test_clauses_are_paragraphs_and_only_their_items_a_list():
 
 def test_a_headers_number_is_a_named_value():
     made = document(word(paragraph("Pay."), header=run("Order no. KJ-7 – Private")), None)
-    assert values(made) == {("Order number",): "KJ-7"}
+    assert (values(made), context(made, "KJ-7")) == ({("Order number",): "KJ-7"}, ["Order number"])
 
 
 def test_a_title_that_a_program_left_gives_way_to_the_opening_heading():
