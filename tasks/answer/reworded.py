@@ -8,11 +8,12 @@ from collections.abc import Collection, Iterator, Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
+from citewatch.judge.sections import sections_by_page
 from citewatch.judge.uncovered import is_uncovered
 from citewatch.models.document import Document, Source
 from citewatch.tasks.answer.assemble import PartResult
 from citewatch.tasks.answer.evidence import Evidence
-from citewatch.tasks.answer.extent import completed
+from citewatch.tasks.answer.extent import completed, introduced
 from citewatch.tasks.answer.quotes import Quote, quote_at
 from citewatch.tasks.answer.score import Weights, chance, fitted_weights, weighed
 from citewatch.tasks.rank.bm25 import bm25
@@ -64,7 +65,16 @@ def may_be_reworded(part: Question, sources: Collection[Source]) -> bool:
         or is_for_a_name
         or part.shape == "overview"
         or is_uncovered(part.subject, sources)
+        or _knows_the_term(part, sources)
     )
+
+
+def _knows_the_term(part: Question, sources: Collection[Source]) -> bool:
+    """It names a setting, or something with an entry of its own. What that entry lacks, the pages lack."""
+    if any(name.is_term for name in part.subject.names):
+        return True
+    found = sections_by_page(part.subject, sources) if part.subject.names else {}
+    return any(sections.how == "entry" for sections in found.values())
 
 
 def near_passages(part: Question, evidence: Evidence, ranker: Ranker) -> list[NearPassage]:
@@ -165,4 +175,4 @@ def _quote(source: Source, index: int, start: int, end: int) -> Quote:
     if len(source.document.row_at(start)) < 2:
         start, end = source.document.spans[index][:2]
     quote = quote_at(source, start, end, score=0.5)
-    return completed(quote, "fact") if quote.text.endswith((":", "：")) else quote
+    return completed(quote, "fact") if quote.text.endswith((":", "：")) else introduced(quote)
