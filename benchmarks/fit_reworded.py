@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.fit_answers import WEIGHTS, save, training_questions
+from benchmarks.fit_answers import WEIGHTS, save
 from benchmarks.fitting import chance, matrix, minimum, softmax_weights
 from benchmarks.model_cache import cache_model_outputs
-from benchmarks.qa_data import FOLDS
+from benchmarks.qa_data import FOLDS, everyday_questions
 from benchmarks.qa_gold import is_right_quote
 from benchmarks.runs import load_models, reviewed_pages
 from citewatch.orchestration.task import inline_tasks
@@ -32,16 +32,15 @@ PENALTY = 3.0
 
 
 class Example(NamedTuple):
-    set_name: str
     fold: int
     is_answerable: bool
     passages: list[NearPassage]
     right: list[NearPassage]
 
 
-def examples(data: Path) -> Iterator[Example]:
-    """The questions that the picker of sentences leaves open."""
-    for name, question in training_questions(data):
+def examples() -> Iterator[Example]:
+    """The everyday questions that the picker of sentences leaves open."""
+    for question in everyday_questions(Path(), set_aside=False):
         part = question.parsed
         if len(part.parts) > 1 or not may_be_reworded(part, question.sources):
             continue
@@ -51,7 +50,7 @@ def examples(data: Path) -> Iterator[Example]:
             is_open = evidence.passages and not by_sentences(part, evidence, ranker, reader).quotes
         if is_open and (found := near_passages(part, evidence, ranker)):
             right = [own for own in found if is_right_quote(question, own.quote.text, own.quote.labels)]
-            yield Example(name, question.fold, question.answerable, found, right)
+            yield Example(question.fold, question.answerable, found, right)
 
 
 def is_right(example: Example, passage: NearPassage) -> bool:
@@ -83,23 +82,19 @@ def print_figures(training: Sequence[Example], floors: Sequence[float]) -> None:
             picks.append((example, confidence, is_right(example, ordered[0])))
     for floor in floors:
         counts = Counter(
-            (example.set_name, "right" if right else "wrong" if example.is_answerable else "unanswerable")
+            "right" if right else "wrong" if example.is_answerable else "answered without grounds"
             for example, confidence, right in picks
             if confidence >= floor
         )
-        print(
-            f"floor {floor}:",
-            ", ".join(f"{name} {end} {count}" for (name, end), count in sorted(counts.items())),
-        )
+        print(f"floor {floor}, of {len(picks)}:", dict(counts))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--floors", nargs="+", type=float, default=[], help="also print the figures at these")
     options = parser.parse_args()
     cache_model_outputs()
-    training = list(examples(options.data))
+    training = list(examples())
     print_figures(training, [FLOOR, *options.floors])
     save(WEIGHTS, {"reworded": fitted(training)._asdict()})
 

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
+from citewatch import lang
 from citewatch.judge.sections import sections_by_page
 from citewatch.judge.uncovered import is_uncovered
 from citewatch.models.document import Document, Source
@@ -25,10 +26,13 @@ from citewatch.tasks.rank.scale import as_log_odds
 from citewatch.tasks.rank.surroundings import is_in_notes
 from citewatch.text.languages import is_english
 from citewatch.text.questions import Question
+from citewatch.text.terms import fold
 
 BY_MEANING = 12
 BY_RANK = 6
 OF_THE_QUESTION = ("asks_steps", "asks_yes_no", "asks_figure", "asks_event", "best_ranked")
+_OWN_NEED = lang.pattern("<whole asks.own_need>")
+_ASKS_WHAT = lang.pattern(r"<whole asks.anything>|[?]")
 _LONGEST_LINE = 400
 _SHORTEST_LINE = 25
 # No word of the page bears such an answer out, so it is never called sure.
@@ -55,23 +59,18 @@ def by_meaning(unanswered: PartResult, evidence: Evidence, ranker: Ranker) -> Pa
 
 
 def may_be_reworded(part: Question, sources: Collection[Source]) -> bool:
-    """A cell, a name, a date and the news have their own words on the page, and a passage is no answer to them."""
+    """It tells of a need. A question for a plain fact that found no sentence would only get a look-alike."""
+    text = fold(part.text)
+    is_a_phrase = part.form == "any" and not _ASKS_WHAT.search(text)
     is_timely = part.timing.window is not None or part.timing.wants_latest
-    is_for_a_name = part.form == "name" or "date" in part.kinds
-    return not (
-        part.is_cell
-        or part.subject.is_given
-        or is_timely
-        or is_for_a_name
-        or part.shape == "overview"
-        or is_uncovered(part.subject, sources)
-        or _knows_the_term(part, sources)
-    )
+    if part.is_cell or part.subject.is_given or is_timely or not (is_a_phrase or _OWN_NEED.search(text)):
+        return False
+    return not (is_uncovered(part.subject, sources) or _knows_the_term(part, sources))
 
 
 def _knows_the_term(part: Question, sources: Collection[Source]) -> bool:
     """It names a setting, or something with an entry of its own. What that entry lacks, the pages lack."""
-    if any(name.is_term for name in part.subject.names):
+    if any(name.is_code for name in part.subject.names):
         return True
     found = sections_by_page(part.subject, sources) if part.subject.names else {}
     return any(sections.how == "entry" for sections in found.values())
