@@ -6,6 +6,7 @@ from typing import Literal
 from citewatch.judge.support.index import SentenceIndex
 from citewatch.judge.support.premise import Judgement, Premise, SourceSpan, sentences_in
 from citewatch.judge.support.quotes import find_quote
+from citewatch.judge.support.replies import overruled
 from citewatch.judge.support.verifier import MAX_CLAIM_LENGTH, Verifier
 from citewatch.judge.support.veto import veto
 from citewatch.llm.chat import Chat
@@ -90,7 +91,9 @@ def _judged_again(
         sentences = []
     elif not (sentences := _quoted(opinion.quotes[:_MOST_QUOTES], passages)):
         return first.replace(reason=f"{first.reason} {model} disagrees, but gave no exact quote.")
-    if opinion.verdict == "supported" and (found := veto(claim, Premise(sentences))):
+    if opinion.verdict == "supported" and (
+        found := veto(claim, Premise(sentences)) or overruled(claim, sentences, near)
+    ):
         return first.replace(reason=f"{first.reason} {model} disagrees, but its quote fails. {found.reason}")
     second = checked(claim, source, Judgement(opinion.verdict, _REASONS[opinion.verdict], sentences), index)
     return second.replace(

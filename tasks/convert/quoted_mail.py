@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from citewatch import lang
 from citewatch.models.parts import Block
 from citewatch.tasks.convert.page.lines import Box, Line
+from citewatch.text.labels import QUOTED_MESSAGE
 
-_QUOTED = "Quoted from an earlier message"
 _WROTE = lang.pattern("<mail.wrote>", re.IGNORECASE)
 _HEADERS = lang.pattern(
     r"(?:[-_]{2,}[^\n:]{0,40} )?\*?<mail.sender> ?[:：]\*? ?(?P<sender>[^\n]{1,150}?)(?:\n.*){0,3}?\s"
@@ -41,12 +41,12 @@ def with_quotes_labelled(lines: Sequence[tuple[Block, int]]) -> Iterator[Block]:
         labels = {own: label for own, label in labels.items() if own <= depth}
         opens = depth > depth_before or (depth == depth_before and _YEAR.search(before) and "@" in before)
         if opens and _WROTE.fullmatch(before):
-            labels[depth] = f"{_QUOTED} ({before.rstrip(':： ')})"
+            labels[depth] = f"{QUOTED_MESSAGE} ({before.rstrip(':： ')})"
         elif depth:
-            labels.setdefault(depth, _QUOTED)
+            labels.setdefault(depth, QUOTED_MESSAGE)
         ahead = "\n".join(line.text[:400] for line, _ in lines[index : index + _HEADER_LINES])
         if (headers := _HEADERS.match(ahead)) and _SUBJECT.search(ahead):
-            labels[depth] = f"{_QUOTED} (from {headers['sender']})"
+            labels[depth] = f"{QUOTED_MESSAGE} (from {headers['sender']})"
         before, depth_before = block.text, depth
         if depth in labels:
             # A report shows the innermost label.

@@ -99,3 +99,32 @@ def test_no_part_of_a_numbered_heading_is_the_nearest_text(rules, read):
     said = "Authentication must be completed within a minute of connecting to the server."
     page = read(f"<title>Manual</title><main><h2>20.3. Authentication</h2><p>{said}</p></main>", "text/html")
     assert audit("Authentication needs a badge.", page, rules).citation.nearest.text == said
+
+
+def test_a_notes_exception_is_not_the_clauses_rule(verifier):
+    rule = "3.1 The Carrier's total liability is capped at €400,000 in any year."
+    page = source(f"{rule}\nThe cap is €900,000 for loss caused by fire.")
+    checked = audit("The Carrier's liability is capped at €900,000.", page, verifier).citation
+    assert (checked.verdict, checked.quote) == ("contradicted", rule)
+
+
+TOLL = "The bridge toll for 2031 will be 4%."
+REFUSAL = "We cannot accept that. The bridge toll for 2031 will be 7%."
+
+
+@pytest.mark.parametrize(
+    ("reply", "statement", "verdict"),
+    [
+        (REFUSAL, TOLL, "contradicted"),
+        ("No, it will be 7%.", TOLL, "contradicted"),
+        (REFUSAL, "Mara Lind wrote that the bridge toll for 2031 will be 4%.", "supported"),
+        (REFUSAL, "It was said that the bridge toll for 2031 will be 4%.", "supported"),
+        ("Agreed. Our margin is 7%.", TOLL, "supported"),
+        ("Agreed. The bridge toll for 2032 will be 7%.", TOLL, "supported"),
+    ],
+)
+def test_what_a_mail_quotes_yields_to_its_own_value(rules, read, reply, statement, verdict):
+    headers = "From: Tom Berg <tom@a.example>\nTo: mara@b.example\nSubject: Re: Tolls"
+    mail = read(f"{headers}\n\n{reply}\n\nOn 3 May 2030, Mara Lind wrote:\n> {TOLL}\n", "message/rfc822")
+    checked = audit(statement, mail, rules).citation
+    assert (checked.verdict, "7%" in checked.quote) == (verdict, verdict == "contradicted")

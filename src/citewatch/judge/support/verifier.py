@@ -14,6 +14,7 @@ from citewatch.judge.support.index import SentenceIndex
 from citewatch.judge.support.meaning import judge_by_meaning
 from citewatch.judge.support.overlap import coverage, is_all_english
 from citewatch.judge.support.premise import Judgement, Premise, SourceSpan, sentences_in
+from citewatch.judge.support.replies import overruled
 from citewatch.judge.support.rows import RowReading, is_row
 from citewatch.judge.support.score import fitted_weights
 from citewatch.judge.support.wording import is_verbatim, judge_by_wording
@@ -67,6 +68,9 @@ class Verifier:
         choices = self.choices(claim, index)
         if not choices:
             return Judgement("not_found", "The source has no text.")
+        return _unless_overruled(claim, self._verdict(claim, index, choices), choices[0])
+
+    def _verdict(self, claim: str, index: SentenceIndex, choices: Sequence[Premise]) -> Judgement:
         for premise in choices:
             if is_verbatim(claim, premise):
                 return Judgement("supported", _VERBATIM, premise.sentences, is_verbatim=True)
@@ -94,7 +98,7 @@ class Verifier:
         if not alike or alike[0].sentences[0].start == choices[0].sentences[0].start:
             return None
         alike = [premise._replace(others=choices[0].others) for premise in alike]
-        return self._judge(claim, alike), alike[0].sentences[0]
+        return _unless_overruled(claim, self._judge(claim, alike), alike[0]), alike[0].sentences[0]
 
     def _embedder_for(self, claim: str, premise: Premise) -> embedding.Embedder | None:
         """None without an entailment model, since only that can judge a sentence in other words."""
@@ -135,6 +139,12 @@ class Verifier:
                 except ModelError as error:
                     self._models[name], self.notice = None, f"Claims were checked by rules alone. {error}"
             return self._models[name]
+
+
+def _unless_overruled(claim: str, judgement: Judgement, nearest: Premise) -> Judgement:
+    if judgement.verdict != "supported":
+        return judgement
+    return overruled(claim, judgement.sentences, nearest.others) or judgement
 
 
 def check_verifier_settings(settings: Settings) -> None:
