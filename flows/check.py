@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from citewatch.causes import Cause
 from citewatch.flows.runtime.artifacts import show_audit
 from citewatch.flows.runtime.context import RunContext, open_run
 from citewatch.flows.runtime.privacy import keep_private
@@ -29,8 +30,8 @@ if TYPE_CHECKING:
 
 
 @flow("check {name:.100}")
-def check(name: str, sentences: list[Sentence]) -> CheckReport:
-    """Judge each cited sentence of a text against the sources that it cites."""
+def check(name: str, sentences: list[Sentence], unread: Sequence[Cause] = ()) -> CheckReport:
+    """Judge each cited sentence of a text against the sources that it cites. `unread` tells what the text lacks."""
     with open_run(current_settings()) as run:
         keep_private(run.settings)
         pages = RetrievedPages(run.run_id)
@@ -46,6 +47,7 @@ def check(name: str, sentences: list[Sentence]) -> CheckReport:
         chat = _chat(run)
         verdicts = judge_statements(opaque(sentences), opaque(_by_url(pages)), verifier, opaque(chat))
         no_model = [Gap.of("no_entailment_model", notice=verifier.notice)] if verifier.notice else []
+        left_out = [Gap(reason=part.kind, detail=part.detail, cause=part) for part in unread]
         second_judge = f", with a second opinion of {chat.settings.model}" if chat and chat.calls else ""
         report = CheckReport(
             run_id=run.run_id,
@@ -58,7 +60,7 @@ def check(name: str, sentences: list[Sentence]) -> CheckReport:
             sentences=sentences,
             retrievals=pages.retrievals,
             verifier=verifier.name + second_judge,
-            gaps=[*no_model, *caveat_gaps(pages.retrievals), *verdicts.gaps],
+            gaps=[*left_out, *no_model, *caveat_gaps(pages.retrievals), *verdicts.gaps],
         )
         with run.store.writing() as db:
             save_check(db, report, name)

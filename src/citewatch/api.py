@@ -125,11 +125,11 @@ def check(
     """
     from citewatch.flows import check as checking
     from citewatch.flows.steps.check import read_text, with_second_opinion
-    from citewatch.tasks.convert.drafts.unread import with_unread_parts
 
     settings = with_second_opinion(current_settings(), llm)
     content, own_name = read_text(text, files)
     sentences = read_statements(content, settings)
     with connected(settings):
-        report = checking.check(own_name if name == "a text" else name, opaque(sentences))
-    return with_unread_parts(report, content.text)
+        return checking.check(
+            own_name if name == "a text" else name, opaque(sentences), opaque(content.unread)
+        )

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
+from citewatch.causes import Cause
 from citewatch.models.check import Sentence
 from citewatch.models.draft import Draft
 from citewatch.models.urls import web_url
@@ -30,6 +31,11 @@ class Manuscript(NamedTuple):
     """What its relative links start from. With none, the current folder."""
     files: Sequence[Path] = ()
     """The only ones that it may cite."""
+
+    @property
+    def unread(self) -> tuple[Cause, ...]:
+        """What the converter left out of it."""
+        return () if isinstance(self.text, str) else self.text.caveats
 
 
 def with_links_resolved(sentences: Sequence[Sentence], manuscript: Manuscript) -> list[Sentence]:

@@ -80,10 +80,9 @@ def check(
         from citewatch.flows import check as checking
         from citewatch.orchestration.task import opaque
         from citewatch.server.connect import connected
-        from citewatch.tasks.convert.drafts.unread import with_unread_parts
 
         with connected(settings):
-            report = with_unread_parts(checking.check(plain(name), opaque(sentences)), manuscript.text)
+            report = checking.check(plain(name), opaque(sentences), opaque(manuscript.unread))
     print_check(report, to)
     implied = report.implied if scope == "paragraph" else []
     return 0 if report.passed and all(statement.passed for statement in implied) else NOTHING_FOUND
