@@ -44,25 +44,17 @@ def full_texts_wanted(sentences: Sequence[Sentence], pages: Pages, verifier: Ver
 def judge(sentences: Sequence[Sentence], pages: Pages, verifier: Verifier, chat: "Chat | None") -> Verdicts:
     citing = _citing(sentences)
     cited = _cited(sentences, citing, pages)
-    audits = dict(zip(cited, audit_each(list(cited.values()), verifier), strict=True))
+    audits = _audits(sentences, citing, cited, verifier)
     full_texts = {
         key: (claim, paper)
         for key, (claim, page) in cited.items()
         if audits[key].citation.verdict != "supported"
         and isinstance(paper := pages.get(full_text_address(page) or ""), Source)
     }
-    for key, audit in zip(full_texts, audit_each(list(full_texts.values()), verifier), strict=True):
+    for key, audit in _audits(sentences, citing, full_texts, verifier).items():
         # What an abstract denies stays denied if the whole text is silent.
         if (audits[key].citation.verdict, audit.citation.verdict) != ("contradicted", "not_found"):
             cited[key], audits[key] = full_texts[key], audit
-    for index, marked in citing.items():
-        own = {key: cited[key] for url in marked.urls if (key := (index, page_url(url))) in cited}
-        if marked.quotes and own and all(audits[key].citation.verdict != "supported" for key in own):
-            claim = sentences[index].claim or sentences[index].text
-            borne = supported_by_quotes(claim, marked.quotes, [page for _, page in own.values()], verifier)
-            audits |= {
-                key: borne.get(page.retrieval.retrieval_id, audits[key]) for key, (_, page) in own.items()
-            }
     gaps = list[Gap]()
     if chat:
         from citewatch.tasks.check.second_opinion import second_opinions
@@ -79,6 +71,26 @@ def judge(sentences: Sequence[Sentence], pages: Pages, verifier: Verifier, chat:
 
     marked_ones = [statement(index) for index in citing if sentences[index].cites]
     return Verdicts(marked_ones, [statement(index) for index in citing if not sentences[index].cites], gaps)
+
+
+def _audits(
+    sentences: Sequence[Sentence],
+    citing: Mapping[int, Sentence],
+    cited: Mapping[tuple[int, str], tuple[str, Source]],
+    verifier: Verifier,
+) -> dict[tuple[int, str], Audit]:
+    """For each of `cited`, in order: by what its note quotes if that supports it, else by the whole page."""
+    found: dict[tuple[int, str], Audit] = {}
+    for index, marked in citing.items():
+        own = {key: cited[key][1] for url in marked.urls if (key := (index, page_url(url))) in cited}
+        claim = sentences[index].claim or sentences[index].text
+        borne = supported_by_quotes(claim, marked.quotes, list(own.values()), verifier)
+        found |= {
+            key: audit for key, page in own.items() if (audit := borne.get(page.retrieval.retrieval_id))
+        }
+    rest = [key for key in cited if key not in found]
+    found.update(zip(rest, audit_each([cited[key] for key in rest], verifier), strict=True))
+    return {key: found[key] for key in cited}
 
 
 def _citing(sentences: Sequence[Sentence]) -> dict[int, Sentence]:

@@ -76,7 +76,9 @@ def _of_parts(whole: Judgement, failed: Sequence[Judgement]) -> Judgement:
     return denied[0] if denied else Judgement("not_found", _PARTLY)
 
 
-def checked(statement: str, source: Source, judgement: Judgement, index: SentenceIndex) -> CheckedCitation:
+def checked(
+    statement: str, source: Source, judgement: Judgement, index: SentenceIndex, longest: int = _LONGEST_QUOTE
+) -> CheckedCitation:
     """With the quote that the verdict rests on or, if there is none, the nearest text."""
     retrieval, sentences, reason = source.retrieval, judgement.sentences, judgement.reason
     bare = CheckedCitation(
@@ -90,7 +92,7 @@ def checked(statement: str, source: Source, judgement: Judgement, index: Sentenc
     start, end = sentences[0].start, sentences[0].end
     # A citation has one quote. What it rests on far from there is told in the reason.
     for sentence in sentences[1:]:
-        if max(end, sentence.end) - min(start, sentence.start) <= _LONGEST_QUOTE:
+        if max(end, sentence.end) - min(start, sentence.start) <= longest:
             start, end = min(start, sentence.start), max(end, sentence.end)
         else:
             reason += f" Elsewhere it says: “{sentence.text}”"

@@ -167,3 +167,13 @@ def test_a_model_in_the_settings_is_asked_only_on_request():
     assert chosen == [None, None, None, "set", "other"]
     with pytest.raises(InputError, match="No language model is set"):
         with_second_opinion(Settings(), True)
+
+
+def test_a_notes_quote_is_shown_before_another_sentence_that_supports_it():
+    said, quoted = (
+        "The ferry carries 340 passengers.",
+        "In summer and winter, the ferry carries 340 passengers.",
+    )
+    page = source(f"{said}\n{quoted}", 3)
+    text = f"{said}[^a]\n\n[^a]: “{quoted}” Ferries. {page.retrieval.url}"
+    assert audited(text, pages=[page]).statements[0].citations[0].quote == quoted

@@ -115,5 +115,7 @@ def test_a_notes_own_quotes_are_tried_and_must_be_there_and_support_it():
 
     assert borne(claim, f"“The ferry is red.” “{claim}”") == [claim]
     assert borne(claim, "“The ferry is red.”") == []
+    both = "The ferry is red and carries 340 passengers."
+    assert borne(both, f"“The ferry is red.” “{claim}”") == [page.document.text]
     assert borne(claim.replace("340", "300"), f"“{claim}”") == []
     assert borne("The ferry is blue.", "“The ferry is blue.”") == []
