@@ -18,7 +18,7 @@ from citewatch.tasks.answer.entries import (
     term_of,
     with_its_term,
 )
-from citewatch.tasks.answer.extent import completed
+from citewatch.tasks.answer.extent import completed, introduced
 from citewatch.tasks.answer.fields import labelled_fact
 from citewatch.tasks.answer.newest import NAMES_A_VERSION, version_in, with_newest
 from citewatch.tasks.answer.quotes import Quote, quote_at, quotes_in
@@ -108,7 +108,7 @@ def gather_candidates(
         shortlist = _with_log_odds(part.text, shortlist, models.reranker)
     if models.reader:
         shortlist = _read_together(part, shortlist, models.reader)
-    return [_with_term(part, each) for each in shortlist]
+    return [_introduced(_with_term(part, each)) for each in shortlist]
 
 
 def _quotes(
@@ -151,6 +151,11 @@ def _with_term(part: Question, candidate: AnswerCandidate) -> AnswerCandidate:
     if term is None or candidate.quote.labelled or part.shape != "fact" or part.wants_figure:
         return candidate
     return candidate._replace(words=candidate.words._replace(quote=quote), short=term)
+
+
+def _introduced(candidate: AnswerCandidate) -> AnswerCandidate:
+    """Last, so that the newest line's version is not taken from the line that introduces it."""
+    return candidate._replace(words=candidate.words._replace(quote=introduced(candidate.quote)))
 
 
 def _takes_few_words(part: Question, quote: Quote) -> bool:

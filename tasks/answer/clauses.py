@@ -7,6 +7,7 @@ from unicodedata import normalize
 from citewatch import lang
 from citewatch.models.document import Source
 from citewatch.models.evidence import Passage
+from citewatch.tasks.answer.extent import introduced
 from citewatch.tasks.answer.quotes import LONGEST, Quote
 
 _NUMBER = r"(?P<number>\d+(?:\.\d+)*|[IVX]+)\.? ?(?P<item>\(\w{1,4}\))?"
@@ -31,7 +32,9 @@ def clause_in(source: Source, asked: re.Match[str]) -> list[Quote]:
     found = list(_extents(texts, asked["number"].upper()))
     places = max(found, key=lambda own: lines[own[-1]][1] - lines[own[0]][0], default=range(0))
     own = [at for at in places if not asked["item"] or texts[at].startswith(asked["item"])]
-    return [_quote(source, *lines[at]) for at in own]
+    quotes = [_quote(source, *lines[at]) for at in own]
+    # The later lines are read after the first.
+    return [*map(introduced, quotes[:1]), *quotes[1:]]
 
 
 def _extents(texts: list[str], number: str) -> Iterator[range]:

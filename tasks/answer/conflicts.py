@@ -1,6 +1,5 @@
 """Sources that disagree are shown disagreeing, whichever of them the answer happened to quote."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
@@ -19,6 +18,7 @@ from citewatch.tasks.answer.short import short_answer
 from citewatch.tasks.cite import cite
 from citewatch.text.concepts import key_terms
 from citewatch.text.facts import missing_values, read_values
+from citewatch.text.lists import CLAUSE_NUMBER
 from citewatch.text.questions import Question
 from citewatch.text.scope import differ_in_scope, scope_of
 from citewatch.text.statements import ParsedStatement, statement_at, whole_sentences
@@ -27,8 +27,6 @@ from citewatch.text.timing import FRESH_DAYS, speaks_of_its_day
 MOST_SOURCES = 30
 PASSAGES_PER_SOURCE = 8
 MOST_RIVALS = 4
-# It is no figure of its sentence.
-_CLAUSE_NUMBER = re.compile(r"\d{1,3}(?:(?:\.\d{1,3})*[.)] |(?:\.\d{1,3})+ (?=[A-Z][a-z]))")
 
 
 class Side(NamedTuple):
@@ -182,7 +180,7 @@ def _sides(part: Question, source: Source, start: int, end: int) -> Iterator[Sid
 
 
 def _side(part: Question, quote: Quote) -> Side:
-    document, number = quote.source.document, _CLAUSE_NUMBER.match(quote.text)
+    document, number = quote.source.document, CLAUSE_NUMBER.match(quote.text)
     statement = statement_at(part, document, quote.start + (number.end() if number else 0), quote.end)
     return Side(
         quote, statement, short_answer(quote, statement, None), part.timing.age(document, statement.values)

@@ -22,6 +22,8 @@ _MARKER = lang.pattern(
     r"|(?P<open>[(（])?(?P<count>\d{1,2}|[ivx]{1,5}|[a-zA-Z]|<lists.counting>)"
     r"(?P<close>[)）]|[.．](?!\d|\w\.)|(?<![ -~])\s|(?<=\d)\s(?![ -~])))\s*"
 )
+# Before a lower-case word, as in `3.5 million`, a number is a figure.
+CLAUSE_NUMBER = re.compile(r"\d{1,3}(?:(?:\.\d{1,3})*[.)] |(?:\.\d{1,3})+ (?=[A-Z][a-z]|A [a-z]))")
 _POINTS_AHEAD = lang.pattern("<whole words.pointing_ahead>|<whole lists.pointing_ahead>", re.IGNORECASE)
 _DENIES = lang.pattern("<whole lists.denying>", re.IGNORECASE)
 _ASIDE = lang.pattern("<lists.asides>", re.IGNORECASE)

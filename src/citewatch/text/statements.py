@@ -10,6 +10,7 @@ from citewatch.models.document import Document
 from citewatch.text.clauses import clause_spans
 from citewatch.text.concepts import FAMILY, exclude_each_other, has_opposite, key_terms, of_family
 from citewatch.text.facts import Value, agree, read_names, read_values, without_values
+from citewatch.text.lists import CLAUSE_NUMBER
 from citewatch.text.names import Name
 from citewatch.text.negation import is_negated
 from citewatch.text.patterns import Pattern
@@ -60,7 +61,11 @@ class ParsedStatement:
 
     @cached_property
     def values(self) -> tuple[Value, ...]:
-        return read_values(self.text[:LONGEST])
+        """Without the number of its clause, which in a list of releases may be the version asked for."""
+        number = None if "version" in self.asked.kinds else CLAUSE_NUMBER.match(self.text)
+        return tuple(
+            value for value in read_values(self.text[:LONGEST]) if not number or value.end > number.end()
+        )
 
     @cached_property
     def words(self) -> str:
