@@ -42,7 +42,7 @@ from citewatch.orchestration.task import opaque
 from citewatch.settings import Settings
 from citewatch.settings.load import current_settings
 from citewatch.storage.database import Store
-from citewatch.tasks.brief.join import joined
+from citewatch.tasks.brief.join import joined, with_code
 from citewatch.tasks.brief.outline import MOST_SECTIONS
 from citewatch.tasks.brief.sections import PlannedSection, outlined
 from citewatch.text.questions import read_question
@@ -128,6 +128,7 @@ def write_brief(
 
     whole, answers = gathered(shared, topic.with_gaps([*plan.gaps, *unsearched.gaps]), states, first_look)
     body = editor.summed_up(joined(plan.sections, answers), whole.reviewed.sources)
+    body = with_code(body, whole.reviewed.sources)
     spent = earlier.usage if earlier else Usage()
     spent = spent.replace(seconds=spent.seconds + time.monotonic() - began)
     return brief_report(shared, whole, body, editor.chats, spent)

@@ -24,7 +24,7 @@ from citewatch.tasks.rank import ranker as ranking
 from citewatch.tasks.rank.ranker import Ranker
 from citewatch.text.questions import Question
 
-# A wrong cell is worse than an empty one, so a cell asks more of an answer than `ask` does.
+# A wrong cell is worse than an empty one, so a cell asks more of an answer than `ask` does. So does a brief.
 LEAST_FOR_A_CELL = 0.55
 
 rank = task("rank")(ranking.rank)
@@ -111,20 +111,32 @@ def _pages_that_label_it(question: Question, sources: Sequence[Source]) -> tuple
     )
 
 
-def picked(question: Question, reviewed: ReviewedPages, ranker: Ranker, reader: Reader | None) -> Answer:
+def picked(
+    question: Question,
+    reviewed: ReviewedPages,
+    ranker: Ranker,
+    reader: Reader | None,
+    *,
+    is_strict: bool = False,
+) -> Answer:
     """The answer in the pages' own sentences, or else the nearest text."""
     if not reviewed.evidence.passages:
         return concluded(question, reviewed, Answer())
     if not reviewed.needs_models:
         ranker, reader = ranker.without_model(), None
     found = pick_answer(opaque(question), opaque(reviewed.evidence), ranker, opaque(reader))
-    return concluded(question, reviewed, found)
+    return concluded(question, reviewed, found, is_strict=is_strict)
 
 
-def concluded(question: Question, reviewed: ReviewedPages, found: Answer) -> Answer:
-    """`found`, if it is sure enough. Without a claim, the best passages show what there was."""
+def concluded(
+    question: Question, reviewed: ReviewedPages, found: Answer, *, is_strict: bool = False
+) -> Answer:
+    """`found`, if it is sure enough. Without a claim, the best passages show what there was.
+
+    `is_strict` asks as much of it as a cell does.
+    """
     sources, subject = {each.retrieval.retrieval_id: each for each in reviewed.sources}, question.subject
-    if (subject.is_given or question.is_cell) and any(
+    if (is_strict or subject.is_given or question.is_cell) and any(
         answer.confidence is not None and answer.confidence < LEAST_FOR_A_CELL for answer in found.answers
     ):
         best = found.claims[0].citations[0]

@@ -7,7 +7,9 @@ from citewatch.models.answer import Answer
 from citewatch.tasks.evidence import concluded, picked
 
 
-def answer_round(run: RunContext, models: Models, state: QuestionState) -> QuestionState:
+def answer_round(
+    run: RunContext, models: Models, state: QuestionState, *, is_strict: bool = False
+) -> QuestionState:
     """The state with its answer. That of an earlier round stands if this one added no page."""
     question, reviewed = state.question, state.reviewed
     if state.awaits_review:
@@ -24,4 +26,4 @@ def answer_round(run: RunContext, models: Models, state: QuestionState) -> Quest
         return state.replace(answer=concluded(question, reviewed, Answer()))
     run.progress.set(step="answering")
     reader = models.reader if reviewed.needs_models else None
-    return state.replace(answer=picked(question, reviewed, models.ranker, reader))
+    return state.replace(answer=picked(question, reviewed, models.ranker, reader, is_strict=is_strict))

@@ -74,6 +74,9 @@ class Consultation:
 
     _job = ANSWERING
 
+    _is_strict = False
+    """Whether picked sentences that stand in must be as sure as a cell's."""
+
     def __init__(
         self,
         run: RunContext,
@@ -210,7 +213,9 @@ class Consultation:
     def _picked_instead(self, fault: Gap) -> Answer:
         """For a model that gave no reply. One whose reply was rejected gets no stand-in."""
         models = self._models
-        own = picked(self._question, self._state.reviewed, models.ranker, models.reader)
+        own = picked(
+            self._question, self._state.reviewed, models.ranker, models.reader, is_strict=self._is_strict
+        )
         gap = Gap.of("picked_instead", fault.cause) if own.claims else fault
         return own.replace(gaps=[gap, *own.gaps])
 

@@ -40,8 +40,9 @@ LOOK_AND_CLAIMS = """\
 ABOUT_WORKED_CLAIMS = """\
 Calculated: no citations. State each input first, in a claim with that one figure; "figure" is as that claim \
 writes it, sign included. The formula has the inputs' names, + - * / **, min, max, abs, comparisons, whole numbers \
-up to 12, and 100, 360, 365, 1000. Inputs count at full size, so never convert millions; 5% counts as 5, a date in \
-days, and a percentage needs * 100. The text gives the one result and its period, or says what a true comparison \
+up to 12, and 24, 60, 100, 360, 365, 1000, 3600. Inputs count at full size, so never convert millions; \
+5% counts as 5, a date in days, and a percentage needs * 100. \
+The text gives the one result and its period, or says what a true comparison \
 shows. A result may be another's input. Use the question's definition of a measure; if it has none, use the usual \
 one and name it in a few words.
 Concluded: a yes or no, ranking or judgement, with the claims that it rests on as premises, and no figure, year or \

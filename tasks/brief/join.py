@@ -6,6 +6,7 @@ from itertools import combinations
 from citewatch.judge.support.overlap import coverage
 from citewatch.models.answer import Answer, Claim, Gap, Section
 from citewatch.models.base import Record
+from citewatch.models.document import Source
 from citewatch.tasks.brief.sections import PlannedSection
 from citewatch.text.facts import missing_facts
 from citewatch.text.negation import is_negated
@@ -35,6 +36,7 @@ def joined(planned: Sequence[PlannedSection], answers: Sequence[Answer]) -> Body
     for section, own in zip(planned, answers, strict=True):
         places = {number: len(whole.claims) + number for number in range(len(own.claims))}
         order = dict.fromkeys([*(number for part in own.answers for number in part.claims), *places])
+        chances = [part.confidence for part in own.answers if part.confidence is not None]
         sections.append(
             Section(
                 heading=section.heading,
@@ -42,6 +44,7 @@ def joined(planned: Sequence[PlannedSection], answers: Sequence[Answer]) -> Body
                 claims=[places[number] for number in order],
                 layout=own.layout or ("list" if len(order) > _LONGEST_PROSE else "prose"),
                 gaps=own.gaps,
+                confidence=min(chances, default=None),
             )
         )
         conflicts = (each.replace(claims=[places[side] for side in each.claims]) for each in own.conflicts)
@@ -119,6 +122,27 @@ def without_repeats(body: Body, repeats: Mapping[int, int]) -> Body:
     )
     summary = list(dict.fromkeys(places[number] for number in body.summary))
     return Body(answer=answer, sections=list(map(trimmed, body.sections)), summary=summary)
+
+
+def with_code(body: Body, sources: Sequence[Source]) -> Body:
+    """Each section with the lines of code that it gives word for word."""
+    documents = {source.retrieval.retrieval_id: source.document for source in sources}
+
+    def code_in(claim: Claim) -> list[str]:
+        first = claim.citations[0]
+        if claim.text != first.quote or not (document := documents.get(first.retrieval_id)):
+            return []
+        return [
+            document.text[start:end].strip()
+            for start, end in document.lines(first.start, first.end)
+            if (group := document.group_at(start)) and group.kind == "code"
+        ]
+
+    sections = [
+        section.replace(code=[line for at in section.claims for line in code_in(body.answer.claims[at])])
+        for section in body.sections
+    ]
+    return body.replace(sections=sections)
 
 
 def with_leads(body: Body) -> Body:

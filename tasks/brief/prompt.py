@@ -23,7 +23,7 @@ twice, and leave the other sections' matters to them. Write no lead-in or wrap-u
 or begin each sentence alike. Write in the language of the brief's topic, whatever the passages' is, with names and \
 figures as the source has them, no links or reference marks, and code in backticks. Code checks each sentence alone \
 and drops any that fails, so none may lean on another with "it", "this" or "also". \
-Leave out "last month" or "Tuesday", which the reader cannot date. \
+Leave out "last month" or "Tuesday", which the reader cannot date, and never work a date out from "published". \
 Add no knowledge of your own. \
 There are three kinds:
 Stated, as nearly all should be: one point of a passage, close to its words. Name its subject as the passage or its \
@@ -41,7 +41,7 @@ _MENDING = """\
 Give the whole reply again, with the others unchanged. This is your last turn. Drop a rejected sentence if it matters \
 little. Otherwise cite all that it draws on, and keep to one fact in nearly its quote's own words and order, or as a \
 literal translation, with no name that the quote and its heading lack. It must still stand alone, with its subject \
-and period, in the third person."""
+and period, and not as the source's "we"."""
 
 
 def section_job(topic: str, section: PlannedSection, plan: BriefPlan) -> Job:

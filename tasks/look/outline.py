@@ -92,7 +92,7 @@ def outline(document: Document, most: int, about: str = "") -> list[Section]:
 
 
 def section_named(name: str, sections: Sequence[Section]) -> Section | None:
-    """The one whose title is most like `name`. Of equals, a numbered note comes first, then a table."""
+    """The one whose title is most like `name`. Of equals: the exact title, a numbered note, a table."""
     wanted = set(content_terms(name))
     is_a_title = any(wanted <= set(content_terms(each.title)) for each in sections)
     for kind in _STATEMENTS:
@@ -104,13 +104,17 @@ def section_named(name: str, sections: Sequence[Section]) -> Section | None:
         own = set(content_terms(section.title))
         return len(own & wanted) / max(1, len(wanted)) - 0.02 * min(10, len(own - wanted))
 
-    def claim(section: Section) -> tuple[bool, bool, float, bool, bool, int]:
+    def is_exact(section: Section) -> bool:
+        titles = (section.title, _NUMBERED.sub("", section.title, count=1))
+        return fold(name).strip() in (fold(title).strip() for title in titles)
+
+    def claim(section: Section) -> tuple[bool, bool, float, bool, bool, bool, int]:
         length, is_numbered = section.end - section.start, bool(_NUMBERED.match(section.title))
         has_all, has_text = (
             wanted <= set(content_terms(section.title)),
             length > len(section.title) + _LEAST_TEXT,
         )
-        return has_all, has_text, likeness(section), is_numbered, section.is_table, length
+        return has_all, has_text, likeness(section), is_exact(section), is_numbered, section.is_table, length
 
     return max((each for each in sections if likeness(each) > 0.5), key=claim, default=None)
 

@@ -14,7 +14,7 @@ from citewatch.values.quantities import Quantity
 
 MOST_INPUTS = 24
 # With more, or larger ones, a formula could spell out a fact that no source gives.
-_FACTORS = frozenset(map(Decimal, (0, 1, 2, 100, 360, 365, 1000)))
+_FACTORS = frozenset(map(Decimal, (0, 1, 2, 24, 60, 100, 360, 365, 1000, 3600)))
 _SMALL = frozenset(map(Decimal, range(3, 13)))
 _ADDED = frozenset(map(Decimal, (0, 1, 100)))
 _MOST_NUMBERS = 8

@@ -67,6 +67,24 @@ def brief(folder="https://skarvik.example"):
     )
 
 
+def summed_up(folder="https://skarvik.example"):
+    base = brief(folder)
+    drawn = [
+        Claim(text=text, kind="concluded", premises=premises, citations=base.claims[premises[0]].citations)
+        for text, premises in (("It is large.", [1, 2]), ("It is at sea.", [0]))
+    ]
+    return base.replace(claims=[*base.claims, *drawn], summary=[11, 12])
+
+
+def picked(folder="https://skarvik.example"):
+    own = pages(folder)
+    claims = [claim(0, text, own) for text in ("Skarvik lies 18 km off the coast.", STEPS)]
+    claims = [each.replace(citations=[each.citations[0].replace(context=["Site"])]) for each in claims]
+    code = [line.strip() for line in STEPS.splitlines()[1:]]
+    section = Section(heading="Where?", question="Where?", claims=[0, 1], confidence=0.6, code=code)
+    return report(pages=own, claims=claims, summary=[0], sections=[section])
+
+
 def japanese_brief(folder="https://skarvik.example"):
     own = pages(folder)
     claims = [claim(2, f"{text}。", own) for text in JAPANESE.split("。")[:-1]]

@@ -69,7 +69,7 @@ class Editor:
         """One section, from the pages of one round."""
         run, models = self._run, self._models
         if state.awaits_review or not (state.reviewed.sources and (chat := self._chat(state.number))):
-            return answer_round(run, models, state)
+            return answer_round(run, models, state, is_strict=True)
         from citewatch.flows.steps.brief.writing import written_section
 
         return written_section(run, models, chat, self._kept, state, plan)

@@ -88,6 +88,8 @@ def _to_keep(state: QuestionState, earlier: KeptSection | None) -> KeptSection:
 
 
 class SectionWriting(Consultation):
+    _is_strict = True
+
     def __init__(
         self,
         run: RunContext,

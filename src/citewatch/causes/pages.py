@@ -5,7 +5,8 @@ from citewatch.causes.wording import ADD_CONTACT, CERTIFICATE_CURE, OCR_CURE, Wo
 _LATER = "Try again later"
 _OWN_COPY = "If you can open it in a browser, save it and ask with --file"
 _NO_ADDRESS = "This is not a usable web address."
-_PRIVATE = "The address is on a private network, so it was not opened."
+# A document shows no details, so this sentence has its cure.
+_PRIVATE = "The address is on a private network, so it was not opened. The setting fetch.allow_networks can allow it."
 _LOGIN = "The page needs a login."
 _PAID = "The page is only for paying readers."
 _NOWHERE = "The site sent the reader on, but did not say where to."

@@ -38,6 +38,8 @@ def print_json(value: object) -> None:
 def print_report(report: "Report", to: Destination) -> int:
     """Returns the exit code that its status calls for."""
     from citewatch.report.formats import render, render_docx
+    from citewatch.report.problems import is_a_written_brief
+    from citewatch.report.wording import usage
 
     if to.is_for_a_person:
         from citewatch.report.terminal import report_view
@@ -47,6 +49,8 @@ def print_report(report: "Report", to: Destination) -> int:
         _write(render_docx(report), to)
     else:
         _write(render(report, to.format), to)
+    if is_a_written_brief(report) and to.format != "json":
+        tell(usage(report))  # A document to hand in does not say what it cost.
     return OF_STATUS[report.status]
 
 

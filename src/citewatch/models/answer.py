@@ -153,6 +153,10 @@ class Section(Record):
     """In the order in which they read."""
     layout: Literal["prose", "list"] = "prose"
     gaps: list[Gap] = []
+    confidence: float | None = None
+    """That of its least sure picked answer. None for a language model's."""
+    code: list[str] = []
+    """The lines of its claims that their pages set as code."""
 
 
 class Answer(Record):

@@ -1,8 +1,8 @@
 """A document's sentences, each with its footnote, and the working of those that no source states."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import count, groupby
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import count, groupby, pairwise
 
 from citewatch.models.answer import Citation, Claim, with_premises
 from citewatch.models.report import Report
@@ -44,6 +44,7 @@ class Sentences:
         """`later_notes` are the `notes` of a first drawing, for a summary to point at."""
         self._claims, self._say = report.claims, say
         self._pages = {page.retrieval_id: page for page in report.retrievals}
+        self._code = {plain(line) for section in report.sections for line in section.code}
         self._numbers = count(1)
         self.notes = dict(later_notes or {})
         """The number of each stated claim's last note."""
@@ -73,17 +74,14 @@ class Sentences:
 
     def summed_up(self, indexes: Sequence[int]) -> Item:
         """Conclusions from sentences that stand elsewhere, as one paragraph with one notice."""
-        say, claims = self._say, [self._claims[index] for index in indexes]
-        numbers = [
-            sorted(
-                self.notes[own] for own in with_premises(claim.premises, self._claims) if own in self.notes
-            )
-            for claim in claims
-        ]
-        rests_on = say("rests_on", " / ".join(say("between").join(map(str, own)) for own in numbers))
-        text = " ".join(uncited(claim.text) for claim in claims)
-        kind = Words(say("concluded"), "strong", role="kind")
-        return Item([kind, *_with_code(text)], [small(f"{say('reasoning')} {rests_on}")], role="worked")
+        say = self._say
+        line = [Words(say("concluded"), "strong", role="kind")]
+        for claim in (self._claims[index] for index in indexes):
+            premises = with_premises(claim.premises, self._claims)
+            numbers = sorted(self.notes[own] for own in premises if own in self.notes)
+            line += _with_code(uncited(claim.text))
+            line += small(say("from_notes", say("between").join(map(str, numbers))))
+        return Item(line, [small(say("reasoning"))], role="worked")
 
     def listed(self, indexes: Sequence[int]) -> list[Item]:
         said: set[int] = set()
@@ -119,7 +117,7 @@ class Sentences:
     def _label(self, claim: Claim) -> list[Line]:
         """A page's own line, such as `Default: 60`, says nothing without what it stands under."""
         first = claim.citations[0]
-        is_bare = plain(first.quote) == plain(claim.text) and "\n" not in kept_lines(claim.text)
+        is_bare = plain(first.quote) == plain(claim.text)
         label = wording.innermost(first.context, self._pages[first.retrieval_id]) if is_bare else ""
         return [small(self._say("under", label))] if label else []
 
@@ -138,18 +136,26 @@ class Sentences:
 
     def _stated(self, index: int, *, with_scope: bool) -> Line:
         claim = self._claims[index]
-        lines = [self._receipt(list(citations), claim) for _, citations in groupby(claim.citations, _place)]
+        lines = [
+            self._receipt(list(citations), claim) for _, citations in groupby(claim.citations, self._place)
+        ]
         if with_scope and _has_scope(claim):
             lines.append([Words(uncited(self._say("scope", claim.scope)))])
         self.notes[index] = next(self._numbers)
-        return [*_with_code(claim.text), _mark(Note(self.notes[index], lines), claim.text)]
+        return [*_with_code(claim.text, self._code), _mark(Note(self.notes[index], lines), claim.text)]
+
+    def _place(self, citation: Citation) -> object:
+        page, number = self._pages[citation.retrieval_id], wording.PAGE.search(citation.link)
+        return citation.retrieval_id, wording.heading_over(citation.context, page), number and number[1]
 
     def _receipt(self, citations: Sequence[Citation], claim: Claim) -> Line:
         """Of quotes from one place."""
         first, page = citations[0], self._pages[citations[0].retrieval_id]
-        quotes = (plain(citation.quote) for citation in citations)
-        quotes = (clip(quote, _LONGEST_REPEAT) if quote == plain(claim.text) else quote for quote in quotes)
-        origin = self._origin(page, first.link, wording.innermost(first.context, page))
+        quotes = (
+            clip(quote, _LONGEST_REPEAT) if quote == plain(claim.text) else quote
+            for quote in _run_together(citations)
+        )
+        origin = self._origin(page, first.link, wording.heading_over(first.context, page))
         return [*(Words(self._say("quote", quote), "quote") for quote in quotes), *origin]
 
     def _origin(self, page: Retrieval, link: str, label: str = "") -> Line:
@@ -170,10 +176,12 @@ def _mark(note: Note, after: str) -> Words:
     return Words(f"[{note.number}]", "mark", note=note, is_joined=bool(_ENDED.search(plain(after))))
 
 
-def _with_code(text: str) -> list[Words]:
+def _with_code(text: str, code_lines: Collection[str] = ()) -> list[Words]:
     """Models set names in backticks."""
     if "\n" in kept_lines(text):
-        return [Words(text, keeps_lines=True)]
+        return [Words(text, keeps_lines=True, code_lines=code_lines)]
+    if plain(text) in code_lines:
+        return [Words(text, "code")]
     line, before = [], " "
     for place, piece in enumerate(_CODE.split(plain(text))):
         if piece.strip():
@@ -183,9 +191,16 @@ def _with_code(text: str) -> list[Words]:
     return line or [Words(text)]
 
 
-def _place(citation: Citation) -> object:
-    page = wording.PAGE.search(citation.link)
-    return citation.retrieval_id, citation.context, page and page[1]
+def _run_together(citations: Sequence[Citation]) -> list[str]:
+    """The quotes, with those that only a space or a line's end parts as one."""
+    quotes = [citations[0].quote]
+    for before, citation in pairwise(citations):
+        gap = citation.start - before.end
+        if gap in (0, 1):
+            quotes[-1] += " " * gap + citation.quote
+        else:
+            quotes.append(citation.quote)
+    return list(map(plain, quotes))
 
 
 def _is_sentence(claim: Claim) -> bool:

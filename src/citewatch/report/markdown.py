@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from citewatch.models.report import Report
-from citewatch.report.escape import href, markdown_link, markdown_text
+from citewatch.report.escape import href, markdown_link, markdown_text, plain
 from citewatch.report.outline import Item, Line, Note, Outline, Section, Words, notes_in, spaced
 from citewatch.report.outlines.watch import changes_section
 
@@ -73,7 +73,7 @@ def _words(words: Words, *, may_fence: bool = True) -> str:
     if words.style == "source":
         return markdown_link("".join(words.pieces()), words.url, is_source=True)
     if words.style in ("command", "code"):
-        return f"`{words.text}`"
+        return _code(words.text)
     if words.style == "address":
         shown = "".join(words.pieces())
         return f"<{shown}>" if shown == href(words.url) else markdown_link(shown, words.url)
@@ -81,7 +81,7 @@ def _words(words: Words, *, may_fence: bool = True) -> str:
         return markdown_link(words.text, words.url)
     before, mark, after = words.pieces()
     if "\n" in (whole := before + mark + after):
-        return _lines(whole, words) if may_fence else _unfenced(whole)
+        return _lines(whole, words) if may_fence else _unfenced(whole, words.code_lines)
     text = _marked(before, mark, after)
     return f"**{text}**" if words.style in ("strong", "good", "warn", "bad") else text
 
@@ -95,10 +95,20 @@ def _lines(text: str, words: Words) -> str:
     return f"{fence}\n{text}\n{fence}"
 
 
-def _unfenced(text: str) -> str:
+def _code(text: str) -> str:
+    text = plain(text)
+    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
+
+
+def _unfenced(text: str, code_lines: Collection[str]) -> str:
     """A code block can have no footnote, so spaces that do not break keep the indents."""
     lines = filter(str.strip, text.split("\n"))
-    return "  \n".join("\xa0" * (len(line) - len(line.lstrip())) + markdown_text(line) for line in lines)
+    return "  \n".join(
+        "\xa0" * (len(line) - len(line.lstrip()))
+        + (_code(line) if plain(line) in code_lines else markdown_text(line))
+        for line in lines
+    )
 
 
 def _marked(before: str, mark: str, after: str) -> str:

@@ -3,7 +3,7 @@
 A page has room for more than lines of words. The fields that say "on a page" are for it alone.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from citewatch.models.answer import Gap
@@ -35,6 +35,8 @@ class Words(NamedTuple):
     """The footnote whose mark this is."""
     is_joined: bool = False
     """No space comes before it."""
+    code_lines: Collection[str] = ()
+    """Those of its several lines that are code, without their indents."""
 
     @property
     def href(self) -> str | None:

@@ -28,6 +28,16 @@ class ReportedProblem(NamedTuple):
     reason: Reason
 
 
+def has_read_nothing(report: Report) -> bool:
+    has_a_page = any(page.outcome == "ok" for page in report.retrievals)
+    return report.status == "failed" or not (has_a_page or report.claims)
+
+
+def is_a_written_brief(report: Report) -> bool:
+    """One that waits for review or has read nothing is told as any other run is, with its cures."""
+    return bool(report.sections) and report.status != "awaiting_review" and not has_read_nothing(report)
+
+
 def why_no_answer(report: Report) -> Gap | None:
     old = (gap for gap in report.gaps if gap.reason == "only_old_pages")
     verdicts = (gap for gap in report.gaps if gap.reason in VERDICT_GAPS)

@@ -64,6 +64,8 @@ _OF_A_MODEL = ("llm_", "picked_instead", "token_limit", "needs_calculation")
 SCANNED = ", read from a scan"
 PAGE = re.compile(r"#page=(\d+)$")
 _LONGEST_LABEL = 200
+# `Apple Inc.` ends with a stop, and is no sentence.
+_WORDS_OF_A_NAME = 4
 # Its segment, its table, its scale and its section.
 _LABELS_OF_A_FIGURE = 4
 
@@ -103,6 +105,20 @@ def innermost(context: Sequence[str], page: Retrieval | None = None) -> str:
     labels = beyond_title(context, page.title if page else None)[-_LABELS_OF_A_FIGURE:]
     shown = labels if any(map(scale_note, labels)) else labels[-1:]
     return LABEL_SEPARATOR.join(clip(label, _LONGEST_LABEL // min(2, len(shown))) for label in shown)
+
+
+def heading_over(context: Sequence[str], page: Retrieval) -> str:
+    """Like `innermost`, but never a sentence that only leads in to a list or code."""
+    from citewatch.values.scale import scale_note
+
+    is_of_a_figure = any(map(scale_note, context))
+    return innermost([label for label in context if is_of_a_figure or not _leads_in(label)], page)
+
+
+def _leads_in(label: str) -> bool:
+    return label.endswith((":", "：", "。")) or (
+        label.endswith(".") and len(label.split()) > _WORDS_OF_A_NAME
+    )
 
 
 def published(retrieval: Retrieval) -> str:

@@ -13,7 +13,7 @@ from citewatch.tasks.answer.looking import look
 from citewatch.tasks.answer.prompt import Turn, build_prompt
 from citewatch.tasks.answer.written import open_conversation
 from citewatch.tasks.look.find import ranker_for_a_look
-from citewatch.tasks.look.outline import outline, statements_named
+from citewatch.tasks.look.outline import Section, outline, section_named, statements_named
 from citewatch.tasks.look.read import stretch_named
 from citewatch.tasks.rank.ranker import load_ranker
 from citewatch.text.questions import read_question
@@ -221,3 +221,8 @@ def test_an_agents_find_turns_to_meaning(model, first, tmp_path):
     assert [
         each.untrusted_text for each in found_for_agent("Postgres port", sources, 1, ranker).passages
     ] == first
+
+
+def test_an_exact_title_goes_before_a_longer_section_with_a_like_one():
+    sections = [Section("States", 0, None, 0, 900, False), Section("State", 0, None, 900, 1000, False)]
+    assert [section_named(name, sections).title for name in ("state", "States")] == ["State", "States"]

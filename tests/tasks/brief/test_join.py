@@ -2,13 +2,14 @@
 
 import pytest
 
-from citewatch.models.answer import Answer, Claim, Conflict
+from citewatch.models.answer import Answer, Claim, Conflict, PartAnswer
 from citewatch.models.conversation import Conversation
 from citewatch.models.evidence import Passage
+from citewatch.models.parts import Group
 from citewatch.tasks.answer.checking import in_passages
 from citewatch.tasks.answer.generate import DraftClaim
 from citewatch.tasks.brief.edit import Edits, edited
-from citewatch.tasks.brief.join import joined
+from citewatch.tasks.brief.join import joined, with_code
 from citewatch.tasks.brief.receipts import in_whole_sentences, with_all_quotes
 from citewatch.tasks.brief.sections import outlined
 from citewatch.tasks.brief.touched import has_news, moved, sentences_seen
@@ -44,6 +45,14 @@ def test_a_repeat_stays_where_it_leads_and_what_rests_on_it_follows():
     assert texts(body) == [[FREE, "It is dear."], [TOLL, LIMIT], []]
     assert [body.answer.claims[at].text for at in body.answer.claims[1].premises] == [TOLL]
     assert body.sections[2].gaps[0].detail == "What answers this is under “A”."
+
+
+def test_a_picked_section_keeps_its_confidence_and_knows_its_code():
+    code = Group("code", TEXT.index(FREE), TEXT.index(LIMIT) - 1)
+    page = PAGE.replace(document=PAGE.document.replace(groups=[code]))
+    own = Answer(claims=[stated(TEXT)], answers=[PartAnswer(question="A", confidence=0.6, claims=[0])])
+    [section] = with_code(body_of(own), [page]).sections
+    assert (section.confidence, section.code) == (0.6, [FREE])
 
 
 def test_a_dispute_that_two_sections_found_is_told_once():

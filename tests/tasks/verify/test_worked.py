@@ -123,6 +123,7 @@ AVERAGE = "(op22 / rev22 + op21 / rev21 + op20 / rev20) / 3 * 100"
         ("The Aster Bridge was open for 2,557 days.", "closed - opened"),
         ("The Aster Bridge was open for 7 years.", "(closed - opened) / 365"),
         ("The Aster Bridge was open for 7.0 years.", "closed - opened"),
+        ("The Aster Bridge was open for 61,368 hours.", "(closed - opened) * 24"),
         ("The Aster Bridge stood for 15 years.", "razed - built"),
         ("The Aster Bridge is 150 m longer than the Birch Bridge.", "long - short"),
         ("The Aster Bridge is 0.15 km longer than the Birch Bridge.", "long - short"),

@@ -12,14 +12,22 @@ from citewatch.report.footnotes import Sentences, small, source_address, uncited
 from citewatch.report.nearest import nearest_on_pages
 from citewatch.report.outline import Item, Outline, Section, Words, shortened
 from citewatch.report.outlines.watch import changes_section
-from citewatch.report.problems import LISTED_GAPS, VERDICT_GAPS, other_gaps, troubled_searches, unread_pages
+from citewatch.report.problems import (
+    LISTED_GAPS,
+    VERDICT_GAPS,
+    has_read_nothing,
+    other_gaps,
+    troubled_searches,
+    unread_pages,
+)
 from citewatch.report.reasons import gap_reason
 from citewatch.report.sources import is_disputed, shown_answers
 from citewatch.report.working import results_among
 from citewatch.text.phrases import Phrases, phrases_for
 
 # They only repeat that a question is unanswered, or what else the list of open points has.
-_TOLD_GAPS = {"said_elsewhere", "too_unsure", *VERDICT_GAPS, *LISTED_GAPS}
+_TOLD_GAPS = {"said_elsewhere", *VERDICT_GAPS, *LISTED_GAPS}
+_MOST_REASONS = 2
 
 
 def document_outline(report: Report) -> Outline:
@@ -30,11 +38,11 @@ def document_outline(report: Report) -> Outline:
     sentences = Sentences(report, say, first_drawing.notes)
     body = _brief(report, sentences, say) if report.sections else _answer(report, sentences, say)
     sections = [
-        *body,
+        changes_section(report),
+        *([] if has_read_nothing(report) else body),
         Section(say("disagree"), list(_disputes(report, sentences, say)), name="conflicts"),
         Section(say("open"), shortened(_open(report, say)), name="gaps"),
         Section(say("nearest"), _nearest(report, sentences), name="nearest"),
-        changes_section(report),
         Section(say("sources"), [_source(page, say) for page in sentences.cited.values()], name="sources"),
     ]
     dated = say("as_of", report.as_of or wording.day(report.finished_at))
@@ -42,7 +50,7 @@ def document_outline(report: Report) -> Outline:
     left_out = say("left_out", len(report.rejected)) if report.rejected else ""
     return Outline(
         uncited(report.question),
-        [*small(dated), *follows],
+        [*_failure(report), *small(dated), *follows],
         sections,
         " ".join(filter(None, [left_out, say("made_by", report.run_id)])),
         language=say.language,
@@ -51,41 +59,48 @@ def document_outline(report: Report) -> Outline:
     )
 
 
+def _failure(report: Report) -> list[Words]:
+    """A run that read nothing must not pass for one that found nothing."""
+    if not has_read_nothing(report):
+        return []
+    reasons = [why.sentence for _, why in [*unread_pages(report), *troubled_searches(report)]]
+    told = " ".join([wording.what_happened(report), *list(dict.fromkeys(reasons))[:_MOST_REASONS]])
+    return [Words(f"{wording.STATUSES[report.status].text}.", "strong"), Words(uncited(told))]
+
+
 def _brief(report: Report, sentences: Sentences, say: Phrases) -> Iterator[Section]:
-    in_sections = answer.with_premises(
-        (index for section in report.sections for index in section.claims), report.claims
-    )
-    warning, opening = (
-        _warning(report.summary, report, say),
-        [report.claims[index] for index in report.summary],
-    )
-    # Sentences from different places of a page make no prose.
-    if all(claim.text == claim.citations[0].quote for claim in opening):
-        lead = warning[0].line if warning else ()
-        yield Section(say("summary"), sentences.listed(report.summary), lead=lead, name="summary")
-    else:
-        is_drawn = all(
-            claim.kind == "concluded" and set(claim.premises) <= set(in_sections) for claim in opening
-        )
-        lines = (
-            [sentences.summed_up(report.summary)]
-            if is_drawn
-            else sentences.prose(report.summary, in_sections)
-        )
-        summary = [*lines, *warning]
-        yield Section(say("summary"), summary, "prose", name="summary")
+    yield Section(say("summary"), _summary(report, sentences, say), "prose", name="summary")
     for number, section in enumerate(report.sections, 1):
         heading, name = uncited(section.heading), f"section-{number}"
-        warning = _warning(section.claims, report, say)
+        gaps = [gap for gap in _gaps(section.gaps, say) if gap != say("unanswered", section.question)]
         if not section.claims:
-            yield Section(
-                heading, lead=small(_said_elsewhere(section, say) or say("nothing_found")), name=name
-            )
-        elif section.layout == "list":
-            lead = warning[0].line if warning else ()
-            yield Section(heading, sentences.listed(section.claims), lead=lead, name=name)
+            told = [_said_elsewhere(section, say) or say("nothing_found"), *dict.fromkeys(gaps)]
+            yield Section(heading, lead=small(" ".join(told)), name=name)
+            continue
+        warning = _warning(section.claims, report, say)
+        caveats = [Item(small(gap)) for gap in dict.fromkeys(gaps)]
+        is_picked = section.confidence is not None
+        sure = small(say(wording.sureness(section.confidence).text)) if is_picked else []
+        if section.layout == "list":
+            lead = warning[0].line if warning else sure
+            yield Section(heading, [*sentences.listed(section.claims), *caveats], lead=lead, name=name)
         else:
-            yield Section(heading, [*sentences.prose(section.claims), *warning], "prose", name=name)
+            # A picked sentence stands alone, with what it stands under on its page.
+            items = sentences.listed(section.claims) if is_picked else sentences.prose(section.claims)
+            yield Section(heading, [*items, *warning, *caveats], "prose", () if warning else sure, name=name)
+
+
+def _summary(report: Report, sentences: Sentences, say: Phrases) -> list[Item]:
+    """Empty if it would only repeat sentences of the sections."""
+    told = (index for section in report.sections for index in section.claims)
+    in_sections = set(answer.with_premises(told, report.claims))
+    if in_sections.issuperset(report.summary):
+        return []
+    opening = (report.claims[index] for index in report.summary)
+    warning = _warning(report.summary, report, say)
+    if all(claim.kind == "concluded" and in_sections.issuperset(claim.premises) for claim in opening):
+        return [sentences.summed_up(report.summary), *warning]
+    return [*sentences.prose(report.summary, in_sections), *warning]
 
 
 def _said_elsewhere(section: answer.Section, say: Phrases) -> str:
@@ -141,14 +156,14 @@ def _published(page: Retrieval, say: Phrases) -> str:
 
 
 def _open(report: Report, say: Phrases) -> list[Item]:
-    """Each once: what the sections lack, what the whole lacks, and what could not be read."""
+    """Each once: the sections with no answer, what the whole lacks, and what could not be read."""
     texts: list[str] = []
     for section in report.sections:
         if not (section.claims or _said_elsewhere(section, say)):
             texts.append(say("unanswered", section.question))
-        texts += _gaps(section.gaps, say)
     if not (report.sections or report.claims):
-        texts += [say("unanswered", report.question), wording.what_happened(report)]
+        texts.append(say("unanswered", report.question))
+        texts += [] if has_read_nothing(report) else [wording.what_happened(report)]
     of_sections = [gap for section in report.sections for gap in section.gaps]
     texts += _gaps([gap for gap in other_gaps(report) if gap not in of_sections], say)
     texts += [say("unread", readable(url), why.sentence) for url, why in unread_pages(report)]

@@ -25,14 +25,14 @@ from citewatch.report.outlines.answer import answer_sections, topic
 from citewatch.report.outlines.document import document_outline
 from citewatch.report.outlines.watch import changes_section
 from citewatch.report.outlines.working import step_lines
-from citewatch.report.problems import other_gaps, troubled_searches, unread_pages
+from citewatch.report.problems import is_a_written_brief, other_gaps, troubled_searches, unread_pages
 from citewatch.report.reasons import LONGEST_REASON, Reason
 from citewatch.report.sources import Sources, points
 from citewatch.report.waiting import WaitingPage, waiting_pages
 
 
 def report_outline(report: Report) -> Outline:
-    if report.sections and report.status != "awaiting_review":
+    if is_a_written_brief(report):
         return document_outline(report)
     sources = Sources(report)
     status = [badge(wording.STATUSES[report.status], "."), Words(wording.what_happened(report), "faint")]
