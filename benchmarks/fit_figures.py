@@ -77,6 +77,7 @@ PRIORS = {
     "name_unasked": -1.0,
     "mostly_unasked": -1.0,
 }
+CONFIDENCE_PRIORS = {"stranger": -4.0, "named_for_another_time": -6.0, "share": 3.0}
 
 
 def priors_of(names: Iterable[str]) -> dict[str, float]:
@@ -138,7 +139,7 @@ def fit_confidence(
     x = matrix([features for _, features, _ in picks], names)
     right = np.array([example.is_right(first) for example, _, first in picks])
     weight = np.array([example.weight for example, _, _ in picks])
-    priors = {name: value / 2 for name, value in priors_of(names).items()} | {"stranger": -4.0, "share": 3.0}
+    priors = {name: value / 2 for name, value in priors_of(names).items()} | CONFIDENCE_PRIORS
     return minimum(
         lambda w: x.T @ (weight * (chance(x @ w) - right)), names, PENALTY, priors, keeps_signs=True
     )

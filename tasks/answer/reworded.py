@@ -96,7 +96,7 @@ def near_passages(part: Question, evidence: Evidence, ranker: Ranker) -> list[Ne
     places = [
         (number, span)
         for number, span in dict.fromkeys([*nlargest(BY_MEANING, near, near.__getitem__), *ranked])
-        if (number, span) in near and not is_in_notes(sources[number].document.spans[span].labels)
+        if (number, span) in near and _is_content(sources[number].document, span)
     ]
     lines: dict[Place, tuple[float, int, int]] = {}
     for number, span in places:
@@ -149,6 +149,13 @@ def confidence_features(ordered: Sequence[NearPassage], weights: Weights) -> dic
 def nothing(passages: Sequence[NearPassage]) -> dict[str, float]:
     """The features of giving no answer. Without this rival, some passage of a short page would always lead."""
     return {"nothing": 10.0, "nothing_foreign": 10.0 * ("judged_foreign" in passages[0].features)}
+
+
+def _is_content(document: Document, index: int) -> bool:
+    """No list of references, and no bar of signs such as `[ < ] [ Up ] [ > ]`, which is near to nothing and all."""
+    span = document.spans[index]
+    text = document.text[span.start : span.end]
+    return not is_in_notes(span.labels) and 2 * sum(map(str.isalpha, text)) > len(text)
 
 
 def _lines(document: Document, index: int) -> Iterator[tuple[int, int]]:

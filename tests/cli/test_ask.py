@@ -79,6 +79,7 @@ def test_no_evidence_and_failure_have_their_exit_codes(project, site):
     assert "404" in project.run("ask", QUESTION, "--url", site.url("/gone"), code=3).stdout
 
 
+@pytest.mark.heavy
 def test_a_pending_search_is_collected_by_resume_without_paying_again(project, site):
     site["/page"] = bridge_page()
     engine = FakeEngine(site, "scrapeless", [Hit(site.url("/page"))])
@@ -95,6 +96,7 @@ def test_a_pending_search_is_collected_by_resume_without_paying_again(project, s
     assert (len(engine.requests), report["usage"]["searches"]) == (1, 1)
 
 
+@pytest.mark.heavy
 def test_a_paid_search_is_kept_while_a_slower_one_is_still_out(project, site):
     site["/page"] = bridge_page()
     quick, slow = FakeEngine(site, "tavily", [Hit(site.url("/page"))]), FakeEngine(site, "scrapeless")

@@ -162,6 +162,7 @@ def test_an_agent_researches_pages_through_and_checks_and_gets_no_further(projec
     assert progress == sorted(set(progress))
 
 
+@pytest.mark.heavy
 def test_a_call_that_is_not_done_in_time_is_collected_by_its_id(project, site):
     released = threading.Event()
     site["/page"] = lambda request: released.wait() and bridge_page()

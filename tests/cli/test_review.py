@@ -2,6 +2,8 @@ import os
 import pty
 import termios
 
+import pytest
+
 import citewatch
 from citewatch.flows.steps.review_queue import ReviewQueue
 from citewatch.storage.database import Store
@@ -47,6 +49,7 @@ def test_decisions_give_the_answer_and_hold_until_the_text_changes(project, site
     )
 
 
+@pytest.mark.heavy
 def test_resuming_a_deep_run_reads_nothing_more_once_the_approved_pages_answer(project, site):
     good, rumour = two_pages(site)
     project.use(FakeEngine(site, "tavily", [Hit(good), Hit(rumour)]))

@@ -142,6 +142,7 @@ def test_it_shares_max_pages_with_a_search(project, site, recipes):
     assert (quotes(report), len(report.retrievals)) == ([length()], 5)
 
 
+@pytest.mark.heavy
 def test_a_review_is_resumed_without_crawling_again(project, site, recipes):
     site["/docs/"], site["/docs/v"] = menu(**recipes, Varde_Bridge="v"), bridge_page()
     waiting = crawled(site, review="manual")

@@ -48,6 +48,7 @@ def test_only_a_file_whose_bytes_changed_is_converted_again(project, docs, prefe
     project.run("verify", report.run_id)
 
 
+@pytest.mark.heavy
 def test_more_paths_from_the_shell_than_prefect_would_store(project):
     folder = project.folder.joinpath(*["f" * 250] * 12)
     folder.mkdir(parents=True)

@@ -52,6 +52,7 @@ def test_it_is_no_default_and_keeps_to_the_host_lists(project, site, read):
     assert "policy" in report.searches[0].detail
 
 
+@pytest.mark.heavy
 def test_prune_takes_pages_out_and_leaves_what_was_cited(project, site, read):
     site["/tunnel"] = other_page().replace("Rye", "Spelt").replace("rise", "zymurgy")
     citewatch.research(QUESTION, urls=[site.url("/tunnel"), site.url("/page")])

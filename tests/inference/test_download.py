@@ -18,7 +18,7 @@ from citewatch.inference.hub import download
 from citewatch.inference.revisions import REVISIONS
 from citewatch.judge.support import entailment
 from citewatch.tasks.answer import reader
-from citewatch.tasks.rank.reranker import ENGLISH, MULTILINGUAL
+from citewatch.tasks.rank.reranker import ENGLISH, JUDGE, MULTILINGUAL
 from tests.support.sources import source
 from tests.support.tiny_model import save_model, weights_that_like
 from tests.support.web import Reply
@@ -179,6 +179,7 @@ def test_every_default_model_is_pinned():
     assert set(REVISIONS) == {
         ENGLISH,
         MULTILINGUAL,
+        JUDGE,
         embedder.ENGLISH,
         embedder.MULTILINGUAL,
         reader.ENGLISH,

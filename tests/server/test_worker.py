@@ -11,6 +11,7 @@ from tests.support.project import COMMAND, ROOT, eventually
 PREFECT = str(Path(COMMAND).with_name("prefect"))
 
 
+@pytest.mark.heavy
 def test_prefect_yaml_deploys_to_a_pool_that_a_real_worker_serves(project, site, prefect_api):
     site["/page"] = bridge_page()
     shutil.copy(ROOT / "prefect.yaml", project.folder)

@@ -15,7 +15,7 @@ OPTIONS = {
 }
 ENTRIES = "".join(f"<dt>{name}</dt><dd><p>{text}</p></dd>" for name, text in OPTIONS.items())
 PAGES = [read(f"<title>Options</title><main><h1>Options</h1><dl>{ENTRIES}</dl></main>", "https://a.example/")]
-HOGGING = "how do I stop it hogging my internet connection"
+HOGGING = "stop it hogging my internet connection"
 
 
 def ask(question):

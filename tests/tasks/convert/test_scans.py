@@ -84,6 +84,7 @@ def test_an_answer_from_a_scan_is_never_sure(scanned, word):
     assert sureness(unsure_of_scans(found).answers[0].confidence).text == word
 
 
+@pytest.mark.heavy
 def test_a_report_and_a_cell_name_the_pages_that_went_unread(project):
     project.configure(convert={"ocr_pages": 0})
     (project.folder / "lease.pdf").write_bytes(bound(pdf(LEASE), scan(pdf(AMENDMENT))))

@@ -20,7 +20,8 @@ def overruled(claim: str, supporting: Sequence[SourceSpan], near: Sequence[Sourc
     """The reply's denial, if `supporting` has a value only by quoting. `near` is what its pages say of the claim."""
     values = read_values(claim)
     # Beside a figure, a date says which one is meant.
-    stated = [value for value in values if isinstance(value, Quantity)] or list(values)
+    figures: list[Value] = [value for value in values if isinstance(value, Quantity)]
+    stated = figures or list(values)
     settings = [value for value in values if value not in stated]
     for value in stated:
         giving = [each for each in supporting if _gives(each, value, claim)]
