@@ -180,7 +180,11 @@ def test_an_answer_is_a_document_too():
     ]
     assert "588 MW Confidence: sure." in paragraphs(with_answers())
     unanswered = report("no_evidence", PAGES, nearest=[nearest(1, "Skarvik has 38 turbines.")])
-    assert paragraphs(unanswered, "Heading") == ["Still open", "Nearest text, which is no answer", "Sources"]
+    assert paragraphs(unanswered, "Heading") == [
+        "Still open",
+        "Nearest text, not confirmed as an answer",
+        "Sources",
+    ]
 
 
 def test_hostile_text_stays_text():

@@ -127,7 +127,9 @@ GAPS = {
     ),
     "search_pending": Wording("{because}", "The results of a search were not ready yet."),
     "nothing_relevant": Wording("None of the pages that were read was judged to bear on the question."),
-    "no_answer": Wording("Pages on the subject were read, but no sentence in them answers the question."),
+    "no_answer": Wording(
+        "Pages on the subject were read, but no sentence in them clearly answers the question."
+    ),
     "too_unsure": Wording("Some text came near, but none surely answers."),
     "needs_calculation": Wording(
         "No source states this figure: it has to be calculated, which needs a language model (llm.model). "

@@ -60,7 +60,7 @@ def report_outline(report: Report) -> Outline:
         ),
         *(Section(None, lead=line, name="why") for line in beneath(wording.no_answer(report))),
         Section("Waiting for a decision", waiting, "spaced", name="waiting"),
-        Section("Nearest text", nearest, "spaced", aside=", which is no answer", name="nearest"),
+        Section("Nearest text", nearest, "spaced", aside=", not confirmed as an answer", name="nearest"),
         tip_section(wording.what_a_model_adds(report.usage, [report])),
         _sides(report, sources),
         Section("Sources", [_cited(page) for _, page in sources.listed], "numbered", name="sources"),

@@ -132,7 +132,7 @@ def _note(cell: Cell, quotes: wording.Quotes) -> str:
         where = " › ".join(filter(None, [title(page), quote.label]))
         parts.append(f"“{quote.citation.quote}”\n{where}\n{quote.origin}, read {moment(page.retrieved_at)}")
     parts += [plain_items([item]) for item in cell_working(cell, quotes)]
-    parts += [f"Nearest text, which is no answer: “{clip(each.text, 300)}”" for each in cell.nearest]
+    parts += [f"Nearest text, not confirmed as an answer: “{clip(each.text, 300)}”" for each in cell.nearest]
     return "\n\n".join(parts)
 
 
