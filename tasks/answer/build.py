@@ -148,9 +148,19 @@ def _short_answer(drafted: DraftAnswer, claim: Claim) -> str | None:
     for value in read_values(claim.text):
         if isinstance(value, Quantity) and value.start < end and start < value.end:
             start, end = min(start, value.start), max(end, value.end)
-    text = claim.text[start:end]
+    text = _with_whole_code(claim.text, start, end)
     is_short = len(text.split()) <= MOST_WORDS and len(text) <= _LONGEST_SHORT_ANSWER
     return text if is_short and _has_words(text) else None
+
+
+def _with_whole_code(claim: str, start: int, end: int) -> str:
+    """A term alone needs no backticks. Among other words, it keeps both."""
+    if "`" in claim[start:end]:
+        if claim.count("`", 0, start) % 2:
+            start = claim.rindex("`", 0, start)
+        if claim.count("`", 0, end) % 2:
+            end = claim.find("`", end) + 1 or end
+    return claim[start:end]
 
 
 def _is_outdated(claim: Claim, part: Question, sources: Mapping[str, Source]) -> bool:

@@ -222,3 +222,16 @@ def test_a_circle_of_premises_proves_nothing(worked, premises):
 def test_a_stated_claim_stands_whatever_else_a_small_model_fills_in(worked):
     built = worked(claim(LENGTH) | {"premises": [0]}, claim(BIRCH) | {"calculation": {"formula": "900"}})
     assert [(each.kind, each.premises) for each in built.claims] == [("stated", [])] * 2
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [
+        ("`Aster Bridge`", "Aster Bridge"),
+        ("The `Aster Bridge`", "The `Aster Bridge`"),
+        ("`Aster Bridge` is", "`Aster Bridge` is"),
+    ],
+)
+def test_a_short_answer_keeps_both_backticks_or_neither(build, words, shown):
+    marked = claim(LENGTH.replace("Aster Bridge", "`Aster Bridge`"), LENGTH)
+    assert build(answer(marked, answers=[short(words, 0)])).answers[0].text == shown
