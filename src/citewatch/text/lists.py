@@ -4,11 +4,11 @@ Markup does not always show them: a PDF has no lists, and a document's text keep
 """
 
 import re
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from citewatch import lang
+from citewatch.models.derived import per_document
 from citewatch.models.document import Document
 from citewatch.models.parts import Group
 from citewatch.text.grammar import subject_span
@@ -66,7 +66,7 @@ class Item(NamedTuple):
 def item_at(document: Document, offset: int) -> Item:
     """What introduces the line that holds `offset`. Only its first sentence goes on from that."""
     line = document.text.rfind("\n", 0, offset) + 1
-    item = _items(_Key(id(document), document)).get(line, Item())
+    item = _items(document).get(line, Item())
     if item.needs_them and len(sentence_spans(without_marker(document.text[line : offset + 1]))) > 1:
         return item._replace(needs_them=False)
     return item
@@ -96,12 +96,6 @@ def denied_in_line(sentence: str) -> str:
 
 def without_marker(line: str) -> str:
     return line[marker.end() :] if (marker := _MARKER.match(line)) else line
-
-
-@dataclass(frozen=True)
-class _Key:
-    identity: int
-    document: Document = field(compare=False)
 
 
 @dataclass
@@ -134,10 +128,10 @@ class _OpenList:
         return _is_phrase(self.first) and _is_phrase(line) and _has_stop(line) == _has_stop(self.first)
 
 
-@lru_cache(maxsize=16)
-def _items(key: _Key) -> dict[int, Item]:
+@per_document
+def _items(document: Document) -> dict[int, Item]:
     """By where each one's line starts."""
-    document, items = key.document, dict[int, Item]()
+    items: dict[int, Item] = {}
     open_lists: list[_OpenList] = []
     labels: tuple[str, ...] = ()
     for start, end in document.lines(0, len(document.text)):

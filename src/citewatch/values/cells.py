@@ -1,13 +1,13 @@
 """A table's figures as they are meant: each with its sign, scale, unit and period."""
 
 import re
-import weakref
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
 from citewatch import lang
+from citewatch.models.derived import per_document
 from citewatch.models.document import Document
 from citewatch.models.parts import Cell, Group
 from citewatch.values.covering import Place, scale_for
@@ -175,15 +175,9 @@ class Figures:
         )
 
 
-_known: dict[int, Figures] = {}
-
-
+@per_document
 def figures_of(document: Document) -> Figures:
-    """The same one for as long as the document lives, which it does not prolong."""
-    if id(document) not in _known:
-        _known[id(document)] = Figures(weakref.proxy(document))
-        weakref.finalize(document, _known.pop, id(document), None)
-    return _known[id(document)]
+    return Figures(document)
 
 
 def _is_figure(text: str, is_first: bool) -> bool:
