@@ -35,6 +35,8 @@ _OWN_NEED = lang.pattern("<whole asks.own_need>")
 _ASKS_WHAT = lang.pattern(r"<whole asks.anything>|[?]")
 _LONGEST_LINE = 400
 _SHORTEST_LINE = 25
+# Among fewer passages, to lead says little.
+_FEWEST_RIVALS = 5
 # No word of the page bears such an answer out, so it is never called sure.
 _MOST_SURE = 0.75
 
@@ -53,7 +55,7 @@ def by_meaning(unanswered: PartResult, evidence: Evidence, ranker: Ranker) -> Pa
     if not ordered:
         return unanswered
     confidence = chance(weighed(confidence_features(ordered, weights), weights.confidence))
-    if confidence < weights.floor:
+    if confidence < weights.floor or len(ordered) < _FEWEST_RIVALS:
         return unanswered._replace(nearest=[passage.quote for passage in ordered])
     return PartResult(part, [ordered[0].quote], confidence=min(confidence, _MOST_SURE))
 
