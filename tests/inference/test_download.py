@@ -192,7 +192,7 @@ def test_every_default_model_is_pinned():
 def test_models_are_fetched_ahead_mended_and_carried_offline(offline_project, run, hub, tmp_path):
     project, graphs = offline_project, tmp_path / "cache/citewatch/models"
     project.configure(rank={"model": "auto"})
-    assert project.run("models", "--english").stdout.count("is ready") == 3
+    assert project.run("models", "--english").stdout.count("is ready") == 4
 
     [weights] = (tmp_path / "hf").glob("hub/*ms-marco*/snapshots/*/model.safetensors")
     whole = weights.read_bytes()
@@ -207,7 +207,7 @@ def test_models_are_fetched_ahead_mended_and_carried_offline(offline_project, ru
     assert run()["name"] == f"bm25+{ENGLISH}"
     project.configure(verify={"model": "auto"})
     failed = project.run("models", code=2)
-    assert (failed.stdout.count("is ready"), failed.stderr.count("could not be downloaded")) == (5, 2)
+    assert (failed.stdout.count("is ready"), failed.stderr.count("could not be downloaded")) == (6, 2)
 
 
 def test_a_truncated_download_is_fetched_again(run, tmp_path):
