@@ -82,7 +82,7 @@ def near_passages(part: Question, evidence: Evidence, ranker: Ranker) -> list[Ne
     """The nearest in meaning and the best ranked, in no order. Empty without the models, or without time."""
     sources = list(evidence.sources.values())
     hits = with_unmatched(bm25(part.query, sources), sources, 0)
-    near = ranker.nearness(part.text, hits, sources) if ranker.model else {}
+    near = ranker.nearness(part.text, hits, sources)
     embedder, judge = ranker.embedder_for(part.text), near and ranker.judge()
     if not (embedder and judge and ranker.model):
         return []

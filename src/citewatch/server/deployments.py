@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
+from prefect import Flow
 from prefect.client.orchestration import PrefectClient
 from prefect.client.schemas import filters
 from prefect.client.schemas.actions import GlobalConcurrencyLimitUpdate
@@ -42,30 +43,22 @@ _IN_PROGRESS = [StateType.PENDING, StateType.RUNNING, StateType.CANCELLING]
 
 
 def research_deployment() -> RunnerDeployment:
-    return RunnerDeployment.from_flow(
-        research,
-        "default",
-        description="Research a question, and answer only with what exact quotes support.",
-        tags=[EXPIRING_TAG],
-        entrypoint_type=EntrypointType.MODULE_PATH,
-    )
+    return _default(research, "Research a question, and answer only with what exact quotes support.")
 
 
 def table_deployment() -> RunnerDeployment:
-    return RunnerDeployment.from_flow(
-        table,
-        "default",
-        description="Ask the same questions of many rows, with an exact quote for each cell.",
-        tags=[EXPIRING_TAG],
-        entrypoint_type=EntrypointType.MODULE_PATH,
-    )
+    return _default(table, "Ask the same questions of many rows, with an exact quote for each cell.")
 
 
 def brief_deployment() -> RunnerDeployment:
+    return _default(brief, "Write a brief in sections, with an exact quote for each sentence.")
+
+
+def _default(flow: Flow[..., Any], description: str) -> RunnerDeployment:
     return RunnerDeployment.from_flow(
-        brief,
+        flow,
         "default",
-        description="Write a brief in sections, with an exact quote for each sentence.",
+        description=description,
         tags=[EXPIRING_TAG],
         entrypoint_type=EntrypointType.MODULE_PATH,
     )
