@@ -27,7 +27,8 @@ from citewatch.tasks.answer.reworded import (
 )
 from citewatch.tasks.answer.score import Weights, weighed
 
-FLOOR = 0.4
+# The lowest at which two answers in three are right. Below it, the passage still leads the nearest text.
+FLOOR = 0.6
 PENALTY = 3.0
 
 

@@ -15,7 +15,7 @@ OPTIONS = {
 }
 ENTRIES = "".join(f"<dt>{name}</dt><dd><p>{text}</p></dd>" for name, text in OPTIONS.items())
 PAGES = [read(f"<title>Options</title><main><h1>Options</h1><dl>{ENTRIES}</dl></main>", "https://a.example/")]
-HOGGING = "stop it hogging my internet connection"
+HOGGING = "how do I stop it using up all my internet bandwidth"
 
 
 def ask(question):
@@ -28,6 +28,11 @@ def test_the_entry_that_means_it_is_the_answer_and_is_not_called_sure():
     assert [claim.text for claim in found.claims] == [OPTIONS["--upload-limit"]]
     assert found.claims[0].citations[0].context[-1] == "--upload-limit"
     assert found.answers[0].confidence < SURE
+
+
+def test_an_entry_that_barely_leads_is_only_the_nearest_text():
+    _, found = ask("stop it hogging my internet connection")
+    assert (list(found.claims), found.nearest[0].text) == ([], OPTIONS["--upload-limit"])
 
 
 @pytest.mark.parametrize("question", ["how do I get a text message when it is finished", "Who wrote it?"])
