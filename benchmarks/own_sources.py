@@ -1,4 +1,4 @@
-"""Crawls, folders and the library, on Debian's manuals. docs/benchmarks/own-sources.md has the figures."""
+"""Crawls, folders and the library, on Debian's manuals. docs/benchmarks.md has the figures."""
 
 import argparse
 import csv
