@@ -36,7 +36,7 @@ from citewatch.tasks.answer.score import (
     score_candidates,
     signals_of,
 )
-from citewatch.tasks.answer.short import asked_cell
+from citewatch.tasks.answer.short import asked_cell, span_of
 from citewatch.tasks.rank.ranker import Ranker, rank
 from citewatch.text.question_form import VERBS_OF_HAVING
 from citewatch.text.question_parts import lacks_a_side
@@ -207,11 +207,12 @@ def _decide(part: Question, evidence: Evidence, scored: list[Scored], weights: W
         and not is_of_another_time(part, first, each.candidate)
         and (not first.short or each.candidate.quote.is_row or each.candidate.page != first.page)
     ]
+    span = span_of(first.short or "", first.quote, first.words.statement, first.mark)
     fitting = [side_of(each.candidate) for each in others if agrees(first, each.candidate)]
     return PartResult(
         part,
         rows or [first.quote],
-        short=whole(first.short, first.quote.source, first.quote.sentence_start, first.quote.end),
+        short=whole(first.short, first.quote.source, first.quote.sentence_start, first.quote.end, span),
         confidence=max(
             weights.floor, min(confidence_in(best, part, usable, weights), _most_for(part, first))
         ),

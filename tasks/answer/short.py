@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.tasks.answer.reader import Mark
 from citewatch.text.facts import Value, read_values
+from citewatch.text.marks import whole_places
 from citewatch.text.questions import Question
 from citewatch.text.statements import Field, ParsedStatement
 from citewatch.text.terms import content_terms, fold, is_unspaced
@@ -45,6 +46,39 @@ def short_answer(quote: Quote, statement: ParsedStatement, mark: Mark | None) ->
     )
 
 
+def span_of(
+    short: str, quote: Quote, statement: ParsedStatement, mark: Mark | None
+) -> tuple[int, int] | None:
+    """Where `short` stands in the stored text. Of several places, that of the cell, mark or value that gave it."""
+    start, sentence = quote.sentence_start, quote.sentence
+    fits = {
+        (cell.start, cell.end): _fit(" ".join(cell.headers), statement)
+        for cell in quote.source.document.row_at(start)
+        if short in quote.source.document.text[cell.start : cell.end]
+    }
+    end = start + len(sentence)
+    givers = (
+        [cell for cell, fit in fits.items() if fit == max(fits.values())],
+        [(end - len(written_field(sentence).value), end)] if quote.labelled or asked_cell(statement) else [],
+        [(mark.start, mark.end)] if mark else [],
+        [(start + value.start, start + value.end) for value in statement.answers],
+        [(start, quote.end)],
+    )
+    places = [(quote.start + first, quote.start + last) for first, last in whole_places(short, quote.text)]
+    for spans in givers:
+        places = [
+            at for at in places if any(at[0] < last and first < at[1] for first, last in spans)
+        ] or places
+    return places[0] if len(places) == 1 else None
+
+
+def _fit(header: str, statement: ParsedStatement) -> tuple[float, int]:
+    """The share of its terms that the question names, and their number."""
+    terms = statement.terms_of(header)
+    named = len(terms & statement.asked.topic)
+    return named / (len(terms) or 1), named
+
+
 def asked_cell(statement: ParsedStatement) -> str | None:
     """In a row or after a label, the value whose header the question names best, unless it gives that value."""
     is_brief = len(statement.text) <= _LONGEST
@@ -52,10 +86,9 @@ def asked_cell(statement: ParsedStatement) -> str | None:
     asked = statement.asked
     given = set(content_terms(asked.text))
     fits = {
-        value: (len(named) / len(header_terms), len(named))
+        value: fit
         for header, value in (cell if cell.label else written_field(cell.value) for cell in cells)
-        if (named := (header_terms := statement.terms_of(header)) & asked.topic)
-        and not given.issuperset(content_terms(value) or [value])
+        if any(fit := _fit(header, statement)) and not given.issuperset(content_terms(value) or [value])
     }
     best = [value for value, fit in fits.items() if fit == max(fits.values())]
     return without_its_name(best[0], asked) if len(best) == 1 else None

@@ -136,5 +136,10 @@ def _answer(cell: Cell, label: str, versions: Versions) -> StandingAnswer | None
     rivals = " or ".join(sorted({answer for conflict in cell.conflicts for answer in conflict.answers}))
     text = cell.text or rivals or cited.quote
     return StandingAnswer(
-        question=cell.question, text=text, confidence=cell.confidence, claim=claim, cell=label
+        question=cell.question,
+        text=text,
+        lead=claim.lead_to(cell.span),
+        confidence=cell.confidence,
+        claim=claim,
+        cell=label,
     )

@@ -78,7 +78,11 @@ def _take(
         found.claims.extend(sentences)
     best = _giving(answer.text, sentences)
     held = StandingAnswer(
-        question=answer.question, text=answer.text, confidence=answer.confidence, claim=best.claim
+        question=answer.question,
+        text=answer.text,
+        lead=best.claim.lead_to(answer.span),
+        confidence=answer.confidence,
+        claim=best.claim,
     )
     found.answers.setdefault(answer.question, Found(held, best, is_disputed))
 

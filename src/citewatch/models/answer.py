@@ -112,7 +112,7 @@ class PartAnswer(Record):
     """A few words of its first claim, or its figure whole. None where the answer is a passage, a list or steps."""
     value: FigureValue | None = None
     span: tuple[int, int] | None = None
-    """Where a table's figure stands in the stored text that the first claim cites."""
+    """Where it was picked, in the stored text that the first claim cites. None for a language model's."""
     confidence: float | None = None
     """The measured chance, from 0 to 1, that an answer with this score is right. None for a language model's."""
     claims: list[int]

@@ -57,6 +57,11 @@ class StandingClaim(Record):
     stands_for: Literal["list", "rows"] | None = None
     """The whole list or table that it is in, or those of its rows that the question singles out."""
 
+    def lead_to(self, span: tuple[int, int] | None) -> str | None:
+        """The words of the quote before this span of its page. None if the span lies outside it."""
+        is_inside = span and self.start <= span[0] < self.start + len(self.quote)
+        return self.quote[: span[0] - self.start] if span and is_inside else None
+
 
 class Ground(Record):
     """A stated premise of an answer that is worked out."""
@@ -82,6 +87,8 @@ class StandingAnswer(Record):
     question: str
     text: str | None = None
     """The short answer. None where the answer is a passage or a list."""
+    lead: str | None = None
+    """What its quote had before it when it was picked. Unlike an offset, it shows when it no longer fits."""
     confidence: float | None
     """None for a list, and for a language model's answer."""
     claim: StandingClaim

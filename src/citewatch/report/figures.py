@@ -1,10 +1,11 @@
-"""An answer that is one figure: where it stands in its quote, and what is shown beside it."""
+"""Where a short answer stands in its quote, and what is shown beside one that is a figure."""
 
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from citewatch.models.answer import Claim, FigureValue, PartAnswer
+from citewatch.models.changes import StandingAnswer
 from citewatch.models.table import Cell
 from citewatch.report.escape import clip
 from citewatch.text.marks import around_mark
@@ -16,10 +17,26 @@ _LONGEST_PERIOD = 60
 
 
 class Place(NamedTuple):
-    """A row may have one figure twice, so the words before it tell which is meant."""
+    """A quote may have its answer's words twice, so those around them tell which is meant."""
 
     before: str
-    figure: str
+    words: str
+    after: str
+
+    @classmethod
+    def of(cls, quote: str, start: int, end: int) -> "Place":
+        return cls(quote[:start], quote[start:end], quote[end:])
+
+    def within(self, text: str) -> tuple[int, int] | None:
+        """None unless `text` is the same quote or a part of it, however it is spaced, clipped or set in marks."""
+        before, words, after = ("".join(piece.split()) for piece in self)
+        first, last = len(text) - len(text.lstrip("“")), len(text.rstrip("”…"))
+        offsets = [at for at in range(first, last) if not text[at].isspace()]
+        skipped = (before + words + after).find("".join(text[at] for at in offsets))
+        start = len(before) - skipped
+        if skipped < 0 or not 0 <= start < start + len(words) <= len(offsets):
+            return None
+        return offsets[start], offsets[start + len(words) - 1] + 1
 
 
 Mark = str | Place
@@ -30,21 +47,31 @@ def marks_of(answer: PartAnswer | Cell, claims: Sequence[Claim], texts: Sequence
     if not (answer.span and claims):
         return list(texts)
     (start, end), cited = answer.span, claims[0].citations[0]
-    # Another page's row has the same digits, without the scale that the answer adds.
-    marks: list[Mark] = [*texts, *(number for text in texts for number in NUMBER.findall(text))]
+    places = []
     if cited.start <= start < end <= cited.end:
-        start, end = start - cited.start, end - cited.start
-        marks.insert(0, Place(cited.quote[:start], cited.quote[start:end]))
-    return marks
+        places.append(Place.of(cited.quote, start - cited.start, end - cited.start))
+        if places[0].words == answer.text:
+            return [*places, *texts]
+    # Another page's row has the same digits, without the scale that the answer adds.
+    return [*places, *texts, *(number for text in texts for number in NUMBER.findall(text))]
+
+
+def standing_marks(answer: StandingAnswer) -> list[Mark]:
+    """What to mark in the quote that a watch holds."""
+    if not answer.text:
+        return []
+    quote, lead = answer.claim.quote, answer.lead
+    if lead is None or not quote.startswith(lead + answer.text):
+        return [answer.text]
+    return [Place.of(quote, len(lead), len(lead + answer.text)), answer.text]
 
 
 def around_answer(text: str, marks: Iterable[Mark]) -> tuple[str, str, str]:
     """What comes before the first of `marks` that `text` holds, that mark, and what comes after."""
     marks = list(marks)
     for place in (mark for mark in marks if isinstance(mark, Place)):
-        if (start := text.find(place.before + place.figure)) >= 0:
-            start += len(place.before)
-            return text[:start], place.figure, text[start + len(place.figure) :]
+        if span := place.within(text):
+            return text[: span[0]], text[slice(*span)], text[span[1] :]
     return around_mark(text, (mark for mark in marks if isinstance(mark, str)))
 
 

@@ -10,6 +10,7 @@ from citewatch.models.changes import Change, StandingAnswer, distinct_changes
 from citewatch.models.report import Report
 from citewatch.report import wording
 from citewatch.report.changes import OUTAGE, causes, doubt_and_advice, from_and_to, how_it_came, label, short
+from citewatch.report.figures import Mark, standing_marks
 from citewatch.report.sources import Sources
 from citewatch.report.working import KINDS
 
@@ -24,6 +25,7 @@ class HeldQuote(NamedTuple):
     quote: str
     label: str
     link: str
+    marks: Sequence[Mark] = ()
 
 
 class Standing(NamedTuple):
@@ -169,7 +171,9 @@ def _quotes_of(answer: StandingAnswer) -> list[HeldQuote]:
         told += f" ({KINDS[answer.kind]}, from what follows)"
     more = " …" if answer.items and answer.items > 1 else ""
     return [
-        HeldQuote("" if place else told, claim.quote + more, answer.cell or "", claim.link)
+        HeldQuote(
+            "" if place else told, claim.quote + more, answer.cell or "", claim.link, standing_marks(answer)
+        )
         for place, claim in enumerate(answer.claims)
     ]
 

@@ -35,4 +35,5 @@ def settling_words(question: str, claim: str) -> list[Place]:
     elif denials := negations(clause):
         start = clause[: denials[0][0]].rstrip().rfind(" ") + 1
     words = clause[start:].strip(" ,;.、。")
-    return [Place(claim[: claim.index(words, offset + start)], words)] if words else []
+    at = claim.index(words, offset + start)
+    return [Place.of(claim, at, at + len(words))] if words else []

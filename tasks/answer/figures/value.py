@@ -24,19 +24,22 @@ def of_cell(figure: CellFigure) -> ShortAnswer:
     return ShortAnswer(figure.text, value, (figure.start, figure.end))
 
 
-def cell_holding(short: str, source: Source, start: int, end: int) -> CellFigure | None:
+def cell_holding(short: str, source: Source, start: int, end: int, at: int = 0) -> CellFigure | None:
     """The one cell between these offsets whose figure `short` is. It may lack its sign, or have its header."""
     text, digits = source.document.text, digits_of(short.rpartition(": ")[2])
     cells = figures_of(source.document).within(start, end)
     found = [figure for _, figure in cells if digits and digits == digits_of(text[figure.start : figure.end])]
+    found.sort(key=lambda figure: figure.end <= at)  # Of two alike, the one where it was picked.
     return found[0] if len({figure.text for figure in found}) == 1 else None
 
 
-def whole(short: str | None, source: Source, start: int, end: int) -> ShortAnswer:
+def whole(
+    short: str | None, source: Source, start: int, end: int, span: tuple[int, int] | None = None
+) -> ShortAnswer:
     """`short`, which stands between these offsets, with its value if it is one figure."""
-    if short and (figure := cell_holding(short, source, start, end)):
+    if short and (figure := cell_holding(short, source, start, end, span[0] if span else 0)):
         return of_cell(figure)
-    return ShortAnswer(short, value_in(short or "", source.document.text[start:end]))
+    return ShortAnswer(short, value_in(short or "", source.document.text[start:end]), span)
 
 
 def value_in(short: str, sentence: str) -> FigureValue | None:
