@@ -12,8 +12,13 @@ def summary(run):
 def test_each_candidate_is_cited_or_dropped_with_a_reason():
     assert summary(full_report()) == [
         ("Found", 8),
-        ("Eligible", 6, "The search listed this page twice.", "The result has no usable web address."),
-        ("Chosen", 5, "Other pages looked more promising, and used up the limit."),
+        (
+            "Chosen",
+            5,
+            "The search listed this page twice.",
+            "The result has no usable web address.",
+            "Other pages looked more promising, and used up the limit.",
+        ),
         ("Read", 4, "The page does not exist, or has moved."),
         ("Relevant", 3, "Nothing in it is relevant to the question."),
         ("Cited", 3),
@@ -31,14 +36,14 @@ def test_a_person_is_named_for_a_decision():
 def test_a_watchs_own_page_is_no_duplicate_of_the_result_that_names_it():
     run = report(pages=PAGES[:2], claims=[claim(0, "The wind farm has 42 turbines.")])
     standing = candidate(9, PAGES[0][0], retrieval_id=f"{RUN}-r0", found_via="standing_claim")
-    assert summary(run.replace(candidates=[*run.candidates, standing]))[:2] == [("Found", 2), ("Eligible", 2)]
+    assert summary(run.replace(candidates=[*run.candidates, standing]))[:2] == [("Found", 2), ("Chosen", 2)]
 
 
 def test_a_page_that_two_results_name_counts_once():
     run = report(pages=PAGES[:2], claims=[claim(0, "The wind farm has 42 turbines.")])
     twin = candidate(9, PAGES[0][0], retrieval_id=f"{RUN}-r0", review_state="superseded")
     stages = summary(run.replace(candidates=[twin, *run.candidates]))
-    assert stages[1] == ("Eligible", 2, "It is the same page as “About the Skarvik wind farm”.")
+    assert stages[1] == ("Chosen", 2, "It is the same page as “About the Skarvik wind farm”.")
     assert stages[-1] == (
         "Cited",
         1,
@@ -46,7 +51,7 @@ def test_a_page_that_two_results_name_counts_once():
     )
 
 
-def test_neither_a_duplicate_nor_a_waiting_page_is_listed_as_irrelevant():
+def test_a_duplicate_and_a_waiting_page_each_keep_their_own_reason():
     run = report("awaiting_review", PAGES)
     rows = [
         run.candidates[0].reviewed("needs_review", Cause.of("looks_relevant", Cause.of("word_list"))),
@@ -57,11 +62,14 @@ def test_neither_a_duplicate_nor_a_waiting_page_is_listed_as_irrelevant():
     ]
     first = "“About the Skarvik wind farm”"
     assert summary(run.replace(candidates=rows))[1:] == [
-        ("Eligible", 4, "It is the same page as “Result 3”."),
-        ("Chosen", 3, "Other pages looked more promising, and used up the limit."),
+        (
+            "Chosen",
+            3,
+            "Other pages looked more promising, and used up the limit.",
+            "It is the same page as “Result 3”.",
+        ),
         ("Read", 3),
-        ("Distinct", 1, f"It is a copy of {first}.", f"It is the same page as {first}."),
-        ("Reviewed", 0, "No one has decided on it. It seems relevant to the question."),
-        ("Relevant", 0),
+        ("Reviewed", 2, "No one has decided on it. It seems relevant to the question."),
+        ("Relevant", 0, f"It is a copy of {first}.", f"It is the same page as {first}."),
         ("Cited", 0),
     ]

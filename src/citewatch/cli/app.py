@@ -17,7 +17,7 @@ _COMMANDS = {
     "Stored runs": {
         "runs": "List runs.",
         "show": "Print a run's report.",
-        "text": "Print a retrieval's stored text, exactly.",
+        "text": "Print a source's stored text, exactly.",
         "verify": "Check a run's hashes, offsets and quotes against the store.",
         "export": "Write a run's whole evidence to a folder.",
         "review": "Show a run's pages, or decide which may be cited.",
@@ -56,7 +56,7 @@ for _title, _commands in _COMMANDS.items():
         _path = f"citewatch.cli.commands.{_name}:{_name}"
         app.command(_path, name=_name, help=_help, group=_groups[_title], sort_key=_place)
 
-_watch = App(name="watch", help="Standing questions: list, run, history, test.", group=_groups["Services"])
+_watch = App(name="watch", help="Questions on a schedule: list, run, history, test.", group=_groups["Services"])
 app.command(_watch)
 for _place, (_name, _help) in enumerate(_WATCH_COMMANDS.items()):
     _watch.command(f"citewatch.cli.commands.watch:watch_{_name}", name=_name, help=_help, sort_key=_place)

@@ -63,7 +63,7 @@ class WatchHealth(Record):
     @property
     def state(self) -> str:
         doubts = [f"holds {DOUBTS[self.doubt]}"] if self.doubt else []
-        return ", ".join([*self.faults, *doubts]) or ("ok" if self.last_success else "no baseline yet")
+        return ", ".join([*self.faults, *doubts]) or ("ok" if self.last_success else "no answer yet")
 
 
 def health_of_watches(settings: Settings) -> list[WatchHealth]:

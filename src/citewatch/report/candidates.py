@@ -42,11 +42,6 @@ class CandidateWords:
         address = clip(readable(self.url(candidate)), LONGEST_TITLE)
         return self.title(candidate) or address or "A result with no title or address"
 
-    def repeats_unread(self, candidate: Candidate) -> bool:
-        return candidate.retrieval_id is None and bool(
-            candidate.cause and candidate.cause.code == "same_page"
-        )
-
     def reason(self, candidate: Candidate) -> Reason:
         page, state, code = self.page(candidate), candidate.review_state, candidate.exclusion_reason
         if candidate.reviewed_at:  # Only a person's decision has a time.

@@ -1,4 +1,4 @@
-"""How a run's leads narrowed to its cited sources, and why each of the others was dropped."""
+"""How the pages that a run found narrowed to its cited sources, and why each of the others was dropped."""
 
 from typing import NamedTuple
 
@@ -7,24 +7,16 @@ from citewatch.models.search import Candidate
 from citewatch.report.candidates import CandidateWords
 from citewatch.report.reasons import Reason
 
-# Each stage's name, and what is said of the leads that did not reach it.
+# Each stage's name, and what is said of the pages that did not reach it.
 _STAGES = {
     "Found": "",
-    "Eligible": "left out or listed twice",
     "Chosen": "not chosen for reading",
     "Read": "could not be read",
-    "Distinct": "copied or replaced",
     "Reviewed": "with no decision",
-    "Relevant": "not relevant",
+    "Relevant": "not relevant, or replaced",
     "Cited": "not needed for the answer",
 }
-_ONLY_IF_THEY_DROP = ("Distinct", "Reviewed")
-_STAGE_MISSED = {
-    "inaccessible": "Read",
-    "superseded": "Distinct",
-    "needs_review": "Reviewed",
-    "relevant": "Cited",
-}
+_STAGE_MISSED = {"inaccessible": "Read", "needs_review": "Reviewed", "relevant": "Cited"}
 
 
 class Drop(NamedTuple):
@@ -48,12 +40,12 @@ def funnel(report: Report) -> list[Stage]:
     kept = 0
     for candidate in report.candidates:
         first = standing.get(candidate.retrieval_id or "", candidate)
-        # A watch lists each page that it cited before. One that was also found again is no second lead.
+        # A watch lists each page that it cited before. One that was also found again counts once.
         if first is not candidate and candidate.found_via == "standing_claim":
             continue
         kept += 1
         if first is not candidate:
-            stage, reason = "Eligible", words.same_page(first)
+            stage, reason = "Chosen", words.same_page(first)
         elif candidate.retrieval_id in cited:
             continue
         else:
@@ -65,7 +57,7 @@ def funnel(report: Report) -> list[Stage]:
     for name, loss in _STAGES.items():
         kept -= len(dropped[name])
         is_early = name == "Cited" and report.status == "awaiting_review"
-        if dropped[name] or name not in _ONLY_IF_THEY_DROP:
+        if dropped[name] or name != "Reviewed":
             stages.append(Stage(name, kept, "waiting for the answer" if is_early else loss, dropped[name]))
     return stages
 
@@ -82,8 +74,6 @@ def _one_for_each_page(report: Report, cited: set[str]) -> dict[str, Candidate]:
 def _stage_missed(candidate: Candidate, words: CandidateWords) -> str:
     """The first that an uncited candidate did not reach."""
     page = words.page(candidate)
-    if candidate.review_state == "excluded" or words.repeats_unread(candidate):
-        return "Eligible"
-    if page is None:
+    if page is None or candidate.review_state == "excluded":
         return "Chosen"
     return "Read" if page.outcome != "ok" else _STAGE_MISSED.get(candidate.review_state, "Relevant")
