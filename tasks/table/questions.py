@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from citewatch.models.answer import Gap
 from citewatch.models.inquiry import LONGEST_QUESTION, MOST_URLS, Inquiry
-from citewatch.models.table import URL_HEADER, Place, TableRequest, filled, placeholders, value_under
+from citewatch.models.table import URL_HEADER, Place, TableRequest, filled, placeholders, urls_in, value_under
 from citewatch.models.urls import page_url, web_url
 from citewatch.tasks.table.own_documents import OwnDocuments
 from citewatch.text.subject import Subject
@@ -18,8 +18,6 @@ from citewatch.values.periods import period_in, without_period
 _MOST_WORDS = 8
 # `F35` is more often a model than a fiscal year.
 _MODEL = re.compile(r"F\d\d")
-_BETWEEN_URLS = re.compile(r"[,;|]?\s+|[,;|](?=https?://)")
-_WITHOUT_SCHEME = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?:/|$)", re.IGNORECASE)
 
 
 class CellQuestion(NamedTuple):
@@ -45,7 +43,7 @@ def cell_questions(
     periods = {each for each in headers if _are_periods(value_under(each, row) for row in request.rows)}
     naming = {column.name: _naming(column.question, known, periods) for column in request.columns}
     given = [
-        documents._replace(urls=(*_urls(value_under(URL_HEADER, row)), *documents.urls))
+        documents._replace(urls=(*urls_in(value_under(URL_HEADER, row)), *documents.urls))
         for row, documents in zip(request.rows, own or [OwnDocuments()] * len(request.rows), strict=True)
     ]
     subjects = (tuple(value_under(each, row) for each in headers - periods) for row in request.rows)
@@ -108,11 +106,6 @@ def _is_a_name(value: str) -> bool:
     return (
         is_short and any(map(str.isalnum, value)) and not value.endswith(("?", "？")) and not web_url(value)
     )
-
-
-def _urls(cell: str) -> Iterator[str]:
-    for each in filter(None, _BETWEEN_URLS.split(cell)):
-        yield f"https://{each}" if _WITHOUT_SCHEME.match(each) else each
 
 
 def _fault(text: str, headers: Sequence[str], row: Mapping[str, str], own: OwnDocuments) -> Gap | None:

@@ -62,7 +62,7 @@ def test_in_a_workbook_a_figure_is_a_number_that_links_to_its_file():
 
 def test_a_cell_marks_the_figure_of_its_own_column():
     page = lxml.html.fromstring(render_table(SHEET, "html"))
-    quote = page.xpath("//td//blockquote")[0]
+    quote = page.xpath("//dialog//blockquote")[0]
     assert (quote.text, quote[0].text) == ("Revenue; 2025: $6,140; 2024: ", "$6,140")
     assert page.xpath("//td//a/@href") == [f"{FILE}#page=31"]
     assert "$6,140 million (Fiscal 2024)" in render_table(SHEET, "text").decode()

@@ -21,6 +21,8 @@ Place = tuple[int, str]
 """A row's number, from 0, and a column's name."""
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+_BETWEEN_URLS = re.compile(r"[,;|、，；]?\s+|[,;|、，；](?=https?://)")
+_WITHOUT_SCHEME = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?:/|$)", re.IGNORECASE)
 
 
 def placeholders(template: str) -> list[str]:
@@ -39,6 +41,22 @@ def filled(template: str, row: Mapping[str, str]) -> str:
     return _PLACEHOLDER.sub(
         lambda each: each[0][0] if each[1] is None else value_under(each[1], row), template
     )
+
+
+def template_pieces(template: str) -> Iterator[tuple[str, str | None]]:
+    """Each stretch of its own words, with the header that follows it. None follows the last."""
+    start = 0
+    for match in _PLACEHOLDER.finditer(template):
+        if match[1] is not None:
+            yield filled(template[start : match.start()], {}), match[1]
+            start = match.end()
+    yield filled(template[start:], {}), None
+
+
+def urls_in(value: str) -> list[str]:
+    """The addresses in a row's `url`, and any other words that it holds."""
+    words = filter(None, _BETWEEN_URLS.split(value))
+    return [f"https://{word}" if _WITHOUT_SCHEME.match(word) else word for word in words]
 
 
 class Column(Record):

@@ -24,6 +24,7 @@ from citewatch.report.outline import (
 from citewatch.report.outlines.watch import section_of
 from citewatch.report.outlines.working import Workings, step_lines
 from citewatch.report.table import wording
+from citewatch.report.table.grid import Grid, Marks
 from citewatch.report.wording import PAGE, moment, what_a_model_adds
 from citewatch.report.working import results_among
 
@@ -35,13 +36,12 @@ def table_outline(table: Table) -> Outline:
     left = wording.why_unfinished(table)
     unfinished = [Words(left.sentence, "warn"), *chain(*beneath(left))] if left.sentence else []
     quotes = wording.Quotes(table)
-    hint = how_to("A cell opens its quote, or the reason that it is empty")
+    answers, receipts = grid_sections(table)
     sections = [
         Section(None, lead=unfinished, name="unfinished"),
-        Section(
-            "Answers", name="answers", hint=hint, figure=figure("table.grid", table, quotes, cell_working)
-        ),
         _changes(table),
+        answers,
+        receipts,
         evidence_section(table, quotes),
         tip_section(what_a_model_adds(table.usage, [cell for _, cell in table.placed_cells()])),
     ]
@@ -58,6 +58,16 @@ def table_outline(table: Table) -> Outline:
         kind=f"Table · {moment(table.finished_at or table.started_at)}",
         name=table.name,
         remark=remark,
+    )
+
+
+def grid_sections(table: Table, marks: Marks | None = None) -> tuple[Section, Section]:
+    """For a page with `table.css`: the grid, and what its cells open, which print lays out in full."""
+    grid = Grid(table, marks or Marks())
+    hint = how_to("A cell opens its quote, or the reason that it is empty")
+    return (
+        Section("Answers", name="answers", hint=hint, figure=figure("table.grid", grid)),
+        Section(None, name="receipts", figure=figure("table.receipts", grid, cell_working)),
     )
 
 

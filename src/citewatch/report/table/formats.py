@@ -27,7 +27,8 @@ def _text(table: Table, format: TableFormat) -> str:
         from citewatch.report.html.page import page
         from citewatch.report.outlines.table import table_outline
 
-        return page(table_outline(table), "table.css")
+        # The grid has the tally, as links to its cells.
+        return page(table_outline(table)._replace(summary=[]), "table.css")
     if format == "markdown":
         from citewatch.report.table.markdown import table_markdown
 

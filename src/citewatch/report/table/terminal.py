@@ -26,10 +26,9 @@ def table_view(table: Table) -> Group:
     for row in rows:
         grid.add_row(*row)
     outline = table_outline(table)
-    *rest, evidence = outline.sections
-    return Group(
-        View(Outline(table.name, [], [evidence])), "", grid, "", View(outline._replace(sections=rest))
-    )
+    evidence = [section for section in outline.sections if section.heading == "Evidence"]
+    rest = [section for section in outline.sections if section.heading != "Evidence"]
+    return Group(View(Outline(table.name, [], evidence)), "", grid, "", View(outline._replace(sections=rest)))
 
 
 def table_text(table: Table) -> str:

@@ -1,14 +1,14 @@
 """What every format says of a table and its cells."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from citewatch.models.answer import Citation, Gap
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.rows import header_key
-from citewatch.models.table import URL_HEADER, Cell, Row, Table
+from citewatch.models.table import URL_HEADER, Cell, Row, Table, template_pieces, value_under
 from citewatch.report import wording
 from citewatch.report.escape import clip
 from citewatch.report.figures import Mark, marks_of, period_beside
@@ -22,6 +22,7 @@ _EMPTY = {
     "pending": Label("pending", "faint"),
 }
 _LONGEST_RIVAL = 80
+_OF_UNREAD_PAGES = ("source_unread", "links_unread")
 _OF_SOURCES = ("source_unread", "partly_read", "encoding_guessed")
 _MOST_UNREAD = 5
 
@@ -62,6 +63,25 @@ def brief_headers(row: Row) -> list[str]:
     return [each for each in row.input if header_key(each) != URL_HEADER] or list(row.input)
 
 
+def head(template: str, rows: Sequence[Row]) -> str:
+    """A column's name or question as people read it: `How long is the bridge?` for `How long is the {bridge}?`."""
+    return "".join(text for text, _ in head_pieces(template, rows))
+
+
+def head_pieces(template: str, rows: Sequence[Row]) -> Iterator[tuple[str, bool]]:
+    """Each with whether it is a header, which stands for a row's value. A value that all rows share stands itself."""
+    known = set(map(header_key, rows[0].input))
+    for words, header in template_pieces(template):
+        yield words, False
+        if header is None:
+            break
+        first, *others = {value_under(header, row.input) for row in rows}
+        if header_key(header) not in known:
+            yield f"{{{header}}}", False
+        else:
+            yield (header, True) if others or not first else (first, False)
+
+
 def citations(cell: Cell) -> Iterator[Citation]:
     """Each once: a claim that is worked out has those of its premises."""
     cited = (citation for claim in cell.claims for citation in claim.citations)
@@ -82,6 +102,15 @@ def kind(cell: Cell) -> Label | None:
 def remark(cell: Cell) -> Label | None:
     """What stands beside its answer in a grid."""
     return standing(cell) if is_doubtful(cell) else kind(cell)
+
+
+def lack(cell: Cell) -> Label | None:
+    """What a grid says of a cell that went without a page, since that page may hold the answer or another."""
+    if cell.status == "failed":
+        return None
+    gaps = (gap for gap in cell.gaps if gap.reason in _OF_UNREAD_PAGES)
+    pages = sum(int(gap.cause.args.get("count", 1)) if gap.cause else 1 for gap in gaps)
+    return Label(f"{count(pages, 'page')} unread", "warn") if pages else None
 
 
 def standing(cell: Cell) -> Label:
@@ -137,12 +166,17 @@ def _together(gaps: Sequence[Gap]) -> Reason:
     return Reason(" ".join(sentences), " ".join(each.detail for each in reasons if each.detail))
 
 
+def standings(cells: Iterable[Cell]) -> dict[Label, int]:
+    """How many cells have each standing, the best first."""
+    counts = Counter(map(standing, cells))
+    order = ["sure", "checked", "likely", "unsure", *(label.text for label in _EMPTY.values())]
+    return {label: counts[label] for label in sorted(counts, key=lambda label: order.index(label.text))}
+
+
 def tally(table: Table) -> list[Label]:
     """`38 sure`, `2 not found`"""
-    counts = Counter(standing(cell) for _, cell in table.placed_cells())
-    order = ["sure", "checked", "likely", "unsure", *(label.text for label in _EMPTY.values())]
-    labels = sorted(counts, key=lambda label: order.index(label.text))
-    return [label._replace(text=f"{counts[label]:,} {label.text}") for label in labels]
+    counts = standings(cell for _, cell in table.placed_cells())
+    return [label._replace(text=f"{number:,} {label.text}") for label, number in counts.items()]
 
 
 def headline(table: Table) -> str:
