@@ -1,4 +1,4 @@
-"""What changed in the answer since the baseline. docs/changes.md describes it for users."""
+"""What changed in the answer since the baseline. docs/watch.md describes it for users."""
 
 from collections.abc import Collection, Sequence
 from itertools import chain

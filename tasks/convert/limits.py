@@ -1,4 +1,4 @@
-"""Every fixed limit of conversion. docs/formats.md states them."""
+"""Every fixed limit of conversion. docs/reading.md states those that users meet."""
 
 MAX_TEXT_BYTES = 25_000_000
 """Of a file in any format but PDF; of an Office file, its XML once unpacked."""

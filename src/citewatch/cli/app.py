@@ -56,7 +56,9 @@ for _title, _commands in _COMMANDS.items():
         _path = f"citewatch.cli.commands.{_name}:{_name}"
         app.command(_path, name=_name, help=_help, group=_groups[_title], sort_key=_place)
 
-_watch = App(name="watch", help="Questions on a schedule: list, run, history, test.", group=_groups["Services"])
+_watch = App(
+    name="watch", help="Questions on a schedule: list, run, history, test.", group=_groups["Services"]
+)
 app.command(_watch)
 for _place, (_name, _help) in enumerate(_WATCH_COMMANDS.items()):
     _watch.command(f"citewatch.cli.commands.watch:watch_{_name}", name=_name, help=_help, sort_key=_place)

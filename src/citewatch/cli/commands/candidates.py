@@ -9,5 +9,7 @@ from citewatch.cli.output import print_json
 from citewatch.tasks.search.capture import read_capture, review_queue
 
 
-def candidates(file: Annotated[Path, Parameter(help="A search reply, as `search --save` writes it.")], /) -> None:
+def candidates(
+    file: Annotated[Path, Parameter(help="A search reply, as `search --save` writes it.")], /
+) -> None:
     print_json(review_queue(read_capture(file)))
