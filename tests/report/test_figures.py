@@ -64,7 +64,7 @@ def test_a_cell_marks_the_figure_of_its_own_column():
     page = lxml.html.fromstring(render_table(SHEET, "html"))
     quote = page.xpath("//dialog//blockquote")[0]
     assert (quote.text, quote[0].text) == ("Revenue; 2025: $6,140; 2024: ", "$6,140")
-    assert page.xpath("//td//a/@href") == [f"{FILE}#page=31"]
+    assert page.xpath("//dialog//a/@href") == [f"{FILE}#page=31"]
     assert "$6,140 million (Fiscal 2024)" in render_table(SHEET, "text").decode()
 
 
