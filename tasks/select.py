@@ -24,7 +24,7 @@ FREE = ("file", "standing_claim", "earlier_run")
 _OWN = {
     "file": "a file that you gave",
     "url": "a URL that you gave",
-    "standing_claim": "cited by a standing claim",
+    "standing_claim": "cited by the watch's answer",
     "earlier_run": "read by the run that this one follows",
 }
 

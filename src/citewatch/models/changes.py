@@ -151,6 +151,24 @@ def outage_after(earlier: Outage | None, run_id: str) -> Outage:
     return earlier.replace(runs=earlier.runs + 1) if earlier else Outage(first_run_id=run_id, runs=1)
 
 
+class PageOutage(Outage):
+    """Runs in a row that could not read one page, whatever became of the others."""
+
+    url: str
+    last_read_run_id: str | None = None
+    last_read_at: datetime | None = None
+    """These two only if the answer stands on the page."""
+
+
+class RowChange(Record):
+    """A row that the owner of a watched table has put in or taken out."""
+
+    kind: Literal["added", "removed"]
+    name: str
+    answers: dict[str, str] = {}
+    """By column: those that it starts with, or that it had last."""
+
+
 class Changes(Record):
     previous_run_id: str | None
     """None in the run that sets the baseline."""
@@ -161,6 +179,10 @@ class Changes(Record):
     """Those that stand after this run, even if it could not read their pages."""
     doubt: Doubt | None = None
     outage: Outage | None = None
+    page_outages: list[PageOutage] = []
+    """One for each page that the watch names or stands on, and that this run could not read."""
+    row_changes: list[RowChange] = []
+    """No evidence has changed by these, so `changed` does not count them."""
 
     @property
     def news(self) -> list[Change]:
@@ -198,6 +220,7 @@ class Baseline(Record):
     """The questions of a watched brief."""
     doubt: Doubt | None = None
     outage: Outage | None = None
+    page_outages: list[PageOutage] = []
 
     @property
     def cited_urls(self) -> list[str]:
