@@ -17,7 +17,7 @@ from citewatch.tasks.convert.pdf.table import (
     spanned_columns,
     values_start,
 )
-from citewatch.tasks.convert.pdf.text import text_of
+from citewatch.tasks.convert.pdf.text import BLANK_LINE_EMS, is_in_capitals, text_of
 from citewatch.tasks.convert.pdf.tiers import header_cells, wrapped_onto
 from citewatch.tasks.convert.unwrap import Joiner
 
@@ -150,7 +150,11 @@ def _end(rows: list[Row], first: int) -> int:
             continue
         is_larger = row[0].size > 1.15 * max(widest[0].size, rows[last][0].size)
         is_across = len(covered) > 1 and covered[0] is widest[0]
-        if (is_larger or is_across) and not _resumes(rows, index, last):
+        is_over_text = step > BLANK_LINE_EMS * size and [
+            len(each) for each in rows[index + 1 : index + 2]
+        ] == [1]
+        is_heading = is_over_text and is_in_capitals(text_of(row[0]))
+        if (is_larger or is_across or is_heading) and not _resumes(rows, index, last):
             break
     return _with_wrapped_tail(rows, last)
 

@@ -10,15 +10,18 @@ from operator import attrgetter
 from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.convert.currency import SIGNS
 from citewatch.tasks.convert.grid.tiers import is_time
+from citewatch.tasks.convert.pdf.capitals import lines_in_capitals, weights_of
 from citewatch.tasks.convert.pdf.catalog import Bookmark
 from citewatch.tasks.convert.pdf.layout import Part
 from citewatch.tasks.convert.pdf.paragraphs import Paragraph
 from citewatch.tasks.convert.pdf.table import CAPTION, Table, is_scale_note
-from citewatch.tasks.convert.pdf.text import BULLET
+from citewatch.tasks.convert.pdf.text import BULLET, is_in_capitals
 from citewatch.values.scale import scale_note
 
-Style = tuple[int, bool]
+Style = tuple[int, float]
+"""The size of a type, and its weight: 0 for plain, 1 for bold."""
 
+_LARGER = 1.14
 _LONGEST = 120
 _MOST_TITLE_LINES = 4
 _MOST_ITALIC_WORDS = 8
@@ -41,15 +44,23 @@ def mark_headings(parts: Sequence[Part], bookmarks: list[Bookmark]) -> None:
             paragraph.level = level
             outlined.setdefault(_style(paragraph), Counter())[level] += 1
     body, nearby = _body_style(paragraphs), _nearby_body_styles(paragraphs)
+    capitals = lines_in_capitals(parts)
     found = [
         part
         for part, following in pairwise(parts)
         if isinstance(part, Paragraph)
         and not part.level
-        and _is_heading(part, following, min(body, nearby.get(part.page, body)) if part.is_bold else body)
+        and _is_heading(
+            part,
+            following,
+            min(body, nearby.get(part.page, body)) if part.is_bold else body,
+            part in capitals,
+        )
     ]
     titles = dict(_titles(parts))
-    styles = {each: _style(each) for each in found}
+    plain = {each for each in found if each in capitals and each.size <= _LARGER * body[0]}
+    weights = {} if outlined else weights_of(plain, found, parts)
+    styles = {each: (round(each.size), weights.get(each, each.is_bold)) for each in found}
     only_titles = {each for title in titles for each in title if scale_note(each.text) or is_time(each.text)}
     for title, is_apart in titles.items():
         if is_apart and not any(each.level or each in styles for each in title):
@@ -146,15 +157,16 @@ def _nearby_body_styles(paragraphs: list[Paragraph]) -> dict[int, Style]:
     }
 
 
-def _is_heading(paragraph: Paragraph, following: Part, body: Style) -> bool:
+def _is_heading(paragraph: Paragraph, following: Part, body: Style, in_capitals: bool) -> bool:
     text, (size, is_bold) = paragraph.text.strip(), body
-    is_marked = (paragraph.is_bold and not is_bold) or _heads_in_italics(paragraph, following)
-    stands_out = paragraph.size > 1.14 * size or (is_marked and paragraph.size > 0.93 * size)
+    is_marked = (paragraph.is_bold and not is_bold) or in_capitals or _heads_in_italics(paragraph, following)
+    stands_out = paragraph.size > _LARGER * size or (is_marked and paragraph.size > 0.93 * size)
     if not stands_out or paragraph.is_aside or paragraph.lines > 3 or len(text) > _LONGEST:
         return False
     if sum(map(str.isalpha, text)) < 2 or text[0].islower() or BULLET.match(text) or CAPTION.match(text):
         return False
-    is_label = text.endswith(":") and paragraph.size <= 1.14 * size
+    is_banner = paragraph.is_bold and " " in text and is_in_capitals(text)
+    is_label = text.endswith(":") and paragraph.size <= _LARGER * size and not is_banner
     return (
         not _STATEMENT.search(text)
         and not is_label

@@ -7,7 +7,15 @@ from itertools import pairwise
 
 from citewatch.tasks.convert.pdf.geometry import Line
 from citewatch.tasks.convert.pdf.table import LEADER
-from citewatch.tasks.convert.pdf.text import BULLET, ITEM_MARK, RAISED_START, text_of, without_raised
+from citewatch.tasks.convert.pdf.text import (
+    BLANK_LINE_EMS,
+    BULLET,
+    ITEM_MARK,
+    RAISED_START,
+    is_in_capitals,
+    text_of,
+    without_raised,
+)
 from citewatch.tasks.convert.unwrap import CJK, ENDED, Joiner, is_figures
 
 _ITEM = re.compile(rf"(?:{ITEM_MARK.pattern}) |[•▪◦‣●■・※]")
@@ -68,6 +76,7 @@ def paragraphs_of(lines: list[Line], page: int, joiner: Joiner, *, has_code: boo
             if (
                 is_close
                 and not is_code
+                and not (index == start and _is_over_text(texts[index], texts[index + 1], steps[index]))
                 and not _ends_title(lines[start : index + 1], below)
                 and _runs_on(line, below, texts[index], texts[index + 1], edges[index], index == start)
             ):
@@ -97,6 +106,13 @@ def _ends_title(own: list[Line], below: Line) -> bool:
     line = own[-1]
     is_centred = abs(line.middle - below.middle) < 2 and abs(line.left - below.left) > line.size
     return is_centred and not below.is_bold and all(each.is_bold for each in own)
+
+
+def _is_over_text(text: str, following: str, step: float) -> bool:
+    """A line in capitals, then a blank one. Between two tables, too few lines show that such a step is wide."""
+    return (
+        step > BLANK_LINE_EMS and is_in_capitals(text) and following[0].isupper() and not following.isupper()
+    )
 
 
 def _leading(lines: list[Line], texts: list[str], steps: list[float]) -> float:

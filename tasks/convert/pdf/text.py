@@ -17,6 +17,12 @@ ITEM_MARK = re.compile(rf"{BULLET.pattern}|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivx]{{2,4}}
 _ACCENTS = dict(zip("´¨ˆ˜ˇ˘˚¸", "\u0301\u0308\u0302\u0303\u030c\u0306\u030a\u0327", strict=True))
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([a-zA-Zı])")
 _SURROGATES = re.compile("[\ud800-\udbff][\udc00-\udfff]")
+# Only the number's own word need be in capitals: `ITEM 1A - Risk Factors`.
+NUMBERED = re.compile(r"([^\W\d_]{3,}) \d{1,2}[A-Z]?(?: ?[-–—]|[.:]) ?\w")
+_WORD = re.compile(r"[^\W\d_]{3}")
+_FEWEST_LETTERS = 5
+BLANK_LINE_EMS = 1.8
+"""A step between baselines that leaves room for another line."""
 
 
 def text_of(line: Line) -> str:
@@ -51,3 +57,11 @@ def _is_apart(before: Word, word: Word) -> bool:
 def _accented(match: re.Match[str]) -> str:
     letter = unicodedata.normalize("NFC", match[2].replace("ı", "i") + _ACCENTS[match[1]])
     return letter if len(letter) == 1 and match[2] != "s" else match[0]
+
+
+def is_in_capitals(text: str) -> bool:
+    """A short abbreviation is not, and nor is one among the letters of a script that has no case."""
+    letters = list(filter(str.isalpha, text))
+    numbered = NUMBERED.match(text)
+    is_words = len(letters) >= _FEWEST_LETTERS and bool(_WORD.search(text))
+    return is_words and all(map(str.isupper, numbered[1] if numbered else letters))

@@ -273,3 +273,52 @@ def test_a_name_in_italics_heads_the_prose_under_it():
     made = document(assemble([page + italic(220, "Weighed dry.") + at(72, 244, "Prices held.") + TEXT]))
     found = [made.context_at(made.text.index(words)) for words in ("Yields fell", "Yields rose", "Prices")]
     assert found == [["Fields", "North Field"], ["Fields", "South Field"], ["Fields", "South Field"]]
+
+
+def contexts(pages, *words):
+    made = document(assemble(pages))
+    return [made.context_at(made.text.index(each)) for each in words]
+
+
+def test_a_line_in_plain_capitals_heads_the_prose_and_the_tables_under_it():
+    first = at(250, 60, "NOTE 1 - LAND") + bold(72, 84, "Drainage") + column(72, 108, PROSE)
+    second = at(170, 80, "NOTE 2 - CROPS AND OTHER PRODUCE OF THE FARM")
+    second += at(72, 104, "The harvest of each season was as follows:") + YEARS + CROPS
+    second += at(72, 220, "ITEM 3 - Disputes") + at(72, 244, "None.") + TEXT.replace(b"(", b"(So ")
+    assert contexts([first, second], PROSE[0][:20], "Barley", "None.") == [
+        ["NOTE 1 - LAND", "Drainage"],
+        ["NOTE 2 - CROPS AND OTHER PRODUCE OF THE FARM", "The harvest of each season was as follows:"],
+        ["ITEM 3 - Disputes"],
+    ]
+
+
+def test_a_heading_in_capitals_parts_two_tables():
+    page = YEARS + CROPS + at(200, 208, "NOTE 2 - HERDS") + at(72, 228, "The herds were as follows:")
+    page += (
+        at(72, 248, "Head") + at(502, 248, "2024") + row(262, "Sheep", "", "90") + row(276, "Goats", "", "12")
+    )
+    assert read(page + TEXT)[1]["Goats"][0] == "NOTE 2 - HERDS"
+
+
+def test_capitals_stand_under_a_bold_heading_that_opens_with_them():
+    page = (
+        bold(72, 60, "Fields") + at(72, 84, "NORTH FIELD") + at(72, 108, "Yields fell with the long drought.")
+    )
+    assert contexts([page + TEXT], "Yields fell") == [["Fields", "NORTH FIELD"]]
+
+
+@pytest.mark.parametrize(
+    "capitals",
+    [
+        column(72, 130, ["HALDEN FARMS", "12 MILL LANE", "BRENWICK"]),
+        at(300, 130, "HALDEN FARMS") + column(300, 160, ["By: Ada Moor", "Title: Owner"]),
+        at(72, 130, "THE SEED IS SOLD AS IT IS, WITH NO WARRANTY OF ANY KIND."),
+        at(72, 130, "WARNING"),
+        at(72, 130, "[NO FURTHER TERMS FOLLOW]"),
+        YEARS + row(154, "WINTER GRAIN") + CROPS,
+    ],
+    ids=["address", "signature", "legal", "callout", "remark", "table"],
+)
+def test_other_capitals_are_no_heading(capitals):
+    page = bold(72, 60, "Land") + at(72, 84, "The farm lies north of the river.") + capitals + TEXT
+    assert contexts([page], PROSE[0][:20]) == [["Land"]]
