@@ -158,6 +158,11 @@ GAPS = {
         "{count:One linked page|# linked pages} could not be read: {names}. {because}",
         kind="links_unread",
     ),
+    "results_unread": Wording(
+        "Of the pages that the search found, {count} went unread. {because}",
+        "{count:One page|# pages} that the search found could not be read: {names}. {because}",
+        kind="results_unread",
+    ),
     "not_reviewed": Wording("No one has reviewed {count} of the pages read, so they support nothing."),
     "source_unread": Wording(
         "Of the pages and files given, {count} went unread. {because}",
