@@ -14,7 +14,7 @@ from citewatch.models.document import Source
 from citewatch.models.evidence import Review
 from citewatch.models.urls import page_url
 from citewatch.orchestration.task import opaque
-from citewatch.tasks.answer.checking import Locate, in_passages
+from citewatch.tasks.answer.checking import in_passages
 from citewatch.tasks.answer.evidence import Evidence
 from citewatch.tasks.answer.generate import MAX_LOOKS, Draft, DraftLook
 from citewatch.tasks.answer.llm_task import build_answer, generate, look, open_conversation
@@ -198,11 +198,8 @@ class Consultation:
         return written.replace(gaps=[*cut_short, *written.gaps])
 
     def _built(self, draft: Draft) -> Answer:
-        sources = opaque(self._conversation.by_id)
-        return build_answer(self._asked, opaque(draft), self._locate(), sources, self._models.verifier)
-
-    def _locate(self) -> Locate:
-        return in_passages(self._conversation)
+        sources, locate = opaque(self._conversation.by_id), in_passages(self._conversation)
+        return build_answer(self._asked, opaque(draft), locate, sources, self._models.verifier)
 
     def _mended(self, first: Answer, second: Answer) -> Answer:
         return mended(first, second)

@@ -10,6 +10,7 @@ from citewatch.tasks.answer.figures.value import ShortAnswer
 from citewatch.tasks.answer.independent import count_sources
 from citewatch.tasks.answer.quotes import Quote
 from citewatch.tasks.cite import cite
+from citewatch.text.lists import resumed_from
 from citewatch.text.questions import Question
 from citewatch.text.scope import scope_of
 
@@ -149,7 +150,7 @@ def _claim_for(quote: Quote, claims: list[Claim]) -> int:
     """The number of the claim that holds `quote`. It is added to `claims` if none does."""
     if (number := _covering(quote, claims)) is not None:
         return number
-    start, text = quote.start, quote.source.document.text
+    start, text = resumed_from(quote.source.document, quote.start), quote.source.document.text
     # If another claim has the sentence that names its subject, this one follows that.
     for cited in (claim.citations[0] for claim in claims):
         if cited.retrieval_id == quote.passage.retrieval_id and start < cited.end <= quote.sentence_start:

@@ -8,32 +8,30 @@ from citewatch.judge.support.premise import Judgement, Premise, SourceSpan, sent
 from citewatch.judge.support.verifier import Verifier
 from citewatch.models.answer import Claim, Rejected
 from citewatch.tasks.cite import cite
+from citewatch.tasks.verify.receipts import receipts_for
 from citewatch.text.concepts import key_terms
-from citewatch.text.facts import missing_facts, missing_values
-from citewatch.text.negation import is_negated
+from citewatch.text.facts import missing_facts
 from citewatch.text.scope import differ_in_scope, stated_limits
 
 _LONGEST_SCOPE = 120
-_LONGEST_REACH = 600
-_SPEAKS_FOR_ITSELF = 0.5
 
 
 def verify_claim(text: str, scope: str, quotes: Sequence[SourceSpan], verifier: Verifier) -> Claim | Rejected:
-    """Keeps each quote that supports the claim alone or, if none does, those that do so together."""
+    """It stands if a quote supports it alone or, failing that, they all do together."""
     judgements = [_judge(text, [quote], verifier) for quote in quotes]
     if len(quotes) > 1 and not any(each.verdict == "supported" for each in judgements):
         judgements.append(_judge(text, quotes, verifier))
     supporting = [Premise(each.sentences) for each in judgements if each.verdict == "supported"]
     if not supporting:
         return Rejected(text=text, reason=judgements[-1].reason)
-    receipts = {
-        (receipt.source.candidate_id, receipt.start, receipt.end): receipt
-        for premise in supporting
-        for quote in quotes
-        if (used := _receipt(text, quote, premise))
-        for receipt in _with_introduction(used)
-    }
-    citations = [cite(*receipt) for receipt in receipts.values()]
+    bearing = [sentence for premise in supporting for sentence in premise.sentences]
+    used = [quote for quote in quotes if any(map(quote.overlaps, bearing))]
+    spare = [
+        quote
+        for quote, alone in zip(quotes, judgements, strict=False)
+        if alone.verdict == "not_found" and not any(map(quote.overlaps, bearing))
+    ]
+    citations = [cite(*receipt) for receipt in receipts_for(text, used, spare)]
     return Claim(text=text, scope=_scope(scope, text, supporting[0]), citations=citations)
 
 
@@ -42,33 +40,6 @@ def _judge(text: str, quotes: Sequence[SourceSpan], verifier: Verifier) -> Judge
         (each.source.candidate_id, each.start): each for quote in quotes for each in sentences_in(quote)
     }
     return verifier.judge(text, SentenceIndex(list(sentences.values())))
-
-
-def _receipt(text: str, quote: SourceSpan, premise: Premise) -> SourceSpan | None:
-    """The quote if it was used; its whole sentences if it is clipped too close to show a reader why."""
-    used = [sentence for sentence in premise.sentences if sentence.overlaps(quote)]
-    if not used:
-        return None
-    whole = quote._replace(
-        start=min(each.start for each in [quote, *used]), end=max(each.end for each in [quote, *used])
-    )
-    # A row's first words show no figure, or another column's.
-    shows_why = not quote.source.document.row_at(quote.start) and (
-        coverage(text, quote.text) >= _SPEAKS_FOR_ITSELF
-        and missing_values(text, quote.text) == missing_values(text, whole.text)
-        and is_negated(quote.text) == is_negated(whole.text)
-    )
-    return quote if shows_why else whole
-
-
-def _with_introduction(quote: SourceSpan) -> list[SourceSpan]:
-    """An item is quoted from the line that it goes on from or, far down a list, beside that line."""
-    item = quote.item
-    if not item.needs_them:
-        return [quote]
-    if quote.start - item.introductions[0].start <= _LONGEST_REACH:
-        return [quote._replace(start=item.introductions[0].start)]
-    return [*(SourceSpan(quote.source, each.start, each.end) for each in item.introductions), quote]
 
 
 def _scope(proposed: str, claim: str, premise: Premise) -> str | None:

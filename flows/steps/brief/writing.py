@@ -17,11 +17,9 @@ from citewatch.models.document import Source
 from citewatch.models.evidence import Review
 from citewatch.models.urls import page_url
 from citewatch.orchestration.task import opaque
-from citewatch.tasks.answer.checking import Locate
 from citewatch.tasks.answer.generate import Draft, DraftAnswer, DraftLook
 from citewatch.tasks.answer.prompt import FIRST_PASSAGES_TOKENS
 from citewatch.tasks.brief.prompt import section_job
-from citewatch.tasks.brief.receipts import in_whole_sentences, with_all_quotes
 from citewatch.tasks.brief.sections import BriefPlan, PlannedSection
 from citewatch.tasks.brief.touched import has_news, moved, sentences_seen
 from citewatch.text.questions import read_question
@@ -127,11 +125,7 @@ class SectionWriting(Consultation):
         """Each sentence answers in its own right, so none goes because a result that rests on it did."""
         sentences = [DraftAnswer(part=1, claims=[number]) for number in range(len(draft.claims))]
         built = super()._built(draft.replace(answers=sentences))
-        claims = with_all_quotes(built.claims, draft.claims, self._locate())
-        return built.replace(claims=claims, layout="list" if draft.layout == "list" else "prose")
-
-    def _locate(self) -> Locate:
-        return in_whole_sentences(super()._locate())
+        return built.replace(layout="list" if draft.layout == "list" else "prose")
 
     def _mended(self, first: Answer, second: Answer) -> Answer:
         if len(second.claims) < len(first.claims):

@@ -33,6 +33,9 @@ _ENDS_SENTENCE = lang.pattern("(?:[.!?。]|<lists.sentence_endings>)$")
 _ENDS_PHRASE = lang.pattern("<lists.phrase_endings>。?$")
 _OPEN_ENDS = (":", "：", "—", "–")
 _DEEPEST = 4
+# A program's name may open a sentence in lower case, and a function word does not.
+_OPENING_WORD = lang.pattern(r"(?=[a-z])<spaced words.function>[ ,]")
+_LONGEST_BREAK = 600
 
 
 class Introduction(NamedTuple):
@@ -76,6 +79,15 @@ def quote_start(document: Document, start: int) -> int:
     """Where a quote from `start` must begin for a reader to understand it."""
     item = item_at(document, start)
     return item.introductions[0].start if item.needs_them else start
+
+
+def resumed_from(document: Document, start: int) -> int:
+    """Where its sentence begins, if code or a list broke that off, as in `If you see: … then restart`."""
+    opening, group = _OPENING_WORD.match(document.text, start), document.group_at(max(0, start - 2))
+    if not (opening and group and group.end + 1 == start and group.intro is not None):
+        return start
+    is_open = document.text.endswith(_OPEN_ENDS, 0, group.start - 1)
+    return group.intro if is_open and start - group.intro <= _LONGEST_BREAK else start
 
 
 def denies_its_items(introduction: str) -> bool:

@@ -6,11 +6,8 @@ from citewatch.models.answer import Answer, Claim, Conflict, PartAnswer
 from citewatch.models.conversation import Conversation
 from citewatch.models.evidence import Passage
 from citewatch.models.parts import Group
-from citewatch.tasks.answer.checking import in_passages
-from citewatch.tasks.answer.generate import DraftClaim
 from citewatch.tasks.brief.edit import Edits, edited
 from citewatch.tasks.brief.join import joined, with_code
-from citewatch.tasks.brief.receipts import in_whole_sentences, with_all_quotes
 from citewatch.tasks.brief.sections import outlined
 from citewatch.tasks.brief.touched import has_news, moved, sentences_seen
 from citewatch.tasks.cite import cite
@@ -71,24 +68,6 @@ def test_an_editor_can_lose_no_figure_and_bring_in_none():
     assert texts(body) == [[TOLL, LIMIT]]
     assert [body.answer.claims[at].text for at in body.summary] == ["Crossing costs $12."]
     assert len(body.answer.rejected) == 3
-
-
-def test_a_sentence_shows_whole_quotes_for_all_that_it_says():
-    locate = in_whole_sentences(in_passages(shown(PAGE)))
-    text = "The toll is $12, and bicycles cross free."
-    drafted = DraftClaim(text=text, citations=[{"quote": words} for words in ("Bicycles", "The toll")])
-    resting = stated(TOLL).replace(text="It is cheap.", kind="concluded", premises=[0])
-    claims = with_all_quotes([stated(TOLL, text), resting], [drafted], locate)
-    assert [[each.quote for each in claim.citations] for claim in claims] == [[TOLL, FREE]] * 2
-
-
-def test_a_quote_takes_in_the_sentence_before_it_if_the_claim_draws_on_that():
-    text = "Despite the weight limit, bicycles cross free."
-    drafted = DraftClaim(text=text, citations=[{"quote": "Bicycles"}])
-    page = source(f"{LIMIT} {FREE}")
-    quoted = Claim(text=text, citations=[cite(page, len(LIMIT) + 1, len(page.document.text))])
-    [claim] = with_all_quotes([quoted], [drafted], in_passages(shown(page)))
-    assert [" ".join(each.quote.split()) for each in claim.citations] == [f"{LIMIT} {FREE}"]
 
 
 def shown(page):

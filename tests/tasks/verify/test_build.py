@@ -96,11 +96,17 @@ def test_a_clipped_quote_is_judged_with_its_whole_sentence(build, text, quote, p
     assert (built.claims, len(built.rejected)) == ([], 1)
 
 
-@pytest.mark.parametrize(
-    ("quote", "shown"), [("The", LENGTH), ("Bridge is 1,200 m long", "Bridge is 1,200 m long")]
-)
-def test_a_quote_too_short_to_show_anything_is_widened(build, quote, shown):
-    assert cited(build(answer(claim(LENGTH, quote)))) == [[("source-0", shown)]]
+@pytest.mark.parametrize("quote", ["The", "Bridge is 1,200 m long"])
+def test_a_quote_is_shown_as_its_whole_sentence(build, quote):
+    assert cited(build(answer(claim(LENGTH, quote)))) == [[("source-0", LENGTH)]]
+
+
+def test_a_quote_that_the_verifier_did_not_need_is_shown_if_it_bears_the_claim(build):
+    toll, cash = "The toll for cars on the Aster Bridge is $12 each way.", "Only cash is taken."
+    page = f"{toll}\nIt is painted red.\n{cash}"
+    text = "The cash toll for cars on the Aster Bridge is $12 each way."
+    built = build(answer(claim(text, "Only cash", "It is painted", "The toll")), page)
+    assert cited(built) == [[("source-0", toll), ("source-0", cash)]]
 
 
 def test_only_the_citations_that_bear_the_claim_are_kept(build):
