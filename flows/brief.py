@@ -10,7 +10,6 @@ from typing import Any
 from citewatch.flows.investigate import Answering, Step, investigate, read_round
 from citewatch.flows.research import research
 from citewatch.flows.runtime.context import RunContext, open_run
-from citewatch.flows.runtime.dashboard import is_deployed
 from citewatch.flows.runtime.ending import finish
 from citewatch.flows.runtime.kept import KeptReplies, owner_for
 from citewatch.flows.runtime.models import Models
@@ -30,6 +29,7 @@ from citewatch.flows.steps.discover import discover
 from citewatch.flows.steps.files import with_files_listed
 from citewatch.flows.steps.preflight import check_listed_inquiry, settings_for
 from citewatch.flows.steps.question_state import QuestionState
+from citewatch.flows.steps.review import passed_over
 from citewatch.flows.steps.review_wait import reviewed_run, update_waiting_flow_run, wait_for_review
 from citewatch.flows.steps.shared import Shared, name_of
 from citewatch.flows.steps.stored_run import store_report
@@ -68,8 +68,7 @@ def brief(topic: str, *, outline: list[str] | None = None, **options: Any) -> Re
         inquiry, skipped = with_files_listed(request.inquiry)
         report = store_report(run, write_brief(run, request._replace(inquiry=inquiry), engines, gaps=skipped))
         ending = finish(run, report)
-    if report.status == "awaiting_review" and is_deployed():
-        wait_for_review(settings, report)
+    wait_for_review(settings, report)
     return ending
 
 
@@ -84,7 +83,9 @@ def continue_brief(run_id: str, settings: Settings, *, is_from_elsewhere: bool =
         store_report(run, report)
         if is_from_elsewhere:
             update_waiting_flow_run(settings, report)
-        return finish(run, report)
+        ending = finish(run, report)
+    wait_for_review(settings, report)
+    return ending
 
 
 def write_brief(
@@ -106,7 +107,7 @@ def write_brief(
         inquiry=inquiry,
         question=read_question(inquiry.question, inquiry.as_of or run.started_at.astimezone().date()),
         engines=engines,
-        accepts_undecided=bool(earlier and any(each.reviewed_at for each in earlier.candidates)),
+        passed_over=passed_over(earlier) if earlier else frozenset(),
         **start,
     )
     editor = Editor(run, models, run.kept or KeptReplies(run.store, owner_for(run.run_id)), topic.question)
@@ -126,7 +127,8 @@ def write_brief(
     unsearched = Answer(gaps=[searches.stopped_by] if searches.stopped_by else [])
     states = [settled.get(state.number) or state.replace(answer=unsearched) for state in states]
 
-    whole, answers = gathered(shared, topic.with_gaps([*plan.gaps, *unsearched.gaps]), states, first_look)
+    topic = topic.with_gaps([*plan.gaps, *unsearched.gaps])
+    whole, answers = gathered(shared, topic, states, first_look, earlier)
     body = editor.summed_up(joined(plan.sections, answers), whole.reviewed.sources)
     body = with_code(body, whole.reviewed.sources)
     spent = earlier.usage if earlier else Usage()

@@ -40,7 +40,10 @@ def open_sources(
         pages.add(convert_and_write(run, cache, fetches), cache.documents)
         queue, _ = match_retrievals(state.queue, pages, settings.fetch.prefer_hosts)
         spent = earlier.usage if earlier else None
-        report = build_report(run, shared.models, state.with_round(queue), pages.retrievals, spent)
+        # They are reviewed when an answer is submitted, and wait for no person.
+        unjudged = frozenset(each.retrieval_id for each in queue.undecided)
+        state = state.with_round(queue).replace(passed_over=unjudged)
+        report = build_report(run, shared.models, state, pages.retrievals, spent)
         if earlier and earlier.question != NO_QUESTION:
             report = _with_new_sources(earlier, report)
         elif report.status != "failed":

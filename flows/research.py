@@ -6,7 +6,6 @@ from pathlib import Path
 
 from citewatch.flows.investigate import investigate, run_rounds
 from citewatch.flows.runtime.context import RunContext, open_run
-from citewatch.flows.runtime.dashboard import is_deployed
 from citewatch.flows.runtime.ending import finish
 from citewatch.flows.runtime.models import Models
 from citewatch.flows.runtime.privacy import keep_private, keep_report_private
@@ -87,20 +86,21 @@ def research(
         check_settings(settings)
         with open_run(settings, run_id=earlier.run_id, started_at=earlier.started_at) as run:
             _, report = continue_run(run, earlier, inquiry)
-            return finish(run, store_report(run, report))
+            ending = finish(run, store_report(run, report))
+        wait_for_review(settings, report)
+        return ending
     before = earlier_run(inquiry, settings) if isinstance(inquiry, FollowUp) else None
     settings = settings_for(before.inquiry, settings) if before else settings
     engines = check_follow_up(before, settings) if before else check_inquiry(inquiry, settings)
     with open_run(settings) as run:
         if before:
-            state, report = ask_after(run, before, engines)
+            _, report = ask_after(run, before, engines)
         else:
             store_start(run, inquiry)
-            state, report = ask(run, inquiry, engines)
+            _, report = ask(run, inquiry, engines)
         report = store_report(run, report)
         ending = finish(run, report)
-    if state.awaits_review and is_deployed():
-        wait_for_review(settings, report)
+    wait_for_review(settings, report)
     return ending
 
 

@@ -5,6 +5,7 @@ from citewatch.flows.research import continue_run
 from citewatch.flows.runtime.context import open_run
 from citewatch.flows.runtime.ending import finish
 from citewatch.flows.steps.preflight import check_settings, settings_for
+from citewatch.flows.steps.review_queue import ReviewQueue
 from citewatch.flows.steps.review_wait import update_waiting_flow_run
 from citewatch.flows.steps.stored_files import file_path
 from citewatch.flows.steps.stored_run import refuse_if_run_since, store_report
@@ -19,7 +20,7 @@ from citewatch.models.table import Table
 from citewatch.orchestration.flow import flow
 from citewatch.settings.load import current_settings
 from citewatch.storage.database import Store
-from citewatch.storage.runs import load_inquiry, load_report
+from citewatch.storage.runs import load_inquiry
 from citewatch.storage.tables import load_request, table_retrievals
 
 
@@ -46,8 +47,8 @@ def resume(run_id: str) -> Report:
     """Finish a run that waited for a search or a review, under the same run id."""
     settings = current_settings()
     store = Store(settings.home)
+    earlier = ReviewQueue(store, run_id).report
     with store.reading() as db:
-        earlier = load_report(db, run_id)
         inquiry, name = load_inquiry(db, run_id)
     standing = settings.watch_named(name) if name else None
     settings = watch_settings(standing, settings) if standing else settings_for(inquiry, settings)

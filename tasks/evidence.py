@@ -7,7 +7,7 @@ from citewatch.judge.sections import sections_by_page
 from citewatch.judge.uncovered import unmentioned
 from citewatch.models.answer import Answer, Gap
 from citewatch.models.document import Source
-from citewatch.models.evidence import Decision, Review
+from citewatch.models.evidence import Decision, Passage, Review
 from citewatch.orchestration.task import opaque, task
 from citewatch.tasks import review as reviewing
 from citewatch.tasks.answer.assemble import nearest_texts
@@ -41,10 +41,17 @@ def review_pages(
     for_chat: bool = False,
 ) -> ReviewedPages:
     """rank ─► review. `decisions` are people's, by candidate id."""
-    if not sources:
-        return ReviewedPages()
-    decisions, read, older = decisions or {}, sources, older_versions(question, sources)
-    sources = [source for source in read if source.retrieval.retrieval_id not in older]
+    decisions, read = decisions or {}, list(sources)
+    decided = [
+        (source, decisions[source.candidate_id]) for source in read if source.candidate_id in decisions
+    ]
+    approved = [source for source, decision in decided if decision.state == "relevant"]
+    # A page that was turned down has no say. One that was approved comes first, and so stands for its copies.
+    in_play = [*approved, *(source for source in read if source.candidate_id not in decisions)]
+    if not in_play:
+        return ReviewedPages(sources=read, reviews=[decision for _, decision in decided])
+    older = older_versions(question, in_play)
+    sources = [source for source in in_play if source.retrieval.retrieval_id not in older]
     question = in_plain_words(question, sources, ranker)
     labelling, about = _pages_that_label_it(question, sources)
     picks = FigurePicks()
@@ -62,26 +69,29 @@ def review_pages(
         else each
         for each in review(opaque(question), opaque(sources), opaque(ranked), ranker)
     ]
-    sources, automatic = read, reviewing.with_related_pages(read, automatic, older)
-    reviews = [
-        decisions.get(source.candidate_id) or (_as_advice(own) if is_manual else own)
-        for source, own in zip(sources, automatic, strict=True)
-    ]
+    automatic = reviewing.with_related_pages(in_play, automatic, older)
+    own = {
+        each.retrieval_id: reviewing.as_advice(each, approved) if is_manual else each for each in automatic
+    }
+    reviews = [decisions.get(source.candidate_id) or own[source.retrieval.retrieval_id] for source in read]
     relevant = {
         source.retrieval.retrieval_id: source
-        for source, standing in zip(sources, reviews, strict=True)
+        for source, standing in zip(read, reviews, strict=True)
         if standing.state == "relevant"
     }
     passages = ranked.passages
-    if relevant and decisions:
-        # Pages that a person turned down may have crowded out those that they approved.
-        approved = rank(opaque(question), opaque(list(relevant.values())), ranker).passages
-        passages = approved + [passage for passage in passages if passage.retrieval_id not in relevant]
+    if approved:
+        # The other pages may have crowded out those that a person approved.
+        best = rank(opaque(question), opaque(list(relevant.values())), ranker).passages
+        passages = best + [passage for passage in passages if passage.retrieval_id not in relevant]
+    if is_manual:
+        waiting = [source for source, each in zip(read, reviews, strict=True) if each.state == "needs_review"]
+        passages = _with_one_of_each(passages, waiting, question, ranker)
     evidence = Evidence(
         sources=relevant, passages=[each for each in passages if each.retrieval_id in relevant], figures=picks
     )
     return ReviewedPages(
-        sources=list(sources),
+        sources=read,
         reviews=reviews,
         passages=passages,
         evidence=evidence,
@@ -89,12 +99,23 @@ def review_pages(
     )
 
 
-def _as_advice(automatic: Review) -> Review:
-    """Under manual review it waits for a person, unless the page is a copy."""
-    if automatic.state == "superseded":
-        return automatic
-    advice = "looks_relevant" if automatic.state == "relevant" else "looks_irrelevant"
-    return automatic.replace(state="needs_review", cause=Cause.of(advice, automatic.cause))
+def _with_one_of_each(
+    passages: list[Passage], waiting: Sequence[Source], question: Question, ranker: Ranker
+) -> list[Passage]:
+    """A copy or an old version was not ranked with the rest, and its reviewer needs a passage too."""
+    shown = {passage.retrieval_id for passage in passages}
+    unranked = (source for source in waiting if source.retrieval.retrieval_id not in shown)
+    alone = (ranking.rank(question, [source], ranker.without_model()) for source in unranked)
+    return [*passages, *(passage.replace(score=0.0) for each in alone for passage in each.passages[:1])]
+
+
+def usable_sources(reviewed: ReviewedPages) -> dict[str, Source]:
+    """By retrieval id, all that were read, but those that a person turned down or has yet to decide on."""
+    return {
+        source.retrieval.retrieval_id: source
+        for source, each in zip(reviewed.sources, reviewed.reviews, strict=True)
+        if (each.state == "relevant" if isinstance(each, Decision) else each.state != "needs_review")
+    }
 
 
 def _pages_that_label_it(question: Question, sources: Sequence[Source]) -> tuple[set[str], set[str]]:
@@ -157,5 +178,10 @@ def concluded(
         found = found.replace(gaps=[Gap.of("subject_not_found", subject=" and ".join(names)), *found.gaps])
     if found.nearest:
         return found
-    passages = ((sources[each.retrieval_id], each.start, each.end) for each in reviewed.passages)
+    usable = usable_sources(reviewed)
+    passages = (
+        (usable[each.retrieval_id], each.start, each.end)
+        for each in reviewed.passages
+        if each.retrieval_id in usable
+    )
     return found.replace(nearest=nearest_texts(passages))

@@ -12,6 +12,8 @@ from citewatch.tasks.rank.relevance import MODEL_SCORE, is_relevant, terms_found
 from citewatch.text.query import QueryTerms
 from citewatch.text.questions import Question
 
+_ADVICE = {"copy": "looks_copied", "old_version": "looks_old"}
+
 
 def review(question: Question, sources: Sequence[Source], ranking: Ranking, ranker: Ranker) -> list[Review]:
     """One for each source, in their order. A page is relevant if it bears on any part of the question."""
@@ -49,6 +51,19 @@ def with_related_pages(
             if found[page.key].state != "relevant" and page.key not in older:
                 found[page.key] = Review(retrieval_id=page.key, state="relevant", cause=Cause.of("same_list"))
     return [found[source.retrieval.retrieval_id] for source in sources]
+
+
+def as_advice(automatic: Review, approved: Sequence[Source]) -> Review:
+    """Under manual review a page waits for a person, unless one that they approved stands for it."""
+    cause = automatic.cause
+    if automatic.state != "superseded":
+        advice = Cause.of("looks_relevant" if automatic.state == "relevant" else "looks_irrelevant", cause)
+    elif any(source.retrieval.url == cause.args["url"] for source in approved):
+        return automatic
+    else:
+        # Which of two is the original is the reviewer's to say.
+        advice = Cause.of(_ADVICE[cause.code], url=cause.args["url"])
+    return automatic.replace(state="needs_review", cause=advice)
 
 
 def _judge(

@@ -65,7 +65,7 @@ def agent_run(
             pages, queue = _pages_of(run, base)
             state = state.replace(queue=queue)
         shared = Shared(run, Models(run, inquiry.question), Searches(run), pages)
-        yield AgentRun(shared, state.replace(accepts_undecided=True), earlier)
+        yield AgentRun(shared, state, earlier)
 
 
 def _without_own_answer(settings: Settings) -> Settings:

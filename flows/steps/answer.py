@@ -13,7 +13,7 @@ def answer_round(
     """The state with its answer. That of an earlier round stands if this one added no page."""
     question, reviewed = state.question, state.reviewed
     if state.awaits_review:
-        return state
+        return state.replace(answer=Answer())
     if reviewed.sources and models.chat:
         from citewatch.flows.steps.written import consulted, open_sources
 

@@ -37,8 +37,8 @@ class QuestionState:
     """The last round added a relevant page."""
     has_selected: bool = False
     """The next round selected its pages before it stopped for review, and takes no more."""
-    accepts_undecided: bool = False
-    """Whether to answer from what was approved, though other pages still wait for a person."""
+    passed_over: frozenset[str | None] = frozenset()
+    """The retrieval ids of the pages that a person was offered and left undecided. It answers without them."""
 
     def replace(self, **changes: Any) -> Self:
         return replace(self, **changes)
@@ -56,7 +56,7 @@ class QuestionState:
 
     @property
     def awaits_review(self) -> bool:
-        return bool(self.queue.undecided) and not self.accepts_undecided
+        return any(each.retrieval_id not in self.passed_over for each in self.queue.undecided)
 
     @property
     def goes_on(self) -> bool:

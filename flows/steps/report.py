@@ -97,6 +97,8 @@ def _research_gaps(run: RunContext, state: QuestionState) -> Iterator[Gap]:
 def why_no_answer(state: QuestionState, retrievals: Sequence[Retrieval]) -> Iterator[Gap]:
     if state.reviewed.evidence.sources:
         yield Gap.of("no_answer")
+    elif turned_down := sum(bool(each.reviewed_at) for each in state.queue.candidates):
+        yield Gap.of("turned_down", count=turned_down)
     elif _has_read_a_page(state):
         yield Gap.of("nothing_relevant")
     elif retrievals:

@@ -10,6 +10,7 @@ from citewatch.flows.steps.reconvert import EarlierBody, reconvert
 from citewatch.flows.steps.retrieved_pages import RetrievedPages
 from citewatch.models.document import Document, Source
 from citewatch.models.evidence import Decision, Review
+from citewatch.models.report import Report
 from citewatch.models.search import Candidate
 from citewatch.models.urls import host_in, hostname
 from citewatch.storage.decisions import load_decisions
@@ -72,6 +73,13 @@ def _judged_otherwise(judged: Sequence[Document], now: Document) -> Document | N
     if any(each.recipe == now.recipe or each.text == now.text for each in judged):
         return None
     return max(judged, key=lambda each: each.content_sha256 == now.content_sha256, default=None)
+
+
+def passed_over(earlier: Report) -> frozenset[str | None]:
+    """The retrieval ids of the pages that a resumed run goes on without. With none approved, it waits on."""
+    if not any(each.review_state == "relevant" for each in earlier.candidates):
+        return frozenset()
+    return frozenset(each.retrieval_id for each in earlier.candidates if each.review_state == "needs_review")
 
 
 def without_later_pages(

@@ -1,6 +1,6 @@
 """A deployed run's wait for review: starting it, and taking up what people decided meanwhile."""
 
-from typing import NoReturn, cast
+from typing import cast
 from uuid import UUID
 
 from prefect.client.orchestration import SyncPrefectClient
@@ -18,8 +18,10 @@ from citewatch.storage.database import Store
 from citewatch.storage.runs import flow_run_of, has_report, run_of_flow_run
 
 
-def wait_for_review(settings: Settings, report: Report) -> NoReturn:
-    _pause(this_flow_run_id(), settings).begin(report)
+def wait_for_review(settings: Settings, report: Report) -> None:
+    """Pauses a deployed run whose report awaits review. Any other goes on to its end."""
+    if report.status == "awaiting_review" and is_deployed():
+        _pause(this_flow_run_id(), settings).begin(report)
 
 
 def reviewed_run(settings: Settings) -> Report | None:

@@ -6,6 +6,7 @@ from citewatch.flows.runtime.dashboard import this_flow_run_id
 from citewatch.flows.steps.candidate_queue import CandidateQueue
 from citewatch.flows.steps.question_state import QuestionState
 from citewatch.flows.steps.retrieved_pages import RetrievedPages
+from citewatch.flows.steps.review import passed_over
 from citewatch.flows.steps.stored_files import changed_files, changed_files_gaps
 from citewatch.models.inquiry import Inquiry
 from citewatch.models.report import Report
@@ -55,12 +56,16 @@ def restore_run(
             each.candidate_id: urls[each.retrieval_id] for each in report.candidates if each.retrieval_id
         },
     )
+    # The rounds after a review are still to come, with their searches.
+    searched = (each.query.engine for each in queue.discoveries.values() if each.query)
     state = QuestionState(
         inquiry=inquiry.replace(question=report.question),
         question=read_question(report.question, report.as_of or report.started_at.date()),
+        engines=list(dict.fromkeys(searched)) if inquiry.review == "manual" else [],
+        own_words=inquiry.question if report.follows else None,
         queue=queue,
         gaps=changed_files_gaps(changed),
         rounds=report.usage.rounds,
-        accepts_undecided=any(each.reviewed_at for each in report.candidates),
+        passed_over=passed_over(report),
     )
     return RetrievedPages(report.run_id, report.retrievals, documents), state.before_review()

@@ -7,7 +7,6 @@ from citewatch.flows.steps.shared import Shared
 from citewatch.judge.support.premise import SourceSpan
 from citewatch.models.answer import Gap, Step
 from citewatch.models.document import Source
-from citewatch.models.evidence import Decision
 from citewatch.orchestration.task import opaque
 from citewatch.storage.agent_runs import stored_retrievals
 from citewatch.storage.database import Store
@@ -17,7 +16,7 @@ from citewatch.tasks.answer.generate import Draft, DraftAnswer, DraftCitation, D
 from citewatch.tasks.answer.llm_task import build_answer
 from citewatch.tasks.answer.task import find_conflicts
 from citewatch.tasks.answer.written import finished
-from citewatch.tasks.evidence import concluded
+from citewatch.tasks.evidence import concluded, usable_sources
 from citewatch.text.facts import read_values
 from citewatch.text.questions import Question
 from citewatch.text.statements import ParsedStatement
@@ -28,7 +27,7 @@ _AGENT = "an agent"
 
 def checked(shared: Shared, state: QuestionState, draft: Draft, steps: Sequence[Step]) -> QuestionState:
     """The state with what stands of the draft as its answer."""
-    question, reviewed, sources = state.question, state.reviewed, _citable(state)
+    question, reviewed, sources = state.question, state.reviewed, usable_sources(state.reviewed)
     cited = [str(citation.passage) for claim in draft.claims for citation in claim.citations]
     named = _by_any_id(shared.run.store, [*cited, *(step.retrieval_id or "" for step in steps)], sources)
 
@@ -86,15 +85,6 @@ def _figure_of(claim: DraftClaim, question: Question, claims: Sequence[DraftClai
     else:
         figures = []
     return figures[0] if len(figures) == 1 else None
-
-
-def _citable(state: QuestionState) -> dict[str, Source]:
-    """By retrieval id, all that were read, unless a person turned them down for this question."""
-    return {
-        source.retrieval.retrieval_id: source
-        for source, review in zip(state.reviewed.sources, state.reviewed.reviews, strict=True)
-        if not isinstance(review, Decision) or review.state == "relevant"
-    }
 
 
 def _by_any_id(store: Store, ids: Sequence[str], sources: Mapping[str, Source]) -> dict[str, Source]:

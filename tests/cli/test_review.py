@@ -6,8 +6,9 @@ import pytest
 
 import citewatch
 from citewatch.flows.steps.review_queue import ReviewQueue
+from citewatch.report.formats import render
 from citewatch.storage.database import Store
-from tests.support.bridge import QUESTION, bridge_page, length, quotes
+from tests.support.bridge import QUESTION, bridge_page, length, page_that_links_to, quotes
 from tests.support.engines import FakeEngine, Hit
 from tests.support.project import eventually
 from tests.support.web import article
@@ -84,3 +85,28 @@ def test_a_form_that_is_read_late_does_not_undo_a_later_decision(project, site):
         dict.fromkeys(["source-0", "source-1"], ("relevant", "fine")), "ana", waiting.finished_at
     )
     assert [each["reviewed_by"] for each in project.json("review", "last")] == ["ana", "desk"]
+
+
+@pytest.mark.heavy
+def test_each_round_waits_for_its_own_pages(project, site):
+    site["/walks"], site["/facts"] = page_that_links_to("/facts"), bridge_page()
+    citewatch.research(QUESTION, urls=[site.url("/walks")], review="manual", depth=2)
+    ReviewQueue(Store(project.home), "last").decide("source-0", "relevant", "", "ana")
+    second = project.json("resume", "last", code=4)
+    assert [each["review_state"] for each in second["candidates"]] == ["relevant", "needs_review"]
+    assert (second["claims"], second["nearest"]) == ([], [])
+    ReviewQueue(Store(project.home), "last").decide("source-1", "relevant", "", "ana")
+    done = citewatch.Report(**project.json("resume", "last"))
+    assert (quotes(done), done.usage.rounds, site.hits("/facts")) == ([length()], 2, 1)
+
+
+@pytest.mark.heavy
+def test_the_text_of_a_page_that_was_turned_down_is_in_no_format(project, site):
+    citewatch.research(QUESTION, urls=two_pages(site), review="manual")
+    project.run("review", "last", "source-1", "irrelevant", "--reason", "hearsay", "--by", "desk")
+    assert project.json("resume", "last", code=4)["status"] == "awaiting_review"
+    project.run("review", "last", "source-0", "superseded")
+    report = citewatch.Report(**project.json("resume", "last", code=1))
+    assert "A reviewer turned down 2 pages" in render(report, "markdown")
+    for format in ("text", "markdown", "html", "json", "prov"):
+        assert "metres long" not in project.run("show", "last", "--format", format, code=None).stdout

@@ -18,6 +18,16 @@ def bridge_page(metres="1,210", *more):
     )
 
 
+def page_that_links_to(path):
+    """It is on the subject, and leaves the answer to another."""
+    page = article(
+        "Varde Bridge walks", "The Varde Bridge is a fine place for a long walk in summer.", FILLER
+    )
+    return page.replace(
+        "</article>", f'<p>See <a href="{path}">how long the Varde Bridge is</a>.</p></article>'
+    )
+
+
 def other_page(number=0):
     return article(
         f"Baking notes {number}",

@@ -1,5 +1,8 @@
 import pytest
 
+from citewatch.orchestration.task import inline_tasks
+from citewatch.tasks.decide import decide
+from citewatch.tasks.evidence import picked, review_pages
 from citewatch.tasks.rank.ranker import rank
 from citewatch.tasks.review import review
 from citewatch.text.questions import read_question
@@ -47,3 +50,52 @@ def test_words_overrule_the_model_only_for_a_part_of_the_question(likes_granite)
     assert reviewed(QUESTION, [FACT], likes_granite)[0].state == "irrelevant"
     both = "How long is the Alder Bridge, and who runs the ferry?"
     assert reviewed(both, [FACT], likes_granite)[0].state == "relevant"
+
+
+def decided_pages(texts, ranker, verdicts, *, is_manual=True):
+    """`verdicts` are a person's, by the page's place."""
+    sources = [source(text, number) for number, text in enumerate(texts)]
+    decisions = {
+        sources[place].candidate_id: decide(QUESTION, sources[place], state, "", "ana")
+        for place, state in verdicts.items()
+    }
+    with inline_tasks():
+        pages = review_pages(read_question(QUESTION), sources, ranker, decisions, is_manual=is_manual)
+        return pages, picked(read_question(QUESTION), pages, ranker, None)
+
+
+def test_a_reviewer_is_offered_both_a_copy_and_its_original(bm25):
+    pages, _ = decided_pages([FACT, FACT], bm25, {})
+    assert [each.state for each in pages.reviews] == ["needs_review"] * 2
+    assert "https://site0.example/page" in pages.reviews[1].cause.sentence
+    assert [each.text for each in pages.passages] == [FACT, FACT]
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "is_manual", "states", "cited"),
+    [
+        ({0: "irrelevant"}, True, ["irrelevant", "needs_review"], []),
+        ({0: "irrelevant", 1: "relevant"}, True, ["irrelevant", "relevant"], [1]),
+        ({0: "relevant"}, True, ["relevant", "superseded"], [0]),
+        ({1: "relevant"}, True, ["superseded", "relevant"], [1]),
+        ({0: "relevant", 1: "relevant"}, True, ["relevant", "relevant"], [0]),
+        ({0: "superseded"}, False, ["superseded", "relevant"], [1]),
+    ],
+)
+def test_only_a_page_that_stands_hides_its_copy(bm25, verdicts, is_manual, states, cited):
+    pages, found = decided_pages([FACT, FACT], bm25, verdicts, is_manual=is_manual)
+    assert [each.state for each in pages.reviews] == states
+    assert [each.candidate_id for claim in found.claims for each in claim.citations] == [
+        pages.sources[place].candidate_id for place in cited
+    ]
+
+
+def test_a_page_that_was_turned_down_or_never_judged_is_no_nearest_text(bm25):
+    rumour, walk = "The Alder Bridge is 9,000 metres long.", "People like to walk over the Alder Bridge."
+    pages, found = decided_pages([rumour, FACT, walk], bm25, {0: "irrelevant", 2: "relevant"})
+    assert ([each.text for each in found.nearest], found.claims) == ([walk], [])
+    assert rumour not in [each.text for each in pages.passages]
+    for is_manual in (True, False):
+        pages, found = decided_pages([rumour], bm25, {0: "irrelevant"}, is_manual=is_manual)
+        assert (pages.passages, found.nearest) == ([], [])
+    assert decided_pages([rumour, FACT], bm25, {0: "irrelevant"})[1].nearest == []

@@ -14,6 +14,7 @@ from citewatch.models.document import Source
 from citewatch.orchestration.task import opaque
 from citewatch.tasks.brief.join import Body, with_leads
 from citewatch.tasks.brief.sections import BriefPlan, outlined
+from citewatch.tasks.evidence import usable_sources
 from citewatch.text.questions import Question
 
 if TYPE_CHECKING:
@@ -45,11 +46,14 @@ class Editor:
         from citewatch.tasks.brief.task import plan_sections
 
         alone = outlined(self._topic.text, [self._topic.text])
-        if not (first_look and first_look.reviewed.sources and (chat := self._chat("plan"))):
+        if first_look is None or first_look.awaits_review:
+            return alone
+        usable = list(usable_sources(first_look.reviewed).values())
+        if not (usable and (chat := self._chat("plan"))):
             return alone
         self._run.progress.set(step="planning")
         reviewed, topic = first_look.reviewed, opaque(self._topic)
-        ranked, read = opaque(reviewed.passages), opaque(reviewed.sources)
+        ranked, read = opaque(reviewed.passages), opaque(usable)
         shown = open_conversation(
             topic,
             opaque(Conversation()),

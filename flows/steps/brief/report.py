@@ -1,7 +1,7 @@
 """The sections' last states as one report."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, zip_longest
+from itertools import chain, count, zip_longest
 from typing import TYPE_CHECKING
 
 from citewatch.causes import Cause
@@ -23,11 +23,15 @@ _STATES = ("relevant", "needs_review", "irrelevant", "superseded", "inaccessible
 
 
 def gathered(
-    shared: Shared, topic: QuestionState, sections: Sequence[QuestionState], others: Sequence[QuestionState]
+    shared: Shared,
+    topic: QuestionState,
+    sections: Sequence[QuestionState],
+    others: Sequence[QuestionState],
+    earlier: Report | None,
 ) -> tuple[QuestionState, list[Answer]]:
     """`topic` with the searches, candidates and pages of all, and each section's answer in the ids of those."""
     states = [*sections, *others]
-    queue, ids = _one_queue([state.queue for state in states])
+    queue, ids = _one_queue([state.queue for state in states], earlier.candidates if earlier else [])
     read = {source.retrieval.retrieval_id: source for state in states for source in state.reviewed.sources}
     relevant = {key: read[key] for state in states for key in state.reviewed.evidence.sources}
     in_turns = filter(None, chain.from_iterable(zip_longest(*(state.reviewed.passages for state in states))))
@@ -38,15 +42,16 @@ def gathered(
         evidence=Evidence(sources=relevant, passages=[]),
     )
     whole = topic.replace(queue=queue, reviewed=reviewed, rounds=max(state.rounds for state in states))
-    answers = [_answer(shared, state, own) for state, own in zip(sections, ids, strict=False)]
+    answers = [
+        Answer() if whole.awaits_review else _answer(shared, state, own)
+        for state, own in zip(sections, ids, strict=False)
+    ]
     return whole.with_gaps(gap for state in states for gap in state.gaps), answers
 
 
 def _answer(shared: Shared, state: QuestionState, ids: Mapping[str, str]) -> Answer:
-    answer = state.answer
-    if answer.claims or answer.gaps or state.awaits_review:
-        gaps = answer.gaps
-    else:
+    answer, gaps = state.answer, state.answer.gaps
+    if not (answer.claims or gaps):
         gaps = list(why_no_answer(state, shared.pages.of(state.queue)))
     claims = [
         claim.replace(
@@ -57,17 +62,23 @@ def _answer(shared: Shared, state: QuestionState, ids: Mapping[str, str]) -> Ans
     return answer.replace(claims=claims, gaps=gaps)
 
 
-def _one_queue(queues: Sequence[CandidateQueue]) -> tuple[CandidateQueue, list[dict[str, str]]]:
-    """Each candidate once, and for each queue the new id of each of its own."""
-    names: dict[object, str] = {}
+def _one_queue(
+    queues: Sequence[CandidateQueue], earlier: Sequence[Candidate]
+) -> tuple[CandidateQueue, list[dict[str, str]]]:
+    """Each candidate once, and for each queue the new id of each of its own.
+
+    Those of an `earlier` attempt keep their ids, by which a reviewer knows them.
+    """
+    names = {_identity(each): each.candidate_id for each in earlier}
+    taken = set(names.values())
+    free = (name for number in count() if (name := f"source-{number}") not in taken)
     best: dict[str, Candidate] = {}
     chosen: dict[str, str] = {}
     all_ids = []
     for queue in queues:
-        ids = {
-            key: names.setdefault(_identity(candidate), f"source-{len(names)}")
-            for key, candidate in queue.by_id.items()
-        }
+        for identity in map(_identity, queue.by_id.values()):
+            names[identity] = names.get(identity) or next(free)
+        ids = {key: names[_identity(candidate)] for key, candidate in queue.by_id.items()}
         all_ids.append(ids)
         chosen |= {ids[key]: url for key, url in queue.chosen.items()}
         for key, candidate in queue.by_id.items():

@@ -76,6 +76,16 @@ CANDIDATES = {
         "No one has decided on it. It seems relevant to the question.",
         is_told=True,
     ),
+    "looks_copied": Wording(
+        "looks like a copy of {url}, or its original",
+        "No one has decided on it. It has much the same text as {url}, and either may be the original.",
+        is_told=True,
+    ),
+    "looks_old": Wording(
+        "looks like an old version of {url}",
+        "No one has decided on it. It seems to be an old version of {url}.",
+        is_told=True,
+    ),
     "looks_irrelevant": Wording(
         "looks irrelevant: {because}",
         "No one has decided on it. It seems not to be relevant to the question.",

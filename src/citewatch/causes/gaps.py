@@ -127,6 +127,10 @@ GAPS = {
     ),
     "search_pending": Wording("{because}", "The results of a search were not ready yet."),
     "nothing_relevant": Wording("None of the pages that were read was judged to bear on the question."),
+    "turned_down": Wording(
+        "A reviewer turned down {count:one page|# pages}, and no other bears on the question.",
+        kind="nothing_relevant",
+    ),
     "no_answer": Wording(
         "Pages on the subject were read, but no sentence in them clearly answers the question."
     ),
