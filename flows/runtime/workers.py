@@ -18,7 +18,7 @@ from citewatch.orchestration.per_process import PerProcess
 from citewatch.orchestration.task import as_allowed
 from citewatch.settings import Settings
 from citewatch.tasks.convert.task import Converters
-from citewatch.tasks.fetch.pool import FetchPool
+from citewatch.tasks.fetch.pool import FetchPool, last_turn
 
 R = TypeVar("R")
 
@@ -35,7 +35,9 @@ class Workers:
             new_gate = partial(ClusterGate, run_id, settings.fetch.per_host)
         without_keys = Settings(contact=settings.contact, fetch=settings.fetch)
         self.fetchers = PerProcess(partial(FetchPool, without_keys, deadline, self._robots, new_gate))
-        self.converters = PerProcess(partial(Converters, settings.convert, 1 if self._dask else None))
+        self.converters = PerProcess(
+            partial(Converters, settings.convert, 1 if self._dask else None, last_turn(deadline))
+        )
         self._close = partial(_close_all, [self.fetchers, self.converters])
         closing.callback(self._close)
 

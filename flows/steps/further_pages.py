@@ -85,13 +85,19 @@ def _paged_sources(state: QuestionState) -> list[Source]:
 def _lacks_the_row(state: QuestionState, source: Source) -> bool:
     """Whether it has a list, and nothing of the subject that a table's row gave. It then has no ranked passage."""
     subject = state.question.subject
-    has_a_list = any(group.kind != "code" for group in source.document.groups)
+    has_a_list = _is_of_an_api(source) or any(group.kind != "code" for group in source.document.groups)
     return subject.is_given and has_a_list and not sections_about(subject, source)
 
 
 def _has_a_list(source: Source, passage: Passage) -> bool:
     groups = (group for group in source.document.groups if group.kind != "code")
-    return any(group.start <= passage.end + 1 and passage.start < group.end for group in groups)
+    is_near = any(group.start <= passage.end + 1 and passage.start < group.end for group in groups)
+    return is_near or _is_of_an_api(source)
+
+
+def _is_of_an_api(source: Source) -> bool:
+    """Its records are marked up as no list, and are one all the same."""
+    return "html" not in source.document.media_type
 
 
 def _way_of(state: QuestionState, source: Source) -> str:

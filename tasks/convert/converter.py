@@ -22,11 +22,18 @@ def convert(body: Body, settings: ConvertSettings, reader: Reader = read) -> Con
     if isinstance(result, Cause):
         return Conversion(outcome=result.outcome, cause=result, media_type=clean(media_type))
     digest = hashlib.sha256(body.data).hexdigest()
+    # What the time cut short is stored under a recipe that no run asks for, so the next one reads it all.
+    unread = [caveat.detail for caveat in result.caveats if _is_overdue(caveat)]
+    own_recipe = ";".join([recipe(settings), *unread])
     document = Document(
-        document_id=document_id(digest, body.content_type, body.url, recipe(settings)),
+        document_id=document_id(digest, body.content_type, body.url, own_recipe, body.pager),
         content_sha256=digest,
-        recipe=recipe(settings),
+        recipe=own_recipe,
         media_type=media_type,
         **result._asdict(),
     )
     return Conversion(outcome="ok", media_type=media_type, document=document)
+
+
+def _is_overdue(caveat: Cause) -> bool:
+    return caveat.code in ("overdue_pages", "overdue_scan") or any(map(_is_overdue, caveat.because))

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
+from math import inf
 from threading import Condition, Event, Thread
 from typing import IO, Self, TypeVar, cast
 
@@ -52,7 +53,9 @@ def in_worker(job: Callable[[], T], settings: ConvertSettings) -> T:
 class ConverterPool:
     """Safe to share between threads."""
 
-    def __init__(self, workers: int | None = None) -> None:
+    def __init__(self, workers: int | None = None, deadline: float = inf) -> None:
+        """OCR begins no page after `deadline`, which is on the wall clock."""
+        self._deadline = deadline
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         self._size = workers or min(cores, _MOST_DEFAULT_WORKERS)
         self._workers: list[_Worker] = []
@@ -94,7 +97,9 @@ class ConverterPool:
         except OSError as error:
             return Cause.of("no_converter", error=str(error))
         try:
-            return worker.run(partial(read, body, media_type, passage_size, ocr_pages), timeout)
+            return worker.run(
+                partial(read, body, media_type, passage_size, ocr_pages, self._deadline), timeout
+            )
         finally:
             self._give_back(worker)
 

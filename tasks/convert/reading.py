@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from itertools import groupby
+from math import inf
 from typing import Any, NamedTuple, TypeVar
 
 from w3lib.encoding import http_content_type_encoding
@@ -44,9 +45,11 @@ class Converted(NamedTuple):
     edition: Edition | None
 
 
-def read(body: Body, media_type: str, passage_size: int, ocr_pages: int = 0) -> Converted | Cause:
-    with ocr_allowance(ocr_pages):
-        return attempt(lambda: _converted(read_content(body, media_type), passage_size))
+def read(
+    body: Body, media_type: str, passage_size: int, ocr_pages: int = 0, deadline: float = inf
+) -> Converted | Cause:
+    with ocr_allowance(ocr_pages, deadline):
+        return attempt(lambda: _converted(read_content(body, media_type), passage_size, body.pager))
 
 
 def read_content(body: Body, media_type: str) -> Content:
@@ -80,7 +83,7 @@ def _quotable(text: str) -> str:
     return clean(text[:MAX_QUOTED])
 
 
-def _converted(content: Content, passage_size: int) -> Converted:
+def _converted(content: Content, passage_size: int, pager: Pager | None) -> Converted:
     blocks, cells = _clean_blocks(with_continued_headers(content.blocks))
     if not blocks:
         raise Refusal("no_text")
@@ -97,7 +100,7 @@ def _converted(content: Content, passage_size: int) -> Converted:
         spans=split(label_tables(blocks, groups), passage_size, clean(content.headline or ""), groups),
         links=list(links)[:MAX_LINKS],
         groups=groups,
-        pager=content.pager,
+        pager=pager or content.pager,
         edition=content.edition,
         cells=cells,
         scans=_scans(blocks),

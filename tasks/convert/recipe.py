@@ -3,6 +3,7 @@
 import hashlib
 import json
 
+from citewatch.models.parts import Pager
 from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.convert.ocr.allowance import has_ocr
 from citewatch.tasks.convert.route import type_by_suffix
@@ -16,7 +17,9 @@ def recipe(settings: ConvertSettings) -> str:
     return f"converter={CONVERTER_VERSION};passage_size={settings.passage_size}{ocr}"
 
 
-def document_id(content_sha256: str, content_type: str | None, url: str, recipe: str) -> str:
+def document_id(
+    content_sha256: str, content_type: str | None, url: str, recipe: str, pager: Pager | None = None
+) -> str:
     header = "".join((content_type or "").lower().split())
-    facts = json.dumps([content_sha256, header, type_by_suffix(url), recipe])
+    facts = json.dumps([content_sha256, header, type_by_suffix(url), recipe, *(pager or ())])
     return hashlib.sha256(facts.encode()).hexdigest()[:32]

@@ -23,10 +23,10 @@ Render = Callable[[str], Fetched]
 class Converters:
     """What a run's convert tasks share."""
 
-    def __init__(self, settings: ConvertSettings, processes: int | None) -> None:
+    def __init__(self, settings: ConvertSettings, processes: int | None, deadline: float) -> None:
         self.settings = settings
         self.threads = ThreadPoolExecutor(CONVERSIONS_AT_ONCE, "convert")
-        self.processes = ConverterPool(processes)
+        self.processes = ConverterPool(processes, deadline)
 
     def close(self) -> None:
         self.threads.shutdown(wait=False)
@@ -56,8 +56,8 @@ def _converted(converters: Converters, load: PageLoad) -> PageLoad:
     settings, content_type = converters.settings, load.fetched.content_type
     url = load.fetched.final_url or load.url
     if load.cached and load.cached.document_id == document_id(
-        load.body.sha256, content_type, url, recipe(settings)
+        load.body.sha256, content_type, url, recipe(settings), load.fetched.pager
     ):
         return load
-    body = Body(data=load.body.unpack(), content_type=content_type, url=url)
+    body = Body(data=load.body.unpack(), content_type=content_type, url=url, pager=load.fetched.pager)
     return load.replace(conversion=converters.processes.convert(body, settings))

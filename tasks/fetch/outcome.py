@@ -1,10 +1,13 @@
 """From the end of a chain to its record."""
 
+import httpx
+
 from citewatch.causes import Cause, status_cause
 from citewatch.http.retry import retry_after
 from citewatch.http.sec import is_sec
 from citewatch.http.wikimedia import is_wikimedia
 from citewatch.models.base import now
+from citewatch.models.parts import Pager
 from citewatch.models.retrieval import Fetched
 from citewatch.models.urls import hostname
 from citewatch.settings import Settings
@@ -22,6 +25,7 @@ def record_response(url: str, chain: RedirectChain, reply: Response) -> Fetched:
         content_type=reply.headers.get("Content-Type"),
         etag=reply.headers.get("ETag"),
         last_modified=reply.headers.get("Last-Modified"),
+        pager=_pager(reply),
         fresh_for=chain.fresh_for,
         body=reply.body,
     )
@@ -53,6 +57,16 @@ def with_contact_cure(fetched: Fetched, settings: Settings) -> Fetched:
     if fetched.http_status == 403:
         return fetched.failed(Cause.of("contact_may_help", fetched.cause))
     return fetched
+
+
+def _pager(reply: Response) -> Pager | None:
+    """An API names its list's other pages in the `Link` header. A web page may name its next chapter there."""
+    if "html" in reply.headers.get("Content-Type", "").lower() or "Link" not in reply.headers:
+        return None
+    links = httpx.Response(reply.status, headers={"Link": reply.headers["Link"].encode()}).links.values()
+    urls = {rel: link["url"] for link in links for rel in link.get("rel", "").lower().split()}
+    previous, following = urls.get("prev") or urls.get("previous"), urls.get("next")
+    return Pager(previous, following, is_numbered=True) if previous or following else None
 
 
 def _refusal(reply: Response) -> Cause:

@@ -14,8 +14,12 @@ if TYPE_CHECKING:
     from citewatch.tasks.fetch.gate import HostGate
 
 FETCHES_AT_ONCE = 80
-# A Crawl-delay may not take this share of the time, in which the run answers from the pages that came.
 _LEFT_TO_ANSWER = 0.2
+
+
+def last_turn(deadline: float) -> float:
+    """When a Crawl-delay or OCR must give way, so that the run has time to answer from the pages that came."""
+    return deadline - _LEFT_TO_ANSWER * (deadline - time.time())
 
 
 class FetchPool:
@@ -33,9 +37,10 @@ class FetchPool:
         self._closing = ExitStack()
         self.threads = ThreadPoolExecutor(FETCHES_AT_ONCE, "fetch")
         self._closing.callback(self.threads.shutdown, wait=False)
-        last_turn = deadline - _LEFT_TO_ANSWER * (deadline - time.time())
         self.fetcher = self._closing.enter_context(
-            Fetcher(settings, robots=robots, gate=new_gate() if new_gate else None, last_turn=last_turn)
+            Fetcher(
+                settings, robots=robots, gate=new_gate() if new_gate else None, last_turn=last_turn(deadline)
+            )
         )
         alarm = threading.Timer(deadline - time.time(), self.fetcher.close)
         alarm.daemon = True

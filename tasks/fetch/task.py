@@ -33,15 +33,24 @@ def _load(pool: FetchPool, load: PageLoad) -> PageLoad:
         fetched = Fetched(requested_url=load.url, retrieved_at=now(), outcome="timeout")
     else:
         fetched = pool.fetcher.fetch(load.url, _validators(before))
+        if before and _has_other_neighbours(fetched, before):
+            fetched = pool.fetcher.fetch(load.url)
     if fetched.outcome != "ok":
         return load.with_fetched(fetched.failed(Cause.of("overdue")) if pool.is_overdue else fetched)
     if before and fetched.body is None:
         kept = {name: getattr(fetched, name) or getattr(before, name) for name in ("etag", "last_modified")}
         kept["fresh_for"] = before.fresh_for if fetched.fresh_for is None else fetched.fresh_for
         return load.replace(
-            fetched=fetched.replace(content_type=before.content_type, **kept), cache="revalidated"
+            fetched=fetched.replace(content_type=before.content_type, pager=before.pager, **kept),
+            cache="revalidated",
         )
     return load.with_fetched(fetched).replace(cache="refreshed" if before else "miss")
+
+
+def _has_other_neighbours(fetched: Fetched, before: Fetched) -> bool:
+    """A page of a list may be unchanged, while the list has grown past it."""
+    is_vouched_for = fetched.http_status == 304 and "html" not in (before.content_type or "")
+    return is_vouched_for and fetched.pager not in (None, before.pager)
 
 
 def _validators(before: Fetched | None) -> Validators | None:

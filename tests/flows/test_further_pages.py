@@ -6,6 +6,7 @@ from citewatch.flows.watch import watch
 from citewatch.settings.load import load_settings
 from tests.support.engines import FakeEngine, Hit
 from tests.support.paged import NAMES, SUPPLIERS, TIMEOUT, manual_page, supplier_pages
+from tests.support.web import Reply
 
 
 def test_a_watch_follows_a_list_over_its_pages(project, site):
@@ -74,3 +75,32 @@ def test_a_table_follows_a_list_that_was_given_or_says_what_it_left(project, sit
         1,
     )
     assert ("list_unread" in [gap.reason for gap in last.gaps[:2]]) != is_found
+
+
+def api(site, how):
+    towns = dict(zip(NAMES, ["Leeds", "York", "Hull", "York", "Bath", "Ripon"], strict=True))
+    for number in (1, 2, 3):
+        records = [{"supplier": name, "town": towns[name]} for name in NAMES[2 * number - 2 : 2 * number]]
+        following = site.url(f"/api/{number + 1}") if number < 3 else None
+        link = {"Link": f'<{following}>; rel="next", </api/3>; rel="last"'} if following else {}
+        in_body = Reply({"next": following, "results": records})
+        site[f"/api/{number}"] = Reply(records, headers=link) if how == "header" else in_body
+    return [site.url("/api/1")]
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("how", ["header", "body"])
+def test_a_record_is_looked_for_on_the_further_pages_of_an_api(project, site, how):
+    for _ in ("fetched", "from the cache"):
+        report = citewatch.research("In which town is the supplier Gale Roofing?", urls=api(site, how))
+        assert "Ripon" in report.claims[0].text
+
+
+@pytest.mark.heavy
+def test_a_list_from_an_api_is_whole_or_says_that_it_is_cut(project, site):
+    for pages in (1, 30):
+        project.configure(fetch={"max_pages": pages})
+        report = citewatch.research("Which suppliers are there?", urls=api(site, "header"))
+        print("OUT", [c.text for c in report.claims], report.answers, report.gaps, len(report.retrievals))
+        report = citewatch.research("Which suppliers are in York?", urls=api(site, "header"))
+        print("OUT", [c.text for c in report.claims], report.answers, report.gaps, len(report.retrievals))

@@ -10,6 +10,7 @@ _BY_KIND = {
     "partly_read": {
         "scanned_pages": Wording(_SCANS + " {cure}.", cure=OCR_CURE),
         "over_ocr_pages": Wording(_SCANS + " To read more of a file's scans, raise convert.ocr_pages."),
+        "overdue_pages": Wording(_SCANS + " The run's time was up. To read more, raise limits.time."),
         "illegible_pages": Wording(
             _PAGES + " {count:is a picture|are pictures} in which OCR could read no text."
         ),
@@ -49,6 +50,13 @@ _BY_KIND = {
         ),
         "outlook_message": Wording(
             "it is an Outlook message; save it as .eml or PDF", "This kind of saved e-mail cannot be read."
+        ),
+    },
+    "timeout": {
+        "overdue_scan": Wording(
+            "it is a scan, and the run's time was up. {cure}",
+            "It is a scan, and the research ran out of time before it was read.",
+            "To read it, raise limits.time",
         ),
     },
     "too_large": {

@@ -15,6 +15,8 @@ class Body:
     """The whole header, charset included. None for a local file."""
     url: str
     """The final URL, or a file: URL."""
+    pager: "Pager | None" = None
+    """What its reply's headers say of other pages."""
 
 
 class Cell(NamedTuple):

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from citewatch.causes import Cause
 from citewatch.models.base import Record
+from citewatch.models.parts import Pager
 
 Outcome = Literal[
     "ok",
@@ -45,6 +46,8 @@ class Fetched(Record):
     content_type: str | None = None
     etag: str | None = None
     last_modified: str | None = None
+    pager: Pager | None = None
+    """From the `Link` header."""
     fresh_for: float | None = None
     """The seconds for which the page, and each redirect to it, may be used again. None if none of them says."""
     addresses: list[str] = []

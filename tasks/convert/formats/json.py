@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from citewatch.models.parts import Block, Body
+from citewatch.models.parts import Block, Body, Pager
 from citewatch.tasks.convert.content import Content, Refusal
 from citewatch.tasks.convert.decode import decode
 from citewatch.tasks.convert.rows import Piece, row_of
@@ -14,6 +14,10 @@ from citewatch.tasks.convert.rows import Piece, row_of
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 _SPACE = re.compile(r"\s*")
 _NAMING_KEYS = ("name", "title", "label", "id")
+_NEXT_KEYS = {"next", "nexturl", "nextlink", "nextpage", "nextpageurl", "odatanextlink"}
+_MORE_KEYS = {"hasmore", "hasnext", "hasnextpage", "nextcursor", "nextpagetoken", "nexttoken"}
+_PAGING_KEYS = {"links", "meta", "paging", "pagination", "pageinfo"}
+_ADDRESS = re.compile(r"https?://|[/?]")
 _LONGEST_NAME = 80
 _LONGEST_LINE = 400
 
@@ -27,7 +31,25 @@ def read(body: Body) -> Content:
         raise Refusal("deep_json") from None
     root = values[0] if len(values) == 1 else values
     title = root.get("title") if isinstance(root, dict) else None
-    return Content(_lines("", root), title=title if isinstance(title, str) else None)
+    return Content(_lines("", root), title=title if isinstance(title, str) else None, pager=_pager(root))
+
+
+def _pager(root: Any) -> Pager | None:
+    """What an API says beside its list about the rest of it."""
+    if not isinstance(root, dict) or not any(isinstance(value, list | dict) for value in root.values()):
+        return None
+    holders = [value for key, value in root.items() if _bare(key) in _PAGING_KEYS and isinstance(value, dict)]
+    said = [(_bare(key), value) for holder in (root, *holders) for key, value in holder.items() if value]
+    for key, value in said:
+        href = value.get("href") if isinstance(value, dict) else value
+        if key in _NEXT_KEYS and isinstance(href, str) and _ADDRESS.match(href):
+            return Pager(None, href, is_numbered=True)
+    has_more = any(key in _MORE_KEYS or key == "nextpage" for key, _ in said)
+    return Pager(None, "", is_numbered=True) if has_more else None
+
+
+def _bare(key: str) -> str:
+    return "".join(filter(str.isalpha, key)).lower()
 
 
 def _values(text: str) -> Iterator[Any]:

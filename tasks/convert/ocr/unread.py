@@ -5,11 +5,12 @@ from itertools import groupby
 
 from citewatch.causes import Cause
 from citewatch.tasks.convert.content import Refusal
-from citewatch.tasks.convert.ocr.allowance import has_ocr
+from citewatch.tasks.convert.ocr.allowance import has_ocr, is_overdue
 
 _OF_THE_WHOLE = {
     "scanned_pages": "scan",
     "over_ocr_pages": "ocr_off",
+    "overdue_pages": "overdue_scan",
     "garbled_pages": "unknown_characters",
     "illegible_pages": "illegible",
     "damaged_pages": "damaged_pdf",
@@ -25,7 +26,8 @@ class UnreadPages:
 
     def add_scan(self, number: int) -> None:
         """One that OCR did not get."""
-        self.add("over_ocr_pages" if has_ocr() else "scanned_pages", number)
+        code = "over_ocr_pages" if has_ocr() else "scanned_pages"
+        self.add("overdue_pages" if is_overdue() else code, number)
 
     def caveats(self) -> list[Cause]:
         return [Cause.of(code, count=len(own), pages=_ranges(own)) for code, own in self._numbers.items()]

@@ -157,7 +157,8 @@ def _score(run: list[_Row], size: float) -> int:
     tied = sum(abs(row.before.base - row.after.base) < 0.5 for row in run if row.before and row.after)
     is_loose = tied < 0.5 * min(len(left), len(right))
     if (min(shares) >= 0.2 and (min(wrapped) >= 2 or len(run) < 5)) or min(wrapped) >= 6:
-        return 0 if _is_in_rows(run) else len(left) + len(right)
+        is_prose = _is_justified(left, size) and _is_justified(right, size)
+        return 0 if _is_in_rows(run) and not is_prose else len(left) + len(right)
     # Prose beside a list, a table or a chart: their lines are not level, or the prose goes on regardless.
     prose = (left, right)[shares[1] > shares[0]]
     is_steady = max(wrapped) >= 5 and max(shares) >= 0.45
@@ -195,6 +196,12 @@ def _is_in_rows(run: list[_Row]) -> bool:
     ]
     shared = len(starts[0] & starts[1])
     return shared >= 3 and shared >= 0.7 * max(map(len, starts)) and len(run) < 7 * shared
+
+
+def _is_justified(side: list[Line], size: float) -> bool:
+    """Most lines end together, as a table's cells do not. Japanese prose is spaced as widely as rows are."""
+    edge = max(line.right for line in side)
+    return 2 * sum(edge - line.right < 0.7 * size for line in side) > len(side)
 
 
 def _starts(side: list[Line]) -> set[int]:

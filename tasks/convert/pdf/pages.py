@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pypdfium2 import PdfDocument, PdfiumError, PdfPage
 
-from citewatch.tasks.convert.ocr.allowance import take_page
+from citewatch.tasks.convert.ocr.allowance import is_overdue, take_page
 from citewatch.tasks.convert.ocr.unread import UnreadPages
 from citewatch.tasks.convert.pdf.catalog import Catalog
 from citewatch.tasks.convert.pdf.direction import is_read_from_right, mirrored, with_whole_glyphs
@@ -72,7 +72,7 @@ class Pages:
         """Its fonts do not say what they draw, but OCR can see it."""
         if take_page() and (scan := read_scan(drawn, Page(page.number))):
             return scan
-        self.unread.add("garbled_pages", page.number)
+        self.unread.add("overdue_pages" if is_overdue() else "garbled_pages", page.number)
         page.lines = [line for line in page.lines if not _is_noise(text_of(line))]
         return page
 

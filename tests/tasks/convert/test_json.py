@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.tasks.convert.reading import conversion, lines
+from tests.tasks.convert.reading import conversion, document, lines
 
 
 @pytest.mark.parametrize(
@@ -36,3 +36,18 @@ def test_bad_json_names_its_fault(text, cause):
     result = conversion(text, "application/json")
     assert result.outcome == "unreadable"
     assert cause in result.detail
+
+
+@pytest.mark.parametrize(
+    ("paging", "following"),
+    [
+        ('"next": "/items?page=2"', "/items?page=2"),
+        ('"_links": {"next": {"href": "https://example.org/2"}}', "https://example.org/2"),
+        ('"has_more": true', ""),
+        ('"has_more": false, "next": null', None),
+        ('"next": "3.1.0-beta"', None),
+    ],
+)
+def test_what_an_api_says_of_its_next_page_is_kept(paging, following):
+    pager = document(f'{{"items": [{{"name": "Oriel"}}], {paging}}}', "application/json").pager
+    assert (pager and pager.next) == following

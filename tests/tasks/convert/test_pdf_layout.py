@@ -5,6 +5,8 @@ from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, RectangleObject, TextStringObject
 
 from citewatch.tasks.convert.pdf.direction import in_reading_order
+from citewatch.tasks.convert.pdf.geometry import Page, Word, lines_of
+from citewatch.tasks.convert.pdf.whole import blocks_of_pages
 from tests.support.pdfs import assemble, at, column, saved, table
 from tests.tasks.convert.reading import document, lines
 
@@ -132,3 +134,18 @@ def test_brackets_face_the_words_that_they_hold():
 
 def test_arabic_presentation_forms_become_letters():
     assert in_reading_order(["\ufeb3", "\ufefc", "\ufee1"], from_right=True) == "سلام"
+
+
+def test_justified_columns_are_no_table_however_widely_their_lines_are_spaced():
+    """As the tiers of a scan in vertical writing are, once it is turned."""
+    texts = [
+        "青森の港では毎年四月に船の検査が行われます" * 3,
+        "函館の市場は日曜日を除いて朝五時に開きます" * 3,
+    ]
+    words = [
+        Word(text[12 * row : 12 * row + 12], 72 + 140 * tier, 192 + 140 * tier, 100 + 18 * row, 10)
+        for tier, text in enumerate(texts)
+        for row in range(5)
+    ]
+    blocks = blocks_of_pages([Page(1, 0, 792, lines_of(words))])
+    assert "".join(block.text for block in blocks) == "".join(text[:60] for text in texts)

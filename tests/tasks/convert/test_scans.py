@@ -1,5 +1,6 @@
 """Scanned pages are named or read, and what is read from them is marked."""
 
+from functools import partial
 from io import BytesIO
 
 import pytest
@@ -14,6 +15,7 @@ from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.caveats import unsure_of_scans
 from citewatch.tasks.convert.converter import convert
 from citewatch.tasks.convert.ocr import allowance
+from citewatch.tasks.convert.reading import read
 from citewatch.tasks.convert.recipe import recipe
 from tests.support.pdfs import assemble, pdf, saved
 from tests.tasks.convert.reading import body, conversion, document
@@ -147,3 +149,12 @@ def test_pages_beyond_the_limit_are_named_and_a_blank_one_is_not():
         LEASE,
         [("over_ocr_pages", "3")],
     )
+
+
+def test_scans_that_the_time_left_unread_are_named_and_never_pass_for_the_whole_file(monkeypatch):
+    monkeypatch.setattr(allowance, "has_ocr", lambda: True)
+    late, settings = partial(read, deadline=0), ConvertSettings()
+    made = convert(body(bound(pdf(LEASE), scan(pdf(AMENDMENT))), None), settings, late).document
+    assert (made.text, [each.code for each in made.caveats]) == (LEASE, ["overdue_pages"])
+    assert made.recipe != recipe(settings)
+    assert convert(body(scan(pdf(LEASE)), None), settings, late).outcome == "timeout"
