@@ -93,7 +93,7 @@ def watch_table(standing: WatchSettings, settings: Settings, run_id: str) -> Tab
     with open_run(plan.settings, run_id=run_id, watch=standing.name, questions=len(plan.questions)) as run:
         plan, stored = begin_table_run(run, standing, plan)
         table = fill_cells(run, plan, stored)
-        report = store_and_notify(run, standing, *compare_table(run, standing, table))
+        report = store_and_notify(run, standing, *compare_table(run, standing, plan, table))
         show_changes(run.dashboard, report)
         return finish_table(run, table.replace(changes=report.changes))
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from citewatch.models.base import now
 from citewatch.models.changes import Baseline, Doubt, Notice, NoticeKind
 from citewatch.models.report import Report
-from citewatch.report.changes import causes
+from citewatch.report.changes import causes, other_causes
 from citewatch.report.escape import clip
-from citewatch.report.notice import change_notice, doubt_notice
+from citewatch.report.notice import change_notice, doubt_notice, outage_notice
 from citewatch.settings.watch import WatchSettings
 from citewatch.storage import watches
 from citewatch.storage.database import Database, Store
@@ -16,6 +16,7 @@ from citewatch.storage.pages import text_hashes
 from citewatch.tasks.notify.targets import Delivery, Target, targets_of
 
 FAILURES_BEFORE_TELLING = 3
+_OF_SEARCHES = ("search_failed", "search_pending", "table_search_limit")
 
 Send = Callable[[Target, Notice], Delivery]
 
@@ -23,14 +24,15 @@ Send = Callable[[Target, Notice], Delivery]
 def new_notices(db: Database, name: str, report: Report, before: Baseline | None) -> list[Notice]:
     """`before` is the baseline that the run started from."""
     notices = [*_of_the_answer(db, name, report, before), *_of_failures(db, name, report)]
-    return watches.untold(db, notices)
+    # Of two with the same news, the later one says more.
+    return watches.untold(db, list({notice.notice_id: notice for notice in notices}.values()))
 
 
 def _of_the_answer(db: Database, name: str, report: Report, before: Baseline | None) -> Iterator[Notice]:
     changes = report.changes
     if report.status == "awaiting_review":
         yield _review_notice(db, name, report)
-    elif changes and changes.changed:
+    elif changes and (changes.changed or changes.row_changes):
         yield _notice(name, "change", report.run_id + changes.model_dump_json(), *change_notice(name, report))
     elif changes and changes.doubt and (before is None or _has_lost_its_news(before, changes.doubt)):
         yield _notice(name, "doubt", report.run_id, *doubt_notice(name, report))
@@ -41,13 +43,25 @@ def _has_lost_its_news(before: Baseline, doubt: Doubt) -> bool:
     return bool(before.followed) and doubt == "no_answer"
 
 
-def _of_failures(db: Database, name: str, report: Report) -> list[Notice]:
-    outage, cause = report.changes.outage if report.changes else None, "\n".join(causes(report))
-    if outage and outage.runs >= FAILURES_BEFORE_TELLING and report.status != "failed":
+def _of_failures(db: Database, name: str, report: Report) -> Iterator[Notice]:
+    """Each page is told of at its own third miss, whatever else is down."""
+    streak = watches.failure_streak(db, name)
+    yield from failure_notice(name, report.question, streak, "\n".join(causes(report)))
+    if not (changes := report.changes):
+        return
+    if due := [outage for outage in changes.page_outages if outage.runs == FAILURES_BEFORE_TELLING]:
+        began = due[0].first_run_id
+        is_the_streak = len(streak) == FAILURES_BEFORE_TELLING and streak[0] == began
+        news = began if is_the_streak else f"pages since {began}"
+        yield _notice(name, "failing", news, *outage_notice(name, report, due))
+    outage = changes.outage
+    has_lost_its_search = any(gap.reason in _OF_SEARCHES for gap in report.gaps)
+    is_untold = has_lost_its_search or not changes.page_outages
+    if outage and outage.runs >= FAILURES_BEFORE_TELLING and is_untold and report.status != "failed":
         title = f"{name}: could not read its sources {outage.runs} times in a row"
+        cause = "\n".join(other_causes(report) or causes(report))
         body = f"{clip(report.question, 300)}\n\nA change would go unseen. {cause}"
-        return [_notice(name, "failing", outage.first_run_id, title, body)]
-    return failure_notice(name, report.question, watches.failure_streak(db, name), cause)
+        yield _notice(name, "failing", outage.first_run_id, title, body)
 
 
 def failure_notice(name: str, question: str, streak: Sequence[str], cause: str) -> list[Notice]:

@@ -119,9 +119,10 @@ def versions_of(
         with run.store.reading() as db:
             return load_documents(db, [document_id]).get(document_id)
 
-    versions = Versions(baseline, retrievals, load, candidates, run.store.bodies.read)
     with run.store.reading() as db:
-        tried = load_report(db, baseline.run_id).retrievals if baseline else []
+        earlier = load_report(db, baseline.run_id) if baseline else None
+    versions = Versions(baseline, retrievals, load, candidates, run.store.bodies.read, earlier)
+    tried = earlier.retrievals if earlier else []
     bodies = {
         url: EarlierBody(retrieval.content_sha256, retrieval.media_type, versions.source(url))
         for retrieval in tried

@@ -1,8 +1,5 @@
 """A watched table. Each cell's answer is settled as that of a question is."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-
 from citewatch.models.changes import (
     AnswerChange,
     Baseline,
@@ -12,7 +9,7 @@ from citewatch.models.changes import (
     StandingClaim,
     outage_after,
 )
-from citewatch.models.table import URL_HEADER, Cell, Column, Table, placeholders, value_under
+from citewatch.models.table import Cell, Table, cell_labels
 from citewatch.models.urls import page_url
 from citewatch.tasks.compare.answers import Found, answer_change, settle
 from citewatch.tasks.compare.claims import follow, given_up, parsed, recall
@@ -27,7 +24,7 @@ def compare_cells(table: Table, versions: Versions) -> tuple[Changes, Baseline]:
     old = versions.baseline or Baseline(run_id=table.run_id)
     held, was_empty = {(answer.cell, answer.question): answer for answer in old.answers}, set(old.empty_cells)
     tried = {page_url(retrieval.requested_url) for retrieval in table.retrievals}
-    labels = {column.name: _labels([row.input for row in table.rows], column) for column in table.columns}
+    labels = {column.name: cell_labels([row.input for row in table.rows], column) for column in table.columns}
     answers, empty, items, answer_changes = [], [], [], []
     for (number, name), cell in table.placed_cells():
         label = labels[name][number]
@@ -104,27 +101,6 @@ def _settled(
     found = Found(new, parsed(new.claim, versions.now[new.claim.url], parts)) if new else None
     answer, outcome = settle(held, outcome, found, versions)
     return answer, outcome.change
-
-
-def _labels(rows: Sequence[Mapping[str, str]], column: Column) -> list[str]:
-    """For each row. Rows that ask the same, each of its own documents, are told apart by their other values."""
-    subjects = [_subject(row, column) for row in rows]
-    alike = defaultdict(list)
-    for subject, row in zip(subjects, rows, strict=True):
-        alike[subject].append(row)
-    telling = {
-        subject: [header for header in group[0] if len({row[header] for row in group}) > 1]
-        for subject, group in alike.items()
-    }
-    return [
-        f"{', '.join([subject, *(row[header] for header in telling[subject])])} › {column.name}"
-        for subject, row in zip(subjects, rows, strict=True)
-    ]
-
-
-def _subject(row: Mapping[str, str], column: Column) -> str:
-    asked = ", ".join(value_under(header, row) for header in placeholders(column.question))
-    return asked or value_under(URL_HEADER, row) or next(iter(row.values()), "")
 
 
 def _answer(cell: Cell, label: str, versions: Versions) -> StandingAnswer | None:

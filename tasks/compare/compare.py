@@ -12,7 +12,6 @@ from citewatch.models.changes import (
     StandingAnswer,
     StandingClaim,
     changes_since,
-    outage_after,
 )
 from citewatch.models.report import Report
 from citewatch.tasks.compare.answers import answer_change, settle
@@ -29,6 +28,7 @@ from citewatch.tasks.compare.claims import (
 from citewatch.tasks.compare.entries import MOST_TOLD, News, asks_for_news
 from citewatch.tasks.compare.findings import Findings, findings_of
 from citewatch.tasks.compare.lists import WatchedList, as_claim, compare_lists, list_answers
+from citewatch.tasks.compare.outages import outage_of_the_watch, page_outages
 from citewatch.tasks.compare.versions import Versions
 from citewatch.tasks.compare.worked import Settled, is_a_stand_in, settle_worked, standing_answer
 from citewatch.text.questions import Question, read_question
@@ -43,7 +43,7 @@ def compare(report: Report, versions: Versions) -> tuple[Changes, Baseline]:
     question = read_question(report.question, report.as_of)
     parts = question.parts
     old = versions.baseline or Baseline(run_id=report.run_id)
-    cited_before, worked = old.cited_urls, _settle_worked_parts(report, question, old, versions)
+    worked = _settle_worked_parts(report, question, old, versions)
     stated = report.replace(answers=[answer for answer in report.answers if answer.question not in worked])
     open_parts = [part for part in parts if part.text not in worked and question.text not in worked]
     found = findings_of(stated, open_parts or (parts if stated.answers else []), versions)
@@ -70,11 +70,7 @@ def compare(report: Report, versions: Versions) -> tuple[Changes, Baseline]:
         new = new.replace(doubt="unsure")
     elif not new.cited_urls:
         new = new.replace(doubt="no_answer")
-    # It cannot do without a page that the user named, nor without every one that its answer stands on.
-    if versions.named - versions.read.keys() or (
-        cited_before and versions.read.keys().isdisjoint(cited_before)
-    ):
-        new = new.replace(outage=outage_after(old.outage, report.run_id))
+    new = new.replace(outage=outage_of_the_watch(new, versions))
     items = [*changes.items, *(item for own in worked.values() for item in own.items), *list_items, *entries]
     answer_changes = changes.answer_changes + [own.told for own in worked.values() if own.told]
     return concluded(items, answer_changes, new, versions, MOST_PAGES)
@@ -111,10 +107,14 @@ def concluded(
     items: list[Change], answer_changes: list[AnswerChange], new: Baseline, versions: Versions, pages: int
 ) -> tuple[Changes, Baseline]:
     """The changes to tell, and `new` with its own pages and so many others. The first run tells nothing."""
-    old = versions.baseline
+    old, new = versions.baseline, new.replace(page_outages=page_outages(new, versions))
     changes = changes_since(old.run_id, items) if old else changes_since(None, [])
     changes = changes.replace(
-        answer_changes=answer_changes, answers=new.answers, doubt=new.doubt, outage=new.outage
+        answer_changes=answer_changes,
+        answers=new.answers,
+        doubt=new.doubt,
+        outage=new.outage,
+        page_outages=new.page_outages,
     )
     return changes, versions.remembered(new, pages)
 

@@ -10,11 +10,11 @@ from citewatch.models.changes import (
     Changes,
     StandingAnswer,
     distinct_changes,
-    outage_after,
 )
 from citewatch.models.report import Report
 from citewatch.tasks.compare.claims import follow, parsed, recall, track, was_there
 from citewatch.tasks.compare.compare import MOST_PAGES, concluded
+from citewatch.tasks.compare.outages import outage_of_the_watch
 from citewatch.tasks.compare.versions import Versions
 from citewatch.text.questions import Question, read_question
 from citewatch.text.statements import whole_sentences
@@ -42,9 +42,7 @@ def compare_sections(report: Report, versions: Versions) -> tuple[Changes, Basel
         sections=[section.question for section in report.sections],
         doubt=None if standing else "no_answer",
     )
-    cited = old.cited_urls
-    if versions.named - versions.read.keys() or (cited and versions.read.keys().isdisjoint(cited)):
-        new = new.replace(outage=outage_after(old.outage, report.run_id))
+    new = new.replace(outage=outage_of_the_watch(new, versions))
     return concluded(items, told, new, versions, MOST_PAGES)
 
 

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from citewatch.models.changes import Baseline, Change, ChangedRow, ChangeKind, Subject
 from citewatch.models.document import Document, Source
 from citewatch.models.parts import Body
+from citewatch.models.report import Report
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.search import Candidate
 from citewatch.models.urls import page_url
@@ -45,9 +46,10 @@ class Versions:
         load: Callable[[str], Document | None],
         candidates: Sequence[Candidate] = (),
         read_body: Callable[[str], bytes | None] | None = None,
+        earlier: Report | None = None,
     ) -> None:
-        """`load` takes a document's id, and `read_body` the hash of a page's bytes."""
-        self.baseline, self._read_body = baseline, read_body
+        """`load` takes a document's id, and `read_body` the hash of a page's bytes. `earlier` set the baseline."""
+        self.baseline, self.earlier, self._read_body = baseline, earlier, read_body
         self._reconverted: dict[str, Document] = {}
         self._visible: dict[str, str] = {}
 

@@ -165,6 +165,8 @@ class RowChange(Record):
 
     kind: Literal["added", "removed"]
     name: str
+    row: int
+    """Its number from 0, in this run's table or, if it was removed, in the one before."""
     answers: dict[str, str] = {}
     """By column: those that it starts with, or that it had last."""
 

@@ -1,7 +1,8 @@
 """A table: what is asked of each row, and the cited answer in each cell."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime
 from typing import Any, Literal
 
@@ -63,6 +64,28 @@ class Column(Record):
     name: str
     question: str
     """With `{header}` where a row's own cell goes."""
+
+
+def row_subject(row: Mapping[str, str], question: str) -> str:
+    """What the row puts into the question, or else its address or first value."""
+    asked = ", ".join(value_under(header, row) for header in placeholders(question))
+    return asked or value_under(URL_HEADER, row) or next(iter(row.values()), "")
+
+
+def cell_labels(rows: Sequence[Mapping[str, str]], column: Column) -> list[str]:
+    """What a watch knows each row's cell by. Rows that ask the same are told apart by their other values."""
+    subjects = [row_subject(row, column.question) for row in rows]
+    alike = defaultdict(list)
+    for subject, row in zip(subjects, rows, strict=True):
+        alike[subject].append(row)
+    telling = {
+        subject: [header for header in group[0] if len({row[header] for row in group}) > 1]
+        for subject, group in alike.items()
+    }
+    return [
+        f"{', '.join([subject, *(row[header] for header in telling[subject])])} › {column.name}"
+        for subject, row in zip(subjects, rows, strict=True)
+    ]
 
 
 class TableRequest(Record):

@@ -1,19 +1,23 @@
 """The words for what a watch's run found: its outcome, its answer, and why it failed or is in doubt."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from citewatch.models.changes import AnswerChange, Change, Changes, StandingAnswer
+from citewatch.models.changes import AnswerChange, Change, Changes, RowChange, StandingAnswer
 from citewatch.models.report import Report
+from citewatch.models.urls import page_url
 from citewatch.report import wording
 from citewatch.report.diff import around_difference
 from citewatch.report.escape import clip
+from citewatch.report.outages import pages_down, why_down
 from citewatch.report.problems import other_gaps, troubled_searches, unread_pages
 from citewatch.report.reasons import LONGEST_REASON, gap_reason
 from citewatch.report.working import KINDS
 
 OUTAGE = wording.Label("Outage", "bad")
-DOUBTS = {"no_answer": "no answer", "unsure": "a doubtful answer"}
+ROWS_CHANGED = wording.Label("Rows changed", "warn")
+DOUBTS = {"no_answer": "no answer", "unsure": "an uncertain answer"}
 _MOST_CAUSES = 3
 _LONGEST_ANSWER = 60
 _LONGEST_SENTENCES = 280
@@ -27,22 +31,34 @@ def label(report: Report) -> wording.Label:
     changes = report.changes
     if changes and changes.changed:
         return wording.Label("Changed", "warn")
-    if changes and changes.previous_run_id and (changes.outage or changes.items):
+    if changes and changes.row_changes:
+        return ROWS_CHANGED
+    if changes and changes.previous_run_id and (changes.outage or pages_down(report)):
         return OUTAGE
     return wording.news(report)
 
 
 def outcome(report: Report) -> str:
-    """`changed: 60 → 65`, `no change` or `baseline`"""
-    told, changes = label(report).text.lower(), report.changes
-    if changes and changes.changed:
-        return headline(changes) if report.sections else f"{told}: {headline(changes)}"
-    if changes and changes.doubt and label(report) == wording.BASELINE:
-        return f"{told} with {DOUBTS[changes.doubt]}"
-    return told
+    """`changed: 60 → 65`, `no change` or `baseline`. No other news hides that a page is down."""
+    own, changes = label(report), report.changes
+    told = own.text.lower()
+    if changes and (changes.changed or changes.row_changes):
+        told = (
+            f"{told}: {headline(changes)}" if changes.changed and not report.sections else headline(changes)
+        )
+    elif changes and changes.doubt and own == wording.BASELINE:
+        told = f"{told} with {DOUBTS[changes.doubt]}"
+    down = [] if own == OUTAGE else pages_down(report)
+    return f"{told}; {wording.count(len(down), 'page')} down" if down else told
 
 
 def headline(changes: Changes) -> str:
+    kinds = Counter(change.kind for change in changes.row_changes)
+    rows = [f"{wording.count(number, 'row')} {kind}" for kind, number in kinds.items()]
+    return ", ".join([_of_the_answer(changes), *rows] if changes.changed else rows)
+
+
+def _of_the_answer(changes: Changes) -> str:
     subjects = {each.of for each in changes.news}
     if headings := [each.section for each in changes.answer_changes if each.section]:
         named = clip("; ".join(headings), 2 * _LONGEST_ANSWER)
@@ -66,6 +82,16 @@ def from_and_to(change: AnswerChange) -> str:
     before, after = around_difference(change.before or "", change.after or "", _LONGEST_ANSWER)
     told = f"{before or 'no answer'} → {after or 'no answer'}"
     return f"{clip(change.cell, _LONGEST_ANSWER)}: {told}" if change.cell else told
+
+
+def row_change(change: RowChange) -> str:
+    """`Row added: Tarn (Price: $48)`"""
+    answers = "; ".join(
+        f"{clip(column, _LONGEST_ANSWER)}: {clip(text, _LONGEST_ANSWER)}"
+        for column, text in change.answers.items()
+    )
+    told = f"Row {change.kind}: {clip(change.name, 2 * _LONGEST_ANSWER)}"
+    return f"{told} ({clip(answers, _LONGEST_SENTENCES)})" if answers else told
 
 
 def how_it_came(change: AnswerChange) -> list[str]:
@@ -120,19 +146,18 @@ def doubt_and_advice(report: Report) -> str:
 
 def causes(report: Report) -> list[str]:
     """Why the run failed, or could not read a page that the watch needs."""
-    unread = dict(unread_pages(report))
-    lost = [each.url for each in report.changes.items if each.kind == "unreachable"] if report.changes else []
-    tried = {url: each for each in report.retrievals for url in (each.url, each.requested_url)}
-    found = [
-        f"{url}: {unread.get(tried[url].requested_url, 'it showed an outage notice in place of its text')}"
-        for url in lost
-        if url in tried
-    ]
+    found = why_down(report, pages_down(report))
     if report.status == "failed" or not found:
-        found += [
-            *(f"{search} {ending}" for search, ending in troubled_searches(report)),
-            *(f"{url}: {reason}" for url, reason in unread.items()),
-            *(str(gap_reason(gap)) for gap in other_gaps(report) if gap.reason != "doubtful_baseline"),
-        ]
-    found = found or [f"{url} could not be read" for url in lost] or [gap.detail for gap in report.gaps]
+        found += other_causes(report)
+    return (found or [clip(gap.detail, 2 * LONGEST_REASON) for gap in report.gaps])[:_MOST_CAUSES]
+
+
+def other_causes(report: Report) -> list[str]:
+    """What went wrong in the run, apart from the pages that are down."""
+    down = set(pages_down(report))
+    found = [
+        *(f"{search} {ending}" for search, ending in troubled_searches(report)),
+        *(f"{url}: {reason}" for url, reason in unread_pages(report) if page_url(url) not in down),
+        *(str(gap_reason(gap)) for gap in other_gaps(report) if gap.reason != "doubtful_baseline"),
+    ]
     return [clip(each, 2 * LONGEST_REASON) for each in dict.fromkeys(found)][:_MOST_CAUSES]

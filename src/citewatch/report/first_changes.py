@@ -22,11 +22,13 @@ def first_changes(changes: Changes, most: int) -> Changes:
         items=_first(items, most),
         answer_changes=_first(changes.answer_changes, most),
         answers=_first(changes.answers, most),
+        page_outages=_first(changes.page_outages, most),
+        row_changes=_first(changes.row_changes, most),
     )
 
 
 def event_payload(report: Report) -> dict[str, Any]:
-    """That of a run with changes, in under 150 kB."""
+    """That of a run with changes, in under 250 kB."""
     changes = report.changes
     assert changes
     kinds = Counter(change.kind for change in changes.items)

@@ -1,9 +1,9 @@
-"""The notifications of a watch's answer: that it has changed, or is in doubt."""
+"""The notifications of a watch's answer: that it has changed, is in doubt, or has lost a page."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from citewatch.models.changes import AnswerChange, Change, Changes
+from citewatch.models.changes import AnswerChange, Change, Changes, PageOutage
 from citewatch.models.report import Report
 from citewatch.report import wording
 from citewatch.report.changes import (
@@ -12,11 +12,13 @@ from citewatch.report.changes import (
     from_and_to,
     headline,
     how_it_came,
+    row_change,
     short,
     stored_text_command,
 )
 from citewatch.report.diff import around_difference
 from citewatch.report.escape import clip, href
+from citewatch.report.outages import why_down
 from citewatch.report.working import KINDS
 
 # About one message on Discord, which takes 2,000 characters. A tighter service gets it in parts.
@@ -26,6 +28,7 @@ LONGEST_NAMING = 40_000
 _LONGEST_QUOTE = 280
 _LONGEST_NAME = 100
 _MOST_PAGES = 3
+_MOST_NAMED = 50
 _SENTENCES = ("claim", "conclusion")
 _OF_A_LIST = {"added": "Added", "withdrawn": "Removed", "revised": "Changed"}
 
@@ -39,11 +42,12 @@ def change_notice(watch_name: str, report: Report) -> tuple[str, str]:
     if told == wording.tally_changes(news):
         told = f"the answer changed ({told})"
     opening = [clip(report.question, 200)]
-    if not any(each.of == "cell" for each in news):
+    if news and not any(each.of == "cell" for each in news):
         answers = [f"{clip(each.question, 200)} {_with_working(each)}" for each in changes.answer_changes]
         opening = ["\n".join(answers) if answers else "\n".join([*opening, *_still_standing(changes)])]
     command = f"citewatch show {report.run_id}"
-    room = LONGEST_BODY - len(f"{opening[0]}\n\n{len(news):,} more not shown. {command}")
+    rows = [_listed([row_change(change) for change in changes.row_changes])] if changes.row_changes else []
+    room = LONGEST_BODY - len("\n\n".join([*opening, *rows, f"{len(news):,} more not shown. {command}"]))
 
     claims, others = (
         [each for each in news if each.of in _SENTENCES],
@@ -57,7 +61,7 @@ def change_notice(watch_name: str, report: Report) -> tuple[str, str]:
         named, unnamed = _by_name(others, changes)
         untold += unnamed
     closing = f"{untold:,} more not shown. {command}" if untold else command
-    return f"{clip(watch_name, 40)}: {told}", "\n\n".join([*opening, *blocks, *named, closing])
+    return f"{clip(watch_name, 40)}: {told}", "\n\n".join([*opening, *blocks, *named, *rows, closing])
 
 
 def _of_sections(report: Report, changes: Changes) -> str:
@@ -87,6 +91,26 @@ def doubt_notice(watch_name: str, report: Report) -> tuple[str, str]:
         title,
         f"{clip(report.question, 200)}\n\n{doubt_and_advice(report)}\n\ncitewatch show {report.run_id}",
     )
+
+
+def outage_notice(watch_name: str, report: Report, due: Sequence[PageOutage]) -> tuple[str, str]:
+    """Of the pages that are `due`, which went down in the same run."""
+    assert report.changes
+    pages = "a page" if len(due) == 1 else wording.count(len(due), "page")
+    lines = [
+        f"{why} Last read on {wording.moment(outage.last_read_at)}." if outage.last_read_at else why
+        for outage, why in zip(due, why_down(report, [outage.url for outage in due]), strict=True)
+    ]
+    blocks = [clip(report.question, 300), f"A change would go unseen on:\n{_listed(lines)}"]
+    if older := [outage.url for outage in report.changes.page_outages if outage.runs > due[0].runs]:
+        blocks.append(f"Still down from before:\n{_listed(older, _MOST_PAGES)}")
+    title = f"{clip(watch_name, 40)}: could not read {pages} {due[0].runs} times in a row"
+    return title, "\n\n".join([*blocks, f"citewatch watch history {watch_name}"])
+
+
+def _listed(lines: Sequence[str], most: int = _MOST_NAMED) -> str:
+    rest = [f"and {len(lines) - most:,} more"] if len(lines) > most else []
+    return "\n".join([*(f"• {line}" for line in lines[:most]), *rest])
 
 
 def _with_working(change: AnswerChange) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from citewatch.models.changes import Change, Changes
 from citewatch.models.report import Report
 from citewatch.report import timeline, wording
-from citewatch.report.changes import from_and_to, how_it_came, stored_text_command
+from citewatch.report.changes import from_and_to, how_it_came, row_change, stored_text_command
 from citewatch.report.outline import (
     Item,
     Line,
@@ -34,11 +34,13 @@ def section_of(changes: Changes | None, if_none: str) -> Section:
         Item([Words(from_and_to(each), "strong", role="from-to")], [[Words(it)] for it in how_it_came(each)])
         for each in changes.answer_changes
     ]
+    items += (Item([Words(row_change(each), "strong", role="from-to")]) for each in changes.row_changes)
     items += map(_change, changes.news)
     items += shortened([_change(each) for each in changes.items if each.kind == "unreachable"])
-    if not changes.changed:
+    has_news = changes.changed or changes.row_changes
+    if not has_news:
         items.insert(0, Item([Words(if_none, "faint")]))
-    hint = [Words(f"since run {changes.previous_run_id}")] if changes.changed else []
+    hint = [Words(f"since run {changes.previous_run_id}")] if has_news else []
     return Section("Changes", items, "cards", name="changes", hint=hint)
 
 
