@@ -1,6 +1,6 @@
 """One question's report as a cell."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from urllib.parse import unquote
 
 from citewatch.causes import Cause
@@ -13,6 +13,12 @@ from citewatch.tasks.caveats import caveat_gaps
 from citewatch.text.questions import Question
 
 _MOST_NAMED = 5
+_WAYS = {
+    "source_unread": ("url", "file"),
+    "links_unread": ("crawl", "link"),
+    "results_unread": ("search", "capture"),
+}
+_NEVER_FETCHED = ("deny_hosts", "allow_hosts", "invalid_web_url", "outranked")
 _OF_NO_ANSWER = ("no_answer", "nothing_relevant")
 _MORE_TELLING = ("subject_not_found", "needs_calculation", "llm_unsupported", "too_unsure", "only_old_pages")
 
@@ -24,11 +30,14 @@ def unaskable(question: str, fault: Gap) -> Cell:
 def cell_from(report: Report, question: Question, retrievals: Sequence[Retrieval] = ()) -> Cell:
     """`retrievals` are those of the pages that were chosen for it."""
     idle = _of_other_files(report, retrievals)
-    gaps = [*_unread(report, retrievals), *(gap for gap in report.gaps if gap not in idle)]
+    unread = _unread(report, retrievals)
+    given = [unread.pop("source_unread")] if "source_unread" in unread else []
+    gaps = [*given, *(gap for gap in report.gaps if gap not in idle)]
     if not report.claims:
         if any(gap.reason in _MORE_TELLING for gap in gaps):
             gaps = [gap for gap in gaps if gap.reason not in _OF_NO_ANSWER]
-        gaps[1:1] = _unread_links(report, retrievals)
+        # Any page that was found and not read may have the answer.
+        gaps[1:1] = unread.values()
         is_failed = report.status == "failed" or any(each.state == "pending" for each in report.searches)
         status = "failed" if is_failed else "no_evidence"
         return Cell(
@@ -51,26 +60,26 @@ def cell_from(report: Report, question: Question, retrievals: Sequence[Retrieval
     )
 
 
-def _unread(report: Report, retrievals: Sequence[Retrieval]) -> Iterator[Gap]:
-    """The gap for the user's own pages and files that failed. If all failed, the report has one already."""
-    return _failures("source_unread", ("url", "file"), report, retrievals)
-
-
-def _unread_links(report: Report, retrievals: Sequence[Retrieval]) -> Iterator[Gap]:
-    """The gap for the pages that a crawl or a link led to and that failed, any of which may have the answer."""
-    return _failures("links_unread", ("crawl", "link"), report, retrievals)
-
-
-def _failures(
-    code: str, ways: Sequence[str], report: Report, retrievals: Sequence[Retrieval]
-) -> Iterator[Gap]:
-    urls = {page_url(each.url) for each in report.candidates if each.found_via in ways}
-    failed = [page for page in retrievals if page.outcome != "ok" and page.requested_url in urls]
-    if failed and not any(gap.reason == "fetch_failed" for gap in report.gaps):
-        named = failed[:_MOST_NAMED]
-        causes = (Cause.of("at_url", page.failure, url=page.requested_url) for page in named)
-        names = ", ".join(map(_name, named)) + (", …" if len(failed) > len(named) else "")
-        yield Gap.of(code, *causes, count=len(failed), names=names)
+def _unread(report: Report, retrievals: Sequence[Retrieval]) -> dict[str, Gap]:
+    """By their codes, the gaps that name the pages which it went without. If all failed, the report has one already."""
+    if any(gap.reason == "fetch_failed" for gap in report.gaps):
+        return {}
+    failed = {page.requested_url: page.failure for page in retrievals if page.outcome != "ok"}
+    for candidate in report.candidates:
+        is_kept_out = candidate.cause and candidate.cause.code in _NEVER_FETCHED
+        # A remark beside a row's addresses, such as `(old)`, is no page.
+        if candidate.found_via == "url" and is_kept_out and "/" in candidate.url:
+            failed[page_url(candidate.url)] = candidate.cause
+    gaps = {}
+    for code, ways in _WAYS.items():
+        found = (each.resolved_url or each.url for each in report.candidates if each.found_via in ways)
+        urls = dict.fromkeys(page_url(url) for url in found if isinstance(url, str))
+        if unread := [(url, failed.pop(url)) for url in urls if url in failed]:
+            named = unread[:_MOST_NAMED]
+            causes = (Cause.of("at_url", cause, url=url) for url, cause in named)
+            names = ", ".join(_name(url) for url, _ in named) + (", …" if len(unread) > len(named) else "")
+            gaps[code] = Gap.of(code, *causes, count=len(unread), names=names)
+    return gaps
 
 
 def _of_other_files(report: Report, retrievals: Sequence[Retrieval]) -> list[Gap]:
@@ -80,8 +89,7 @@ def _of_other_files(report: Report, retrievals: Sequence[Retrieval]) -> list[Gap
     return [gap for page in others for gap in caveat_gaps([page]) if gap.reason == "encoding_guessed"]
 
 
-def _name(page: Retrieval) -> str:
-    url = page.requested_url
+def _name(url: str) -> str:
     return unquote(url.rpartition("/")[2]) if url.startswith("file:") else url
 
 

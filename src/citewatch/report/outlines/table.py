@@ -77,7 +77,7 @@ def evidence_section(table: Table, quotes: wording.Quotes) -> Section:
         (
             cell.question,
             cell.text,
-            *(gap.detail for gap in cell.gaps[:1]),
+            wording.reason(cell),
             *(citation.model_dump_json() for citation in wording.citations(cell)),
         ): cell
         for _, cell in table.placed_cells()

@@ -5,13 +5,14 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import median
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from rich.cells import cell_len
 
+from citewatch.models.parts import LABEL_SEPARATOR
 from citewatch.models.rows import header_key
 from citewatch.models.table import URL_HEADER, Cell, Column, Place, Row, Table, filled, placeholders, urls_in
-from citewatch.models.urls import page_url
+from citewatch.models.urls import page_url, web_url
 from citewatch.report.escape import clip, href
 from citewatch.report.table import wording
 from citewatch.report.wording import Label, count, site
@@ -35,8 +36,7 @@ class Marks:
 
 class Address(NamedTuple):
     url: str
-    site: str
-    page: str
+    text: str
     is_unread: bool
 
 
@@ -84,8 +84,7 @@ class Grid:
         # What names a row comes first, and its addresses after the answers.
         self.before = list(dict.fromkeys([*self._naming, *brief]))
         self.after = [header for header in table.rows[0].input if header not in brief]
-        read = {page.requested_url for page in table.retrievals if page.outcome == "ok"}
-        self._unread = {page.requested_url for page in table.retrievals} - read
+        self._unread = _unread(table)
         self.rows = [self._row(number, row) for number, row in enumerate(table.rows)]
 
     @property
@@ -95,11 +94,12 @@ class Grid:
         return "narrow" if columns <= _FIT_A_PHONE else "wide" if columns > _FIT_A_PAGE else "medium"
 
     def addresses(self, header: str, value: str) -> list[Address]:
-        """Empty unless the value is nothing but web addresses. Only a `url` may leave out `https://`."""
-        urls = urls_in(value) if header_key(header) == URL_HEADER or href(value) else []
-        if not all(map(href, urls)):
+        """Empty unless the value is a list of addresses. That of a `url` may have other words among them."""
+        urls = urls_in(value)
+        # Elsewhere `Node.js` is a name, and no host.
+        if header_key(header) != URL_HEADER and not all(href(url) and url in value for url in urls):
             return []
-        return [Address(url, site(url), _page_name(url), page_url(url) in self._unread) for url in urls]
+        return [Address(url, _short(url), page_url(url) in self._unread) for url in urls]
 
     def badges(self) -> list[Badge]:
         """What a watch marked, then each standing. One that would count nothing is left out."""
@@ -111,7 +111,7 @@ class Grid:
             "added": Label(f"{count(of_rows['added'], 'row')} added", "good"),
             "removed": Label(f"{count(of_rows['removed'], 'row')} removed", "bad"),
             **{
-                _kind(label): label._replace(text=f"{number:,} {label.text}")
+                _kind(label): wording.counted(label, number)
                 for label, number in wording.standings(cell.cell for cell in cells).items()
             },
             "unread": Label(f"{of_cells['unread']:,} with a page unread", "warn"),
@@ -136,20 +136,18 @@ class Grid:
 
     def _cell(self, id: str, place: Place, cell: Cell) -> GridCell:
         marks, (number, name) = self._marks, place
-        standing, lack = wording.standing(cell), wording.lack(cell)
         kinds = {
-            _kind(standing): True,
-            "unread": bool(lack),
+            _kind(wording.standing(cell)): True,
+            "unread": bool(wording.lack(cell)),
             "changed": place in marks.changed,
             "added": number in marks.added,
         }
-        remarks = [wording.remark(cell) if cell.claims else standing, lack, marks.notes.get(place)]
         return GridCell(
             id,
             self.heads[name],
             cell,
             ["removed"] if number in marks.removed else [kind for kind, holds in kinds.items() if holds],
-            list(filter(None, remarks)),
+            list(filter(None, [*wording.remarks(cell), marks.notes.get(place)])),
             marks.changed.get(place),
         )
 
@@ -165,12 +163,22 @@ def _head(column: Column, rows: Sequence[Row]) -> Head:
     )
 
 
+def _unread(table: Table) -> set[int | str]:
+    """The addresses that failed, and those that the settings kept from being fetched, which only a gap names."""
+    gaps = (gap for _, cell in table.placed_cells() for gap in cell.gaps)
+    named = {cause.args.get("url", "") for gap in gaps if gap.cause for cause in gap.cause.because}
+    read = {page.requested_url for page in table.retrievals if page.outcome == "ok"}
+    return {*named, *(page.requested_url for page in table.retrievals)} - read
+
+
 def _kind(standing: Label) -> str:
     return standing.text.replace(" ", "-")
 
 
-def _page_name(url: str) -> str:
-    """The last step of its path, which tells two pages of one site apart."""
-    parts = urlsplit(href(url) or "")
-    last = unquote(parts.path.rstrip("/").rpartition("/")[2])
-    return clip(f"{last}?{unquote(parts.query)}" if parts.query else last, _LONGEST_PAGE_NAME)
+def _short(url: str) -> str:
+    """Its site and the last step of its path, which tells two pages of one site apart."""
+    address = web_url(url)
+    if address is None:
+        return url
+    last = unquote(address.pathname.rstrip("/").rpartition("/")[2] + address.search)
+    return LABEL_SEPARATOR.join(filter(None, [site(url), clip(last, _LONGEST_PAGE_NAME)]))

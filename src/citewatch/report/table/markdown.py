@@ -38,7 +38,7 @@ def workings_markdown(table: Table) -> str:
 
 def grid(rows: Sequence[Row]) -> str:
     given = wording.brief_headers(rows[0])
-    headers = [*given, *rows[0].cells]
+    headers = [*given, *(wording.head(name, rows) for name in rows[0].cells)]
     lines = [_line(map(markdown_text, headers)), _line("---" for _ in headers)]
     return "\n".join([*lines, *(_line(_values(row, given)) for row in rows)])
 
@@ -53,8 +53,9 @@ def _values(row: Row, given: Sequence[str]) -> Iterator[str]:
 
 
 def _cell(cell: Cell) -> str:
-    standing, best = wording.standing(cell).text, next(wording.citations(cell), None)
+    remarks = ", ".join(remark.text for remark in wording.remarks(cell))
+    best = next(wording.citations(cell), None)
     if best is None:
-        return f"*{standing}*"
+        return f"*{remarks}*"
     link = markdown_link(clip(wording.shown(cell), _LONGEST_CELL), best.link)
-    return f"{link} *({remark.text})*" if (remark := wording.remark(cell)) else link
+    return f"{link} *({remarks})*" if remarks else link

@@ -46,15 +46,17 @@ def table_text(table: Table) -> str:
 
 def _lines(table: Table) -> Iterator[list[Text]]:
     headers = wording.brief_headers(table.rows[0])
-    yield [Text(plain(each)) for each in [*headers, *table.rows[0].cells]]
+    names = (wording.head(column.name, table.rows) for column in table.columns)
+    yield [Text(plain(each)) for each in [*headers, *names]]
     for row in table.rows:
         given = [Text(clip(row.input[each], _LONGEST_CELL)) for each in headers]
         yield [*given, *(styled(_cell(cell)) for cell in row.cells.values())]
 
 
 def _cell(cell: Cell) -> Line:
-    standing, best = wording.standing(cell), next(wording.citations(cell), None)
+    remarks, best = wording.remarks(cell), next(wording.citations(cell), None)
+    told = [Words(f"({', '.join(remark.text for remark in remarks)})", remarks[-1].tone)] if remarks else []
     if best is None:
-        return [Words(f"({standing.text})", "faint")]
+        return told
     answer = Words(clip(wording.shown(cell), _LONGEST_CELL), "bad" if cell.conflicts else None, best.link)
-    return [answer, Words(f"({remark.text})", remark.tone)] if (remark := wording.remark(cell)) else [answer]
+    return [answer, *told]

@@ -22,7 +22,7 @@ _EMPTY = {
     "pending": Label("pending", "faint"),
 }
 _LONGEST_RIVAL = 80
-_OF_UNREAD_PAGES = ("source_unread", "links_unread")
+_OF_UNREAD_PAGES = ("source_unread", "links_unread", "results_unread")
 _OF_SOURCES = ("source_unread", "partly_read", "encoding_guessed")
 _MOST_UNREAD = 5
 
@@ -104,6 +104,11 @@ def remark(cell: Cell) -> Label | None:
     return standing(cell) if is_doubtful(cell) else kind(cell)
 
 
+def remarks(cell: Cell) -> list[Label]:
+    """All that a grid says beside its answer, or in place of one."""
+    return list(filter(None, [remark(cell) if cell.claims else standing(cell), lack(cell)]))
+
+
 def lack(cell: Cell) -> Label | None:
     """What a grid says of a cell that went without a page, since that page may hold the answer or another."""
     if cell.status == "failed":
@@ -153,7 +158,8 @@ def why(cell: Cell) -> Reason:
         return Reason(
             f"{full_stop(dispute)} {unread.sentence}" if unread.sentence else dispute, unread.detail
         )
-    return _together(cell.gaps[:2])
+    foremost = [gap for gap in cell.gaps if gap.reason not in _OF_UNREAD_PAGES][:2]
+    return _together([gap for gap in cell.gaps if gap in foremost or gap.reason in _OF_UNREAD_PAGES])
 
 
 def reason(cell: Cell) -> str:
@@ -176,7 +182,12 @@ def standings(cells: Iterable[Cell]) -> dict[Label, int]:
 def tally(table: Table) -> list[Label]:
     """`38 sure`, `2 not found`"""
     counts = standings(cell for _, cell in table.placed_cells())
-    return [label._replace(text=f"{number:,} {label.text}") for label, number in counts.items()]
+    return [counted(label, number) for label, number in counts.items()]
+
+
+def counted(label: Label, cells: int) -> Label:
+    words = "with no page read" if label == _EMPTY["failed"] else label.text
+    return label._replace(text=f"{cells:,} {words}")
 
 
 def headline(table: Table) -> str:

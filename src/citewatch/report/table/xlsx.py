@@ -71,9 +71,9 @@ def table_xlsx(table: Table) -> bytes:
 def _answers(sheet: Any, table: Table) -> None:
     headers, quotes = list(table.rows[0].input), wording.Quotes(table)
     rows = ([*row.input.values(), *map(wording.shown, row.cells.values())] for row in table.rows)
-    _fill(sheet, [*headers, *(column.name for column in table.columns)], rows)
+    _fill(sheet, [*headers, *(wording.head(column.name, table.rows) for column in table.columns)], rows)
     for at, column in enumerate(table.columns, len(headers) + 1):
-        sheet.cell(1, at).comment = _comment(column.question)
+        sheet.cell(1, at).comment = _comment(wording.head(column.question, table.rows))
         for number, row in enumerate(table.rows, 2):
             place, cell = sheet.cell(number, at), row.cells[column.name]
             place.comment = _comment(_note(cell, quotes))
@@ -87,8 +87,9 @@ def _answers(sheet: Any, table: Table) -> None:
 
 
 def _citations(sheet: Any, table: Table) -> None:
-    # A row has the number that the first sheet shows beside it.
-    rows = ([int(number or 0) + 1, *rest] for number, *rest in citation_rows(table))
+    # A row has the number, and a column the head, that the first sheet shows.
+    heads = {column.name: wording.head(column.name, table.rows) for column in table.columns}
+    rows = ([int(number or 0) + 1, heads[str(name)], *rest] for number, name, *rest in citation_rows(table))
     _fill(sheet, CITATION_HEADERS, rows)
     links = sheet[get_column_letter(CITATION_HEADERS.index("link") + 1)]
     for place in islice(links, 1, _MOST_LINKS):
@@ -109,7 +110,7 @@ def _about(sheet: Any, table: Table) -> None:
     tally = ", ".join(label.text for label in wording.tally(table))
     rows = [
         *([name, meaning] for _, name, meaning in key),
-        *([column.name, column.question] for column in table.columns),
+        *([wording.head(text, table.rows) for text in (each.name, each.question)] for each in table.columns),
         ["Cells", f"{wording.headline(table)}: {tally}."],
         *(["Unfinished", each.replace("`", "")] for each in [wording.unfinished(table)] if each),
         ["Started", moment(table.started_at)],
