@@ -98,9 +98,9 @@ def test_a_record_is_looked_for_on_the_further_pages_of_an_api(project, site, ho
 
 @pytest.mark.heavy
 def test_a_list_from_an_api_is_whole_or_says_that_it_is_cut(project, site):
-    for pages in (1, 30):
+    for pages, count in ((1, 2), (30, 6)):
         project.configure(fetch={"max_pages": pages})
         report = citewatch.research("Which suppliers are there?", urls=api(site, "header"))
-        print("OUT", [c.text for c in report.claims], report.answers, report.gaps, len(report.retrievals))
-        report = citewatch.research("Which suppliers are in York?", urls=api(site, "header"))
-        print("OUT", [c.text for c in report.claims], report.answers, report.gaps, len(report.retrievals))
+        quoted = " ".join(claim.text for claim in report.claims)
+        assert [name for name in NAMES if name in quoted] == NAMES[:count]
+        assert report.answers[0].complete == (count == len(NAMES))

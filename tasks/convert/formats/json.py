@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
-from citewatch.models.parts import Block, Body, Pager
+from citewatch.models.parts import Block, Body, GroupKey, Pager
 from citewatch.tasks.convert.content import Content, Refusal
 from citewatch.tasks.convert.decode import decode
 from citewatch.tasks.convert.rows import Piece, row_of
@@ -31,7 +32,9 @@ def read(body: Body) -> Content:
         raise Refusal("deep_json") from None
     root = values[0] if len(values) == 1 else values
     title = root.get("title") if isinstance(root, dict) else None
-    return Content(_lines("", root), title=title if isinstance(title, str) else None, pager=_pager(root))
+    return Content(
+        _lines("", root, count()), title=title if isinstance(title, str) else None, pager=_pager(root)
+    )
 
 
 def _pager(root: Any) -> Pager | None:
@@ -59,17 +62,27 @@ def _values(text: str) -> Iterator[Any]:
         yield value
 
 
-def _lines(path: str, value: Any) -> Iterator[Block]:
+def _lines(path: str, value: Any, tables: Iterator[int]) -> Iterator[Block]:
+    """A list of records is a table, which takes its number from `tables`."""
     if _is_plain(value):
         yield _line("", {path: _spell(value)}) if path else Block(_spell(value))
     elif isinstance(value, list):
+        key = GroupKey("table", next(tables)) if all(isinstance(item, dict) for item in value) else None
         for index, item in enumerate(value):
-            yield from _lines(f"{path or 'item'}[{index}]", item)
+            place = f"{path or 'item'}[{index}]"
+            lines = _lines(place, item, tables)
+            yield from (_as_row(line, place, key) for line in lines) if key else lines
     else:
-        yield from _record_lines(path, value)
+        yield from _record_lines(path, value, tables)
 
 
-def _record_lines(path: str, record: dict[str, Any]) -> Iterator[Block]:
+def _as_row(line: Block, place: str, key: GroupKey) -> Block:
+    """A record's bare place is no cell: it names another record once one is put before it."""
+    is_bare = len(line.cells) > 1 and line.text[line.cells[0].start : line.cells[0].end] == place
+    return line._replace(part_of=key, cells=line.cells[1:] if is_bare else line.cells)
+
+
+def _record_lines(path: str, record: dict[str, Any], tables: Iterator[int]) -> Iterator[Block]:
     name = record_name(record)
     yield from field_lines(
         path, name, {key: _spell(value) for key, value in record.items() if _is_plain(value)}
@@ -77,7 +90,7 @@ def _record_lines(path: str, record: dict[str, Any]) -> Iterator[Block]:
     parent = f"{path} ({name})".lstrip() if name else path
     for key, value in record.items():
         if not _is_plain(value):
-            yield from _lines(f"{parent}.{key}" if parent else key, value)
+            yield from _lines(f"{parent}.{key}" if parent else key, value, tables)
 
 
 def field_lines(path: str, name: str, record: dict[str, str]) -> Iterator[Block]:

@@ -64,7 +64,7 @@ def _column_starts(lines: list[Line], size: float) -> list[float]:
         if piece.left > margin and piece.width > 3 * size
     )
     return [
-        x - 2.5
+        x - max(2.5, size / 4)  # OCR places a line's start only roughly.
         for x, count in starts.most_common(_MOST_CANDIDATES)
         if count + starts[x - 2] + starts[x + 2] > 1
     ]

@@ -93,9 +93,9 @@ def test_a_value_has_the_key_beside_it_or_no_header():
     assert cells(made, "green") == [((), "red"), ((), "green"), ((), "blue")]
 
 
-def test_a_json_records_path_is_its_own_header():
+def test_a_json_records_place_in_its_list_is_no_cell():
     made = document('{"plans": [{"name": "Solo", "price": 5}]}', "application/json")
-    assert cells(made) == [((), "plans[0]"), (("name",), "Solo"), (("price",), "5")]
+    assert cells(made) == [(("name",), "Solo"), (("price",), "5")]
 
 
 def test_an_embedded_offer_is_a_row():
