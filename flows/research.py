@@ -33,6 +33,7 @@ from citewatch.models.report import Report
 from citewatch.models.search import Since
 from citewatch.orchestration.flow import flow
 from citewatch.settings.load import current_settings
+from citewatch.storage.runs import load_inquiry
 from citewatch.text.questions import read_question
 
 
@@ -85,7 +86,7 @@ def research(
     if earlier := reviewed_run(settings):
         check_settings(settings)
         with open_run(settings, run_id=earlier.run_id, started_at=earlier.started_at) as run:
-            _, report = continue_run(run, earlier, inquiry)
+            _, report = continue_run(run, earlier)
             ending = finish(run, store_report(run, report))
         wait_for_review(settings, report)
         return ending
@@ -155,14 +156,14 @@ def ask_after(run: RunContext, earlier: EarlierRun, engines: list[str]) -> tuple
     return state, report.replace(follows=earlier.report.run_id, asked=asked.question)
 
 
-def continue_run(
-    run: RunContext, earlier: Report, inquiry: Inquiry, watch: str | None = None
-) -> tuple[QuestionState, Report]:
+def continue_run(run: RunContext, earlier: Report) -> tuple[QuestionState, Report]:
     """restore a stored run ─► collect its pending searches ─► answer from what was approved"""
     keep_report_private(run.settings, earlier)
+    with run.store.reading() as db:
+        inquiry, _ = load_inquiry(db, run.run_id)
     spent = earlier.usage
     models = Models(run, inquiry.question, tokens_spent=spent.input_tokens + spent.output_tokens)
-    pages, state = restore_run(run.store, earlier, inquiry, watch)
+    pages, state = restore_run(run.store, earlier, inquiry)
     if pending := [each for each in state.queue.discoveries.values() if each.search.state == "pending"]:
         queue = state.queue.with_discoveries(collect_pending(run, pending))
         state = state.replace(queue=queue, has_selected=False)

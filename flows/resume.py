@@ -7,14 +7,14 @@ from citewatch.flows.runtime.ending import finish
 from citewatch.flows.steps.preflight import check_settings, settings_for
 from citewatch.flows.steps.review_queue import ReviewQueue
 from citewatch.flows.steps.review_wait import update_waiting_flow_run
+from citewatch.flows.steps.review_watch import keep_one_form
 from citewatch.flows.steps.stored_files import file_path
 from citewatch.flows.steps.stored_run import refuse_if_run_since, store_report
 from citewatch.flows.steps.table.plan import plan_table
 from citewatch.flows.steps.table.stored import StoredTable
 from citewatch.flows.steps.watch import one_at_a_time, watch_settings
-from citewatch.flows.steps.watch_preflight import check_watch
 from citewatch.flows.table import fill
-from citewatch.flows.watch import compare_and_notify, write_watched_brief
+from citewatch.flows.watch import continue_watch
 from citewatch.models.report import Report
 from citewatch.models.table import Table
 from citewatch.orchestration.flow import flow
@@ -53,17 +53,13 @@ def resume(run_id: str) -> Report:
     standing = settings.watch_named(name) if name else None
     settings = watch_settings(standing, settings) if standing else settings_for(inquiry, settings)
     check_settings(settings)
-    with (
-        one_at_a_time(store, name),
-        open_run(settings, run_id=run_id, started_at=earlier.started_at, watch=name) as run,
-    ):
-        if standing and standing.brief:
+    if standing:
+        with one_at_a_time(store, name):
             refuse_if_run_since(store, run_id, standing.name)
-            cited = [str(each.url) for each in earlier.candidates if each.found_via == "standing_claim"]
-            report = write_watched_brief(run, standing, check_watch(standing, settings), cited, earlier)
-            return finish(run, compare_and_notify(run, standing, report, []))
-        state, report = continue_run(run, earlier, inquiry, name)
-        if standing:
-            return finish(run, compare_and_notify(run, standing, report, state.reviewed.sources))
+            ending = continue_watch(standing, settings, earlier)
+        keep_one_form(settings, standing.name)
+        return ending
+    with open_run(settings, run_id=run_id, started_at=earlier.started_at) as run:
+        _, report = continue_run(run, earlier)
         update_waiting_flow_run(settings, store_report(run, report))
         return finish(run, report)

@@ -7,12 +7,14 @@ from prefect.states import Cancelled
 
 from citewatch.errors import CitewatchError, StoreError
 from citewatch.flows.brief import write_brief
-from citewatch.flows.research import ask
+from citewatch.flows.research import ask, continue_run
 from citewatch.flows.runtime.artifacts import show_changes
 from citewatch.flows.runtime.context import RunContext, open_run
 from citewatch.flows.runtime.ending import finish, finish_table
 from citewatch.flows.steps.brief.request import watched_brief
 from citewatch.flows.steps.files import with_files_listed
+from citewatch.flows.steps.review_wait import reviewed_run, update_waiting_flow_run
+from citewatch.flows.steps.review_watch import keep_one_form, run_to_go_on_with
 from citewatch.flows.steps.stopped import Attempt, failed_report, recording_failure
 from citewatch.flows.steps.table.plan import plan_watched_table
 from citewatch.flows.steps.watch import (
@@ -44,13 +46,24 @@ def watch(name: str) -> Report | Table:
     with recording_failure(name) as attempt:
         settings = current_settings()
         standing, store = settings.watch_named(name), Store(settings.home)
-        if is_redundant(store, name):
+        is_reviewed = reviewed_run(settings, name) is not None
+        if not is_reviewed and is_redundant(store, name):
             return cast(
                 Report, Cancelled(name="Skipped", message="Another run of the watch covers this one.")
             )
         with one_at_a_time(store, name):
-            look = watch_table if standing.rows else watch_question
-            return look(standing, watch_settings(standing, settings), attempt.run_id)
+            settings, look = (
+                watch_settings(standing, settings),
+                watch_table if standing.rows else watch_question,
+            )
+            earlier = run_to_go_on_with(settings, standing) if is_reviewed else None
+            ending = (
+                continue_watch(standing, settings, earlier)
+                if earlier
+                else look(standing, settings, attempt.run_id)
+            )
+    keep_one_form(settings, name)
+    return ending
 
 
 def watch_question(standing: WatchSettings, settings: Settings, run_id: str) -> Report:
@@ -71,6 +84,23 @@ def watch_question(standing: WatchSettings, settings: Settings, run_id: str) -> 
             report = failed_report(Attempt(run_id, run.started_at), standing.question, error)
             return finish(run, store_and_notify(run, standing, report, None))
         return finish(run, compare_and_notify(run, standing, report, sources))
+
+
+def continue_watch(standing: WatchSettings, settings: Settings, earlier: Report) -> Report:
+    """Answers a stored run from what was approved, and then compares and notifies as any run does."""
+    with open_run(settings, run_id=earlier.run_id, started_at=earlier.started_at, watch=standing.name) as run:
+        if standing.brief:
+            cited = [str(each.url) for each in earlier.candidates if each.found_via == "standing_claim"]
+            report, sources = (
+                write_watched_brief(run, standing, check_watch(standing, settings), cited, earlier),
+                [],
+            )
+        else:
+            state, report = continue_run(run, earlier)
+            sources = state.reviewed.sources
+        report = compare_and_notify(run, standing, report, sources)
+        update_waiting_flow_run(settings, report)
+        return finish(run, report)
 
 
 def write_watched_brief(

@@ -8,8 +8,8 @@ from citewatch.models.report import Report
 from citewatch.orchestration.withholding import WITHHELD
 from citewatch.report.addresses import readable
 from citewatch.report.candidates import NO_REASON
-from citewatch.report.escape import inert, markdown_link, markdown_text, plain
-from citewatch.report.waiting import WaitingPage, pages_to_review
+from citewatch.report.escape import href, inert, markdown_text, plain
+from citewatch.report.waiting import WaitingPage, pages_to_review, waiting_pages
 from citewatch.report.wording import count
 
 UNDECIDED = "undecided"
@@ -24,14 +24,12 @@ class FilledForm(NamedTuple):
 
 def form_schema(report: Report, *, withheld: bool) -> dict[str, Any]:
     fields = {"reviewer": _field("Your name", "It is kept with each decision.", minLength=1)}
-    for page in pages_to_review(report):
+    # In a later round, the new pages come before those that were decided on.
+    for page in sorted(pages_to_review(report), key=lambda page: bool(page.candidate.reviewed_at)):
         name, candidate_id = _name(page), page.candidate.candidate_id
-        if withheld:
-            title, about, standing = candidate_id, "", ""
-        else:
-            title, about, standing = f"{candidate_id}: {page.title}", _about(page), _standing(page)
+        title, about = (candidate_id, "") if withheld else (f"{candidate_id}: {page.title}", _about(page))
         fields[name] = _field(title, about, enum=[UNDECIDED, *get_args(Verdict)], default=UNDECIDED)
-        fields[f"{name}_reason"] = _field(f"Reason for {candidate_id}", standing)
+        fields[f"{name}_reason"] = _field(f"Reason for {candidate_id}", "")
     fields["reason"] = _field("Reason for the rest", "For each decision above that has none of its own.")
     fields["keep_waiting"] = _field(
         "Keep waiting", "Save these decisions, and do not answer yet.", type="boolean", default=False
@@ -48,24 +46,28 @@ def form_schema(report: Report, *, withheld: bool) -> dict[str, Any]:
 
 
 def form_introduction(report: Report, *, withheld: bool) -> str:
-    """In Markdown, which is the one place in the form where a link can stand."""
-    pages = pages_to_review(report)
-    listed = (
-        f"- {page.candidate.candidate_id}: {markdown_link(page.title, page.url)}"
-        + (f" — **{markdown_text(page.reason.sentence)}**" if page.candidate.reviewed_at else "")
-        for page in pages
-    )
+    """In Markdown, with no link: Prefect would open it in the form's own tab, and lose all that was entered."""
+    pages, question = pages_to_review(report), plain(report.question)
     waiting = sum(not page.candidate.reviewed_at for page in pages)
+    in_round = f" in round {report.usage.rounds}" if report.usage.rounds > 1 else ""
+    # It makes a link of an address even if that is escaped.
+    heading = question if markdown_text(question) == question else "`" + question.replace("`", "'") + "`"
     return "\n\n".join(
         [
-            f"**{markdown_text(report.question)}**",
-            f"{count(waiting, 'page')} of {len(pages):,} to decide. Only a page marked *relevant* can be "
-            "quoted. Leaving a page *undecided* changes nothing.",
+            f"**{heading}**",
+            f"{count(waiting, 'page')} of {len(pages):,} to decide{in_round}. Only a page marked *relevant* "
+            "can be quoted. Leaving a page *undecided* changes nothing.",
             f"{WITHHELD} `citewatch review {report.run_id}` shows each page there."
             if withheld
-            else "\n".join(listed),
+            else "To read a page in full, paste its address into another tab. The run's log has each as a link.",
         ]
     )
+
+
+def page_links(report: Report) -> str:
+    """For the run's log, whose links open in a new tab."""
+    pages = (page for page in waiting_pages(report) if href(page.url))
+    return "\n".join(f"{page.candidate.candidate_id}: {href(page.url)}" for page in pages)
 
 
 def read_form(report: Report, values: Mapping[str, Any]) -> FilledForm:
@@ -91,10 +93,6 @@ def _field(title: str, description: str, **rules: object) -> dict[str, object]:
 
 
 def _about(page: WaitingPage) -> str:
-    quoted = " ".join(f"“{each}”" for each in page.passages)
-    return f"{quoted or 'It has no text to quote.'} — {readable(page.url)}"
-
-
-def _standing(page: WaitingPage) -> str:
-    stays = " That stands unless you choose otherwise." if page.candidate.reviewed_at else ""
-    return page.reason.sentence + stays
+    stays = "That stands unless you choose otherwise." if page.candidate.reviewed_at else ""
+    quoted = (f"“{each}”" for each in page.passages)
+    return " ".join([readable(page.url), "—", page.reason.sentence, stays, *quoted])

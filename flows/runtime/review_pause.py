@@ -3,21 +3,25 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import timedelta
+from functools import partial
 from typing import NoReturn, cast
 from uuid import UUID
 
+from prefect import get_run_logger
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas.actions import ArtifactUpdate
 from prefect.client.schemas.filters import ArtifactFilter, ArtifactFilterFlowRunId
 from prefect.client.schemas.objects import Artifact, FlowRun, FlowRunInput, State
 from prefect.exceptions import ObjectNotFound, Pause
 from prefect.input import keyset_from_base_key
-from prefect.states import Completed, Paused
+from prefect.states import Completed, Paused, Scheduled
 
 from citewatch.errors import ServerError
 from citewatch.flows.runtime.artifacts import ANSWER, REVIEW_QUEUE, queue_description, queue_rows
 from citewatch.flows.runtime.privacy import has_files, may_share
-from citewatch.flows.runtime.review_form import form_introduction, form_schema
+from citewatch.flows.runtime.review_form import form_introduction, form_schema, page_links
+from citewatch.models.base import now
 from citewatch.models.report import Report
 from citewatch.report.escape import inert
 from citewatch.report.formats import render
@@ -35,6 +39,8 @@ class ReviewPause:
     def begin(self, report: Report) -> NoReturn:
         """As `suspend_flow_run` does, which cannot name its state or say what it waits for."""
         self._remove_artifacts(["progress"])
+        if not self._withholds(report) and (links := page_links(report)):
+            get_run_logger().info(f"The pages to review:\n{links}")
         # Prefect refuses a key that this flow run has used.
         key = str(len(self._client.read_flow_run(self._id).empirical_policy.pause_keys or ()) + 1)
         message = (
@@ -51,21 +57,32 @@ class ReviewPause:
 
     def update(self, report: Report) -> None:
         """Shows what was decided elsewhere, or ends the wait if the run was finished there."""
-        try:
-            flow_run = self._client.read_flow_run(self._id)
-        except ObjectNotFound:  # It ran on another server.
-            return
-        if not (flow_run.state and is_waiting(flow_run)):
+        flow_run = self.flow_run()
+        if not (flow_run and flow_run.state and is_waiting(flow_run)):
             return
         if report.status == "awaiting_review":
             self._put_form(flow_run.state, report)
             self._update_artifacts(report)
             return
-        message = f"It was finished with `citewatch resume`. `citewatch show {report.run_id}` prints it."
+        self.end(f"It was finished with `citewatch resume`. `citewatch show {report.run_id}` prints it.")
+        self._update_artifacts(report)
+
+    def end(self, message: str) -> None:
         self._client.set_flow_run_state(self._id, Completed(message=message))
         self.remove_forms()
         self._remove_artifacts([REVIEW_QUEUE])
-        self._update_artifacts(report)
+
+    def resume_in(self, delay: timedelta) -> None:
+        """Whatever its state is."""
+        state: State[None] = Scheduled(name="Resuming", scheduled_time=now() + delay)
+        self._client.set_flow_run_state(self._id, state, force=True)
+
+    def flow_run(self) -> FlowRun | None:
+        """None if it ran on another server."""
+        try:
+            return self._client.read_flow_run(self._id)
+        except ObjectNotFound:
+            return None
 
     def filled_forms(self) -> list[FlowRunInput]:
         return [each for each in self._inputs() if each.key.endswith("-response")]
@@ -106,12 +123,12 @@ class ReviewPause:
             ANSWER: ArtifactUpdate(data=render(report, "markdown")),
         }
         for each in self._artifacts():
-            if each.key in updates:
-                self._client.update_artifact(each.id, updates[each.key])
+            for name in filter(partial(_is_named, each), updates):
+                self._client.update_artifact(each.id, updates[name])
 
     def _remove_artifacts(self, names: Sequence[str]) -> None:
         for each in self._artifacts():
-            if (each.key or each.type) in names:
+            if any(_is_named(each, name) for name in names):
                 with suppress(ObjectNotFound):
                     self._client.delete_artifact(each.id)
 
@@ -121,6 +138,11 @@ class ReviewPause:
     def _artifacts(self) -> list[Artifact]:
         own = ArtifactFilter(flow_run_id=ArtifactFilterFlowRunId(any_=[self._id]))
         return self._client.read_artifacts(artifact_filter=own)
+
+
+def _is_named(artifact: Artifact, name: str) -> bool:
+    """A watch's keys begin with its own name."""
+    return f"-{artifact.key or artifact.type}".endswith(f"-{name}")
 
 
 def is_waiting(flow_run: FlowRun) -> bool:

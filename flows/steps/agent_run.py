@@ -58,7 +58,7 @@ def agent_run(
         keep_files_private(run.settings, [page.requested_url for page in base.retrievals] if base else [])
         state = QuestionState(inquiry=inquiry, question=read_question(inquiry.question, inquiry.as_of))
         if earlier:
-            pages, restored = restore_run(run.store, earlier, inquiry, None)
+            pages, restored = restore_run(run.store, earlier, inquiry)
             state = state.replace(queue=restored.queue, gaps=restored.gaps)
         else:
             store_start(run, inquiry)

@@ -46,7 +46,7 @@ def earlier_run(asked: FollowUp, settings: Settings) -> EarlierRun:
     kept = {
         pages[lead.retrieval_id].requested_url: lead
         for lead in reversed(report.candidates)
-        if lead.retrieval_id in pages and not _is_turned_down(lead)
+        if lead.retrieval_id in pages and not lead.is_turned_down
     }
     kept = dict(reversed(kept.items()))
     files = [path for url, lead in kept.items() if lead.found_via != LIBRARY and (path := file_path(url))]
@@ -80,11 +80,6 @@ def earlier_run(asked: FollowUp, settings: Settings) -> EarlierRun:
         may_search,
         has_read_files or bool(asked.files),
     )
-
-
-def _is_turned_down(lead: Candidate) -> bool:
-    """By a person, or for want of one."""
-    return lead.review_state == "needs_review" or bool(lead.reviewed_at and lead.review_state != "relevant")
 
 
 def _has_read_files(db: Database, report: Report) -> bool:

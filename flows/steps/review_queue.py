@@ -51,6 +51,12 @@ class ReviewQueue:
             if each.review_state == "needs_review" and each.candidate_id in self._sources
         ]
 
+    @property
+    def undecided_pages(self) -> set[tuple[str, str, str]]:
+        """Each as a decision would know it: by the question, its address and its text."""
+        sources = (self._sources[each.candidate_id] for each in self.undecided)
+        return {(self.question, source.retrieval.url, source.document.text) for source in sources}
+
     def decide(self, candidate_id: str, state: Verdict, reason: str, reviewer: str) -> None:
         self.decide_all({candidate_id: (state, reason)}, reviewer)
 

@@ -21,14 +21,14 @@ from citewatch.storage.runs import flow_run_of, has_report, run_of_flow_run
 def wait_for_review(settings: Settings, report: Report) -> None:
     """Pauses a deployed run whose report awaits review. Any other goes on to its end."""
     if report.status == "awaiting_review" and is_deployed():
-        _pause(this_flow_run_id(), settings).begin(report)
+        pause_of(this_flow_run_id(), settings).begin(report)
 
 
-def reviewed_run(settings: Settings) -> Report | None:
+def reviewed_run(settings: Settings, watch: str | None = None) -> Report | None:
     """The run that this flow run was waiting with, if any. It waits again if it is too early to answer."""
     if not is_deployed():
         return None
-    store, pause = Store(settings.home), _pause(this_flow_run_id(), settings)
+    store, pause = Store(settings.home), pause_of(this_flow_run_id(), settings)
     filled = pause.filled_forms()
     with store.reading() as db:
         run_id = run_of_flow_run(db, str(this_flow_run_id()))
@@ -52,7 +52,7 @@ def reviewed_run(settings: Settings) -> Report | None:
     pause.remove_forms()
     pause.remove_artifacts()
     if not is_ready and queue.report.status == "awaiting_review":
-        with Dashboard(None) as dashboard:
+        with Dashboard(watch) as dashboard:
             show_report(dashboard, queue.report)
         pause.begin(queue.report)
     return queue.report
@@ -63,8 +63,8 @@ def update_waiting_flow_run(settings: Settings, report: Report) -> None:
     with Store(settings.home).reading() as db:
         flow_run_id = flow_run_of(db, report.run_id)
     if flow_run_id:
-        _pause(UUID(flow_run_id), settings).update(report)
+        pause_of(UUID(flow_run_id), settings).update(report)
 
 
-def _pause(flow_run_id: UUID, settings: Settings) -> ReviewPause:
+def pause_of(flow_run_id: UUID, settings: Settings) -> ReviewPause:
     return ReviewPause(cast(SyncPrefectClient, this_flow_run().client), flow_run_id, settings)

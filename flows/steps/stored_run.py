@@ -36,12 +36,8 @@ def refuse_if_run_since(store: Store, run_id: str, watch: str) -> None:
             )
 
 
-def restore_run(
-    store: Store, report: Report, inquiry: Inquiry, watch: str | None
-) -> tuple[RetrievedPages, QuestionState]:
+def restore_run(store: Store, report: Report, inquiry: Inquiry) -> tuple[RetrievedPages, QuestionState]:
     """The run as it was before its last round was reviewed."""
-    if watch:
-        refuse_if_run_since(store, report.run_id, watch)
     with store.reading() as db:
         discoveries = searches_of(db, report.run_id)
         documents = load_documents(db, [each.document_id for each in report.retrievals if each.document_id])

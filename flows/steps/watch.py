@@ -12,6 +12,7 @@ from citewatch.flows.runtime.privacy import keep_baseline_private
 from citewatch.flows.steps.notices import deliver_owed, failure_notice, new_notices
 from citewatch.flows.steps.preflight import settings_for
 from citewatch.flows.steps.reconvert import EarlierBody, reconvert
+from citewatch.flows.steps.review_compare import TurnedDown
 from citewatch.models.answer import Gap
 from citewatch.models.changes import Baseline, changes_since
 from citewatch.models.document import Document, Source
@@ -93,8 +94,12 @@ def compare_with_baseline(
     if report.status == "awaiting_review" or (report.status == "failed" and not before):
         return report, None
     documents |= {source.document.document_id: source.document for source in sources}
-    versions = versions_of(run, before, report.retrievals, report.candidates, documents)
+    turned_down = TurnedDown(report)
+    versions = versions_of(
+        run, turned_down.left_out_of(before), turned_down.others, report.candidates, documents
+    )
     changes, baseline = (compare_brief if standing.brief else compare)(opaque(report), opaque(versions))
+    changes = turned_down.with_withdrawals(changes, before)
     return with_doubt_explained(report.replace(changes=changes)), baseline
 
 

@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 from citewatch.api import run_for_report
+from citewatch.flows.steps.review_queue import ReviewQueue
 from citewatch.flows.steps.watch import CHANGE_EVENT
 from citewatch.flows.watch import watch
 from citewatch.models.base import now
@@ -122,6 +125,28 @@ def test_a_watch_under_manual_review_ends_and_notifies(project, site, standing):
     project.run("review", "last", "source-0", "relevant")
     assert project.json("resume", "last")["changes"]["changed"] is False
     assert (standing().status, len(told(site))) == ("answered", 1)
+
+
+@pytest.mark.heavy
+def test_a_version_that_a_reviewer_turns_down_is_no_new_answer(project, site, standing):
+    notify = site.url("/told").replace("http", "json")
+    project.configure(watch=[{"name": "varde", "question": QUESTION, "review": "manual", "notify": [notify]}])
+
+    def reviewed(metres, verdict):
+        site["/page"] = bridge_page(metres)
+        ReviewQueue(Store(project.home), standing().run_id).decide("source-0", verdict, "", "ana")
+        return project.json("resume", "last", code=None)
+
+    reviewed("1,210", "relevant")
+    refused = reviewed("9,000", "irrelevant")
+    assert [(each["kind"], each["before"]) for each in refused["changes"]["items"]] == [
+        ("withdrawn", length())
+    ]
+    assert (refused["changes"]["answers"], refused["changes"]["outage"]) == ([], None)
+    assert "9,000" not in json.dumps([refused, told(site)])
+    assert not standing().changes.changed
+    assert [each["after"] for each in reviewed("1,280", "relevant")["changes"]["items"]] == [length("1,280")]
+    assert "1,280" in told(site)[-1]["message"]
 
 
 def test_a_trial_notification_says_whether_it_arrived(offline_project, site):

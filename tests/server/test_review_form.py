@@ -63,14 +63,14 @@ def test_a_review_survives_a_restart_and_keeps_what_was_decided_elsewhere(projec
     assert review.queues() == [["needs_review"] * 3]
 
     project.run("review", review.run_id, "source-1", "irrelevant", "--reason", "hearsay", "--by", "desk")
-    assert "Turned down by desk: hearsay" in review.fields()["source_1_reason"]["description"]
+    assert "Turned down by desk: hearsay" in review.fields()["source_1"]["description"]
     assert review.queues() == [["needs_review", "irrelevant", "needs_review"]]
 
     assert served.stop() == []
     project.run("review", review.run_id, "source-2", "relevant", "--by", "desk")
     review.api = serve().api
     fields = review.fields()
-    assert "Approved by desk" in fields["source_2_reason"]["description"]
+    assert "Approved by desk" in fields["source_2"]["description"]
     assert [fields[f"source_{number}"]["default"] for number in range(3)] == ["undecided"] * 3
 
     review.send(
@@ -111,7 +111,7 @@ def test_it_waits_on_through_an_empty_form_a_retry_and_a_stop_until_it_is_resume
     served.stop()
     review.api = serve().api
     eventually(lambda: review.state["name"] == "AwaitingReview", 300)
-    assert "Approved by ana" in review.fields()["source_0_reason"]["description"]
+    assert "Approved by ana" in review.fields()["source_0"]["description"]
 
     project.run("resume", review.run_id)
     assert (review.state["type"], quotes(review.run.result())) == ("COMPLETED", [length()])

@@ -134,6 +134,13 @@ class Candidate(Record):
             review_state="excluded", exclusion_reason=cause.kind, selection_reason=cause.detail, cause=cause
         )
 
+    @property
+    def is_turned_down(self) -> bool:
+        """By a person, or for want of one."""
+        return self.review_state == "needs_review" or bool(
+            self.reviewed_at and self.review_state != "relevant"
+        )
+
     def reviewed(self, state: ReviewState, cause: Cause) -> "Candidate":
         return self.replace(review_state=state, review_reason=cause.detail, cause=cause)
 

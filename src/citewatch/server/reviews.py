@@ -1,12 +1,12 @@
 """Keeping the reviews that wait on a Prefect server in line with the store."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from uuid import UUID
 
 from prefect.client.orchestration import SyncPrefectClient, get_client
 from prefect.client.schemas import filters
 from prefect.client.schemas.objects import FlowRun
-from prefect.states import Scheduled
 
 from citewatch.flows.runtime.review_pause import AWAITING_REVIEW, ReviewPause, is_waiting
 from citewatch.flows.steps.review_queue import ReviewQueue
@@ -46,7 +46,7 @@ def restore_reviews(settings: Settings) -> None:
         for flow_run in list(_flow_runs(client, stored)) if ids else ():
             is_unattended = is_alone and not run_leases(store).is_held(waiting[str(flow_run.id)])
             if flow_run.deployment_id and _was_cut_off(flow_run, is_unattended=is_unattended):
-                client.set_flow_run_state(flow_run.id, Scheduled(name="Resuming"), force=True)
+                ReviewPause(client, flow_run.id, settings).resume_in(timedelta(0))
 
 
 def _was_cut_off(flow_run: FlowRun, *, is_unattended: bool) -> bool:

@@ -3,7 +3,7 @@
 from citewatch.models.report import Report
 from citewatch.models.retrieval import Retrieval
 from citewatch.report import wording
-from citewatch.report.candidates import CandidateWords
+from citewatch.report.candidates import CandidateWords, decision_reason
 from citewatch.report.escape import clip
 from citewatch.report.nearest import NearestOnPage, nearest_on_pages, uncited_pages
 from citewatch.report.outline import (
@@ -44,7 +44,8 @@ def report_outline(report: Report) -> Outline:
         answer.append(Section(None, lead=status, role="status"))
     waiting = shortened(list(map(_waiting, waiting_pages(report))))
     nearest = list(map(_nearest, nearest_on_pages(report)))
-    read = shortened([_source(page) for page in uncited_pages(report)])
+    decided = {each.retrieval_id: decision_reason(each) for each in report.candidates if each.reviewed_at}
+    read = shortened([_uncited(page, decided.get(page.retrieval_id)) for page in uncited_pages(report)])
     steps = [
         Item([Words(command, "command"), Words(f"to {purpose}", "faint")])
         for command, purpose in wording.next_steps(report)
@@ -104,6 +105,11 @@ def _source(page: Retrieval) -> Item:
     dates.append(f"retrieved {wording.moment(page.retrieved_at)}")
     notes = [[address(page.url)], [Words(" · ".join(dates), "faint")]]
     return Item([Words(wording.title(page))], notes, role="source", link=page.url)
+
+
+def _uncited(page: Retrieval, decision: Reason | None) -> Item:
+    item = _source(page)
+    return item._replace(notes=[*item.notes, [Words(decision.sentence, "faint")]]) if decision else item
 
 
 def _cited(page: Retrieval) -> Item:
