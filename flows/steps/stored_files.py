@@ -36,7 +36,7 @@ def changed_files(retrievals: Iterable[Retrieval], pruned: Collection[str]) -> l
         path = file_path(retrieval.requested_url)
         if path and retrieval.outcome == "ok" and (fate := _fate(path, retrieval.content_sha256)):
             lost = ", and its stored copy was pruned" if retrieval.retrieval_id in pruned else ""
-            changed.append(ChangedFile(retrieval.retrieval_id, f"{printable(str(path))} {fate}{lost}"))
+            changed.append(ChangedFile(retrieval.retrieval_id, f"{printable(path.name)} {fate}{lost}"))
     return changed
 
 

@@ -79,7 +79,7 @@ def test_a_resumed_question_uses_its_stored_file_and_says_that_it_changed(projec
     memo.write_text(drill_page(200, weight=250))
     resumed = project.json("resume", report.run_id)
     assert "200 g" in resumed["claims"][0]["text"]
-    assert [gap["reason"] for gap in resumed["gaps"] if f"{memo} has changed" in gap["detail"]] == [
+    assert [gap["reason"] for gap in resumed["gaps"] if f"{memo.name} has changed" in gap["detail"]] == [
         "files_changed"
     ]
 

@@ -6,7 +6,10 @@ from urllib.parse import unquote
 
 from ada_url import idna_to_unicode
 
+from citewatch.report.escape import BESIDE, plain
+
 _ADDRESS = re.compile(r"(?:https?|file)://\S+")
+_FILE_NAME = re.compile(rf"{re.escape(BESIDE)}(\S+)")
 _HOST = re.compile(r"(?<=://)[a-z0-9.-]*xn--[a-z0-9.-]+(?=[:/?#]|$)")
 # One character of UTF-8. Escaped ASCII, such as %2F and %20, stays: decoded, it would be another address.
 _CHARACTER = re.compile(r"%[c-f][0-9a-f](?:%[89ab][0-9a-f]){1,3}", re.IGNORECASE)
@@ -17,7 +20,8 @@ _LAST_ACCENTED = "\u017f"
 
 def readable(text: str) -> str:
     """`text` with each address in it decoded, as far as that leaves it the same address."""
-    return _ADDRESS.sub(lambda address: _decoded(address[0]), text)
+    text = _ADDRESS.sub(lambda address: _decoded(address[0]), text)
+    return _FILE_NAME.sub(lambda name: plain(unquote(name[1])), text)
 
 
 def readable_host(host: str) -> str:

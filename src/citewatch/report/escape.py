@@ -3,7 +3,10 @@
 import json
 import re
 
-from citewatch.models.urls import parse_url, web_url
+from citewatch.models.urls import web_url
+
+BESIDE = "file:./"
+"""Starts the address of a local file in a document to hand on, which links to it as if it lay beside it."""
 
 # Controls, bidirectional overrides and isolates, the invisible tag letters, and halves of surrogate pairs.
 _UNSAFE = re.compile(
@@ -53,10 +56,8 @@ def href(url: object) -> str | None:
 
 
 def source_href(url: object) -> str | None:
-    """Like `href`, for a source that was read. That may be a file, but on no other host: Windows would log in."""
-    parsed = parse_url(url)
-    is_local = parsed and parsed.href.startswith("file:///") and not parsed.href.startswith("file:////")
-    return parsed.href if parsed and is_local else href(url)
+    """Like `href`, for a source that was read. That may be a file beside the document."""
+    return url.removeprefix("file:") if isinstance(url, str) and url.startswith(BESIDE) else href(url)
 
 
 def markdown_text(value: object) -> str:

@@ -6,6 +6,7 @@ from typing import Literal
 from citewatch.models.check import CheckReport
 from citewatch.models.report import Report
 from citewatch.report.escape import json_text
+from citewatch.report.local_files import Result, without_folders
 from citewatch.report.markdown import markdown
 from citewatch.report.outline import Outline
 from citewatch.report.outlines.check import check_outline
@@ -24,18 +25,20 @@ def render(report: Report, format: Format) -> str:
         from citewatch.report.prov import provenance
 
         return json_text(provenance(report))
+    [report] = _as_shown(format, report)
     return _drawn(report_outline(report), format)
 
 
 def render_docx(report: Report) -> bytes:
     from citewatch.report.docx import word_document
 
-    return word_document(document_outline(report))
+    return word_document(document_outline(*without_folders(report)))
 
 
 def render_check(report: CheckReport, format: FormatWithoutProv) -> str:
     if format == "json":
         return json_text(report.model_dump(mode="json"))
+    [report] = _as_shown(format, report)
     return _drawn(check_outline(report), format, "check.css")
 
 
@@ -43,7 +46,12 @@ def render_history(name: str, reports: Sequence[Report], format: FormatWithoutPr
     """`reports` are oldest first."""
     if format == "json":
         return json_text([report.model_dump(mode="json") for report in reports])
-    return _drawn(history_outline(name, reports), format)
+    return _drawn(history_outline(name, _as_shown(format, *reports)), format)
+
+
+def _as_shown(format: Format, *results: Result) -> Sequence[Result]:
+    """Plain text is for the user, who needs the paths. The other formats are handed on."""
+    return results if format == "text" else without_folders(*results)
 
 
 def _drawn(outline: Outline, format: Literal["text", "markdown", "html"], *own_sheets: str) -> str:

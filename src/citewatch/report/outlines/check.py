@@ -107,8 +107,6 @@ def _citation(citation: CheckedCitation, page: Retrieval | None, finding: Findin
         label = wording.innermost(nearest.context, page)
         yield [Words("Nearest text:", "faint"), quoted(nearest.text), *under(label)]
     why = check.reason_of(citation, page)
-    source = [Words(citation.url, "address", nearest.link if nearest else citation.link or citation.url)]
-    if citation.verdict != "supported" or finding.is_problem or citation.judged_by or citation.full_text:
-        source.append(Words(f"— {why.sentence}", "faint"))
-    yield source
+    link = nearest.link if nearest else citation.link or citation.url
+    yield [Words(citation.url, "address", link), Words(f"— {why.sentence}", "faint")]
     yield from beneath(why)
