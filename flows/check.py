@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from citewatch.causes import Cause
-from citewatch.flows.runtime.artifacts import show_audit
 from citewatch.flows.runtime.context import RunContext, open_run
+from citewatch.flows.runtime.ending import finish
 from citewatch.flows.runtime.privacy import keep_private
 from citewatch.flows.steps.fetch import check_cache, convert_and_write, fetch_missing
 from citewatch.flows.steps.retrieved_pages import RetrievedPages
@@ -64,8 +64,7 @@ def check(name: str, sentences: list[Sentence], unread: Sequence[Cause] = ()) ->
         )
         with run.store.writing() as db:
             save_check(db, report, name)
-        show_audit(run.dashboard, report)
-        return report
+        return finish(run, report)
 
 
 def _read(run: RunContext, pages: RetrievedPages, urls: Sequence[str], files: Sequence[Path] = ()) -> None:

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import WithJsonSchema
 
 from citewatch.flows.investigate import investigate
 from citewatch.flows.research import research
 from citewatch.flows.runtime.context import RunContext, open_run
 from citewatch.flows.runtime.dashboard import is_deployed, this_flow_run
-from citewatch.flows.runtime.ending import finish_table
+from citewatch.flows.runtime.ending import finish
 from citewatch.flows.runtime.models import Models
 from citewatch.flows.runtime.privacy import keep_private
 from citewatch.flows.steps.question_state import QuestionState
@@ -29,17 +31,23 @@ from citewatch.tasks.table.cell import cell_from, unaskable
 from citewatch.tasks.table.questions import CellQuestion
 from citewatch.text.questions import read_question
 
+# Prefect's form has no input for a dict that is one of several choices. A choice with no type gets a JSON editor.
+_Row = Annotated[
+    dict[str, Any] | str,
+    WithJsonSchema({"anyOf": [{"type": "string", "title": "subject"}, {"title": "named values"}]}),
+]
+
 
 @flow("table {name:.100}")
 @with_options_of(research.fn, without={"after"})
-def table(
-    rows: Sequence[dict[str, Any] | str], columns: dict[str, str], *, name: str = "a table", **options: Any
-) -> Table:
+def table(rows: Sequence[_Row], columns: dict[str, str], *, name: str = "a table", **options: Any) -> Table:
     """Ask each column's question of each row, and fill the cell with what an exact quote supports.
 
     Args:
-        rows: Each maps headers to values. A plain string has the header `subject`. A `url` gives a row's pages.
-        columns: Each maps a name to a question, in which `{header}` takes the row's value.
+        rows: Each is a subject, such as Seikan Tunnel, or named values, such as
+            {"subject": "Seikan Tunnel", "country": "Japan"}. A "url" among them gives the row's own pages.
+        columns: A name and a question for each, with the row's values in braces, such as
+            {"Length": "How long is the {subject}?", "Opened": "When did the {subject} open?"}
         name: What to call the table in lists of runs.
     """
     plan = plan_table(read_table(rows, columns, name, options), current_settings())
@@ -48,7 +56,7 @@ def table(
 
 
 def fill(run: RunContext, plan: TablePlan, stored: StoredTable) -> Table:
-    return finish_table(run, fill_cells(run, plan, stored))
+    return finish(run, fill_cells(run, plan, stored))
 
 
 def fill_cells(run: RunContext, plan: TablePlan, stored: StoredTable) -> Table:

@@ -185,6 +185,23 @@ def flow_runs_awaiting_review(db: Database) -> dict[str, str]:
     return {str(flow_run_id): run_id for flow_run_id, run_id in rows}
 
 
+def reviews_in_prefect(db: Database) -> dict[str, bool]:
+    """The id of each flow run that stopped for review, to whether it is known to be cancelled."""
+    rows = db.rows(
+        "SELECT flow_run_id, status = 'cancelled' FROM runs"
+        " WHERE status IN ('awaiting_review', 'cancelled') AND flow_run_id IS NOT NULL"
+    )
+    return {str(flow_run_id): bool(is_cancelled) for flow_run_id, is_cancelled in rows}
+
+
+def mark_cancelled(db: Database, flow_run_id: str, *, is_cancelled: bool) -> None:
+    """Of a run that stopped for review. Its report stays, so a review can still finish it."""
+    db.rows(
+        "UPDATE runs SET status = ? WHERE flow_run_id = ? AND status IN ('awaiting_review', 'cancelled')",
+        *("cancelled" if is_cancelled else "awaiting_review", flow_run_id),
+    )
+
+
 def has_report(db: Database, run_id: str) -> bool:
     return bool(report_texts(db, [run_id]))
 

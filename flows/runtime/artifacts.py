@@ -18,11 +18,13 @@ from citewatch.report.escape import clip, markdown_text
 from citewatch.report.first_changes import first_changes
 from citewatch.report.formats import render
 from citewatch.report.markdown import changes_markdown
-from citewatch.report.table.markdown import grid, workings_markdown
+from citewatch.report.summary import Summary
+from citewatch.report.table.markdown import grid, table_markdown
 from citewatch.report.waiting import waiting_pages
 from citewatch.report.wording import count
 
 ANSWER, REVIEW_QUEUE = "answer", "review-queue"
+_TABLE = "table"
 _MOST_ROWS = 300
 _MOST_CHANGES = 100
 SHOWN_ROWS = 200
@@ -112,17 +114,25 @@ def _with_first_changes(report: Report) -> tuple[Report, str]:
     return report.replace(changes=first), rest if left_out else ""
 
 
-def show_cells(dashboard: Dashboard, rows: Sequence[Row], total: int) -> None:
-    shown = f"the first {SHOWN_ROWS} of " if total > SHOWN_ROWS else ""
-    dashboard.changing_markdown("table", f"Table: {shown}{count(total, 'row')}", grid(rows[:SHOWN_ROWS]))
+def show_cells(dashboard: Dashboard, run_id: str, rows: Sequence[Row], total: int) -> None:
+    """Of a table that is being filled."""
+    rest = f"The quotes follow when the run ends. `citewatch show {run_id}` prints those found so far."
+    dashboard.changing_markdown(_TABLE, _rows_shown(total), f"{grid(rows[:SHOWN_ROWS])}\n\n{rest}\n")
 
 
-def show_table(dashboard: Dashboard, table: Table) -> None:
+def show_table(dashboard: Dashboard, table: Table, summary: Summary) -> None:
     show_searches(dashboard, table.searches)
     show_cache(dashboard, table.retrievals)
-    show_cells(dashboard, table.rows, len(table.rows))
-    if workings := workings_markdown(table.replace(rows=table.rows[:SHOWN_ROWS])):
-        dashboard.markdown("working", "How the cells were worked out", workings)
+    text = table_markdown(table.replace(rows=table.rows[:SHOWN_ROWS]))
+    if len(table.rows) > SHOWN_ROWS:
+        cut = f"All that follows is of the first {SHOWN_ROWS} rows. `citewatch show {table.run_id}` has the rest."
+        text = f"{markdown_text(summary.message)}\n\n{cut}\n\n{text}"
+    dashboard.changing_markdown(_TABLE, _rows_shown(len(table.rows)), text)
+
+
+def _rows_shown(total: int) -> str:
+    shown = f"the first {SHOWN_ROWS} of " if total > SHOWN_ROWS else ""
+    return f"Table: {shown}{count(total, 'row')}"
 
 
 def show_audit(dashboard: Dashboard, report: CheckReport) -> None:

@@ -17,6 +17,7 @@ from citewatch.flows.runtime.run_id import next_run_id
 from citewatch.flows.runtime.workers import Workers
 from citewatch.models.base import now
 from citewatch.models.search import Discovery
+from citewatch.orchestration.stopping import stoppable
 from citewatch.report.escape import plain
 from citewatch.settings import Settings
 from citewatch.storage.database import Store
@@ -108,5 +109,6 @@ def open_run(
         run = RunContext(
             run_id or next_run_id(), started_at or now(), settings, dashboard, closing, questions, watch
         )
-        yield run
+        with stoppable():
+            yield run
         run.progress.set(step="done")

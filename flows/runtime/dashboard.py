@@ -12,10 +12,13 @@ from hashlib import sha256
 from typing import Any, Self
 from uuid import UUID
 
-from prefect.client.schemas.actions import ArtifactCreate, ArtifactUpdate
+from prefect import State
+from prefect.client.schemas.actions import ArtifactCreate, ArtifactUpdate, LogCreate
 from prefect.context import FlowRunContext
 
+from citewatch.models.base import now
 from citewatch.models.progress import Progress
+from citewatch.orchestration.flow import remove_artifacts
 from citewatch.orchestration.withholding import WITHHELD, is_withheld
 from citewatch.report.escape import inert
 
@@ -42,11 +45,13 @@ def is_deployed() -> bool:
 
 
 class Dashboard:
-    def __init__(self, watch: str | None) -> None:
+    def __init__(self, watch: str | None, flow_run_id: UUID | None = None) -> None:
+        """By default, of the flow run in progress."""
         self._watch = watch
         # The flow's own client: Prefect's helpers would open a new one, TLS context and all, for each artifact.
         self._client: Any = this_flow_run().client
-        self._flow_run_id = this_flow_run_id()
+        self._flow_run_id = flow_run_id or this_flow_run_id()
+        self._other_run_id = flow_run_id
         self._poster = ThreadPoolExecutor(1, "artifacts")
         # Without it, the event that Prefect emits for an artifact would start a server of its own.
         self._context = copy_context()
@@ -54,6 +59,7 @@ class Dashboard:
         self._progress_due = time.monotonic() + _PROGRESS_SECONDS
         self._is_reachable = True
         self._has_explained = False
+        self._has_stopped = False
 
     def __enter__(self) -> Self:
         return self
@@ -63,7 +69,18 @@ class Dashboard:
 
     def rename_run(self, name: str) -> None:
         if not is_withheld():
-            self._update_run(name=name)
+            self._post(lambda: self._client.update_flow_run(self._flow_run_id, name=name))
+
+    def clear(self) -> None:
+        self._post(lambda: remove_artifacts(self._client, self._flow_run_id))
+
+    def end_again(self, state: State, level: int, entry: str) -> None:
+        """For a flow run that has ended: a new state, and an entry in its log."""
+        log = LogCreate(
+            name=__name__, level=level, message=entry, timestamp=now(), flow_run_id=self._flow_run_id
+        )
+        self._post(lambda: self._client.create_logs([log]))
+        self._post(lambda: self._client.set_flow_run_state(self._flow_run_id, state, force=True))
 
     def table(self, name: str, description: str, rows: list[dict[str, Any]]) -> None:
         cells = [
@@ -84,19 +101,24 @@ class Dashboard:
             self._post(lambda: self._put("markdown", self._key(name), description, text))
 
     def show_progress(self, progress: Progress) -> None:
+        if self._has_stopped:
+            return
         if progress.step == "done" or time.monotonic() >= self._progress_due:
             self._progress_due = time.monotonic() + _PROGRESS_SECONDS
             self._post(lambda: self._put_progress(progress))
 
-    def _update_run(self, **fields: object) -> None:
-        self._post(lambda: self._client.update_flow_run(self._flow_run_id, **fields))
+    def stop_progress(self, percent: float) -> None:
+        """It stays there, short of the end."""
+        self._has_stopped = True
+        self._post(lambda: self._put("progress", None, "Progress: stopped before the end", percent))
 
     def _create(self, kind: str, name: str, description: str, data: str) -> None:
         if is_withheld():
             self._explain_withholding()
             return
+        owner = self._other_run_id or this_flow_run_id()  # Inside a subflow, that is the subflow.
         artifact = ArtifactCreate(
-            type=kind, key=self._key(name), description=description, data=data, flow_run_id=this_flow_run_id()
+            type=kind, key=self._key(name), description=description, data=data, flow_run_id=owner
         )
         self._post(lambda: self._client.create_artifact(artifact))
 

@@ -1,51 +1,117 @@
-"""How a report ends its flow run."""
+"""How a result ends its flow run: in its artifacts, and in its name, log and state, which an open page keeps up."""
 
+import logging
 from typing import TypeVar, cast
+from uuid import UUID
 
-from prefect.states import Failed
+from prefect import State, get_run_logger
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.client.schemas.filters import FlowRunFilter, FlowRunFilterId, FlowRunFilterName
+from prefect.states import Completed, Failed
 
 from citewatch.errors import CitewatchError
-from citewatch.flows.runtime.artifacts import show_report, show_table
+from citewatch.flows.runtime.artifacts import show_audit, show_report, show_table
 from citewatch.flows.runtime.context import RunContext
+from citewatch.flows.runtime.dashboard import Dashboard, this_flow_run, this_flow_run_id
+from citewatch.models.check import CheckReport
 from citewatch.models.report import Report
 from citewatch.models.table import Table
 from citewatch.orchestration.withholding import WITHHELD, is_withheld
-from citewatch.report.escape import clip
-from citewatch.report.reasons import gap_reason
+from citewatch.report.escape import clip, plain
+from citewatch.report.summary import Summary, summary_of
+from citewatch.storage.runs import flow_run_of
 
-R = TypeVar("R", Report, Table)
+Result = Report | Table | CheckReport
+R = TypeVar("R", Report, Table, CheckReport)
+
+_LONGEST_NAME = 100
+_LONGEST_MESSAGE = 1000
 
 
-class CouldNotLookError(CitewatchError):
-    """Carries the report of a run that is Failed in Prefect. The Python API returns that report."""
+class UnfinishedError(CitewatchError):
+    """Carries the result of a run that is Failed in Prefect. The Python API returns that result."""
 
-    def __init__(self, report: Report | Table) -> None:
-        super().__init__(report)
-        self.report = report
-        self._is_withheld = is_withheld()
+    def __init__(self, report: Result, message: str) -> None:
+        super().__init__(report, message)
+        self.report, self._message = report, message
 
     def __str__(self) -> str:
-        if self._is_withheld:
-            return f"Nothing could be read. {WITHHELD}"
-        gaps = self.report.gaps
-        if not gaps and isinstance(self.report, Table):
-            gaps = next(cell.gaps for _, cell in self.report.placed_cells())
-        return clip(f"Nothing could be read. {' '.join(str(gap_reason(gap)) for gap in gaps)}", 500)
+        return self._message
 
 
-def finish(run: RunContext, report: Report) -> Report:
-    """Shows the report in the UI, where a run that could not look is Failed."""
-    show_report(run.dashboard, report)
-    return _ending(report)
+def finish(run: RunContext, result: R) -> R:
+    """Returns the state for the flow to return. To the flow's caller, Prefect hands the result that it holds."""
+    summary = summary_of(result)
+    if is_withheld():
+        summary = Summary(summary.status, notes=[WITHHELD], stopped_at=summary.stopped_at)
+    flow_run = this_flow_run().flow_run
+    assert flow_run
+    # A watch is named by what changed.
+    _show(run.dashboard, result, summary, None if run.watch else flow_run.name)
+    get_run_logger().log(_level(summary), _log_entry(summary, run.run_id))
+    if isinstance(result, Table) or (isinstance(result, Report) and result.status != "awaiting_review"):
+        _replace_earlier_results(run, result, summary)
+    state = _state(summary, run.run_id)
+    state.data = UnfinishedError(result, state.message or "") if state.is_failed() else result
+    return cast(R, state)
 
 
-def finish_table(run: RunContext, table: Table) -> Table:
-    show_table(run.dashboard, table)
-    return _ending(table)
+finish_table = finish
 
 
-def _ending(report: R) -> R:
-    if report.status != "failed":
-        return report
-    error = CouldNotLookError(report)
-    return cast(R, Failed(message=str(error), data=error))
+def _show(dashboard: Dashboard, result: Result, summary: Summary, name: str | None) -> None:
+    if isinstance(result, Table):
+        show_table(dashboard, result, summary)
+    elif isinstance(result, Report):
+        show_report(dashboard, result)
+    else:
+        show_audit(dashboard, result)
+    if summary.stopped_at is not None:
+        dashboard.stop_progress(summary.stopped_at)
+    # The state of a run that waits says so, and stays true if the wait is cancelled.
+    if name and not (isinstance(result, Report) and result.status == "awaiting_review"):
+        dashboard.rename_run(f"{plain(name)} — {clip(summary.headline, _LONGEST_NAME)}")
+
+
+def _state(summary: Summary, run_id: str) -> State:
+    """With Prefect's own names, on which users' automations wait."""
+    message = f"{clip(summary.message, _LONGEST_MESSAGE)} `citewatch show {run_id}` prints it all."
+    return Completed(message=message) if summary.stopped_at is None else Failed(message=message)
+
+
+def _level(summary: Summary) -> int:
+    return logging.INFO if summary.stopped_at is None else logging.ERROR
+
+
+def _log_entry(summary: Summary, run_id: str) -> str:
+    rest = f"For the rest, reload this page and open Artifacts, or run: citewatch show {run_id}"
+    lines = [summary.headline, *summary.quotes, *summary.notes, rest]
+    return "\n".join(filter(None, map(plain, lines)))
+
+
+def _replace_earlier_results(run: RunContext, result: Report | Table, summary: Summary) -> None:
+    """A resumed run has a new flow run. The one that began it, and earlier resumes, must not show an old answer."""
+    with run.store.reading() as db:
+        first = flow_run_of(db, run.run_id)
+    if first in (None, str(this_flow_run_id())):
+        return
+    client = cast(SyncPrefectClient, this_flow_run().client)
+    began = client.read_flow_runs(flow_run_filter=FlowRunFilter(id=FlowRunFilterId(any_=[UUID(first)])))
+    resumed = client.read_flow_runs(flow_run_filter=FlowRunFilter(name=FlowRunFilterName(like_=run.run_id)))
+    names = [
+        *((each, _title(result)) for each in began),
+        *((each, f"resume {run.run_id}") for each in resumed if each.name.startswith("resume ")),
+    ]
+    for flow_run, name in names:
+        if flow_run.state and flow_run.state.is_final():
+            with Dashboard(run.watch, flow_run.id) as dashboard:
+                dashboard.clear()
+                _show(dashboard, result, summary, f"watch {run.watch}" if run.watch else name)
+                entry = f"The run was resumed, and this is its result now.\n{_log_entry(summary, run.run_id)}"
+                dashboard.end_again(_state(summary, run.run_id), _level(summary), entry)
+
+
+def _title(result: Report | Table) -> str:
+    if isinstance(result, Table):
+        return f"table {result.name:.100}"
+    return f"brief {result.question:.100}" if result.sections else f"{result.question:.100}"

@@ -8,7 +8,7 @@ from prefect import Flow
 from prefect.context import FlowRunContext
 
 from citewatch.flows import research as researching
-from citewatch.flows.runtime.ending import CouldNotLookError
+from citewatch.flows.runtime.ending import UnfinishedError
 from citewatch.flows.steps.preflight import check_inquiry, read_inquiry, read_statements
 from citewatch.models.check import CheckReport
 from citewatch.models.draft import Draft
@@ -26,11 +26,11 @@ R = TypeVar("R", Report, Table)
 
 
 def run_for_report(settings: Settings, call: Callable[[], R]) -> R:
-    """A run that could read nothing is Failed in Prefect, and still has a report to give."""
+    """A run that could read nothing, or not finish, is Failed in Prefect, and still has a report to give."""
     with connected(settings):
         try:
             return call()
-        except CouldNotLookError as error:
+        except UnfinishedError as error:
             return cast(R, error.report)
 
 

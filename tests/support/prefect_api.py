@@ -54,7 +54,9 @@ class PrefectApi:
         return self.post("/flow_runs/filter", flow_runs=criteria, sort="EXPECTED_START_TIME_DESC")
 
     def latest_run(self, name):
-        return self.flow_runs(name={"any_": [name]})[0]
+        """With or without the outcome that follows its name once it ends."""
+        alike = self.flow_runs(name={"like_": name})
+        return next(each for each in alike if name in (each["name"], each["name"].partition(" — ")[0]))
 
     def task_names(self, flow_run):
         return [

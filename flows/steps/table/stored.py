@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Self
 
+from prefect import get_run_logger
+
 from citewatch.flows.runtime.artifacts import SHOWN_ROWS, show_cells
 from citewatch.flows.runtime.context import RunContext
 from citewatch.flows.runtime.dashboard import this_flow_run_id
@@ -41,6 +43,7 @@ class StoredTable:
         self._started = time.monotonic() - self._usage.seconds
         self._saved_at, self._shown_at = time.monotonic(), 0.0
         self._unsaved: dict[Place, Cell] = {}
+        self._answered: dict[Place, bool] = {}
         self._shown = (
             {place: cell for place, cell in earlier.placed_cells() if place[0] < SHOWN_ROWS}
             if earlier
@@ -117,15 +120,21 @@ class StoredTable:
         with self._run.store.writing() as db:
             save_cells(db, self._run.run_id, cells, new, self._used())
         self._saved_at = time.monotonic()
-        self._show({place: cell for place, cell in cells.items() if place[0] < SHOWN_ROWS})
+        self._show(cells)
 
     def _show(self, cells: dict[Place, Cell]) -> None:
-        self._shown |= cells
+        self._shown |= {place: cell for place, cell in cells.items() if place[0] < SHOWN_ROWS}
+        self._answered |= {place: cell.status == "answered" for place, cell in cells.items()}
         if cells and time.monotonic() >= self._shown_at + SHOW_SECONDS:
             self._shown_at, request = time.monotonic(), self.plan.request
+            # An open page fetches its log again, and never its artifacts.
+            get_run_logger().info(
+                f"Cells so far: {len(self._answered):,} asked, {sum(self._answered.values()):,} answered. "
+                f"`citewatch show {self._run.run_id}` prints them."
+            )
             top = request.replace(rows=request.rows[:SHOWN_ROWS])
             rows = rows_with(top, self._shown, Gap.of("not_asked"))
-            show_cells(self._run.dashboard, rows, len(request.rows))
+            show_cells(self._run.dashboard, self._run.run_id, rows, len(request.rows))
 
     def _count(self, **counts: int) -> None:
         self._usage = self._usage.replace(

@@ -15,7 +15,7 @@ RunStatus = Status | Literal["running", "interrupted"]
 class RunSummary(Record):
     run_id: str
     question: str
-    status: RunStatus
+    status: RunStatus | Literal["cancelled"]
     started_at: datetime
     finished_at: datetime | None
     watch: str | None

@@ -20,6 +20,11 @@ def with_options_of(source: Callable[..., Any], *, without: Collection[str] = ()
         ]
         vars(function)["__signature__"] = signature.replace(parameters=[*own, *taken])
         function.__annotations__ |= {each.name: each.annotation for each in taken}
+        if "Args:" in (function.__doc__ or ""):  # The form takes its descriptions from there.
+            told = inspect.cleandoc(source.__doc__ or "").splitlines()
+            names = {each.name for each in taken}
+            lines = [line for line in told if line.strip().partition(":")[0] in names]
+            function.__doc__ = "\n".join([inspect.cleandoc(function.__doc__ or ""), *lines])
         return function
 
     return declare

@@ -4,14 +4,19 @@ import inspect
 import json
 import logging
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from datetime import date, timedelta
 from functools import wraps
 from pathlib import PurePath
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
+from uuid import UUID
 
 import httpx
-from prefect import Flow
+from prefect import Flow, get_run_logger
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.client.schemas.filters import ArtifactFilter, ArtifactFilterFlowRunId
 from prefect.context import FlowRunContext
+from prefect.exceptions import ObjectNotFound
 from prefect.utilities.annotations import opaque
 from pydantic_core import to_jsonable_python
 
@@ -62,7 +67,7 @@ def flow(run_name: str) -> Callable[[Callable[P, R]], Flow[P, R]]:
     shorten_failure_logs()
     repeat_lost_signals()
     return lambda function: PlainFlow(
-        _withholding(_expiring(function)),
+        _withholding(_starting(function)),
         flow_run_name=run_name,
         task_runner=PromptTaskRunner(),
         validate_parameters=False,
@@ -83,15 +88,27 @@ def _untyped(function: Callable[P, R]) -> Callable[P, R]:
     return function
 
 
-def _expiring(function: Callable[P, R]) -> Callable[P, R]:
-    """Its flow run is tagged before anything can fail. Prefect's `tags` would mark every task as well."""
+def remove_artifacts(client: SyncPrefectClient, flow_run_id: UUID) -> None:
+    own = ArtifactFilter(flow_run_id=ArtifactFilterFlowRunId(any_=[flow_run_id]))
+    for artifact in client.read_artifacts(artifact_filter=own):
+        with suppress(ObjectNotFound):
+            client.delete_artifact(artifact.id)
+
+
+def _starting(function: Callable[P, R]) -> Callable[P, R]:
+    """Before anything can fail, its flow run is tagged, and loses what an earlier attempt showed."""
 
     @wraps(function)
     def run(*args: P.args, **kwargs: P.kwargs) -> R:
         context = FlowRunContext.get()
-        flow_run = context.flow_run if context else None
-        if context and flow_run and not flow_run.parent_task_run_id and EXPIRING_TAG not in flow_run.tags:
-            context.client.update_flow_run(flow_run.id, tags=[*flow_run.tags, EXPIRING_TAG])
+        if context and (flow_run := context.flow_run):
+            client = cast(SyncPrefectClient, context.client)
+            # Prefect's `tags` would mark every task as well.
+            if not flow_run.parent_task_run_id and EXPIRING_TAG not in flow_run.tags:
+                client.update_flow_run(flow_run.id, tags=[*flow_run.tags, EXPIRING_TAG])
+            if flow_run.run_count > 1:
+                remove_artifacts(client, flow_run.id)
+                get_run_logger().info("This is a new attempt. Its result replaces any above.")
         return function(*args, **kwargs)
 
     return run

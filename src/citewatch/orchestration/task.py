@@ -10,10 +10,11 @@ from typing import Any, ParamSpec, TypeVar, cast
 from prefect import State, Task
 from prefect.cache_policies import NO_CACHE
 from prefect.futures import PrefectFuture
-from prefect.states import Failed
+from prefect.states import Cancelled, Failed
 from prefect.utilities import annotations
 
 from citewatch.orchestration.internals.logs import shorten_failure_logs
+from citewatch.orchestration.stopping import is_stopped
 from citewatch.orchestration.withholding import WITHHELD, is_withheld
 
 P = ParamSpec("P")
@@ -63,7 +64,7 @@ def task(
         def run(*args: P.args, **kwargs: P.kwargs) -> R:
             result = function(*args, **kwargs)
             cause = failure and failure(result)
-            return cast(R, Failed(message=shorten(cause, _LONGEST_CAUSE), data=result)) if cause else result
+            return cast(R, _failed(shorten(cause, _LONGEST_CAUSE), result)) if cause else result
 
         @wraps(function)
         def run_discreetly(*args: P.args, **kwargs: P.kwargs) -> R:
@@ -71,7 +72,7 @@ def task(
                 result = function(*args, **kwargs)
             except Exception as error:
                 return cast(R, Failed(message=WITHHELD, data=error))
-            return cast(R, Failed(message=WITHHELD, data=result)) if failure and failure(result) else result
+            return cast(R, _failed(WITHHELD, result)) if failure and failure(result) else result
 
         options: dict[str, Any] = {"name": name, "cache_policy": NO_CACHE, "persist_result": False}
         declared = _Task(run, task_run_name=run_name or name, **options)
@@ -80,6 +81,13 @@ def task(
         return declared
 
     return declare
+
+
+def _failed(cause: str, record: object) -> State:
+    """Work that a stop cut off looks to itself like a timeout or a lost connection."""
+    if is_stopped():
+        return Cancelled(message="The run was stopped.", data=record)
+    return Failed(message=cause, data=record)
 
 
 @contextmanager

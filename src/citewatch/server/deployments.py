@@ -22,7 +22,7 @@ from prefect.client.schemas.sorting import FlowRunSort
 from prefect.deployments.runner import RunnerDeployment
 from prefect.exceptions import ObjectNotFound
 from prefect.schedules import Cron, Interval, Schedule
-from prefect.states import Cancelled, Crashed
+from prefect.states import Cancelled
 from prefect.types.entrypoint import EntrypointType
 
 from citewatch.errors import InputError
@@ -34,12 +34,12 @@ from citewatch.models.base import now
 from citewatch.models.runs import EXPIRING_TAG
 from citewatch.orchestration.internals.runner import SHUTTING_DOWN
 from citewatch.report.escape import markdown_text
+from citewatch.server.abandoned import IN_PROGRESS, crash
 from citewatch.server.schedule import ANCHOR
 from citewatch.settings import Settings
 from citewatch.settings.watch import WatchSettings
 
 _PAGE = 200
-_IN_PROGRESS = [StateType.PENDING, StateType.RUNNING, StateType.CANCELLING]
 
 
 def research_deployment() -> RunnerDeployment:
@@ -103,9 +103,8 @@ async def drop_missed_runs(client: PrefectClient, deployment_id: UUID) -> None:
 
 async def clear_dead_runs(client: PrefectClient, deployment_id: UUID) -> None:
     """A run that was killed still holds its watch's one slot. Call this only if none can be alive."""
-    dead = await _runs(client, deployment_id, _IN_PROGRESS)
-    for run in dead:
-        await client.set_flow_run_state(run.id, Crashed(message="Its process was stopped."), force=True)
+    for run in await _runs(client, deployment_id, IN_PROGRESS):
+        await crash(client, run.id)
     limit = (await client.read_deployment(deployment_id)).global_concurrency_limit
     if limit and limit.active_slots:
         await client.update_global_concurrency_limit(limit.name, GlobalConcurrencyLimitUpdate(active_slots=0))
@@ -115,7 +114,7 @@ async def cancel_killed_runs(client: PrefectClient, flow_run_ids: Collection[UUI
     """Else each stays Running, and a watch's keeps its next runs from starting on another `serve`."""
     for flow_run_id in flow_run_ids:
         with suppress(ObjectNotFound):
-            if (await client.read_flow_run(flow_run_id)).state_type in _IN_PROGRESS:
+            if (await client.read_flow_run(flow_run_id)).state_type in IN_PROGRESS:
                 await client.set_flow_run_state(flow_run_id, Cancelled(message=SHUTTING_DOWN), force=True)
 
 

@@ -18,7 +18,7 @@ from prefect.settings import PREFECT_API_AUTH_STRING, get_current_settings, temp
 
 from citewatch.errors import InputError, ServerError
 from citewatch.orchestration.internals.runner import PromptRunner, flow_run_processes
-from citewatch.server import deployments
+from citewatch.server import abandoned, deployments
 from citewatch.server.access import check_access, deployment_refusal
 from citewatch.server.connect import at_api, temporary_server, wait_until_ready, without_password
 from citewatch.server.polling import may_poll_fast
@@ -31,6 +31,7 @@ from citewatch.storage.database import Store
 from citewatch.storage.watches import watch_leases
 
 POLL_SECONDS = 0.5
+_FOLLOW_SECONDS, _REMOTE_FOLLOW_SECONDS = 3, 30
 _STOP_SECONDS = 8
 
 
@@ -99,6 +100,7 @@ async def _run(
     except DeploymentApplyError as error:
         refusal = deployment_refusal(without_password(api_url), error, len(watches))
         raise ServerError(without_password(refusal)) from None
+    following = await _follow_abandoned_runs(settings, api_url)
     runners = [asking, watching] if watches else [asking]
     polling = [asyncio.create_task(runner.start()) for runner in runners]
     while not all(runner.started for runner in runners) and not any(task.done() for task in polling):
@@ -110,12 +112,24 @@ async def _run(
         on_ready(_ui_link(api_url, settings))
         await asyncio.wait([asyncio.create_task(stop.wait()), *polling], return_when=asyncio.FIRST_COMPLETED)
     faults = [task.exception() for task in polling if task.done()]
+    following.cancel()
     await _stop(runners, polling)
     if not stop.is_set():
         check_access(without_password(api_url), faults[0])
         raise ServerError(
             f"The Prefect server stopped answering ({faults[0]}). Start `citewatch serve` again."
         )
+
+
+async def _follow_abandoned_runs(settings: Settings, api_url: str) -> asyncio.Task[None]:
+    """Call it before the runners start, whose own runs would pass for left over."""
+    store, left = Store(settings.home), {}
+    if not served_apis(store.home):
+        async with get_client() as client:
+            is_own_server = server_at(api_url, store.home) is not None
+            left = await abandoned.left_in_progress(client, store, is_own_server=is_own_server)
+    seconds = _FOLLOW_SECONDS if may_poll_fast(api_url) else _REMOTE_FOLLOW_SECONDS
+    return asyncio.create_task(abandoned.follow(store, left, seconds))
 
 
 def _ui_link(api_url: str, settings: Settings) -> str:

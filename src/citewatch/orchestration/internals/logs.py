@@ -1,4 +1,4 @@
-"""Keeping Prefect's log of a failure to the one line that names its cause."""
+"""Keeping Prefect's log of a failure to the one line that names its cause, and its UI's free of filler."""
 
 import logging
 
@@ -18,6 +18,9 @@ def _as_one_line(record: logging.LogRecord) -> bool:
     # An error that we raise on purpose names its cause and cure, and needs no traceback.
     if record.exc_info and isinstance(error := record.exc_info[1], CitewatchError):
         record.msg, record.args, record.exc_info = str(error), None, None
+    # One for each task would bury the run's answer. The UI lists the tasks' states anyway.
+    if record.msg == "Finished in state Completed()" and _is_our_task():
+        record.send_to_api = False
     # Prefect prints a Failed state with its whole result, and then logs the state's message anyway.
     return not (str(record.msg).startswith("Task run failed with state: ") and _is_our_task())
 
