@@ -5,7 +5,9 @@ import termios
 import pytest
 
 import citewatch
+from citewatch.errors import InputError
 from citewatch.flows.steps.review_queue import ReviewQueue
+from citewatch.mcp.stored import sources_of
 from citewatch.report.formats import render
 from citewatch.storage.database import Store
 from tests.support.bridge import QUESTION, bridge_page, length, page_that_links_to, quotes
@@ -108,5 +110,7 @@ def test_the_text_of_a_page_that_was_turned_down_is_in_no_format(project, site):
     project.run("review", "last", "source-0", "superseded")
     report = citewatch.Report(**project.json("resume", "last", code=1))
     assert "A reviewer turned down 2 pages" in render(report, "markdown")
+    with pytest.raises(InputError, match="reviewer turned down"):
+        sources_of(report, report.candidates[1].retrieval_id)
     for format in ("text", "markdown", "html", "json", "prov"):
         assert "metres long" not in project.run("show", "last", "--format", format, code=None).stdout

@@ -9,7 +9,9 @@ import pytest
 import citewatch
 from citewatch.api import run_for_report
 from citewatch.flows.resume import resume_brief
+from citewatch.flows.steps.review_queue import ReviewQueue
 from citewatch.flows.watch import watch
+from citewatch.report.waiting import waiting_pages
 from citewatch.settings.load import load_settings
 from citewatch.storage.database import Store
 from citewatch.storage.integrity import inspect_run
@@ -232,6 +234,32 @@ def test_pages_are_reviewed_once_for_the_whole_brief(project, urls, server):
     done = project.json("resume", report.run_id)
     assert [len(each["claims"]) for each in done["sections"]] == [1, 0]
     assert "44 tonnes" not in json.dumps([request.json for request in server.requests])
+
+
+@pytest.mark.heavy
+def test_a_brief_is_planned_from_approved_pages_and_waits_again_for_its_sections(project, site, urls, server):
+    site["/rumour"] = tolls(999, "Or so a man at the harbour was heard to say.")
+    first, later = [Hit(site.url("/rumour")), Hit(urls[0])], [Hit(urls[1])]
+    project.use(FakeEngine(site, "tavily", lambda sent: later if "weight" in sent["query"] else first))
+
+    def decide(report, **verdicts):
+        """Returns each candidate's id, by the end of its address."""
+        waiting = {page.url.rpartition("/")[2]: page.candidate.candidate_id for page in waiting_pages(report)}
+        assert (waiting.keys(), report.claims) == (verdicts.keys(), [])
+        choices = {waiting[name]: (verdict, "") for name, verdict in verdicts.items()}
+        ReviewQueue(Store(project.home), report.run_id).decide_all(choices, "ana")
+        return citewatch.Report(**project.json("resume", report.run_id, code=None))
+
+    report = citewatch.brief(TOPIC, review="manual")
+    assert server.requests == []
+    planned = decide(report, rumour="irrelevant", tolls="relevant")
+    assert {(each.candidate_id, each.url) for each in report.candidates} <= {
+        (each.candidate_id, each.url) for each in planned.candidates
+    }
+    done = decide(planned, rules="relevant")
+    assert all(sentences(done).values())
+    assert is_sound(project, done)
+    assert "999" not in " ".join(chat.prompt_text(request) for request in server.requests)
 
 
 @pytest.mark.heavy

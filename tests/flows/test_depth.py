@@ -1,6 +1,10 @@
 import time
 
+import pytest
+
 import citewatch
+from citewatch.flows.steps.review_queue import ReviewQueue
+from citewatch.storage.database import Store
 from tests.support import chat
 from tests.support.bridge import FILLER, QUESTION, bridge_page, length, other_page, quotes
 from tests.support.engines import FakeEngine, Hit
@@ -59,12 +63,12 @@ def test_an_easy_question_costs_no_more_at_depth_3(project, site):
     assert (costs[1].searches, costs[1].fetches, costs[1].llm_calls) == (1, 1, 1)
 
 
-def test_with_a_model_a_gap_leads_to_a_search_and_the_cap_on_searches_holds(project, site):
+def two_searches(project, site):
     def reply(request):
         if chat.schema_name(request) == "queries":
             return {"queries": ["Varde Bridge survey length"]}
         if length() in chat.prompt_text(request):
-            return chat.answer(chat.claim(length(), passage=1))
+            return chat.answer(chat.claim(length()))
         return chat.answer(gaps=["The length of the bridge"])
 
     site["/news"], site["/survey"] = article("Varde Bridge surveyed", NEWS, FILLER), bridge_page()
@@ -74,6 +78,10 @@ def test_with_a_model_a_gap_leads_to_a_search_and_the_cap_on_searches_holds(proj
         )
     )
     project.configure(llm={"base_url": chat.ChatServer(site, reply).base_url, "model": "scripted"})
+
+
+def test_with_a_model_a_gap_leads_to_a_search_and_the_cap_on_searches_holds(project, site):
+    two_searches(project, site)
     report = citewatch.research(QUESTION, depth=3)
     assert quotes(report) == [length()]
     assert [(each.query, bool(each.led_by)) for each in report.searches] == [
@@ -82,6 +90,18 @@ def test_with_a_model_a_gap_leads_to_a_search_and_the_cap_on_searches_holds(proj
     ]
     project.configure(limits={"searches": 1})
     assert "search_limit" in [gap.reason for gap in citewatch.research(QUESTION, depth=3).gaps]
+
+
+@pytest.mark.heavy
+def test_after_a_review_the_model_searches_on_and_what_it_finds_waits_too(project, site):
+    two_searches(project, site)
+    citewatch.research(QUESTION, depth=2, review="manual")
+    ReviewQueue(Store(project.home), "last").decide("source-0", "relevant", "", "ana")
+    assert len(project.json("resume", "last", code=4)["searches"]) == 2
+    assert not any(length().encode() in request.body for request in site.requests)
+    ReviewQueue(Store(project.home), "last").decide("source-1", "relevant", "", "ana")
+    done = citewatch.Report(**project.json("resume", "last"))
+    assert (done.status, len(done.searches)) == ("answered", 2)
 
 
 def test_the_cap_on_time_stops_a_page_that_never_comes(project, site):

@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 import citewatch
-from tests.support.bridge import QUESTION, bridge_page, length, quotes
+from tests.support.bridge import QUESTION, bridge_page, length, page_that_links_to, quotes
 from tests.support.browser import chromium
 from tests.support.project import eventually
 from tests.support.web import article
@@ -84,24 +84,49 @@ def test_the_link_signs_one_browser_in_and_no_other_page_can_do_anything(project
     assert (sent, served.stop()) == ({None}, [])
 
 
-def test_the_review_form_works_once_signed_in(project, site, serve):
-    site["/page"] = bridge_page()
-    served = serve()
-    run = citewatch.trigger(QUESTION, urls=[site.url("/page")], review="manual", wait=False)
-    assert run.result().status == "awaiting_review"
-    eventually(lambda: served.api.post(f"/flow_runs/{run.flow_run_id}/input/filter", prefix="paused"))
-    with chromium() as browser:
-        page = new_page(browser)
-        page.goto(project.run("ui").stdout.split()[2])
-        page.wait_for_url("**/dashboard*")
+def test_a_person_reviews_two_rounds_in_the_form_and_can_choose_the_original(project, site, serve):
+    site["/mirror"] = site["/walks"] = page_that_links_to("/facts")
+    site["/facts"] = bridge_page()
+    served, urls = serve(), [site.url("/mirror"), site.url("/walks")]
+    run = citewatch.trigger(QUESTION, urls=urls, review="manual", depth=2, wait=False)
+    path = f"/flow_runs/{run.flow_run_id}"
+
+    def open_form(number):
+        eventually(lambda: served.api.post(f"{path}/input/filter", prefix=f"paused-{number}-schema"), 300)
         page.goto(f"{ui_addresses(served)[1]}/runs/flow-run/{run.flow_run_id}")
         page.get_by_role("button", name="Open menu").first.click()
         page.get_by_role("menuitem", name="Resume").click()
-        form = page.get_by_role("dialog")
+        form.get_by_text("to decide").wait_for()
+
+    def send(*verdicts):
         form.get_by_role("textbox").first.fill("ana")
-        form.locator("button", has_text="undecided").click()
-        page.get_by_role("option", name="relevant", exact=True).click()
+        for verdict in verdicts:
+            form.locator("button", has_text="undecided").first.click()
+            page.get_by_role("option", name=verdict, exact=True).click()
         form.get_by_role("button", name="Resume").click()
-        eventually(lambda: served.api.get(f"/flow_runs/{run.flow_run_id}")["state_type"] == "COMPLETED", 180)
+
+    with chromium() as browser:
+        page = new_page(browser)
+        form = page.get_by_role("dialog")
+        page.goto(project.run("ui").stdout.split()[2])
+        page.wait_for_url("**/dashboard*")
+        open_form(1)
+        assert f"much the same text as {urls[0]}" in form.inner_text()
+        assert form.locator("a").count() == 0  # Prefect would open it over the form.
+        send("irrelevant", "relevant")
+
+        open_form(2)
+        assert "1 page of 3 to decide in round 2" in form.inner_text()
+        assert length() in form.inner_text()
+        send("relevant")
+        eventually(lambda: served.api.get(path)["state_type"] == "COMPLETED", 300)
+        with page.expect_popup() as opened:
+            page.get_by_role("link", name=urls[1], exact=True).click()
+        opened.value.wait_for_url(urls[1])
     report = run.result()
-    assert (quotes(report), report.candidates[0].reviewed_by, served.stop()) == ([length()], "ana", [])
+    assert [(each.review_state, each.reviewed_by) for each in report.candidates] == [
+        ("irrelevant", "ana"),
+        ("relevant", "ana"),
+        ("relevant", "ana"),
+    ]
+    assert (quotes(report), served.stop()) == ([length()], [])

@@ -1,5 +1,6 @@
 import json
 
+import httpx
 import pytest
 
 import citewatch
@@ -22,6 +23,15 @@ class Review:
         urls = [site.url(path) for path in ("/page", "/rumour", "/old")]
         self.api, self.run = api, citewatch.trigger(QUESTION, urls=urls, review="manual", wait=False)
         self.path, self.run_id = f"/flow_runs/{self.run.flow_run_id}", self.run.result().run_id
+
+    @classmethod
+    def started(cls, api, deployment, **parameters):
+        review, path = cls.__new__(cls), f"/deployments/{api.deployments()[deployment]['id']}/create_flow_run"
+        review.api, review.path = api, f"/flow_runs/{api.post(path, parameters=parameters)['id']}"
+        return review
+
+    def ended(self):
+        return eventually(lambda: (state := self.state)["type"] in ("COMPLETED", "FAILED") and state, 300)
 
     @property
     def state(self):
@@ -123,11 +133,42 @@ def test_it_waits_on_through_an_empty_form_a_retry_and_a_stop_until_it_is_resume
 def test_a_deployed_brief_waits_for_review_and_has_a_subflow_for_each_section(project, site, serve):
     api, site["/page"] = serve().api, bridge_page()
     asked = {"topic": "The Varde Bridge", "outline": [QUESTION, "Who built it?"], "urls": [site.url("/page")]}
-    deployment = api.deployments()["brief/default"]["id"]
-    started = api.post(f"/deployments/{deployment}/create_flow_run", parameters=asked | {"review": "manual"})
-    review = Review.__new__(Review)
-    review.api, review.path = api, f"/flow_runs/{started['id']}"
+    review = Review.started(api, "brief/default", review="manual", **asked)
     review.send(reviewer="ana", source_0="relevant")
-    eventually(lambda: review.state["type"] in ("COMPLETED", "FAILED"), 300)
+    review.ended()
     assert quotes(citewatch.Report(**project.json("show", "last"))) == [length()]
     assert {f"section: {QUESTION}", "section: Who built it?"} <= {each["name"] for each in api.flow_runs()}
+
+
+@pytest.mark.heavy
+def test_a_watch_has_one_form_at_a_time_and_tells_of_the_change_once_it_is_approved(project, site, serve):
+    site["/page"], site["/told"] = bridge_page(), "ok"
+    standing = {"name": "varde", "question": QUESTION, "urls": [site.url("/page")], "review": "manual"}
+    project.configure(watch=[standing | {"notify": [site.url("/told").replace("http", "json")]}])
+    api = serve().api
+    first = Review.started(api, "watch/varde")
+    first.fields()
+    # What Prefect leaves of a form that is sent while another run holds the watch's slot.
+    sent = json.dumps({"reviewer": "ana", "source_0": "relevant"})
+    httpx.post(
+        f"{api.url}{first.path}/input",
+        json={"key": "paused-1-response", "value": sent},
+        auth=tuple(api.password.split(":", 1)),
+    ).raise_for_status()
+    api.post(f"{first.path}/set_state", state={"type": "CANCELLED"}, force=True)
+    Review.started(api, "watch/varde").ended()
+    assert (first.ended()["type"], project.json("runs")[0]["status"]) == ("COMPLETED", "answered")
+
+    site["/page"] = bridge_page("1,250")
+    outdated = Review.started(api, "watch/varde")
+    outdated.fields()
+    site["/page"] = bridge_page("1,280")
+    waiting = Review.started(api, "watch/varde")
+    assert length("1,280") in waiting.fields()["source_0"]["description"]
+    assert "out of date" in outdated.ended()["message"]
+    assert Review.started(api, "watch/varde").ended()["type"] == "COMPLETED"
+
+    waiting.send(reviewer="ana", source_0="relevant")
+    assert waiting.ended()["type"] == "COMPLETED"
+    told = [request.json["title"] for request in site.requests if request.path == "/told"]
+    assert told == [*["varde: waiting for your review"] * 3, "varde: 1,210 metres → 1,280 metres"]

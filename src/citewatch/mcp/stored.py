@@ -44,10 +44,13 @@ def served_source(retrieval_id: str, folders: Folders) -> tuple[str, Source]:
 
 
 def sources_of(report: AnyReport, retrieval_id: str | None = None) -> list[Source]:
-    """Its pages that have text, or the one with that id. Raises InputError if there is none."""
-    if sources := with_text(
-        [page for page in report.retrievals if retrieval_id in (None, page.retrieval_id)]
-    ):
+    """Its pages that have text, or the one with that id, but none that a person turned down. Raises if that is none."""
+    leads = report.candidates if isinstance(report, Report) else []
+    turned_down = {lead.retrieval_id for lead in leads if lead.reviewed_at and lead.is_turned_down}
+    if retrieval_id in turned_down:
+        raise InputError(f"A reviewer turned down {retrieval_id}. Use the run's other sources.")
+    pages = (page for page in report.retrievals if retrieval_id in (None, page.retrieval_id))
+    if sources := with_text([page for page in pages if page.retrieval_id not in turned_down]):
         return sources
     what = f"no text of {retrieval_id!r}" if retrieval_id else "no source with text"
     raise InputError(f"Run {report.run_id} has {what}. `open` with only its run_id lists its sources.")

@@ -228,6 +228,8 @@ def what_happened(report: Report) -> str:
         waiting = read & {
             each.retrieval_id for each in report.candidates if each.review_state == "needs_review"
         }
+        if not waiting:
+            return "Its pages have been decided on, but it has not been resumed."
         return f"No answer is given until a person has decided on {count(len(waiting), 'page')}."
     if report.claims:
         return f"{count(len(Sources(report).listed), 'source')} cited, of {count(len(read), 'page')} read."

@@ -97,6 +97,9 @@ class _Listing:
 
 
 def _show_in_prefect(queue: ReviewQueue) -> None:
+    from citewatch.cli.running import configure_prefect
+
+    configure_prefect(verbose=False)
     from citewatch.server.reviews import show_decisions
 
     try:
