@@ -40,8 +40,9 @@ def save_documents(db: Database, documents: Sequence[Document]) -> None:
 def _details(document: Document) -> str:
     """As JSON, all that has no column of its own."""
     details = document.model_dump_json(exclude={"document_id", "content_sha256", "text"})
-    cells = b64encode(PackedCells.of(document.cells).packed).decode()
-    return f'{details[:-1]},"cells":"{cells}"}}' if cells else details
+    packed = {"cells": PackedCells.of(document.cells).packed, "rendered": document.rendered}
+    more = "".join(f',"{name}":"{b64encode(data).decode()}"' for name, data in packed.items() if data)
+    return f"{details[:-1]}{more}}}"
 
 
 def load_documents(db: Database, document_ids: Sequence[str]) -> dict[str, Document]:
@@ -52,6 +53,7 @@ def load_documents(db: Database, document_ids: Sequence[str]) -> dict[str, Docum
 def _document(document_id: str, sha256: str, text: str, details: str) -> Document:
     fields = from_json(details)
     fields["cells"] = PackedCells(b64decode(fields.get("cells", "")))
+    fields["rendered"] = b64decode(fields.get("rendered", ""))
     return Document(document_id=document_id, content_sha256=sha256, text=text, **fields)
 
 

@@ -20,6 +20,8 @@ class Content(NamedTuple):
     """What was left unread, or had to be guessed."""
     pager: Pager | None = None
     edition: Edition | None = None
+    rendered: str = ""
+    """All that a browser would search."""
 
 
 class Refusal(Exception):

@@ -13,6 +13,7 @@ from citewatch.causes import Cause
 from citewatch.models.cells import CellPacker, PackedCells
 from citewatch.models.draft import Draft
 from citewatch.models.parts import Block, Body, Cell, Edition, Group, GroupKey, Headers, Link, Pager, Span
+from citewatch.models.rendered import pack
 from citewatch.tasks.convert import route
 from citewatch.tasks.convert.clean import clean
 from citewatch.tasks.convert.content import Content, Refusal
@@ -43,6 +44,7 @@ class Converted(NamedTuple):
     caveats: list[Cause]
     pager: Pager | None
     edition: Edition | None
+    rendered: bytes
 
 
 def read(
@@ -102,6 +104,7 @@ def _converted(content: Content, passage_size: int, pager: Pager | None) -> Conv
         groups=groups,
         pager=pager or content.pager,
         edition=content.edition,
+        rendered=pack(content.rendered),
         cells=cells,
         scans=_scans(blocks),
         caveats=[caveat.cleaned(_quotable) for caveat in content.caveats],

@@ -39,6 +39,8 @@ class Document(Record):
     """In order, and none inside another."""
     cells: SkipValidation[Sequence[Cell]] = Field(default=(), repr=False, exclude=True)
     """The values of its rows, in order. Text that an author typed as `Default: 60` has none."""
+    rendered: bytes = Field(default=b"", repr=False, exclude=True)
+    """All that a browser would search, packed by `models/rendered.py`. Empty unless it is HTML or plain text."""
     scans: list[tuple[int, int]] = Field(default=[], repr=False)
     """Where each stretch that OCR read starts and ends."""
     caveats: list[Cause] = []

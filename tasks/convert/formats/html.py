@@ -14,6 +14,7 @@ from citewatch.tasks.convert.page.main_text import main_text
 from citewatch.tasks.convert.page.metadata import metadata, page_type
 from citewatch.tasks.convert.page.pager import pager_of
 from citewatch.tasks.convert.page.parse import parse_body
+from citewatch.tasks.convert.page.rendered import rendered_text
 from citewatch.tasks.convert.page.wall_phrases import SCRIPT_SHELL
 from citewatch.tasks.convert.page.walls import SHELL_UNDER_NOTICE, find_wall, refusal
 
@@ -49,7 +50,9 @@ def read(body: Body) -> Content:
     blocks = _with_embedded([line.block() for line in lines], embedded)
     content = Content(blocks, stated.title, stated.published_at, links, headline, stated.modified_at)
     return content._replace(
-        pager=pager_of(root, layout.lines, main.lines), edition=edition_of(root, layout.lines)
+        pager=pager_of(root, layout.lines, main.lines),
+        edition=edition_of(root, layout.lines),
+        rendered=rendered_text(root, visibility),
     )
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from citewatch.models.parts import Block, Body
+from citewatch.models.rendered import preformatted
 from citewatch.tasks.convert.content import Content
 from citewatch.tasks.convert.decode import decode
 from citewatch.tasks.convert.unwrap import unwrap
@@ -12,7 +13,8 @@ _RULE = re.compile(r"\s*([=~*_-])\1{2,}+\s*")
 
 
 def read(body: Body) -> Content:
-    return Content(_blocks(decode(body)))
+    text = decode(body)
+    return Content(_blocks(text), rendered=preformatted(text))
 
 
 def _blocks(text: str) -> Iterator[Block]:

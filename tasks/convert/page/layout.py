@@ -17,7 +17,7 @@ from citewatch.tasks.convert.page.parse import Element, text_of
 from citewatch.tasks.convert.rows import table_rows
 
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
-_BLOCK_TAGS = {
+BLOCK_TAGS = {
     *_LEVELS,
     *("body", "main", "article", "section", "div", "center", "header", "footer", "aside", "nav", "hgroup"),
     *("p", "pre", "blockquote", "address", "hr", "figure", "figcaption", "details", "summary", "noscript"),
@@ -34,7 +34,7 @@ def _is_only_a_menu(nav: Element) -> bool:
 
 def _wraps_blocks(element: Element) -> bool:
     """A link or a custom element can be a whole card."""
-    return len(element) > 1 and any(child.tag in _BLOCK_TAGS for child in element)
+    return len(element) > 1 and any(child.tag in BLOCK_TAGS for child in element)
 
 
 class Layout:
@@ -101,7 +101,7 @@ class Layout:
         if self._visibility.hides(element, tag) or (tag == "nav" and _is_only_a_menu(element)):
             self._pass_over(element, tag)
             return False
-        if tag in _BLOCK_TAGS or ((tag == "a" or "-" in tag) and _wraps_blocks(element)):
+        if tag in BLOCK_TAGS or ((tag == "a" or "-" in tag) and _wraps_blocks(element)):
             if not self._open_block(element, tag):
                 return False
         elif not self._open_inline(element, tag):

@@ -1,6 +1,5 @@
 """Links are opened in Chromium, which must scroll to the quote."""
 
-import shutil
 import textwrap
 
 import pytest
@@ -10,6 +9,7 @@ from citewatch.settings.convert import ConvertSettings
 from citewatch.tasks.cite import cite
 from citewatch.tasks.convert.converter import convert
 from citewatch.text.sentences import sentence_spans
+from tests.support.browser import chromium
 from tests.support.sources import source
 from tests.support.web import Reply
 
@@ -18,6 +18,14 @@ pytestmark = pytest.mark.heavy
 OPENING = "The bridge over the river is known in France, and so is the story of its height and its builders."
 FILLER = "".join(f"<p>Paragraph {n} tells of the town, its markets and its people.</p>" for n in range(80))
 NOTE = '<sup><a href="#note">[1]</a></sup>'
+SIGN = '<a class="headerlink" href="#top">¶</a>'
+UNIT = "If this value is given without units, it is taken as seconds."
+SIZES = "<tr><th>Size<th>Lanes<th>Decks"
+# The same words as some of the cases have, far above them.
+COPIES = (
+    f"<nav><a href=#tolls>Tolls are paid by card</a></nav><dl><dt>idle_timeout<dd>Time to idle. {UNIT}</dl>"
+    f"<h2>fork{SIGN}</h2><p>Only on Unix.</p><table>{SIZES}<tr><td>Large<td>4<td>1</table>"
+)
 
 # What the page has, and words of the sentence to cite.
 CASES = {
@@ -54,23 +62,31 @@ CASES = {
         "Ada",
     ),
     "a label in prose": ("<p>Height: 300 m</p>", "300"),
+    "a note between its words": (f"<p>It is 53.85 km{NOTE} long.</p>", "53.85"),
+    "a note between japanese words": (f"<p>全長は53.85km{NOTE}である。</p>", "53.85"),
+    "said under an earlier setting": (f"<dl><dt>sign_in_timeout<dd>Time to sign in. {UNIT}</dl>", "seconds"),
+    "said in the menu": ("<p>Tolls are paid by card</p>", "by card"),
+    "first under a heading with a hidden sign": (f"<h2>wait{SIGN}</h2><p>Only on Unix.</p>", "Unix"),
+    "a row that opens like an earlier one": (f"<table>{SIZES}<tr><td>Large<td>4<td>2</table>", "Large"),
+    "markup that is set as a block": (
+        "<p><b style='display: block'>Note</b> the ferry no longer runs in winter.</p>",
+        "ferry",
+    ),
+    "spaces that are kept": ("<pre>max_span   =   120;</pre>", "max_span"),
 }
 
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+    with chromium() as browser:
+        yield browser
 
 
 def open_at(browser, site, page, media_type, words):
     site["/page"] = Reply(page, type=f"{media_type}; charset=utf-8")
     body = Body(data=page.encode(), content_type=f"{media_type}; charset=utf-8", url=site.url("/page"))
     document = convert(body, ConvertSettings()).document
-    [span] = [span for span in sentence_spans(document.text) if words in document.text[slice(*span)]]
+    *_, span = [span for span in sentence_spans(document.text) if words in document.text[slice(*span)]]
     tab = browser.new_page()
     tab.goto(cite(source("x", url=body.url).replace(document=document), *span).link)
     return tab
@@ -80,7 +96,8 @@ def open_at(browser, site, page, media_type, words):
 def test_the_link_scrolls_to_the_quote(browser, site, case):
     html, words = CASES[case]
     page = (
-        f"<title>Bridge</title><article><p>{OPENING}</p>{FILLER}<div id=here>{html}</div>{FILLER}</article>"
+        "<title>Bridge</title><style>h2 a[href] { visibility: hidden }</style>"
+        f"<article><p>{OPENING}</p>{COPIES}{FILLER}<div id=here>{html}</div>{FILLER}</article>"
     )
     tab = open_at(browser, site, page, "text/html", words)
     tab.wait_for_function(
