@@ -16,7 +16,7 @@ from citewatch.errors import StoreError
 from citewatch.storage.bodies import Bodies
 from citewatch.storage.faults import DiskFullError, cause_and_cure, is_disk_full, refuse_truncated
 from citewatch.storage.migrations import MIGRATIONS, migrate, refuse_newer, store_version
-from citewatch.storage.private import FILE_MODE, make_folder
+from citewatch.storage.private import FILE_MODE, close_to_others, make_folder
 from citewatch.storage.read_only import any_read_only, shared_lock
 
 LOCK_WAIT_SECONDS = 300
@@ -154,6 +154,7 @@ class Store:
             with connect(self.path, read_only=True) as connection:
                 if self._is_current(connection):
                     return
+            close_to_others(self.path, self.home / "bodies")  # The first release left them open.
             with connect(self.path) as connection:
                 migrate(Database(connection), store_version(connection))
         else:

@@ -1,6 +1,7 @@
 """Folders and files that only their owner can read. A folder that is already there keeps its mode."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,6 +17,13 @@ def make_folder(path: Path) -> None:
 
 def create_file(path: Path) -> BinaryIO:
     return open(path, "wb", opener=lambda name, flags: os.open(name, flags, FILE_MODE))
+
+
+def close_to_others(*paths: Path) -> None:
+    """Those that are there, and that this user may change."""
+    for path in paths:
+        with suppress(OSError):
+            path.chmod(path.stat().st_mode & ~0o077)
 
 
 def others_can_read(path: Path) -> bool:

@@ -143,3 +143,13 @@ def test_a_decision_outlives_a_new_converter_and_a_prune_but_not_a_new_text(proj
     assert project.json(*ask)["candidates"][0]["reviewed_by"] == "desk"
     site["/ja"] = article("ヴァルデ橋", JAPANESE.replace("1,210", "1,300"))
     assert project.json(*ask, code=4)["status"] == "awaiting_review"
+
+
+def test_an_upgrade_closes_what_the_first_release_left_open_to_other_users(project):
+    unpack(min(RELEASED.glob("*.tar.xz")), project)
+    store = Store(project.home)
+    paths = [store.path, project.home / "bodies"]
+    for path in paths:
+        path.chmod(0o755)
+    store.check_usable()
+    assert [path.stat().st_mode & 0o077 for path in paths] == [0, 0]
