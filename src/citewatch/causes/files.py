@@ -29,6 +29,10 @@ _BY_KIND = {
         "unchecked_pictures": Wording(
             "{count:1 large picture in the text was|# large pictures in the text were} not checked."
         ),
+        "uncalculated": Wording(
+            "Formulas in {sheets} were saved without their results, so those cells were not read. "
+            "Open the file in a spreadsheet program and save it."
+        ),
         "part_unread": Wording("{name} was not read: {because}", "{name} was not read. {because}"),
         "more_caveats": Wording(
             "{count:1 more source was|# more sources were} read only in part, or with a guessed encoding. "

@@ -12,7 +12,7 @@ from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils.datetime import to_excel
 from openpyxl.utils.escape import unescape
-from openpyxl.worksheet._reader import WorkSheetParser
+from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from citewatch.tasks.convert.content import Refusal
 from citewatch.tasks.convert.currency import SIGNS
@@ -63,15 +63,27 @@ class _Style(NamedTuple):
     indent: float
 
 
-def visible_rows(sheet: Any) -> list[Row]:
+class _Parser(WorkSheetParser):  # type: ignore[misc]
+    def parse_cell(self, element: Any) -> Any:
+        """A formula whose result is empty text was saved with the type `str`."""
+        cell = super().parse_cell(element)
+        is_lacking = cell["value"] is None and element.get("t") != "str"
+        cell["is_uncalculated"] = is_lacking and element.find(FORMULA_TAG) is not None
+        return cell
+
+
+def visible_rows(sheet: Any, uncalculated: set[str]) -> list[Row]:
+    """Adds the sheet's title to `uncalculated` if a formula was saved without its result."""
     # A read-only sheet tells nothing of what is hidden or merged, and a full one makes a cell of every merged
     # position. The parser under both does neither.
     style_of = cache(partial(_style, sheet))
     rows: dict[int, dict[int, SheetCell]] = {}
     with sheet._get_source() as source:
-        parser = WorkSheetParser(source, sheet._shared_strings, data_only=True, rich_text=True)
+        parser = _Parser(source, sheet._shared_strings, data_only=True, rich_text=True)
         for number, parsed in parser.parse():
             for each in parsed:
+                if each["is_uncalculated"]:
+                    uncalculated.add(sheet.title)
                 if each["value"] is not None and (
                     cell := _cell(each["value"], style_of(each["style_id"] or 0), sheet)
                 ):

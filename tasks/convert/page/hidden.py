@@ -25,6 +25,8 @@ _HIDING = re.compile(
 _VANISHING = re.compile(
     r"(?<![\w-])(?:font-size|opacity)\s*:\s*0(?:px|pt|r?em|%)?\s*(?:;|!|$)", re.IGNORECASE
 )
+_COLOURS = re.compile(r"(?<![\w-])(color|background(?:-color)?)\s*:([^;!]+)")
+_SPELLINGS = {"white": "#fff", "#ffffff": "#fff", "black": "#000", "#000000": "#000"}
 SCREEN_READER_CLASSES = frozenset(
     (
         "sr-only",
@@ -188,9 +190,18 @@ def _size(element: Element) -> int:
 
 @lru_cache(maxsize=1000)
 def _state_by_style(style: str, has_text: bool) -> _State:
-    if _HIDING.search(style) or (has_text and _VANISHING.search(style)):
+    if _HIDING.search(style) or (has_text and (_VANISHING.search(style) or _blends_in(style))):
         return "hidden"
     return "struck" if strikes(style) else None
+
+
+def _blends_in(style: str) -> bool:
+    """Its letters have the colour of its own background. An outer one may be painted over by a linked sheet."""
+    colours = {
+        name: _SPELLINGS.get(value, value) for name, value in _COLOURS.findall(style.lower().replace(" ", ""))
+    }
+    ink, paper = colours.get("color"), colours.get("background-color") or colours.get("background")
+    return ink == paper and ink not in (None, "inherit", "initial", "unset", "revert", "transparent")
 
 
 def _belongs_to_formula(element: Element) -> bool:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tasks.convert.reading import PARAGRAPHS, PROSE, added_lines, article, lines, page
+from tests.tasks.convert.reading import PARAGRAPHS, PROSE, added_lines, article, document, lines, page
 
 
 @pytest.mark.parametrize(
@@ -89,3 +89,16 @@ def test_xhtml_with_empty_tags_is_read():
 )
 def test_a_page_that_is_sent_as_utf8_is_read_whatever_its_bytes_are(data, expected):
     assert lines(data, "text/html; charset=utf-8") == [expected]
+
+
+@pytest.mark.parametrize(
+    ("style", "is_read"),
+    [
+        ("color: #FFF; background: white", False),
+        ("color: white", True),
+        ("color: #fff; background: #222", True),
+    ],
+)
+def test_text_in_the_colour_of_its_own_background_is_hidden(style, is_read):
+    made = document(page(f'<p>The fare is $4.</p><p style="{style}">The fare is $1.</p>'))
+    assert ("$1" in made.text) == is_read

@@ -227,3 +227,10 @@ def test_an_old_or_locked_file_says_what_to_do(stream, outcome, cure):
     data = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(1016) + stream.encode("utf-16-le")
     result = conversion(data, "application/vnd.ms-excel", "traffic.xlsx")
     assert (result.outcome, cure in result.detail) == (outcome, True)
+
+
+def test_formulas_that_were_never_calculated_are_named():
+    book = workbook(HEADER, GHENT, OSLO, ["Total", "=SUM(B2:B3)"])
+    [caveat] = document(saved(book), None).caveats
+    assert (caveat.kind, caveat.args) == ("partly_read", {"sheets": "Traffic"})
+    assert document(edited(book, rb"</f><v ?/>|</f><v></v>", b"</f><v>22</v>"), None).caveats == []
