@@ -74,8 +74,9 @@ class Dashboard:
     def clear(self) -> None:
         self._post(lambda: remove_artifacts(self._client, self._flow_run_id))
 
-    def end_again(self, state: State, level: int, entry: str) -> None:
-        """For a flow run that has ended: a new state, and an entry in its log."""
+    def end_again(self, name: str, state: State, level: int, entry: str) -> None:
+        """For a flow run that has ended: a new name and state, and an entry in its log. The caller withholds."""
+        self._post(lambda: self._client.update_flow_run(self._flow_run_id, name=name))
         log = LogCreate(
             name=__name__, level=level, message=entry, timestamp=now(), flow_run_id=self._flow_run_id
         )

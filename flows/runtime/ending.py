@@ -7,6 +7,7 @@ from uuid import UUID
 from prefect import State, get_run_logger
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas.filters import FlowRunFilter, FlowRunFilterId, FlowRunFilterName
+from prefect.client.schemas.objects import FlowRun
 from prefect.states import Completed, Failed
 
 from citewatch.errors import CitewatchError
@@ -16,6 +17,7 @@ from citewatch.flows.runtime.dashboard import Dashboard, this_flow_run, this_flo
 from citewatch.models.check import CheckReport
 from citewatch.models.report import Report
 from citewatch.models.table import Table
+from citewatch.orchestration.internals.pending_logs import send_pending_logs
 from citewatch.orchestration.withholding import WITHHELD, is_withheld
 from citewatch.report.escape import clip, plain
 from citewatch.report.summary import Summary, summary_of
@@ -24,6 +26,14 @@ from citewatch.storage.runs import flow_run_of
 Result = Report | Table | CheckReport
 R = TypeVar("R", Report, Table, CheckReport)
 
+# By the first parameter of each flow.
+_TITLES = {
+    "question": "{question:.100}",
+    "topic": "brief {topic:.100}",
+    "rows": "table {name:.100}",
+    "run_id": "resume {run_id}",
+    "name": "watch {name}",
+}
 _LONGEST_NAME = 100
 _LONGEST_MESSAGE = 1000
 
@@ -44,12 +54,14 @@ def finish(run: RunContext, result: R) -> R:
     summary = summary_of(result)
     if is_withheld():
         summary = Summary(summary.status, notes=[WITHHELD], stopped_at=summary.stopped_at)
-    flow_run = this_flow_run().flow_run
-    assert flow_run
-    # A watch is named by what changed.
-    _show(run.dashboard, result, summary, None if run.watch else flow_run.name)
+    _show(run.dashboard, result, summary)
     get_run_logger().log(_level(summary), _log_entry(summary, run.run_id))
-    if isinstance(result, Table) or (isinstance(result, Report) and result.status != "awaiting_review"):
+    send_pending_logs()  # An open page stops asking for the log once the run has ended.
+    # The state of a run that waits says so, and its name stays true if the wait is cancelled.
+    if not (isinstance(result, Report) and result.status == "awaiting_review"):
+        flow_run = this_flow_run().flow_run
+        if flow_run and not run.watch:  # A watch is named by what changed.
+            run.dashboard.rename_run(_name(flow_run.name, summary))
         _replace_earlier_results(run, result, summary)
     state = _state(summary, run.run_id)
     state.data = UnfinishedError(result, state.message or "") if state.is_failed() else result
@@ -59,7 +71,7 @@ def finish(run: RunContext, result: R) -> R:
 finish_table = finish
 
 
-def _show(dashboard: Dashboard, result: Result, summary: Summary, name: str | None) -> None:
+def _show(dashboard: Dashboard, result: Result, summary: Summary) -> None:
     if isinstance(result, Table):
         show_table(dashboard, result, summary)
     elif isinstance(result, Report):
@@ -68,9 +80,10 @@ def _show(dashboard: Dashboard, result: Result, summary: Summary, name: str | No
         show_audit(dashboard, result)
     if summary.stopped_at is not None:
         dashboard.stop_progress(summary.stopped_at)
-    # The state of a run that waits says so, and stays true if the wait is cancelled.
-    if name and not (isinstance(result, Report) and result.status == "awaiting_review"):
-        dashboard.rename_run(f"{plain(name)} — {clip(summary.headline, _LONGEST_NAME)}")
+
+
+def _name(title: str, summary: Summary) -> str:
+    return title if is_withheld() else f"{plain(title)} — {clip(summary.headline, _LONGEST_NAME)}"
 
 
 def _state(summary: Summary, run_id: str) -> State:
@@ -89,8 +102,10 @@ def _log_entry(summary: Summary, run_id: str) -> str:
     return "\n".join(filter(None, map(plain, lines)))
 
 
-def _replace_earlier_results(run: RunContext, result: Report | Table, summary: Summary) -> None:
+def _replace_earlier_results(run: RunContext, result: Result, summary: Summary) -> None:
     """A resumed run has a new flow run. The one that began it, and earlier resumes, must not show an old answer."""
+    if isinstance(result, CheckReport):
+        return
     with run.store.reading() as db:
         first = flow_run_of(db, run.run_id)
     if first in (None, str(this_flow_run_id())):
@@ -98,20 +113,20 @@ def _replace_earlier_results(run: RunContext, result: Report | Table, summary: S
     client = cast(SyncPrefectClient, this_flow_run().client)
     began = client.read_flow_runs(flow_run_filter=FlowRunFilter(id=FlowRunFilterId(any_=[UUID(first)])))
     resumed = client.read_flow_runs(flow_run_filter=FlowRunFilter(name=FlowRunFilterName(like_=run.run_id)))
-    names = [
-        *((each, _title(result)) for each in began),
-        *((each, f"resume {run.run_id}") for each in resumed if each.name.startswith("resume ")),
-    ]
-    for flow_run, name in names:
-        if flow_run.state and flow_run.state.is_final():
+    entry = f"The run was resumed, and this is its result now.\n{_log_entry(summary, run.run_id)}"
+    for flow_run in [*began, *(each for each in resumed if each.parameters.get("run_id") == run.run_id)]:
+        if (title := _title(flow_run)) and flow_run.state and flow_run.state.is_final():
             with Dashboard(run.watch, flow_run.id) as dashboard:
                 dashboard.clear()
-                _show(dashboard, result, summary, f"watch {run.watch}" if run.watch else name)
-                entry = f"The run was resumed, and this is its result now.\n{_log_entry(summary, run.run_id)}"
-                dashboard.end_again(_state(summary, run.run_id), _level(summary), entry)
+                _show(dashboard, result, summary)
+                dashboard.end_again(
+                    _name(title, summary), _state(summary, run.run_id), _level(summary), entry
+                )
 
 
-def _title(result: Report | Table) -> str:
-    if isinstance(result, Table):
-        return f"table {result.name:.100}"
-    return f"brief {result.question:.100}" if result.sections else f"{result.question:.100}"
+def _title(flow_run: FlowRun) -> str | None:
+    """Its name without a result, from what the server has already. None if it never showed a result."""
+    for parameter, title in _TITLES.items():
+        if parameter in flow_run.parameters:
+            return title.format_map({"name": "a table"} | flow_run.parameters)
+    return None

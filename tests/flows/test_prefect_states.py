@@ -6,7 +6,10 @@ import threading
 import pytest
 
 import citewatch
-from tests.support.bridge import QUESTION, bridge_page, other_page
+from citewatch.api import run_for_report
+from citewatch.flows.resume import resume_table
+from citewatch.settings.load import current_settings
+from tests.support.bridge import QUESTION, bridge_page, length, other_page
 from tests.support.engines import FakeEngine, Hit
 from tests.support.project import eventually
 from tests.support.web import Reply, article
@@ -67,6 +70,58 @@ def test_failed_work_is_a_failed_task_with_its_cause_and_the_run_goes_on(project
     assert failures(prefect_api, subflow, 6) == [
         ("convert 127.0.0.1", f"the page is a bot check ({site.url('/wall')})")
     ]
+
+
+def test_a_table_that_a_quota_stops_is_failed_until_resume_fills_it(project, site, prefect_api):
+    site["/page"] = bridge_page()
+    engine = FakeEngine(site, "serper", [Hit(site.url("/page"))])
+    engine.always = lambda request: (
+        engine.results(engine.found) if "long" in request.json["q"] else engine.quota_spent()
+    )
+    project.use(engine)
+    columns = {"Length": "How long is the {subject}?", "Lanes": "How many lanes does the {subject} carry?"}
+
+    table = citewatch.table(["Varde Bridge"], columns, name="half")
+
+    flow_run = prefect_api.latest_run("table half")
+    assert (flow_run["name"], flow_run["state_name"]) == (
+        "table half — Unfinished: 1 of 2 cells answered",
+        "Failed",
+    )
+    log = log_of(prefect_api, flow_run, "Finished in state Failed('Unfinished")
+    for told in (flow_run["state"]["message"], log):
+        assert ("quota is spent" in told, f"citewatch resume {table.run_id}" in told) == (True, True)
+    assert "Completed()" not in log
+    shown = prefect_api.artifacts(flow_run)
+    assert shown["progress"] == 50
+    assert [
+        words for words in (length(), "quota is spent", table.run_id) if words not in shown["table"]
+    ] == []
+
+    engine.always = None
+    run_for_report(current_settings(), lambda: resume_table(table.run_id))
+
+    flow_run = prefect_api.latest_run("table half")
+    assert (flow_run["name"], flow_run["state_name"]) == ("table half — 2 of 2 cells answered", "Completed")
+    assert "quota" not in prefect_api.artifacts(flow_run)["table"]
+
+
+@pytest.mark.heavy
+def test_no_flow_run_keeps_an_answer_that_a_decision_has_changed(project, site, prefect_api):
+    site["/page"] = bridge_page()
+    run_id = citewatch.research(QUESTION, urls=[site.url("/page")]).run_id
+    project.run("resume", run_id)
+    first, second = prefect_api.latest_run(QUESTION), prefect_api.latest_run(f"resume {run_id}")
+    assert first["name"] == f"{QUESTION} — 1,210 metres · sure · 1 source"
+
+    project.run("review", run_id, "source-0", "irrelevant")
+    project.run("resume", run_id, code=1)
+
+    for flow_run in (prefect_api.get(f"/flow_runs/{each['id']}") for each in (first, second)):
+        assert flow_run["name"].endswith(" — No evidence")
+        assert flow_run["state"]["message"].startswith("No evidence.")
+        assert "1,210" not in prefect_api.artifacts(flow_run)["answer"]
+        log_of(prefect_api, flow_run, "this is its result now.\nNo evidence")
 
 
 def test_a_subflow_takes_pages_and_prefect_stores_none_of_them(project, site, prefect_api):
@@ -155,7 +210,7 @@ def test_a_served_run_that_could_not_look_or_was_cancelled_says_so_in_a_line(pro
         api.post(f"/flow_runs/{cancelled['id']}/set_state", state={"type": "CANCELLING"})
         eventually(lambda: api.get(f"/flow_runs/{cancelled['id']}")["state_type"] == "CANCELLED")
         ended = {name: state for name, state, _ in endings(api, cancelled, 3)}
-        assert (ended["check cache"], ended["fetch 127.0.0.1"]) == ("COMPLETED", "FAILED")
-        assert "Traceback" not in log_of(api, cancelled, "Stopped before the fetch finished")
+        assert (ended["check cache"], ended["fetch 127.0.0.1"]) == ("COMPLETED", "CANCELLED")
+        assert "Traceback" not in log_of(api, cancelled, "The run was stopped.")
     finally:
         released.set()

@@ -56,7 +56,7 @@ def test_a_refusal_names_the_credential(proxy, url, status, credentials, words):
 @pytest.mark.parametrize(
     ("detail", "words"),
     [
-        (FULL, ["Current limit: 5", "`serve` needs 3", "unset PREFECT_API_URL"]),
+        (FULL, ["Current limit: 5", "`serve` needs 4", "unset PREFECT_API_URL"]),
         ("Forbidden", ["Check the workspace and the key's role"]),
     ],
 )

@@ -23,6 +23,11 @@ def stoppable() -> Iterator[None]:
         _stopped.reset(token)
 
 
+def is_in_a_run() -> bool:
+    """False in a user's own flows and tasks."""
+    return _stopped.get() is not None
+
+
 def is_stopped() -> bool:
     stopped = _stopped.get()
     return bool(stopped and stopped.is_set())

@@ -22,7 +22,7 @@ _LOST_SEARCHES = ("search_failed", "search_pending")
 _UNFINISHED = "Unfinished"
 _MOST_QUOTES = 5
 _MOST_CAUSES = 2
-_LONGEST_ANSWER = 80
+_LONGEST_ANSWER = 60
 _LONGEST_QUOTE = 400
 
 
@@ -66,10 +66,10 @@ def _of_check(report: CheckReport) -> Summary:
 
 
 def _of_failure(result: Report | Table) -> Summary:
-    gaps = result.gaps
-    if not gaps and isinstance(result, Table):
-        gaps = next(cell.gaps for _, cell in result.placed_cells())
-    return Summary("Nothing could be read", notes=_causes(gaps), stopped_at=0)
+    gaps, rest = result.gaps, []
+    if isinstance(result, Table):
+        gaps, rest = gaps or next(cell.gaps for _, cell in result.placed_cells()), _cells_left(result)
+    return Summary("Nothing could be read", notes=[*_causes(gaps), *rest], stopped_at=0)
 
 
 def _of_question(report: Report) -> Summary:
@@ -130,13 +130,17 @@ def _of_table(table: Table) -> Summary:
         own = [] if cell.claims else _among(cell.gaps, reasons)
         left += bool(own) or cell.status == "pending"
         stops += own
-    notes = [", ".join(label.text for label in table_wording.tally(table)), *_causes(stops)]
-    if open_cells := sum(cell.is_open for cell in cells):
-        notes.append(f"`citewatch resume {table.run_id}` tries the {wording.count(open_cells, 'cell')} left")
+    tally = ", ".join(label.text for label in table_wording.tally(table))
+    notes = [tally, *_causes(stops), *_cells_left(table)]
     found = table_wording.headline(table)
     if left:
         return Summary(_UNFINISHED, found, notes, stopped_at=_percent(len(cells) - left, len(cells)))
     return Summary(wording.STATUSES[table.status].text, found, notes)
+
+
+def _cells_left(table: Table) -> list[str]:
+    left = sum(cell.is_open for _, cell in table.placed_cells())
+    return [f"`citewatch resume {table.run_id}` tries the {wording.count(left, 'cell')} left"] if left else []
 
 
 def _among(gaps: Iterable[Gap], reasons: Sequence[str]) -> list[Gap]:
@@ -145,8 +149,10 @@ def _among(gaps: Iterable[Gap], reasons: Sequence[str]) -> list[Gap]:
 
 def _causes(gaps: Iterable[Gap]) -> list[str]:
     """Each kind once, with its cure."""
-    first = {reason.sentence: reason for reason in map(gap_reason, reversed(list(gaps)))}
-    return [str(reason) for reason in reversed(first.values())][:_MOST_CAUSES]
+    first: dict[str, str] = {}
+    for reason in map(gap_reason, gaps):
+        first.setdefault(reason.sentence, str(reason))
+    return list(first.values())[:_MOST_CAUSES]
 
 
 def _percent(done: int, total: int) -> float:

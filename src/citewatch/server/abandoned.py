@@ -67,9 +67,7 @@ async def crash(client: PrefectClient, flow_run_id: UUID, run_id: str = "") -> N
     with suppress(ObjectNotFound):
         if (await client.read_flow_run(flow_run_id)).state_type not in IN_PROGRESS:
             return
-        rest = (
-            f" `citewatch runs` lists it as {run_id}. Retry reuses its searches and pages." if run_id else ""
-        )
+        rest = f" `citewatch runs` lists it as {run_id}. What it had read is kept." if run_id else ""
         await client.set_flow_run_state(flow_run_id, Crashed(message=_STOPPED + rest), force=True)
         parent = filters.FlowRunFilterParentFlowRunId(any_=[flow_run_id])
         for subflow in await _flow_runs(client, parent_flow_run_id=parent):

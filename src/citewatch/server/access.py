@@ -45,9 +45,9 @@ def deployment_refusal(api_url: str, error: Exception, watches: int) -> str:
     if isinstance(cause, ObjectLimitReached) and isinstance(cause.http_exc, httpx.HTTPStatusError):
         reason = clip(cause.http_exc.response.json().get("detail"), _LONGEST_REASON)
         return (
-            f'Prefect Cloud says: "{reason}" `serve` needs {watches + 2}: one for each watch, and two for '
-            "questions and tables. Remove watches or other deployments, or move to a larger plan. Or unset "
-            "PREFECT_API_URL, in your Prefect profile too, and `serve` starts its own server."
+            f'Prefect Cloud says: "{reason}" `serve` needs {watches + 3}: one for each watch, and three for '
+            "questions, tables and briefs. Remove watches or other deployments, or move to a larger plan. "
+            "Or unset PREFECT_API_URL, in your Prefect profile too, and `serve` starts its own server."
         )
     check_access(api_url, error)
     return f"The Prefect server at {api_url} refused a deployment: {clip(str(error), _LONGEST_REASON)}"

@@ -5,7 +5,9 @@ import logging
 from prefect.context import TaskRunContext
 
 from citewatch.errors import CitewatchError
+from citewatch.orchestration.stopping import is_in_a_run
 
+_COMPLETED = "Finished in state Completed()"
 _LOGGERS = ("prefect.engine", "prefect.flow_runs", "prefect.task_runs")
 
 
@@ -19,7 +21,7 @@ def _as_one_line(record: logging.LogRecord) -> bool:
     if record.exc_info and isinstance(error := record.exc_info[1], CitewatchError):
         record.msg, record.args, record.exc_info = str(error), None, None
     # One for each task would bury the run's answer. The UI lists the tasks' states anyway.
-    if record.msg == "Finished in state Completed()" and _is_our_task():
+    if record.name == "prefect.task_runs" and record.msg == _COMPLETED and is_in_a_run():
         record.send_to_api = False
     # Prefect prints a Failed state with its whole result, and then logs the state's message anyway.
     return not (str(record.msg).startswith("Task run failed with state: ") and _is_our_task())
