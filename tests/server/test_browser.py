@@ -97,6 +97,7 @@ def test_a_person_reviews_two_rounds_in_the_form_and_can_choose_the_original(pro
         page.get_by_role("button", name="Open menu").first.click()
         page.get_by_role("menuitem", name="Resume").click()
         form.get_by_text("to decide").wait_for()
+        form.get_by_text("Keep waiting").wait_for()
 
     def send(*verdicts):
         form.get_by_role("textbox").first.fill("ana")
