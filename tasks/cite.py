@@ -1,6 +1,5 @@
 """A span of stored text as a citation, with a link that opens the live page there."""
 
-import re
 from functools import lru_cache
 
 from citewatch.models.answer import Citation
@@ -13,7 +12,6 @@ from citewatch.text.searched_page import REACH, SearchedPage, letters_of
 
 # Browsers look for a text fragment in nothing else.
 _SEARCHABLE = ("text/html", "application/xhtml+xml", "text/plain")
-_SEAM = re.compile(r"\n|[:;] |\^")
 
 
 def cite(source: Source, start: int, end: int) -> Citation:
@@ -43,27 +41,36 @@ def _link(source: Source, start: int, end: int, page: int | None) -> str:
 
 
 def _fragment(document: Document, start: int, end: int) -> str:
-    page = _page(document.rendered or document.text)
+    page = _page(document.rendered or _without_headers(document, 0, len(document.text)))
     low, high = max(0, start - REACH), min(len(document.text), end + REACH)
-    text = _without_headers(document, page, low, high)
-    span = page.locate(text[: start - low], text[start - low : end - low], text[end - low :])
+    text = _without_headers(document, low, high, page.letters)
+    is_first = document.text.find(document.text[start:end]) == start
+    before, quote, after = text[: start - low], text[start - low : end - low], text[end - low :]
+    span = page.locate(before, quote, after, is_first=is_first)
     return text_fragment(page, *span) if span else ""
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=4)
 def _page(rendered: bytes | str) -> SearchedPage:
-    """An earlier converter kept only the text. Its rows have labels that the page has not, so no term spans one."""
-    return SearchedPage(unpack(rendered) if isinstance(rendered, bytes) else _SEAM.sub(BREAK, rendered))
+    """Of a document that an earlier converter made, only its text is known."""
+    return SearchedPage(unpack(rendered) if isinstance(rendered, bytes) else rendered.replace("\n", BREAK))
 
 
-def _without_headers(document: Document, page: SearchedPage, low: int, high: int) -> str:
-    """This stretch of its text, with spaces for the headers that we wrote before its rows' values."""
-    text = list(document.text[low:high])
+def _without_headers(document: Document, low: int, high: int, shown: str = "") -> str:
+    """This stretch of its text, with a break for each character that we wrote between a row's values.
+
+    Headers stay where they stand beside their values on the page too, whose letters are `shown`.
+    """
+    pieces, done = [], low
     for start, end in document.lines(low, high):
-        cells = [cell for cell in document.row_at(start) if start < cell.end and cell.start < end]
-        # A key stands beside its value on the page too.
-        is_keyed = len(document.row_at(start)) < 2 or letters_of(document.text[start:end]) in page.letters
-        for cell in () if is_keyed else cells:
-            text[start - low : max(start, cell.start) - low] = " " * (cell.start - start)
-            start = cell.end
-    return "".join(text)
+        cells = document.row_at(start)
+        if len(cells) < 2 or letters_of(document.text[start:end]) in shown:
+            continue
+        for first, last in zip(
+            [start, *(cell.end for cell in cells)], (cell.start for cell in cells), strict=False
+        ):
+            first, last = max(first, start), min(last, end)
+            if first < last:
+                pieces += [document.text[done:first], BREAK * (last - first)]
+                done = last
+    return "".join([*pieces, document.text[done:high]])

@@ -81,10 +81,11 @@ def test_a_hidden_copy_does_not_cost_the_link(read):
     assert fragment(read(html, "text/html"), "Tolls ended.") == "Tolls ended."
 
 
-def test_a_quote_that_cannot_be_told_from_its_copy_marks_nothing(read):
-    lines = "".join(f"<li>Step {number} is to wait.</li>" for number in range(40))
+@pytest.mark.parametrize("steps", [40, 600])
+def test_a_quote_that_cannot_be_told_from_its_copy_marks_nothing(read, steps):
+    lines = "".join(f"<li>Step {number} is to wait.</li>" for number in range(steps))
     source = read(f"<h2>Mac</h2><ol>{lines}</ol><h2>Linux</h2><ol>{lines}</ol>", "text/html")
-    assert fragment(source, "Step 30 is to wait.") == ""
+    assert fragment(source, f"Step {steps // 2} is to wait.") == ""
 
 
 def test_no_term_spans_a_line_of_plain_text(read):
@@ -94,10 +95,14 @@ def test_no_term_spans_a_line_of_plain_text(read):
     )
 
 
-def test_a_document_of_an_earlier_converter_is_linked_by_its_text(read):
-    source = read(f"<p>Sets the idle time. {UNIT}</p><p>Sets the time to sign in. {UNIT}</p>", "text/html")
+@pytest.mark.parametrize("quote", [UNIT, "Model: Boreal; Lid: steel; Base: oak"])
+def test_a_document_of_an_earlier_converter_is_linked_by_its_text(read, quote):
+    rows = table("Model|Lid|Base", "Aurora|steel|cork", "Boreal|steel|oak")
+    source = read(
+        f"<p>Sets the idle time. {UNIT}</p><p>Sets the time to sign in. {UNIT}</p>{rows}", "text/html"
+    )
     earlier = source.replace(document=source.document.replace(rendered=b""))
-    assert fragment(earlier, UNIT) == fragment(source, UNIT)
+    assert fragment(earlier, quote) == fragment(source, quote) != ""
 
 
 def test_signs_of_the_syntax_are_escaped(read):

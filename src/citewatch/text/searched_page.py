@@ -35,7 +35,7 @@ class _BaseCharacters(dict[int, str]):
         return self[code]
 
 
-_BASES = _BaseCharacters(str.maketrans(f"‘’“”{BREAK}", "''\"\" ").items())  # type: ignore[arg-type]
+_BASES = _BaseCharacters(zip(map(ord, f"‘’“”{BREAK}"), "''\"\" ", strict=True))
 
 
 def letters_of(text: str) -> str:
@@ -58,14 +58,17 @@ class SearchedPage:
     def edges_within(self, start: int, end: int) -> list[int]:
         return self.edges[bisect_left(self.edges, start + 1) : bisect_left(self.edges, end)]
 
-    def locate(self, before: str, quote: str, after: str) -> Span | None:
-        """Where the quote is, between these texts. None if the page does not show it, as with embedded data."""
+    def locate(self, before: str, quote: str, after: str, *, is_first: bool) -> Span | None:
+        """Where the quote is, between these texts. None if the page does not show it, as with embedded data.
+
+        Unless it `is_first` of its wording in the stored text, a place is never guessed from its own words alone.
+        """
         letters = letters_of(quote)
         if not letters:
             return None
         found = self._between_anchors(letters_of(before), letters, letters_of(after))
         # The converter moves a few lines, such as a price to below its product's name.
-        if found is None and (start := self.letters.find(letters)) >= 0:
+        if found is None and is_first and (start := self.letters.find(letters)) >= 0:
             found = start, start + len(letters)
         return found and self._with_signs(quote, self._offset(found[0]), self._offset(found[1] - 1) + 1)
 
@@ -86,6 +89,8 @@ class SearchedPage:
         last, high = (
             (closing[0] + _ANCHOR, closing[1] + _ANCHOR) if closing else (len(stored), len(self.letters))
         )
+        if not (opening or closing) and len(self.letters) > REACH:
+            return None
         if closing and not opening:
             low = max(0, high - _MOST_BETWEEN_ANCHORS)
         shown = self.letters[low : min(high, low + _MOST_BETWEEN_ANCHORS)]
@@ -120,10 +125,12 @@ def _aligned(stored: str, span: Span, shown: str) -> Span | None:
         at = theirs[own.index(start)]
         return at, at + end - start
     # Single letters would match by chance.
-    triples = ([text[at : at + 3] for at in range(len(text) - 2)] for text in (stored, shown))
+    stored_triples, shown_triples = (
+        [text[at : at + 3] for at in range(len(text) - 2)] for text in (stored, shown)
+    )
     shared = [
         (max(mine, start) + other - mine, min(mine + size + 2, end) + other - mine)
-        for mine, other, size in SequenceMatcher(None, *triples).get_matching_blocks()
+        for mine, other, size in SequenceMatcher(None, stored_triples, shown_triples).get_matching_blocks()
         if size and mine < end and start < mine + size + 2
     ]
     is_there = sum(last - first for first, last in shared) >= _LEAST_SHARE * (end - start)
