@@ -63,7 +63,7 @@ def _pager(reply: Response) -> Pager | None:
     """An API names its list's other pages in the `Link` header. A web page may name its next chapter there."""
     if "html" in reply.headers.get("Content-Type", "").lower() or "Link" not in reply.headers:
         return None
-    links = httpx.Response(reply.status, headers={"Link": reply.headers["Link"].encode()}).links.values()
+    links = httpx.Response(reply.status, headers={b"Link": reply.headers["Link"].encode()}).links.values()
     urls = {rel: link["url"] for link in links for rel in link.get("rel", "").lower().split()}
     previous, following = urls.get("prev") or urls.get("previous"), urls.get("next")
     return Pager(previous, following, is_numbered=True) if previous or following else None

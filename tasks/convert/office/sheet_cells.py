@@ -63,10 +63,10 @@ class _Style(NamedTuple):
     indent: float
 
 
-class _Parser(WorkSheetParser):  # type: ignore[misc]
+class _Parser(WorkSheetParser):
     def parse_cell(self, element: Any) -> Any:
         """A formula whose result is empty text was saved with the type `str`."""
-        cell = super().parse_cell(element)
+        cell = super().parse_cell(element)  # type: ignore[no-untyped-call]
         is_lacking = cell["value"] is None and element.get("t") != "str"
         cell["is_uncalculated"] = is_lacking and element.find(FORMULA_TAG) is not None
         return cell
@@ -79,7 +79,7 @@ def visible_rows(sheet: Any, uncalculated: set[str]) -> list[Row]:
     style_of = cache(partial(_style, sheet))
     rows: dict[int, dict[int, SheetCell]] = {}
     with sheet._get_source() as source:
-        parser = _Parser(source, sheet._shared_strings, data_only=True, rich_text=True)
+        parser: Any = _Parser(source, sheet._shared_strings, data_only=True, rich_text=True)  # type: ignore[no-untyped-call]
         for number, parsed in parser.parse():
             for each in parsed:
                 if each["is_uncalculated"]:
