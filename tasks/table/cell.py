@@ -66,17 +66,17 @@ def _unread(report: Report, retrievals: Sequence[Retrieval]) -> dict[str, Gap]:
         return {}
     failed = {page.requested_url: page.failure for page in retrievals if page.outcome != "ok"}
     for candidate in report.candidates:
-        is_kept_out = candidate.cause and candidate.cause.code in _NEVER_FETCHED
+        cause = candidate.cause
         # A remark beside a row's addresses, such as `(old)`, is no page.
-        if candidate.found_via == "url" and is_kept_out and "/" in candidate.url:
-            failed[page_url(candidate.url)] = candidate.cause
+        if candidate.found_via == "url" and cause and cause.code in _NEVER_FETCHED and "/" in candidate.url:
+            failed[page_url(candidate.url)] = cause
     gaps = {}
     for code, ways in _WAYS.items():
         found = (each.resolved_url or each.url for each in report.candidates if each.found_via in ways)
-        urls = dict.fromkeys(page_url(url) for url in found if isinstance(url, str))
-        if unread := [(url, failed.pop(url)) for url in urls if url in failed]:
+        urls = {page_url(url) for url in found if isinstance(url, str)}
+        if unread := [(url, failed.pop(url)) for url in list(failed) if url in urls]:
             named = unread[:_MOST_NAMED]
-            causes = (Cause.of("at_url", cause, url=url) for url, cause in named)
+            causes = (Cause.of("at_url", failure, url=url) for url, failure in named)
             names = ", ".join(_name(url) for url, _ in named) + (", …" if len(unread) > len(named) else "")
             gaps[code] = Gap.of(code, *causes, count=len(unread), names=names)
     return gaps

@@ -5,7 +5,7 @@ import pytest
 import citewatch
 from citewatch.report.table.wording import reason
 from tests.support.drills import COLUMNS, drill, drill_page, texts
-from tests.support.engines import FakeEngine
+from tests.support.engines import FakeEngine, Hit
 
 WEIGHT = {"Weight": COLUMNS["Weight"]}
 ROWS = [{"product": drill(200)}, {"product": drill(300)}]
@@ -166,3 +166,17 @@ def test_a_guessed_encoding_is_told_only_under_the_cells_that_quote_its_file(pro
         [],
         ["encoding_guessed"],
     ]
+
+
+@pytest.mark.heavy
+def test_an_empty_cell_names_a_denied_page_and_a_search_result_that_failed(project, site):
+    site["/other"] = drill_page(900)
+    other, gone = site.url("/other"), site.url("/gone")
+    denied = other.replace("127.0.0.1", "localhost")
+    project.use(FakeEngine(site, "serper", [Hit(other), Hit(gone)]))
+    project.configure(fetch={"deny_hosts": ["localhost"]})
+    table = citewatch.table([ROWS[0] | {"url": f"{other} {denied}"}, ROWS[1]], WEIGHT)
+    given, searched = (reason(row.cells["Weight"]) for row in table.rows)
+    assert f"One source that was given could not be read: {denied}." in given
+    assert f"One page that the search found could not be read: {gone}." in searched
+    assert project.run("show", "last").stdout.count("(not found, 1 page unread)") == 2

@@ -6,6 +6,7 @@ from openpyxl import load_workbook
 from rich.console import Console
 
 from citewatch.models.answer import Gap
+from citewatch.models.changes import AnswerChange, Changes
 from citewatch.models.table import Column, Row
 from citewatch.report.html.page import page
 from citewatch.report.outline import Outline
@@ -144,3 +145,10 @@ def test_a_watch_marks_cells_and_rows_and_a_removed_row_is_not_counted():
     assert texts(tree, "//tbody/tr[4]/td[2]") == ["Fact2x r4c2x as read before"]
     assert texts(tree, "//tbody//th//*[contains(@class, 'badge')]") == ["added", "removed"]
     assert {len(row) for row in tree.xpath("//tr")} == {4}
+
+
+def test_a_watch_s_run_marks_what_it_changed_and_tells_that_first():
+    moved = AnswerChange(question="?", before="12 m", after="r2c1x", cell="Bridge 2 › Fact1x")
+    tree = html(TABLE.replace(changes=Changes(previous_run_id="a", changed=True, answer_changes=[moved])))
+    assert texts(tree, "//td[contains(@class, 'is-changed')]") == ["Fact1x r2c1x was 12 m"]
+    assert tree.xpath("//section/@id")[:2] == ["changes", "answers"]

@@ -3,7 +3,7 @@
 from itertools import chain
 
 from citewatch.models.answer import Citation
-from citewatch.models.table import Cell, Table
+from citewatch.models.table import Cell, Table, cell_labels
 from citewatch.report.escape import clip
 from citewatch.report.outline import (
     Item,
@@ -36,7 +36,7 @@ def table_outline(table: Table) -> Outline:
     left = wording.why_unfinished(table)
     unfinished = [Words(left.sentence, "warn"), *chain(*beneath(left))] if left.sentence else []
     quotes = wording.Quotes(table)
-    answers, receipts = grid_sections(table)
+    answers, receipts = grid_sections(table, _marks(table))
     sections = [
         Section(None, lead=unfinished, name="unfinished"),
         _changes(table),
@@ -83,6 +83,22 @@ def evidence_section(table: Table, quotes: wording.Quotes) -> Section:
         for _, cell in table.placed_cells()
     }
     return Section("Evidence", [_item(cell, quotes) for cell in cells.values() if cell.status != "pending"])
+
+
+def _marks(table: Table) -> Marks:
+    """What this run of a watch changed."""
+    if table.changes is None:
+        return Marks()
+    before = {change.cell: change.before for change in table.changes.answer_changes}
+    inputs = [row.input for row in table.rows]
+    changed = {
+        (number, column.name): before[label]
+        for column in table.columns
+        for number, label in enumerate(cell_labels(inputs, column))
+        if label in before
+    }
+    added = {change.row for change in table.changes.row_changes if change.kind == "added"}
+    return Marks(changed, added)
 
 
 def _changes(table: Table) -> Section:
