@@ -1,7 +1,7 @@
 """What the fitted score knows of each figure. Each feature is about 1 at its largest."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from citewatch import lang
@@ -23,6 +23,8 @@ _OF_THE_GROUP = lang.pattern("<figures.of_the_group>")
 _UNNEEDED = frozenset(lang.words("figures.unneeded"))
 _NEARLY = 0.5
 _WELL_NAMED = 0.45
+# By the embedder, `stockholders` is so near to `shareholders`, and `short-term` is not to `long-term`.
+_SAME_WORDS, _SAME_NAME = 0.5, 0.85
 _LONGEST_SECTION = 4
 _LONGEST_TITLE = 8
 _LARGEST_PER_SHARE = 100_000
@@ -87,6 +89,12 @@ def cell_features(asked: AskedFigure, tables: Tables, row: FigureRow, figure: Ce
         "narrower_in_a_note": float(bool(tables.main_rows) and not is_main and not all(of_name)),
         "section_unasked": (1 - tables.share(section.words, of_section))
         * (is_short_section and not (is_main or is_groups)),
+        # `Net income`, under `Cash flows from operating activities`, is no operating income.
+        "named_by_a_stray_word": float(
+            is_main
+            and own != _best_fits(words, [name.words, column.words, asides])
+            and 2 * sum(of_section) < len(of_section)
+        ),
         "unnamed_and_unasked": float(not name.words and not all(of_section)),
         "column_unasked": 1 - tables.share(column.words, of_column),
         "aside_unasked": float(not all(matches(asked.all_words, name.asides)[1])),
@@ -108,6 +116,18 @@ def cell_features(asked: AskedFigure, tables: Tables, row: FigureRow, figure: Ce
         "stranger": float(any(word.text in asked.strangers for word in lacking)),
         "operation": float(any(word.text in unfound for word in asked.operations)),
     }
+
+
+def may_be_another_line(features: Mapping[str, float]) -> bool:
+    """Whether a cell's row is only named much like what was asked. The score cannot know that a report lacks a line."""
+    if features.get("said") or features["called_so"]:
+        return False
+    is_reworded = features.get("reworded", 0) >= _SAME_WORDS or features.get("meaning", 0) >= _SAME_NAME
+    return bool(
+        ((features["words_lacking"] or features["named_by_a_stray_word"]) and not is_reworded)
+        or (features["total_asked"] and features["name_unasked"])
+        or (features["mostly_unasked"] and not features["in_main_table"])
+    )
 
 
 def _best_fits(words: Sequence[Word], texts: Sequence[Sequence[Word]]) -> list[float]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from citewatch.judge.naming import only_resembles
 from citewatch.models.document import Source
 from citewatch.tasks.answer.assemble import PartResult
+from citewatch.tasks.answer.figures.features import may_be_another_line
 from citewatch.tasks.answer.figures.pick import FigurePick, may_want_a_figure
 from citewatch.tasks.answer.figures.tables import FigureCandidate
 from citewatch.tasks.answer.figures.value import of_cell
@@ -16,6 +17,8 @@ from citewatch.values.cells import figures_of
 from citewatch.values.units import currencies
 
 _LEAST_SHOWN = 0.25
+# Under "likely", and too little to fill a cell.
+_OF_A_LOOK_ALIKE = 0.45
 
 
 def as_result(part: Question, pick: FigurePick) -> PartResult:
@@ -27,7 +30,7 @@ def as_result(part: Question, pick: FigurePick) -> PartResult:
         part,
         [_quote(pick.best)],
         short=of_cell(pick.best.figure),
-        confidence=pick.confidence,
+        confidence=_confidence(pick),
         agreeing=list(map(_quote, pick.agreeing)),
         rivals=[(_quote(each), each.figure.text) for each in pick.rivals],
         has_every_word=True,
@@ -61,8 +64,14 @@ def better_of(pick: FigurePick | None, said: PartResult) -> PartResult:
         return said
     if pick.best.figure not in printed:
         return said._replace(confidence=min(said.confidence, _LEAST_SHOWN))
-    confidence = min(said.confidence, max(pick.confidence, _LEAST_SHOWN))
+    confidence = min(said.confidence, max(_confidence(pick), _LEAST_SHOWN))
     return said._replace(short=of_cell(pick.best.figure), confidence=confidence)
+
+
+def _confidence(pick: FigurePick) -> float:
+    return (
+        min(pick.confidence, _OF_A_LOOK_ALIKE) if may_be_another_line(pick.best.features) else pick.confidence
+    )
 
 
 def _is_another_row(part: Question, quote: Quote) -> bool:

@@ -3,7 +3,7 @@
 import pytest
 
 from citewatch.judge.support.verifier import load_verifier
-from citewatch.report.wording import innermost
+from citewatch.report.wording import LIKELY, innermost
 from citewatch.settings.root import Settings
 from citewatch.tasks.answer.checking import places_of
 from citewatch.tasks.answer.figures.pick import FigurePicks
@@ -297,3 +297,35 @@ def test_a_page_that_was_turned_down_after_the_pick_has_no_say_in_it(read):
     assert picks.of(question, pages, ranker) is picks.of(question, pages, ranker)
     again = picks.of(question, pages[1:], ranker)
     assert not again or all(each.source is pages[1] for each in again.nearest)
+
+
+@pytest.mark.parametrize(
+    ("asked", "is_stated"),
+    [
+        ("total current liabilities", True),
+        ("long-term debt", True),
+        ("total liabilities", False),
+        ("short-term debt", False),
+        ("operating income", False),
+    ],
+)
+def test_a_row_that_is_only_named_alike_is_never_likely(ask, asked, is_stated):
+    report = page(
+        "Tessel Ferries annual report",
+        f"<h2>Consolidated balance sheet</h2>{SCALE}",
+        table(
+            "|2025|2024",
+            "Payables|$410|$380",
+            "Total current liabilities|920|870",
+            "Long-term debt|1,500|1,640",
+        ),
+        f"<h2>Consolidated statement of cash flows</h2>{SCALE}",
+        table(
+            "|2025|2024",
+            "Cash flows from operating activities:||",
+            "Net income|$87|$548",
+            "Depreciation|61|58",
+        ),
+    )
+    found = ask(f"What was Tessel Ferries' {asked} in 2025?", report)
+    assert any(answer.confidence >= LIKELY for answer in found.answers) == is_stated
