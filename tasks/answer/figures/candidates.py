@@ -6,6 +6,7 @@ from itertools import islice
 from citewatch.inference.embedder import Embedder
 from citewatch.judge.naming import as_signed, matches, naming_of, section_of
 from citewatch.judge.owner import other_party
+from citewatch.judge.support.tables import LEAST_STEPS
 from citewatch.models.document import Source
 from citewatch.tasks.answer.figures.asked import AskedFigure
 from citewatch.tasks.answer.figures.features import add_meaning, add_standing, cell_features
@@ -28,8 +29,6 @@ from citewatch.values.cells import CellFigure, FigureRow, figures_of
 MOST_ROWS = 40
 _BY_MEANING = 6
 _FULLY_NAMED = 2
-# With fewer digits, a sentence's figure matches some cell by chance.
-_LEAST_STEPS = 100
 
 
 def gather_figures(
@@ -111,7 +110,7 @@ def _is_called_so(said: FigureCandidate) -> bool:
         and features["said_between"] < 1
         and not (features["said_change"] or features["said_qualified"])
     )
-    return bool(is_named and figure.unit and abs(figure.number) >= _LEAST_STEPS * figure.step)
+    return bool(is_named and figure.unit and abs(figure.number) >= LEAST_STEPS * figure.step)
 
 
 def _is_finer(cell: CellFigure, said: CellFigure) -> bool:

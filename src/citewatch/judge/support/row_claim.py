@@ -8,10 +8,13 @@ from functools import cached_property
 from citewatch import lang
 from citewatch.judge.naming import Word, is_plain
 from citewatch.judge.support.names import owner_spans, without_owner
+from citewatch.judge.support.row_context import stems_of
 from citewatch.judge.support.row_names import words_of
+from citewatch.judge.support.segments import segments_in
 from citewatch.judge.support.signs import is_a_change
 from citewatch.judge.support.stated import StatedFigure, stated_figures
 from citewatch.models.document import Source
+from citewatch.text.facts import read_names
 from citewatch.text.languages import is_english
 from citewatch.values.cells import figures_of
 from citewatch.values.numerals import Number, lower
@@ -48,6 +51,13 @@ class RowClaim:
     def words_by_figure(self) -> dict[StatedFigure, list[Word]]:
         """A figure with no words of its own, as in `up from $5`, has those of the one before."""
         return dict(zip(self.figures, self._own_words(), strict=True))
+
+    @cached_property
+    def parties(self) -> frozenset[str]:
+        """The stems of its names, and of the owner's segments that it names."""
+        names = " ".join(name.text for name in read_names(self.rest) if name.sure)
+        segments = segments_in([self.words], figures_of(self.source.document))
+        return stems_of(names).union(*segments)
 
     def _own_words(self) -> Iterator[list[Word]]:
         rest = self._without_figures()

@@ -18,6 +18,7 @@ from citewatch.judge.support.row_context import (
     over,
     stems_of,
 )
+from citewatch.judge.support.segments import has_unsaid_segment
 from citewatch.values.cells import CellFigure, FigureRow, Figures
 
 _SIGNED = lang.pattern("<signs.negative>|<signs.paying>")
@@ -51,6 +52,8 @@ class Named(NamedTuple):
     """It is a change, and the claim speaks of none."""
     is_just_total: bool
     """`Total` is all that it and the claim call it."""
+    in_unsaid_segment: bool
+    """It is of a segment, region or product that the claim does not name."""
 
     @property
     def is_exact(self) -> bool:
@@ -97,6 +100,25 @@ class Named(NamedTuple):
         if other.in_place > self.in_place or (other.in_name > self.in_name and self.unsaid_section):
             return not other.unsaid_name
         return self._is_part_of(other)
+
+    def is_a_share_of(self, other: "Named") -> bool:
+        """Whether `other` is the same line of the whole company, and the claim has no word for this one alone."""
+        if (
+            is_consolidated(self.row)
+            or other.in_unsaid_segment
+            or other.is_stray_change > self.is_stray_change
+        ):
+            return False
+        # The text before a segment's table has many words by chance. Before a note's, they say what it is of.
+        is_the_whole = self.in_unsaid_segment or (
+            is_consolidated(other.row) and other.unfound <= self.unfound
+        )
+        is_beside = self.in_unsaid_segment and other.row == self.row
+        is_same_line = (
+            other.in_name and other.in_name >= self.in_name and other.unsaid_name <= self.unsaid_name
+        )
+        is_placed = other.in_place >= self.in_place and other.lacking <= self.lacking
+        return bool(is_the_whole and is_same_line and is_placed and (is_beside or not other.unsaid_column))
 
     def _is_a_kind_of(self, other: "Named") -> bool:
         """`Other revenues` is one of `Total operating revenues`, though the claim has all of neither name."""
@@ -162,6 +184,7 @@ def named(
     first = next((word for word in naming_of(signed_name).words if not is_plain(word)), None)
     lacking = telling - in_place - said_in(*over(figures, row)) - signed
     is_a_total = any(naming_of(header).is_whole for header in cell.headers)
+    over_it = (naming_of(text).words for text in (row.name, column, *row.labels[-NEAREST_LABELS:]))
     return Named(
         row,
         cell,
@@ -177,6 +200,7 @@ def named(
         is_nameless,
         not of_change and holds_a_change(row, cell),
         of_total and not telling and is_bare and naming_of(row.name).is_whole,
+        not is_consolidated(row) and has_unsaid_segment(over_it, said, figures),
     )
 
 

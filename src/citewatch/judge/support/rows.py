@@ -75,9 +75,7 @@ class RowReading:
             ]
             if alike and all(map(self._is_refused, alike)):
                 return True
-        lookups = (lookup for own in self._lookups.values() for lookup in own)
-        cited = [lookup for lookup in lookups if lookup.claim.source is premise.sentences[0].source]
-        return any(lookup.is_stated_otherwise(premise.labelled_text) for lookup in cited)
+        return any(_is_stated_otherwise(lookups, premise) for lookups in self._lookups.values())
 
     def refusal(self) -> Judgement | None:
         """What the rows show of why it fails: that its row has another figure, owner or name. Else None."""
@@ -175,6 +173,7 @@ class RowReading:
                 each
                 for each in self._near
                 if all(value.start != start for value in unsupported_values(self._claim, each.text))
+                and not _is_stated_otherwise(self._lookups[start], Premise([each]))
             )
             if not (sentence := next(giving, None)):
                 return None
@@ -218,6 +217,11 @@ class RowReading:
 def is_row(sentence: SourceSpan) -> bool:
     document = sentence.source.document
     return bool(document.cells) and figures_of(document).row_at(sentence.start) is not None
+
+
+def _is_stated_otherwise(lookups: Sequence[Lookup], premise: Premise) -> bool:
+    cited = (lookup for lookup in lookups if lookup.claim.source is premise.sentences[0].source)
+    return any(lookup.is_stated_otherwise(premise) for lookup in cited)
 
 
 def _goes_as_said(matches: Sequence[_Match]) -> bool | None:

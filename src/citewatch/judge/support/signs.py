@@ -10,6 +10,7 @@ from citewatch.text.concepts import key_terms, of_family
 _WAY = "(?:(?P<down><whole signs.down>)|<whole signs.up>)"
 _WAY_BEFORE = lang.pattern(rf"{_WAY}(?: <signs.by>)?(?: <spaced hedges_before.about>)? $", re.IGNORECASE)
 _WAY_AFTER = lang.pattern(rf" ?<whole stating.joints>?{_WAY}(?! from)", re.IGNORECASE)
+_REACHED = lang.pattern(r"\b<signs.to>(?: <spaced hedges_before.about>)? $", re.IGNORECASE)
 _EITHER_WAY = re.compile(r"[(（][^()（）]*[)）]")
 
 
@@ -22,6 +23,11 @@ def speaks_of_change(figure: StatedFigure) -> bool:
     """It is one, or its clause has a word for one."""
     has_word = CALCULATION.search(figure.clause) or of_family(key_terms(figure.clause), "trend")
     return is_a_change(figure) or bool(has_word)
+
+
+def is_reached(figure: StatedFigure) -> bool:
+    """It is the amount that a change led to, as in `rose to $5`."""
+    return bool(_REACHED.search(figure.lead))
 
 
 def is_a_fall(figure: StatedFigure) -> bool:

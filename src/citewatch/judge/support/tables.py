@@ -4,17 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
-from citewatch.judge.naming import Word, is_plain, matches, naming_of, section_of
+from citewatch.judge.naming import Word, is_plain, matches, naming_of, section_of, words_in
 from citewatch.judge.owner import other_party
 from citewatch.judge.support.cells import gives, has_digits, has_period, has_size, has_unit
+from citewatch.judge.support.premise import Premise, SourceSpan
 from citewatch.judge.support.row_claim import RowClaim
+from citewatch.judge.support.row_context import is_consolidated
 from citewatch.judge.support.row_names import Named, found_in, named, words_of
-from citewatch.judge.support.signs import speaks_of_change
-from citewatch.judge.support.stated import StatedFigure
+from citewatch.judge.support.segments import has_unsaid_segment
+from citewatch.judge.support.signs import is_reached, speaks_of_change
+from citewatch.judge.support.stated import StatedFigure, stated_figures
 from citewatch.values.cells import CellFigure, FigureRow, Figures, figures_of
 
 # A sheet with more cells is looked up by its keys, as sentences are.
 LARGEST_DOCUMENT = 40_000
+# With fewer digits, a figure matches some cell by chance.
+LEAST_STEPS = 100
 
 
 class _Rows:
@@ -72,7 +77,13 @@ class Lookup:
         """The cells that have its digits, in any scale, sign and period. The best named come first."""
         near = self._rows.near_in_digits(self.stated.quantity.readings[0].value)
         found = (self._named(row, cell) for row, cell in near if has_digits(self.stated, cell))
-        return sorted([*found, *self._nils()], key=lambda each: (each.rank, each.row.start))
+        meant = (each for each in found if not self._is_by_chance(each))
+        return sorted([*meant, *self._nils()], key=lambda each: (each.rank, each.row.start))
+
+    def _is_by_chance(self, one: Named) -> bool:
+        """Some cell of a report has any two digits, as `Colorado: 23` has those of a margin of 23%."""
+        is_short = abs(one.cell.number) < LEAST_STEPS * one.cell.step
+        return bool(self.figures.document.subject) and is_short and not (one.in_place or one.is_just_total)
 
     def _nils(self) -> Iterator[Named]:
         """Dashes are all alike, so only a row that the claim names may give its zero."""
@@ -116,19 +127,74 @@ class Lookup:
             return None
         return self._rival(one)
 
-    def is_stated_otherwise(self, text: str) -> bool:
-        """Whether the group's statements have another figure, under all the words that `text` shares with the claim."""
-        if self._is_of_change or not (self.stated.periods and self.figures.document.subject):
+    def is_stated_otherwise(self, premise: Premise) -> bool:
+        """Whether a report's sentence gives it for some part of what the claim names."""
+        if not self.figures.document.subject:
             return False
         if any(each.in_name and not self.rival_of(each) for each in self.giving):
             return False
-        shared = found_in(tuple(self.claim.words_by_figure[self.stated]), text)
-        return any(other.is_headline and other.lacking.isdisjoint(shared) for other in self.others)
+        words = tuple(self.claim.words_by_figure[self.stated])
+        shared = found_in(words, premise.labelled_text)
+        if self._is_said_of_a_segment(premise, words):
+            return True
+        if self._is_of_change and not is_reached(self.stated):
+            return False
+        size = abs(self.stated.quantity.readings[0].value)
+        return any(
+            other.lacking.isdisjoint(shared)
+            for other in self.others
+            if other.is_headline or (other.is_exact and other.in_name and other.cell.number > size)
+        )
+
+    def _is_said_of_a_segment(self, premise: Premise, words: tuple[Word, ...]) -> bool:
+        """By the sentence's subject or its heading, where the claim names a line of the whole company."""
+        quantity = self.stated.quantity.unsigned
+        giving = [
+            sentence
+            for sentence in premise.sentences
+            if any(quantity.supported_by(each.quantity.unsigned) for each in stated_figures(sentence.text))
+        ]
+        if not giving or any(sentence.is_in_row for sentence in giving):
+            return False
+        rows = (
+            row for row in self._rows.sharing(words) if is_consolidated(row) or naming_of(row.name).is_whole
+        )
+        lines = [self._named(row, cell) for row in rows for cell in self.figures.of(row)[:1]]
+        lines = [line for line in lines if line.in_name and not line.unsaid_name and self._may_mean(line)]
+
+        def is_of_a_segment(sentence: SourceSpan, line: Named) -> bool:
+            own = words_in(sentence.text)
+            fits = matches([word for word in words if word.stem in line.in_name], own)[1]
+            at = next((index for index, fit in enumerate(fits) if fit), 0)
+            texts = [own[:at]] if at and not own[at].follows else []
+            if line.lacking.isdisjoint(found_in(words, Premise([sentence]).labelled_text)):
+                texts += [naming_of(label).words for label in sentence.own_labels[-2:]]
+            return has_unsaid_segment(texts, self.claim.words, self.figures)
+
+        return any(all(is_of_a_segment(sentence, line) for sentence in giving) for line in lines)
+
+    def _may_mean(self, whole: Named) -> bool:
+        """The claim names no one but the owner and what stands over that cell."""
+        return self.claim.parties.isdisjoint(whole.lacking)
 
     def _rival(self, one: Named) -> Named | None:
+        rivals = (other for other in self.others if self._can_rival(other, one))
         return next(
-            (other for other in self.others if _can_rival(other, one) and one.is_outdone_by(other)), None
+            (
+                other
+                for other in rivals
+                if one.is_outdone_by(other) or (one.is_a_share_of(other) and self._may_mean(other))
+            ),
+            None,
         )
+
+    def _can_rival(self, other: Named, one: Named) -> bool:
+        """A share is no rival of a sum, nor a figure of another time where the claim gives none."""
+        years = [
+            max(each.cell.period.years, default=0) if each.cell.period else None for each in (one, other)
+        ]
+        is_dated_alike = years[0] == years[1] or (not years[0] and len(self.stated.periods) == 1)
+        return (other.cell.unit == "%") == (one.cell.unit == "%") and is_dated_alike
 
     def _named(self, row: FigureRow, cell: CellFigure) -> Named:
         own = self.claim.words_by_figure[self.stated]
@@ -141,12 +207,6 @@ class Lookup:
             of_change=self._is_of_change,
             of_total=naming_of(self.stated.clause).is_whole,
         )
-
-
-def _can_rival(other: Named, one: Named) -> bool:
-    """A share is no rival of a sum, nor a figure of another time where the claim gives none."""
-    years = [max(each.cell.period.years, default=0) if each.cell.period else None for each in (one, other)]
-    return (other.cell.unit == "%") == (one.cell.unit == "%") and years[0] == years[1]
 
 
 def _first_digits(number: float) -> str:
