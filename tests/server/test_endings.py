@@ -103,7 +103,7 @@ def test_the_tables_form_takes_a_named_row_and_the_open_page_gets_the_tally(proj
         page = browser.new_page()
         page.set_default_timeout(120_000)
         page.goto(served.link)
-        page.wait_for_url("**/dashboard*")
+        page.get_by_role("link", name="Deployments").first.wait_for()
         page.goto(f"{served.origin}/v2/deployments/deployment/{deployment}/run")
         example = page.get_by_text("A name and a question for each").inner_text().partition("such as ")[2]
         page.get_by_role("button", name="Add item").first.click()
