@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from citewatch.models.base import now
 from citewatch.models.changes import Baseline, Doubt, Notice, NoticeKind
 from citewatch.models.report import Report
-from citewatch.report.changes import causes, other_causes
+from citewatch.report.changes import causes, lost_searches
 from citewatch.report.escape import clip
 from citewatch.report.notice import change_notice, doubt_notice, outage_notice
 from citewatch.settings.watch import WatchSettings
@@ -16,7 +16,6 @@ from citewatch.storage.pages import text_hashes
 from citewatch.tasks.notify.targets import Delivery, Target, targets_of
 
 FAILURES_BEFORE_TELLING = 3
-_OF_SEARCHES = ("search_failed", "search_pending", "table_search_limit")
 
 Send = Callable[[Target, Notice], Delivery]
 
@@ -55,11 +54,10 @@ def _of_failures(db: Database, name: str, report: Report) -> Iterator[Notice]:
         news = began if is_the_streak else f"pages since {began}"
         yield _notice(name, "failing", news, *outage_notice(name, report, due))
     outage = changes.outage
-    has_lost_its_search = any(gap.reason in _OF_SEARCHES for gap in report.gaps)
-    is_untold = has_lost_its_search or not changes.page_outages
+    is_untold = lost_searches(report) or not changes.page_outages
     if outage and outage.runs >= FAILURES_BEFORE_TELLING and is_untold and report.status != "failed":
         title = f"{name}: could not read its sources {outage.runs} times in a row"
-        cause = "\n".join(other_causes(report) or causes(report))
+        cause = "\n".join(lost_searches(report) or causes(report))
         body = f"{clip(report.question, 300)}\n\nA change would go unseen. {cause}"
         yield _notice(name, "failing", outage.first_run_id, title, body)
 

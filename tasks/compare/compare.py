@@ -36,6 +36,7 @@ from citewatch.text.questions import Question, read_question
 MOST_CLAIMS = 100
 MOST_PAGES = 300
 MOST_FOLLOWED = 10
+MOST_LISTED = 200
 
 
 def compare(report: Report, versions: Versions) -> tuple[Changes, Baseline]:
@@ -58,11 +59,13 @@ def compare(report: Report, versions: Versions) -> tuple[Changes, Baseline]:
 
     settled = [own.answer for own in worked.values() if own.answer]
     claims += [answer.claim for answer in settled if not answer.working]
-    answers = changes.answers + settled + list_answers(lists, versions)
+    listed = list_answers(lists, versions)
+    answers = [*changes.answers, *settled, *listed]
     new = Baseline(
         run_id=report.run_id,
         claims=list(dict.fromkeys([*claims, *(as_claim(watched, versions) for watched in lists)])),
         answers=answers,
+        listed={answer.question: items[:MOST_LISTED] for answer, items in listed.items()},
         followed=_followed(old, report, news, versions),
         told=told[-MOST_TOLD:],
     )

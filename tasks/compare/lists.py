@@ -126,20 +126,22 @@ def as_claim(watched: WatchedList, versions: Versions) -> StandingClaim:
     return claim.replace(stands_for="rows" if watched.is_filtered else "list")
 
 
-def list_answers(lists: Sequence[WatchedList], versions: Versions) -> list[StandingAnswer]:
-    """One for each part of the question, with the number of items in all its lists."""
+def list_answers(lists: Sequence[WatchedList], versions: Versions) -> dict[StandingAnswer, list[str]]:
+    """One for each part of the question, with the items of all its lists."""
     answers: dict[str, StandingAnswer] = {}
+    items: dict[str, list[str]] = {}
     rows = [_singled_out(each, _latest(each, versions), each.group, versions) for each in lists]
     filtered = {each.asked.text for each, own in zip(lists, rows, strict=True) if own}
     for watched, own in zip(lists, rows, strict=True):
         page, part = _latest(watched, versions), watched.asked.text
         # Of a table that runs over several pages, one may have none of the rows that are asked for.
         is_filtered = own or (watched.is_filtered and part in filtered and page.document.pager)
-        count = len(own if is_filtered else page.lines(watched.group))
-        first = StandingAnswer(question=part, confidence=None, claim=as_claim(watched, versions))
-        held = answers.get(part, first)
-        answers[part] = held.replace(items=(held.items or 0) + count)
-    return list(answers.values())
+        lines = sorted(own) if is_filtered else page.lines(watched.group)
+        items.setdefault(part, []).extend(map(page.text_of, lines))
+        answers.setdefault(
+            part, StandingAnswer(question=part, confidence=None, claim=as_claim(watched, versions))
+        )
+    return {answer.replace(items=len(items[part])): items[part] for part, answer in answers.items()}
 
 
 def _latest(watched: WatchedList, versions: Versions) -> PageVersion:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from citewatch.models.changes import RowChange, StandingAnswer
-from citewatch.models.table import Column, cell_labels, row_subject, value_under
+from citewatch.models.rows import header_key
+from citewatch.models.table import Column, cell_labels, placeholders, row_subject, value_under
 
 _Input = Mapping[str, str]
 
@@ -21,9 +22,12 @@ class Rows(NamedTuple):
 def row_changes(before: Rows, now: Rows) -> list[RowChange]:
     """A row is known by what the questions ask about, so a new address or note leaves it the same row."""
     shared = [header for header in now.inputs[0] if any(value_under(header, row) for row in before.inputs)]
-    # A question that is new or edited must not give every row another name.
-    asked = [column for column in now.columns if column in before.columns] or before.columns
-    question = " ".join(column.question for column in asked)
+    # A header that is new must not give every row another name.
+    question = " ".join(
+        column.question
+        for column in now.columns
+        if set(map(header_key, placeholders(column.question))) <= set(map(header_key, shared))
+    )
     alike: dict[str, tuple[list[_Input], list[_Input]]] = defaultdict(lambda: ([], []))
     for side, rows in enumerate((before, now)):
         for row in rows.inputs:

@@ -10,6 +10,7 @@ import sys
 from datetime import timedelta
 
 import pytest
+from lxml import html
 from prefect import flow
 
 from citewatch.api import run_for_report
@@ -195,6 +196,60 @@ def test_a_watched_table_tells_which_cells_changed(project, site, configure):
     (project.folder / "kettles.csv").write_text(f"product,url\n{rows.replace('/Tarn', '/moved')}")
     assert run().changes.outage is None
     assert titles(site)[1:] == ["varde: Tarn › Price: $52 → $59"]
+
+
+@pytest.mark.heavy
+def test_each_row_has_its_own_outage_and_rows_that_come_and_go_are_told(project, site, configure):
+    def publish(name, price):
+        site[f"/{name}"] = article(f"{name} kettle", f"The {name} kettle costs ${price}.", "It boils fast.")
+
+    def watch_rows(*names):
+        rows = [{"product": name, "url": site.url(f"/{name}")} for name in names]
+        columns = {"Price": "How much does the {product} kettle cost?"}
+        configure(question=None, urls=None, rows=rows, columns=columns)
+        return run()
+
+    for price, name in enumerate(("Dale", "Oriel", "Esk", "Tarn", "Fir"), 30):
+        publish(name, price)
+    first = watch_rows("Dale", "Oriel", "Esk", "Tarn")
+    site["/Oriel"] = Reply("Gone", 404)
+    run()
+    site["/Esk"] = Reply("Gone", 404)
+    watch_rows("Oriel", "Esk", "Tarn", "Fir")
+    publish("Tarn", 52)
+    run()
+    last = run()
+    lost = "varde: could not read a page 3 times in a row"
+    assert titles(site) == ["varde: 1 row added, 1 row removed", "varde: Tarn › Price: $33 → $52", lost, lost]
+    rows, _, oriel, esk = (request.json["message"] for request in site.requests if request.path == "/told")
+    assert "Row added: Fir (Price: $34)\n• Row removed: Dale (Price: $30)" in rows
+    assert ("/Oriel:" in oriel, "/Esk" in oriel, "/Esk:" in esk, "/Oriel:" in esk) == (
+        True,
+        False,
+        True,
+        False,
+    )
+    assert last.changes.page_outages[0].last_read_run_id == first.run_id
+
+    told = project.run("watch", "history", "varde").stdout
+    grid = told.partition("Standing answer, 4 rows")[2].partition("Timeline")[0].split("\n")[2:-2]
+    assert [line.split()[0] for line in grid] == ["Tarn", "Fir", "Oriel", "Esk"]
+    assert ("Row removed: Dale" in told, told.count("It has not ended.")) == (True, 2)
+    page = html.fromstring(
+        project.run("watch", "history", "varde", "--limit", "1", "--format", "html").stdout
+    )
+    read = f"$31 page down; last read on {first.started_at:%Y-%m-%d %H:%M} UTC"
+    assert read in " ".join(page.xpath("string(//tbody/tr[1])").split())
+    assert "The Oriel kettle costs $31." in page.get_element_by_id("cell-1-1").text_content()
+
+
+@pytest.mark.heavy
+def test_the_outage_of_a_watchs_only_page_is_told_once(project, site, configure):
+    run()
+    site["/page"] = Reply("Gone", 404)
+    for _ in range(4):
+        run()
+    assert titles(site) == ["varde: could not read a page 3 times in a row"]
 
 
 def test_a_searched_cell_reads_its_page_again_though_the_results_drop_it(project, site, configure):

@@ -8,6 +8,7 @@ import pytest
 import citewatch
 from citewatch import __version__
 from citewatch.api import run_for_report
+from citewatch.cli.commands.watch import watch_history
 from citewatch.flows.watch import watch
 from citewatch.settings.load import load_settings
 from citewatch.storage import decisions, pages, runs, searches, watches
@@ -57,6 +58,15 @@ def test_a_released_store_opens_whole_and_its_waiting_run_resumes(project, archi
         assert runs.load_inquiry(db, watched["run_id"])[1] == "varde"
         assert pages.load_pages(db, [watched["retrievals"][0]["requested_url"]])
     assert "1,210" in project.json("resume", waiting["run_id"])["claims"][0]["text"]
+
+
+@pytest.mark.parametrize("archive", sorted(RELEASED.glob("*.tar.xz")), ids=lambda path: path.name)
+def test_a_released_history_reads_right(offline_project, archive, capsys):
+    unpack(archive, offline_project)
+    for format in ("text", "html"):
+        watch_history("varde", format=format)
+        standing, _, timeline = capsys.readouterr().out.partition("Standing answer")[2].partition("Timeline")
+        assert ("1,280" in standing, "Changed" in timeline, "Outage" in timeline) == (True, True, False)
 
 
 def test_the_first_format_gains_cells_and_keeps_every_row(project, site):

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from citewatch.models.check import CheckReport
     from citewatch.models.report import Report
     from citewatch.models.table import Table
+    from citewatch.report.timeline import Beyond
 
 
 def console(*, stderr: bool = False) -> "Console":
@@ -82,19 +83,19 @@ def print_check(report: "CheckReport", to: Destination) -> None:
         _write(render_check(report, to.format), to)
 
 
-def print_history(name: str, reports: "Sequence[Report]", to: Destination) -> None:
+def print_history(name: str, reports: "Sequence[Report]", beyond: "Beyond", to: Destination) -> None:
     from citewatch.report.formats import render_history
 
     if to.is_for_a_person:
         from citewatch.report.terminal import history_view
 
-        console().print(history_view(name, reports), soft_wrap=True)
+        console().print(history_view(name, reports, beyond), soft_wrap=True)
     elif to.format == "csv":
         from citewatch.report.series import series_csv
 
         _write(series_csv(reports).encode(), to)
     else:
-        _write(render_history(name, reports, to.format), to)
+        _write(render_history(name, reports, to.format, beyond), to)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

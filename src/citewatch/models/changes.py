@@ -212,6 +212,8 @@ class Baseline(Record):
     retrievals: dict[str, str] = {}
     """The same URLs, to the retrieval that read that version."""
     answers: list[StandingAnswer] = []
+    listed: dict[str, list[str]] = {}
+    """For each part of the question that a list answers, its first items, for the history to show."""
     followed: list[str] = []
     """Pages that are read for their news, though no claim stands on them."""
     told: list[str] = []

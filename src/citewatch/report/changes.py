@@ -18,6 +18,7 @@ from citewatch.report.working import KINDS
 OUTAGE = wording.Label("Outage", "bad")
 ROWS_CHANGED = wording.Label("Rows changed", "warn")
 DOUBTS = {"no_answer": "no answer", "unsure": "an uncertain answer"}
+_OF_SEARCHES = ("search_failed", "search_pending", "table_search_limit")
 _MOST_CAUSES = 3
 _LONGEST_ANSWER = 60
 _LONGEST_SENTENCES = 280
@@ -146,18 +147,19 @@ def doubt_and_advice(report: Report) -> str:
 
 def causes(report: Report) -> list[str]:
     """Why the run failed, or could not read a page that the watch needs."""
-    found = why_down(report, pages_down(report))
+    down = pages_down(report)
+    found = why_down(report, down[:_MOST_CAUSES])
     if report.status == "failed" or not found:
-        found += other_causes(report)
-    return (found or [clip(gap.detail, 2 * LONGEST_REASON) for gap in report.gaps])[:_MOST_CAUSES]
-
-
-def other_causes(report: Report) -> list[str]:
-    """What went wrong in the run, apart from the pages that are down."""
-    down = set(pages_down(report))
-    found = [
-        *(f"{search} {ending}" for search, ending in troubled_searches(report)),
-        *(f"{url}: {reason}" for url, reason in unread_pages(report) if page_url(url) not in down),
-        *(str(gap_reason(gap)) for gap in other_gaps(report) if gap.reason != "doubtful_baseline"),
-    ]
+        found += [
+            *(f"{search} {ending}" for search, ending in troubled_searches(report)),
+            *(f"{url}: {reason}" for url, reason in unread_pages(report) if page_url(url) not in down),
+            *(str(gap_reason(gap)) for gap in other_gaps(report) if gap.reason != "doubtful_baseline"),
+        ]
+    found = found or [gap.detail for gap in report.gaps]
     return [clip(each, 2 * LONGEST_REASON) for each in dict.fromkeys(found)][:_MOST_CAUSES]
+
+
+def lost_searches(report: Report) -> list[str]:
+    """Why its searches failed or stopped, if any did."""
+    found = (str(gap_reason(gap)) for gap in report.gaps if gap.reason in _OF_SEARCHES)
+    return list(dict.fromkeys(found))[:_MOST_CAUSES]

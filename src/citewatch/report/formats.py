@@ -1,7 +1,7 @@
 """Each kind of result in each format. A format's libraries are imported only when it is asked for."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from citewatch.models.check import CheckReport
 from citewatch.models.report import Report
@@ -11,8 +11,9 @@ from citewatch.report.markdown import markdown
 from citewatch.report.outline import Outline
 from citewatch.report.outlines.check import check_outline
 from citewatch.report.outlines.document import document_outline
+from citewatch.report.outlines.history import history_outline
 from citewatch.report.outlines.research import report_outline
-from citewatch.report.outlines.watch import history_outline
+from citewatch.report.timeline import Beyond, in_zone
 
 Format = Literal["text", "json", "markdown", "html", "prov"]
 FormatWithoutProv = Literal["text", "json", "markdown", "html"]
@@ -42,11 +43,25 @@ def render_check(report: CheckReport, format: FormatWithoutProv) -> str:
     return _drawn(check_outline(report), format, "check.css")
 
 
-def render_history(name: str, reports: Sequence[Report], format: FormatWithoutProv) -> str:
+def render_history(
+    name: str, reports: Sequence[Report], format: FormatWithoutProv, beyond: Beyond | None = None
+) -> str:
     """`reports` are oldest first."""
     if format == "json":
         return json_text([report.model_dump(mode="json") for report in reports])
-    return _drawn(history_outline(name, _as_shown(format, *reports)), format)
+    beyond = beyond or Beyond()
+    if reports and format != "text":
+        reports, beyond = _handed_on(reports, beyond)
+    return _drawn(history_outline(name, reports, beyond), format, *(["table.css"] if beyond.tables else []))
+
+
+def _handed_on(reports: Sequence[Report], beyond: Beyond) -> tuple[list[Report], Beyond]:
+    """All at once, so that a file has one name throughout."""
+    earlier = [beyond.last_compared] if beyond.last_compared else []
+    results: Sequence[Any] = without_folders(*reports, *earlier, *beyond.tables)
+    results = in_zone(results, reports[0].started_at.tzinfo)
+    shown, rest = list(results[: len(reports)]), results[len(reports) :]
+    return shown, beyond._replace(last_compared=rest[0] if earlier else None, tables=rest[len(earlier) :])
 
 
 def _as_shown(format: Format, *results: Result) -> Sequence[Result]:

@@ -30,12 +30,15 @@ def sections_markdown(sections: Iterable[Section]) -> str:
 
 
 def _section(section: Section) -> Iterator[str]:
-    if not (section.items or section.lead):
+    if not (section.items or section.lead or section.grid):
         return
     if section.heading:
         yield f"## {markdown_text(section.heading + section.aside)}"
     if section.lead:
         yield _line(section.lead)
+    if section.grid:
+        heads, *rows = (list(map(_line, row)) for row in section.grid)
+        yield "\n".join(f"| {' | '.join(cells)} |" for cells in [heads, ["---"] * len(heads), *rows])
     if section.layout == "prose":
         for item in section.items:
             yield "  \n".join(map(_line, [item.line, *item.notes]))

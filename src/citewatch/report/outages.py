@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from citewatch.models.changes import PageOutage
 from citewatch.models.report import Report
 from citewatch.models.urls import page_url
 from citewatch.report.escape import clip
@@ -78,21 +77,13 @@ def outages(reports: Sequence[Report]) -> list[Outage]:
     return sorted([*found, *going_on], key=lambda outage: outage.reports[0].started_at)
 
 
-def began_before(outage: Outage, is_cut: bool, first_shown: Report) -> bool:
-    """Whether it may be older than the runs that a history shows."""
-    first = outage.reports[0]
-    if stored := _stored(first).get(outage.urls[0]):
-        return is_cut and stored.runs > 1
-    return is_cut and first is first_shown
-
-
 def last_read(reports: Sequence[Report]) -> dict[str, LastRead | None]:
     """For each page that is down in the last of these runs. None if none of them, nor their records, can say."""
-    latest, stored = reports[-1], _stored(reports[-1])
+    latest = reports[-1]
     found: dict[str, LastRead | None] = dict.fromkeys(pages_down(latest))
-    for url, outage in stored.items():
+    for outage in latest.changes.page_outages if latest.changes else []:
         if outage.last_read_run_id and outage.last_read_at:
-            found[url] = LastRead(
+            found[outage.url] = LastRead(
                 outage.last_read_run_id, outage.last_read_at.astimezone(latest.started_at.tzinfo)
             )
     unknown = {url for url, read in found.items() if read is None}
@@ -100,10 +91,6 @@ def last_read(reports: Sequence[Report]) -> dict[str, LastRead | None]:
         for url in unknown & _pages_read(report) if report.changes else ():
             found[url] = found[url] or LastRead(report.run_id, report.started_at)
     return found
-
-
-def _stored(report: Report) -> dict[str, PageOutage]:
-    return {outage.url: outage for outage in report.changes.page_outages} if report.changes else {}
 
 
 def _pages_read(report: Report) -> set[str]:

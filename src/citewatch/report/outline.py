@@ -100,6 +100,8 @@ class Section(NamedTuple):
     """On a page, the class of the lead."""
     figure: Figure | None = None
     """On a page, after the lead."""
+    grid: Sequence[Sequence[Line]] = ()
+    """Rows of cells, the heads first. A page draws the figure in its place."""
 
 
 class Outline(NamedTuple):

@@ -1,55 +1,63 @@
 """A watch's runs as periods: each change stands alone, and like runs in a row are told once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from itertools import takewhile
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from citewatch.models.changes import Change, StandingAnswer, distinct_changes
 from citewatch.models.report import Report
+from citewatch.models.table import Table
 from citewatch.report import wording
-from citewatch.report.changes import OUTAGE, causes, doubt_and_advice, from_and_to, how_it_came, label, short
-from citewatch.report.figures import Mark, standing_marks
-from citewatch.report.sources import Sources
-from citewatch.report.working import KINDS
+from citewatch.report.changes import OUTAGE, causes, doubt_and_advice, label, lost_searches
+from citewatch.report.outages import Outage, outages, pages_down, why_down
 
 NEW_QUESTION = wording.Label("New question, new baseline", "good")
+PARTLY_READ = wording.Label("No change seen", "faint")
+_ALL_DOWN = wording.Label("Nothing was read", "bad")
+_MOST_ALERTS = 3
+
+Result = TypeVar("Result", Report, Table)
 
 
-class HeldQuote(NamedTuple):
-    """A part of the answer that stands."""
+class Beyond(NamedTuple):
+    """What a history needs of the store besides the reports that it shows."""
 
-    answer: str
-    """Empty where the quote is all there is to say."""
-    quote: str
-    label: str
-    link: str
-    marks: Sequence[Mark] = ()
-
-
-class Standing(NamedTuple):
-    read_in: Report
-    """The last run that read all that it stands on."""
-    quotes: list[HeldQuote]
-    doubt: str
+    is_cut: bool = False
+    """There are earlier runs."""
+    last_compared: Report | None = None
+    """The run that set today's baseline, which may be one of those."""
+    listed: Mapping[str, Sequence[str]] = {}
+    """As that baseline has them: the first items of each list that is watched."""
+    tables: Sequence[Table] = ()
+    """If the watch is of a table, those of the runs that its standing answers come from."""
 
 
-def in_zone(reports: Sequence[Report], zone: tzinfo) -> list[Report]:
+def in_zone(results: Sequence[Result], zone: tzinfo | None) -> list[Result]:
     """A history tells each time in the zone that it is given in."""
     return [
-        report.replace(
-            started_at=report.started_at.astimezone(zone),
+        result.replace(
+            started_at=result.started_at.astimezone(zone),
             retrievals=[
-                each.replace(retrieved_at=each.retrieved_at.astimezone(zone)) for each in report.retrievals
+                each.replace(retrieved_at=each.retrieved_at.astimezone(zone)) for each in result.retrievals
             ],
         )
-        for report in reports
+        for result in results
     ]
 
 
 def moment(time: datetime) -> str:
     return f"{time:%Y-%m-%d %H:%M %Z}"
+
+
+def when(reports: Sequence[Report]) -> str:
+    return " to ".join(dict.fromkeys(moment(reports[index].started_at) for index in (0, -1)))
+
+
+def which_runs(reports: Sequence[Report]) -> str:
+    last = f"run {reports[-1].run_id}"
+    return f"{len(reports):,} runs, ending with {last}" if len(reports) > 1 else last
 
 
 @dataclass
@@ -59,50 +67,32 @@ class Period:
     next_run: Report | None = None
 
     @property
-    def when(self) -> str:
-        return " to ".join(dict.fromkeys(moment(self.reports[index].started_at) for index in (0, -1)))
-
-    @property
     def question(self) -> str:
         """Where another was asked before or after."""
         is_last = self.next_run and self.next_run.question != self.reports[0].question
         return self.reports[0].question if self.label == NEW_QUESTION or is_last else ""
 
     @property
-    def answer_changes(self) -> list[str]:
-        changes = self.reports[0].changes
-        return list(map(from_and_to, changes.answer_changes)) if changes else []
-
-    @property
-    def workings(self) -> list[str]:
-        changes = self.reports[0].changes
-        return [line for each in changes.answer_changes for line in how_it_came(each)] if changes else []
+    def is_baseline(self) -> bool:
+        return self.label in (wording.BASELINE, NEW_QUESTION)
 
     @property
     def notes(self) -> list[str]:
-        first, last = self.reports[0], self.reports[-1]
-        runs = f"run {last.run_id}"
-        if len(self.reports) > 1:
-            runs = f"{len(self.reports):,} runs, ending with {runs}"
-        if _is_blind(last):
+        first, last, runs = self.reports[0], self.reports[-1], which_runs(self.reports)
+        if self.label.tone == "bad":
             return [*dict.fromkeys([*causes(first), *causes(last)]), self._end, runs]
-        if _is_baseline(first) and first.changes and first.changes.doubt:
+        if self.is_baseline and first.changes and first.changes.doubt:
             return [doubt_and_advice(first), runs]
-        return [runs] if last.claims or _held(last) else [runs, wording.what_happened(last)]
+        if last.claims or (last.changes and last.changes.answers):
+            return [*(lost_searches(last) if last.changes and last.changes.outage else []), runs]
+        return [runs, wording.what_happened(last)]
 
     @property
     def _end(self) -> str:
         if self.next_run is None:
             return "It has not ended."
-        return (
-            f"{'Lasted until' if _is_blind(self.next_run) else 'Over by'} {moment(self.next_run.started_at)}."
-        )
-
-    @property
-    def quotes(self) -> list[HeldQuote]:
-        """The answer that later changes start from."""
-        first = self.reports[0]
-        return [] if _is_blind(first) or not _is_baseline(first) else _held(first)
+        is_still_ailing = _is_blind(self.next_run) or pages_down(self.next_run)
+        return f"{'Lasted until' if is_still_ailing else 'Over by'} {moment(self.next_run.started_at)}."
 
     @property
     def changes(self) -> list[Change]:
@@ -111,71 +101,36 @@ class Period:
 
 
 def periods(reports: Sequence[Report]) -> list[Period]:
+    """Without the runs of which the outages of their pages say all."""
     found: list[Period] = []
     has_baseline = False
     for report in reports:
         own, last = label(report), found[-1] if found else None
         if own == wording.BASELINE and has_baseline:
             own = NEW_QUESTION
+        elif own == OUTAGE and pages_down(report):
+            own = PARTLY_READ if answers_read(report) or report.claims else _ALL_DOWN
         has_baseline |= report.changes is not None
-        stands_alone = _changed(report) or own == NEW_QUESTION
+        stands_alone = has_news(report) or own == NEW_QUESTION
         if last and last.label == own and last.reports[0].question == report.question and not stands_alone:
             last.reports.append(report)
             continue
         if last:
             last.next_run = report
         found.append(Period(own, [report]))
-    return found
+    return [period for period in found if period.label != _ALL_DOWN]
 
 
 def of_latest_question(reports: Sequence[Report]) -> list[Report]:
     return list(takewhile(lambda each: each.question == reports[-1].question, reversed(reports)))[::-1]
 
 
-def standing(reports: Sequence[Report]) -> Standing | None:
-    """The answer to today's question, which an outage leaves as it was."""
-    looked = [each for each in of_latest_question(reports) if each.status != "awaiting_review"]
-    compared = [each for each in looked if each.changes and each.changes.answers]
-    last = next((each for each in reversed(looked) if not _is_blind(each)), None) or next(
-        iter(compared), None
-    )
-    if last is None:
-        return None
-    return Standing(last, _held(last), doubt_and_advice(last) if last.changes and last.changes.doubt else "")
-
-
-def is_told_by_its_report(held: Standing, reports: Sequence[Report]) -> bool:
-    """A run may pick other words than those that the watch holds on to."""
-    report = held.read_in
-    looked = [run for run in reports if run.status not in ("failed", "awaiting_review")]
-    if not looked or report is not looked[-1]:
-        return False
-    answers, picked = report.changes.answers if report.changes else [], {each.text for each in report.answers}
-    return bool(report.claims) and all(each.text in picked or not each.text for each in answers)
-
-
-def _held(report: Report) -> list[HeldQuote]:
-    if report.changes and report.changes.answers:
-        return [quote for answer in report.changes.answers for quote in _quotes_of(answer)]
-    sources, cited = Sources(report), [(claim, claim.citations[0]) for claim in report.claims]
-    return [
-        HeldQuote("", claim.text, wording.innermost(first.context, sources.of(first).retrieval), first.link)
-        for claim, first in cited
-    ]
-
-
-def _quotes_of(answer: StandingAnswer) -> list[HeldQuote]:
-    """The answer stands beside the first."""
-    told = short(answer) if answer.text or answer.items or answer.working else ""
-    if answer.working and not answer.has_lapsed:
-        told += f" ({KINDS[answer.kind]}, from what follows)"
-    more = " …" if answer.items and answer.items > 1 else ""
-    return [
-        HeldQuote(
-            "" if place else told, claim.quote + more, answer.cell or "", claim.link, standing_marks(answer)
-        )
-        for place, claim in enumerate(answer.claims)
-    ]
+def answers_read(report: Report) -> list[StandingAnswer]:
+    """Not those that only stand because a page of theirs could not be read."""
+    if report.changes is None or report.status == "failed":
+        return []
+    down = set(pages_down(report))
+    return [each for each in report.changes.answers if down.isdisjoint(claim.url for claim in each.claims)]
 
 
 def places(reports: Sequence[Report]) -> list[float]:
@@ -184,39 +139,79 @@ def places(reports: Sequence[Report]) -> list[float]:
     return [(each - times[0]) / (times[-1] - times[0]) if times[-1] > times[0] else 0.5 for each in times]
 
 
-def history_summary(reports: Sequence[Report]) -> str:
+def history_summary(reports: Sequence[Report], beyond: Beyond) -> str:
     if not reports:
         return "This watch has not run yet."
-    own = of_latest_question(reports)
-    changed = [report for report in own if _changed(report)]
-    runs = f"{wording.count(len(reports), 'run')} since {moment(reports[0].started_at)}."
+    own, since = of_latest_question(reports), moment(reports[0].started_at)
+    runs = f"{wording.count(len(reports), 'run')} since {since}."
+    if beyond.is_cut:
+        runs = f"Only the latest {_runs(len(reports))}, since {since}."
     if len(own) < len(reports):
         runs += f" This question has been asked since {moment(own[0].started_at)}."
-    if not changed:
-        return f"{runs} The answer has not changed."
-    times = "once, on" if len(changed) == 1 else f"{len(changed):,} times, last on"
-    return f"{runs} The answer changed {times} {moment(changed[-1].started_at)}."
+    is_whole = len(own) < len(reports) or not beyond.is_cut
+    return f"{runs} {_how_it_moved(own, '' if is_whole else ' in that time')}"
 
 
-def latest_failure(reports: Sequence[Report]) -> str:
-    """Empty if the latest run went well."""
-    blind = list(takewhile(_is_blind, reversed(reports)))
-    if not blind:
-        return ""
-    runs = "run" if len(blind) == 1 else f"{len(blind):,} runs"
-    fault = "failed" if blind[0].status == "failed" else "could not read every source"
-    when = f"{'on' if len(blind) == 1 else 'since'} {moment(blind[-1].started_at)}"
-    told = [f"The latest {runs} {fault}, {when}", *causes(blind[0])[:1]]
-    return " ".join(f"{each.rstrip('.')}." for each in told)
+def _how_it_moved(reports: Sequence[Report], within: str) -> str:
+    """`within` limits what is said to the runs that are shown."""
+    if changed := [report for report in reports if report.changes and report.changes.changed]:
+        times = f"once{within}, on" if len(changed) == 1 else f"{len(changed):,} times{within}, last on"
+        return f"The answer changed {times} {moment(changed[-1].started_at)}."
+    looked = [report for report in reports if report.status not in ("failed", "awaiting_review")]
+    if not looked:
+        return f"No run has got as far as an answer{within or ' yet'}."
+    if not any(report.claims or (report.changes and report.changes.answers) for report in looked):
+        return f"No answer has been found{within or ' yet'}."
+    if looked[-1] is not reports[-1] or _is_blind(looked[-1]) or pages_down(looked[-1]):
+        return f"No change has been seen{within}, but the latest run could not check all of the answer."
+    if any(map(has_news, reports)):
+        return f"Rows came or went{within}, and no answer changed."
+    return f"The answer did not change{within}." if within else "The answer has not changed."
+
+
+def alerts(reports: Sequence[Report], beyond: Beyond) -> list[str]:
+    """What is wrong now: the latest runs if they failed, and each page that is down."""
+    told = []
+    if blind := list(takewhile(_is_blind, reversed(reports)))[::-1]:
+        fault = "failed" if blind[-1].status == "failed" else "could not read every source"
+        since = _since(blind, is_older=beyond.is_cut and blind[0] is reports[0])
+        why = lost_searches(blind[-1]) if pages_down(blind[-1]) else causes(blind[-1])
+        told.append([f"The latest {_runs(len(blind))} {fault}, {since}", *why[:1]])
+    going_on = [outage for outage in outages(reports) if outage.ended_by is None]
+    for outage in going_on[:_MOST_ALERTS]:
+        pages = "A page" if len(outage.urls) == 1 else wording.count(len(outage.urls), "page")
+        since = _since(outage.reports, is_older=began_earlier(outage, reports, beyond))
+        told.append([f"{pages} could not be read, {since}", *why_down(outage.reports[-1], outage.urls[:1])])
+    if rest := sum(len(outage.urls) for outage in going_on[_MOST_ALERTS:]):
+        told.append([f"{wording.count(rest, 'more page')} could not be read. The timeline has them all"])
+    return [" ".join(f"{sentence.rstrip('.')}." for sentence in alert) for alert in told]
+
+
+def began_earlier(outage: Outage, reports: Sequence[Report], beyond: Beyond) -> bool:
+    """Whether it is, or may be, older than the runs that are shown."""
+    first = outage.reports[0]
+    if not beyond.is_cut or first is not next(report for report in reports if report.changes):
+        return False
+    stored = first.changes.page_outages if first.changes else []
+    return not any(each.url == outage.urls[0] and each.runs == 1 for each in stored)
+
+
+def has_news(report: Report) -> bool:
+    return bool(report.changes and (report.changes.changed or report.changes.row_changes))
+
+
+def _runs(number: int) -> str:
+    return "run" if number == 1 else f"{number:,} runs"
+
+
+def _since(reports: Sequence[Report], *, is_older: bool) -> str:
+    began = moment(reports[0].started_at)
+    return f"since {began} or earlier" if is_older else f"{'on' if len(reports) == 1 else 'since'} {began}"
 
 
 def _is_blind(report: Report) -> bool:
-    return report.status == "failed" or label(report) == OUTAGE
-
-
-def _is_baseline(report: Report) -> bool:
-    return not (report.changes and report.changes.previous_run_id)
-
-
-def _changed(report: Report) -> bool:
-    return report.changes is not None and report.changes.changed
+    """Whether it fell short for another reason than a page that is down."""
+    has_outage = report.changes is not None and report.changes.outage is not None
+    if pages_down(report):
+        return has_outage and bool(lost_searches(report))
+    return report.status == "failed" or has_outage

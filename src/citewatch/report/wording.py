@@ -288,7 +288,7 @@ def news(report: Report) -> Label:
 def no_news(report: Report) -> str:
     """Why a watch's run tells of no change."""
     if report.status in ("failed", "awaiting_review"):
-        return "This run had no answer to compare. The earlier claims stand."
+        return "This run had no answer to compare. The earlier answer stands."
     if report.changes and report.changes.previous_run_id:
         return f"No change since run {report.changes.previous_run_id}."
     return "This run sets the baseline that later runs are compared with."

@@ -56,6 +56,21 @@ def test_an_outage_and_its_end_are_no_change(watch, outage):
     assert watch.run(PAGE) == []
 
 
+def test_each_page_counts_its_own_outage(new_watch):
+    watch = new_watch("How long is the Kanda Bridge, and when will it close?")
+    closing, counts = "The Kanda Bridge will close in 2040.", []
+    for pages in [(PAGE, closing), (None, closing), (None, None), (RIVAL, None), (RIVAL, closing)]:
+        watch.run(*pages)
+        counts.append({each.url[8:13]: (each.first_run_id, each.runs) for each in watch.changes.page_outages})
+    assert counts == [
+        {},
+        {"site0": ("run2", 1)},
+        {"site0": ("run2", 2), "site1": ("run3", 1)},
+        {"site1": ("run3", 2)},
+        {},
+    ]
+
+
 def test_a_change_made_during_an_outage_is_told_at_its_end(watch):
     watch.run(PAGE)
     watch.run(None)

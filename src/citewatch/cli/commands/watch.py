@@ -19,15 +19,17 @@ from citewatch.flows.steps.stopped import recording_failure
 from citewatch.models.report import Report
 from citewatch.models.runs import RunSummary
 from citewatch.report.escape import clip
-from citewatch.report.timeline import in_zone, moment
+from citewatch.report.standing_table import tables_needed
+from citewatch.report.timeline import Beyond, in_zone, moment
 from citewatch.server.serving import served_apis
 from citewatch.settings import Settings
 from citewatch.settings.last_good import read_broken_file
 from citewatch.settings.load import load_settings
 from citewatch.storage.database import Store
-from citewatch.storage.runs import load_reports
+from citewatch.storage.runs import is_table, load_reports
 from citewatch.storage.stopped_runs import list_all_runs, stopped_runs
-from citewatch.storage.watches import watch_questions
+from citewatch.storage.tables import load_table
+from citewatch.storage.watches import load_baseline, watch_questions
 
 Name = Annotated[str, Parameter(help="The watch's name in the settings.")]
 _BY_HAND = "by hand"
@@ -136,10 +138,26 @@ def watch_history(
     if to.format != "json":
         found = {run.run_id: _as_failed(run) for run in latest if run.status == "interrupted"} | found
     reports = [found[run.run_id] for run in reversed(latest[:limit]) if run.run_id in found]
-    zone = next((each.timezone for each in settings.watch if each.name == name), "UTC")
-    print_history(name, reports if to.format == "json" else in_zone(reports, ZoneInfo(zone)), to)
-    if len(latest) > limit:
-        tell(f"These are the latest {limit} runs. --limit shows more.")
+    zone = ZoneInfo(next((each.timezone for each in settings.watch if each.name == name), "UTC"))
+    beyond = _beyond(store, name, reports, zone)._replace(is_cut=len(latest) > limit)
+    print_history(name, reports if to.format == "json" else in_zone(reports, zone), beyond, to)
+    if beyond.is_cut:
+        tell(f"Earlier runs are left out. --limit shows more than the latest {limit:,}.")
+
+
+def _beyond(store: Store, name: str, reports: Sequence[Report], zone: ZoneInfo) -> Beyond:
+    with store.reading() as db:
+        baseline = load_baseline(db, name, reports[-1].question) if reports else None
+        # A run may have ended since the reports were read.
+        known = [report for report in reports if report.changes and report.question == reports[-1].question]
+        compared = known[-1:] or load_reports(db, [baseline.run_id] if baseline else [])
+        if not compared:
+            return Beyond()
+        [last] = in_zone(compared, zone)
+        run_ids = tables_needed(reports, last) if is_table(db, last.run_id) else set()
+        tables = in_zone([load_table(store, db, run_id) for run_id in run_ids if is_table(db, run_id)], zone)
+    listed = baseline.listed if baseline and baseline.run_id == last.run_id else {}
+    return Beyond(last_compared=last, listed=listed, tables=tables)
 
 
 def _as_failed(run: RunSummary) -> Report:
