@@ -16,7 +16,7 @@ from tests.support.browser import chromium
 from tests.support.grids import JAPANESE, LIKELY, PAGE, REFUSED, answered, bridges
 
 pytestmark = pytest.mark.heavy
-PHONE, TABLET, DESKTOP = 360, 820, 1280
+PHONE, TABLET, DESKTOP = 360, 920, 1280
 
 
 def html(rows=30, columns=4):
