@@ -125,7 +125,8 @@ def test_it_waits_on_through_an_empty_form_a_retry_and_a_stop_until_it_is_resume
 
     project.run("resume", review.run_id)
     assert (review.state["type"], quotes(review.run.result())) == ("COMPLETED", [length()])
-    assert review.queues() == [["relevant", "needs_review", "needs_review"]]
+    # On the flow run that waited, and on that of the resume.
+    assert review.queues() == [["relevant", "needs_review", "needs_review"]] * 2
     assert len(project.json("runs")) == 1
 
 
