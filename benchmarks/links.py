@@ -7,7 +7,7 @@ import threading
 from base64 import b64decode
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -69,15 +69,13 @@ class _Tab:
     def outcome(self, url: str, case: Case) -> str:
         from playwright.sync_api import Error
 
-        try:
+        with suppress(Error):  # Just after it has loaded, the browser may refuse a screenshot.
             self._page.goto(url)
-            outcome = self._seen(case)
-            if outcome == "unmarked":  # The browser may not have searched yet.
-                self._page.wait_for_timeout(1000)
-                outcome = self._seen(case)
-        except Error:  # A script has left the page.
-            return "hidden"
-        return outcome
+            if (outcome := self._seen(case)) in ("right", "elsewhere"):
+                return outcome
+        self._page.wait_for_timeout(1000)  # Nor need it have searched yet.
+        has_left = self._page.url.partition("#")[0] != url.partition("#")[0]
+        return "hidden" if has_left else self._seen(case)
 
     def _seen(self, case: Case) -> str:
         shot = self._devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})["data"]
