@@ -61,7 +61,8 @@ def with_contact_cure(fetched: Fetched, settings: Settings) -> Fetched:
 
 def _pager(reply: Response) -> Pager | None:
     """An API names its list's other pages in the `Link` header. A web page may name its next chapter there."""
-    if "html" in reply.headers.get("Content-Type", "").lower() or "Link" not in reply.headers:
+    is_web_page = reply.status != 304 and reply.is_html  # A 304's own type says nothing.
+    if is_web_page or "Link" not in reply.headers:
         return None
     links = httpx.Response(reply.status, headers={b"Link": reply.headers["Link"].encode()}).links.values()
     urls = {rel: link["url"] for link in links for rel in link.get("rel", "").lower().split()}

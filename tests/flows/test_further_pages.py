@@ -104,3 +104,19 @@ def test_a_list_from_an_api_is_whole_or_says_that_it_is_cut(project, site):
         quoted = " ".join(claim.text for claim in report.claims)
         assert [name for name in NAMES if name in quoted] == NAMES[:count]
         assert report.answers[0].complete == (count == len(NAMES))
+
+
+@pytest.mark.heavy
+def test_an_unchanged_page_of_an_api_leads_on_once_its_list_has_grown(project, site):
+    headers = {"ETag": '"one"'}
+    first = [{"supplier": name} for name in NAMES[:2]]
+    site["/api/1"] = lambda request: (
+        Reply(status=304, headers=headers)
+        if "If-None-Match" in request.headers
+        else Reply(first, headers=headers)
+    )
+    site["/api/2"] = Reply([{"supplier": name} for name in NAMES[2:4]])
+    for pages in (1, 2):
+        report = citewatch.research("Which suppliers are there?", urls=[site.url("/api/1")], max_age="0s")
+        assert len(report.retrievals) == pages
+        headers["Link"] = '</api/2>; rel="next"'
