@@ -10,7 +10,7 @@ from citewatch.flows.brief import write_brief
 from citewatch.flows.research import ask, continue_run
 from citewatch.flows.runtime.artifacts import show_changes
 from citewatch.flows.runtime.context import RunContext, open_run
-from citewatch.flows.runtime.ending import finish, finish_table
+from citewatch.flows.runtime.ending import finish
 from citewatch.flows.steps.brief.request import watched_brief
 from citewatch.flows.steps.files import with_files_listed
 from citewatch.flows.steps.review_wait import reviewed_run, update_waiting_flow_run
@@ -125,7 +125,7 @@ def watch_table(standing: WatchSettings, settings: Settings, run_id: str) -> Tab
         table = fill_cells(run, plan, stored)
         report = store_and_notify(run, standing, *compare_table(run, standing, plan, table))
         show_changes(run.dashboard, report)
-        return finish_table(run, table.replace(changes=report.changes))
+        return finish(run, table.replace(changes=report.changes))
 
 
 def compare_and_notify(

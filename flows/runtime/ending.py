@@ -68,9 +68,6 @@ def finish(run: RunContext, result: R) -> R:
     return cast(R, state)
 
 
-finish_table = finish
-
-
 def _show(dashboard: Dashboard, result: Result, summary: Summary) -> None:
     if isinstance(result, Table):
         show_table(dashboard, result, summary)

@@ -95,3 +95,11 @@ def test_what_a_language_model_adds_is_told_once_for_all_cells():
     cells = [CELLS["#N/A"].replace(question=name, nearest=[near]) for name in "ab"]
     table = TABLE.replace(rows=[Row(input={"item": each.question}, cells={"@Price": each}) for each in cells])
     assert [render_table(table, each).count(b"llm.model") for each in ("markdown", "html")] == [1, 1]
+
+
+def test_a_disputed_cell_in_markdown_links_to_each_side():
+    other = "https://b.example/q#:~:text=six"
+    cell = CELLS["007"].replace(claims=[claim("It is $5."), claim("It is $6.", other)])
+    table = TABLE.replace(rows=[Row(input={"item": "007"}, cells={"@Price": cell})])
+    page = lxml.html.fromstring(MarkdownIt().enable("table").render(render_table(table, "markdown").decode()))
+    assert page.xpath("//td/a/@href") == [LINK, other]

@@ -14,7 +14,7 @@ from citewatch.report.formats import render
 from citewatch.report.html.page import page
 from citewatch.report.outlines.table import table_outline
 from citewatch.report.table.csv import citations_csv, table_csv
-from citewatch.report.table.markdown import table_markdown, workings_markdown
+from citewatch.report.table.markdown import table_markdown
 from citewatch.report.table.terminal import table_text
 from citewatch.report.table.xlsx import table_xlsx
 from citewatch.report.working import worked_out
@@ -69,7 +69,6 @@ def drawings(run):
         "table text": table_text(table),
         "table markdown": table_markdown(table),
         "table html": page(table_outline(table), "table.css"),
-        "artifact": workings_markdown(table),
         "note": sheet_cell(table).comment.text,
         "table csv": next(csv.DictReader(io.StringIO(table_csv(table))))["Margin working"],
     }

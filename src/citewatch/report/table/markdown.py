@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from citewatch.models.table import Cell, Row, Table
 from citewatch.report.escape import clip, markdown_link, markdown_text
 from citewatch.report.markdown import sections_markdown
-from citewatch.report.outlines.table import evidence_section, table_outline
+from citewatch.report.outlines.table import table_outline
 from citewatch.report.table import wording
+from citewatch.report.wording import site
 
 _LONGEST_CELL = 200
 
@@ -25,15 +26,6 @@ def table_markdown(table: Table) -> str:
         markdown_text(outline.footer),
     ]
     return "\n\n".join(blocks) + "\n"
-
-
-def workings_markdown(table: Table) -> str:
-    """The evidence of the cells that are worked out. Empty if none is."""
-    cells = (
-        {name: cell for name, cell in row.cells.items() if wording.is_worked(cell)} for row in table.rows
-    )
-    rows = [row.replace(cells=own) for row, own in zip(table.rows, cells, strict=True)]
-    return sections_markdown([evidence_section(table.replace(rows=rows), wording.Quotes(table))])
 
 
 def grid(rows: Sequence[Row]) -> str:
@@ -57,5 +49,13 @@ def _cell(cell: Cell) -> str:
     best = next(wording.citations(cell), None)
     if best is None:
         return f"*{remarks}*"
-    link = markdown_link(clip(wording.shown(cell), _LONGEST_CELL), best.link)
+    shown = clip(wording.shown(cell), _LONGEST_CELL)
+    link = f"{markdown_text(shown)} ({_sides(cell)})" if cell.conflicts else markdown_link(shown, best.link)
     return f"{link} *({remarks})*" if remarks else link
+
+
+def _sides(cell: Cell) -> str:
+    """A link to the quote of each claim in dispute."""
+    sides = dict.fromkeys(side for conflict in cell.conflicts for side in conflict.claims)
+    links = (cell.claims[side].citations[0].link for side in sides)
+    return ", ".join(markdown_link(site(link.partition("#")[0]), link) for link in links)
