@@ -55,7 +55,7 @@ def test_a_number_is_full_size_and_reads_as_printed(text, number, unit, shown):
 def test_in_a_workbook_a_figure_is_a_number_that_links_to_its_file():
     cell = load_workbook(BytesIO(render_table(SHEET, "xlsx")))["Table"]["B2"]
     assert (cell.value, cell.number_format) == (6_140_000_000, '"$"#,##0,," million"')
-    assert cell.hyperlink.target == f"{FILE}#page=31"
+    assert cell.hyperlink.target == "./acme%20report.pdf#page=31"
     assert "acme report.pdf, page 31" in cell.comment.text
     assert "Fiscal 2024" in cell.comment.text
 
@@ -64,7 +64,7 @@ def test_a_cell_marks_the_figure_of_its_own_column():
     page = lxml.html.fromstring(render_table(SHEET, "html"))
     quote = page.xpath("//dialog//blockquote")[0]
     assert (quote.text, quote[0].text) == ("Revenue; 2025: $6,140; 2024: ", "$6,140")
-    assert page.xpath("//dialog//a/@href") == [f"{FILE}#page=31"]
+    assert page.xpath("//dialog//a/@href") == ["./acme%20report.pdf#page=31"]
     assert "$6,140 million (Fiscal 2024)" in render_table(SHEET, "text").decode()
 
 

@@ -4,11 +4,14 @@ from typing import Literal
 
 from citewatch.models.table import Table
 from citewatch.report.escape import json_text
+from citewatch.report.local_files import without_folders
 
 TableFormat = Literal["text", "json", "markdown", "html", "csv", "xlsx"]
 
 
 def render_table(table: Table, format: TableFormat) -> bytes:
+    if format in ("html", "markdown", "xlsx"):  # These are handed on.
+        [table] = without_folders(table)
     if format == "xlsx":
         from citewatch.report.table.xlsx import table_xlsx
 

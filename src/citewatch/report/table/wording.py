@@ -10,7 +10,7 @@ from citewatch.models.retrieval import Retrieval
 from citewatch.models.rows import header_key
 from citewatch.models.table import URL_HEADER, Cell, Row, Table, template_pieces, value_under
 from citewatch.report import wording
-from citewatch.report.escape import clip
+from citewatch.report.escape import clip, source_href
 from citewatch.report.figures import Mark, marks_of, period_beside
 from citewatch.report.reasons import Reason, full_stop, gap_reason
 from citewatch.report.wording import Label, count
@@ -43,7 +43,9 @@ class CellQuote(NamedTuple):
     def file_link(self) -> str | None:
         """Only a file that the user gave is linked, whatever a page says."""
         url, page = self.page.requested_url, wording.PAGE.search(self.citation.link)
-        return url + (page[0] if page else "") if url.startswith("file:///") else None
+        if not url.startswith("file:"):
+            return None
+        return (source_href(url) or url) + (page[0] if page else "")
 
 
 class Quotes:
