@@ -109,11 +109,12 @@ class Named(NamedTuple):
             or other.is_stray_change > self.is_stray_change
         ):
             return False
-        # The text before a segment's table has many words by chance. Before a note's, they say what it is of.
-        is_the_whole = self.in_unsaid_segment or (
-            is_consolidated(other.row) and other.unfound <= self.unfound
-        )
         is_beside = self.in_unsaid_segment and other.row == self.row
+        if self.in_unsaid_segment:
+            is_the_whole = is_beside or is_consolidated(other.row) or other.cell.number > self.cell.number
+        else:
+            # The text before a note's table says what it is of. Before a segment's, it has many words by chance.
+            is_the_whole = is_consolidated(other.row) and other.unfound <= self.unfound
         is_same_line = (
             other.in_name and other.in_name >= self.in_name and other.unsaid_name <= self.unsaid_name
         )

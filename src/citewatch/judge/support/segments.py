@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from citewatch.judge.naming import Word, is_plain, naming_of
-from citewatch.judge.support.row_context import column_of
+from citewatch.judge.support.row_context import column_of, stems_of
 from citewatch.values.cells import CellFigure, FigureRow, Figures
 from citewatch.values.units import currencies
 
@@ -41,10 +41,14 @@ def _segments(figures: Figures) -> frozenset[Segment]:
     }.values()
     names = {name for row, cell in wholes for name in _split_into(row, cell, figures)}
     named = ([word for word in naming_of(name).words if word.concept != _REVENUE] for name in names)
-    return frozenset(
+    segments = (
         frozenset(word.stem for word in words)
         for words in named
         if len(words) <= _LONGEST_NAME and not all(map(is_plain, words))
+    )
+    # One that is named after the owner would be found wherever the owner is.
+    return frozenset(
+        segment for segment in segments if not segment <= stems_of(figures.document.subject or "")
     )
 
 
