@@ -24,7 +24,7 @@ _UNNEEDED = frozenset(lang.words("figures.unneeded"))
 _NEARLY = 0.5
 _WELL_NAMED = 0.45
 # By the embedder, `stockholders` is so near to `shareholders`, and `short-term` is not to `long-term`.
-_SAME_WORDS, _SAME_NAME = 0.5, 0.85
+_SAME_WORDS, _SAME_NAME = 0.8, 0.85
 _LONGEST_SECTION = 4
 _LONGEST_TITLE = 8
 _LARGEST_PER_SHARE = 100_000
@@ -122,7 +122,10 @@ def may_be_another_line(features: Mapping[str, float]) -> bool:
     """Whether a cell's row is only named much like what was asked. The score cannot know that a report lacks a line."""
     if features.get("said") or features["called_so"]:
         return False
-    is_reworded = features.get("reworded", 0) >= _SAME_WORDS or features.get("meaning", 0) >= _SAME_NAME
+    if features["name_unasked"]:
+        is_reworded = features.get("reworded", 0) >= _SAME_WORDS
+    else:
+        is_reworded = features.get("meaning", 0) >= _SAME_NAME
     return bool(
         ((features["words_lacking"] or features["named_by_a_stray_word"]) and not is_reworded)
         or (features["total_asked"] and features["name_unasked"])
