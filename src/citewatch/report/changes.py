@@ -56,7 +56,7 @@ def outcome(report: Report) -> str:
 def headline(changes: Changes) -> str:
     kinds = Counter(change.kind for change in changes.row_changes)
     rows = [f"{wording.count(number, 'row')} {kind}" for kind, number in kinds.items()]
-    return ", ".join([_of_the_answer(changes), *rows] if changes.changed else rows)
+    return "; ".join(filter(None, [_of_the_answer(changes) if changes.changed else "", ", ".join(rows)]))
 
 
 def _of_the_answer(changes: Changes) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from citewatch.models.report import Report
 from citewatch.models.urls import page_url
+from citewatch.report.addresses import readable
 from citewatch.report.escape import clip
 from citewatch.report.reasons import LONGEST_REASON, page_reason
 
@@ -52,7 +53,7 @@ def why_down(report: Report, urls: Iterable[str]) -> list[str]:
             return "It showed an outage notice in place of its text."
         return str(page_reason(tried[url]))
 
-    return [clip(f"{url}: {why(url)}", 2 * LONGEST_REASON) for url in urls]
+    return [clip(f"{readable(url)}: {why(url)}", 2 * LONGEST_REASON) for url in urls]
 
 
 def outages(reports: Sequence[Report]) -> list[Outage]:

@@ -20,7 +20,7 @@ from citewatch.models.report import Report
 from citewatch.models.runs import RunSummary
 from citewatch.report.escape import clip
 from citewatch.report.standing_table import tables_needed
-from citewatch.report.timeline import Beyond, in_zone, moment
+from citewatch.report.timeline import Beyond, in_zone, moment, of_latest_question
 from citewatch.server.serving import served_apis
 from citewatch.settings import Settings
 from citewatch.settings.last_good import read_broken_file
@@ -149,7 +149,7 @@ def _beyond(store: Store, name: str, reports: Sequence[Report], zone: ZoneInfo) 
     with store.reading() as db:
         baseline = load_baseline(db, name, reports[-1].question) if reports else None
         # A run may have ended since the reports were read.
-        known = [report for report in reports if report.changes and report.question == reports[-1].question]
+        known = [report for report in of_latest_question(reports) if report.changes]
         compared = known[-1:] or load_reports(db, [baseline.run_id] if baseline else [])
         if not compared:
             return Beyond()
