@@ -54,7 +54,7 @@ def compare(report: Report, versions: Versions) -> tuple[Changes, Baseline]:
     list_items, lists = compare_lists(lists_before, found.lists, versions)
     changes, claims = _compare_claims(old, recalled, _without_listed(found, lists, versions), versions)
     told = list(old.told)
-    news = [News(part, report, versions, told) for part in parts if asks_for_news(part)]
+    news = [News(part, versions, told) for part in parts if asks_for_news(part)]
     entries = [entry for part in news for entry in part.changes()] if versions.baseline else []
 
     settled = [own.answer for own in worked.values() if own.answer]

@@ -11,7 +11,6 @@ from rapidfuzz import fuzz, process
 from citewatch import lang
 from citewatch.judge.fact import relation
 from citewatch.models.changes import Change
-from citewatch.models.report import Report
 from citewatch.tasks.cite import cite
 from citewatch.tasks.compare.noise import is_in_advert, without_noise
 from citewatch.tasks.compare.page import PageSentence, PageVersion
@@ -39,7 +38,7 @@ def asks_for_news(asked: Question) -> bool:
 class News:
     """What is new, to one part of a question, on the pages of a run."""
 
-    def __init__(self, asked: Question, report: Report, versions: Versions, told: list[str]) -> None:
+    def __init__(self, asked: Question, versions: Versions, told: list[str]) -> None:
         """The fingerprint of each entry that it tells is added to `told`."""
         self._asked, self._versions, self._told = asked, versions, told
         question = fold(asked.text).strip()
@@ -47,11 +46,6 @@ class News:
             content_terms(_WHAT_IS_NEW.sub(" ", _ANY_NEWS.sub(" ", question)), asked.language)
         )
         self._takes_given_pages = bool(_WHAT_IS_NEW.search(question))
-        self._turned_down = {
-            each.retrieval_id
-            for each in report.candidates
-            if each.reviewed_at and each.review_state != "relevant"
-        }
         self._stories: list[set[str]] = []
 
     @cached_property
@@ -59,13 +53,10 @@ class News:
         """Those that bear on the subject, or that the user gave."""
         return [
             url
-            for retrieval_id, url in self._versions.urls.items()
-            if retrieval_id not in self._turned_down
-            and (
-                url in self._versions.given
-                or self._is_about(url)
-                or self._names_subject(self._versions.now[url].document.text)
-            )
+            for url in self._versions.urls.values()
+            if url in self._versions.given
+            or self._is_about(url)
+            or self._names_subject(self._versions.now[url].document.text)
         ]
 
     def changes(self) -> Iterator[Change]:

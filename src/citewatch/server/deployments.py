@@ -92,10 +92,16 @@ async def remove_other_watches(client: PrefectClient, settings: Settings, wanted
 
 
 async def drop_missed_runs(client: PrefectClient, deployment_id: UUID) -> None:
-    """All but the latest, which catches up for them."""
+    """All but the latest, which catches up for them. One that began and waits to go on was not missed."""
+    unstarted = filters.FlowRunFilterStartTime(is_null_=True)
     missed = filters.FlowRunFilterExpectedStartTime(before_=now())
     while runs := await _runs(
-        client, deployment_id, [StateType.SCHEDULED], offset=1, expected_start_time=missed
+        client,
+        deployment_id,
+        [StateType.SCHEDULED],
+        offset=1,
+        expected_start_time=missed,
+        start_time=unstarted,
     ):
         for run in runs:
             await client.delete_flow_run(run.id)
