@@ -1,4 +1,7 @@
-"""Earlier versions of pages as today's converter reads them, so that a new converter is not taken for a change."""
+"""Earlier versions of pages as today's converter reads them, so that a new converter is not taken for a change.
+
+A quote that today's converter leaves out, such as a struck price, is dropped without a notice.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple, TypeVar

@@ -1,4 +1,7 @@
-"""What a sentence claims: its words without the naming of its source, and with its `it` spelled out."""
+"""What a sentence claims: its words without the naming of its source, and with its `it` spelled out.
+
+Pronouns are known in English and Japanese. Other languages keep theirs.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence

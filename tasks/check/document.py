@@ -63,6 +63,7 @@ def _is_page(body: Body) -> bool:
 
 
 def decode(data: bytes) -> str:
+    """A wrong guess at the encoding would alter the words being checked, so none is made."""
     if (text := exact_text(data) if data else "") is None:
         raise InputError(
             "The file is not UTF-8 or UTF-16 text. Save it as Markdown or plain text with the encoding UTF-8."

@@ -1,4 +1,7 @@
-"""How soon one request to a site may follow others."""
+"""How soon one request to a site may follow others.
+
+It holds across one process's runs, or one run's Dask workers, but not for a rendered page's own requests.
+"""
 
 import math
 import time

@@ -25,6 +25,7 @@ _browsers = threading.Semaphore(2)
 
 _TEXT_LENGTH = "document.body?.innerText.length ?? 0"
 # The converter sees no style sheets, so what they hide is marked for it.
+# Text inside a shadow root is not read.
 _SNAPSHOT = """limit => {
   for (const element of document.querySelectorAll("noscript")) element.remove();
   for (const element of document.querySelectorAll("body :not(script, meta, link, title)"))

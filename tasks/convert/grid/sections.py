@@ -1,4 +1,7 @@
-"""Find the rows that each section of a table covers. A section is a row with a name and no figures."""
+"""Find the rows that each section of a table covers. A section is a row with a name and no figures.
+
+One with no total and no indentation runs on to the next.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,7 @@
-"""Take the prose from an application's data, and leave its configuration."""
+"""Take the prose from an application's data, and leave its configuration.
+
+Settings, menus and translations are known by their keys, so an interface's text under an unusual key can get in.
+"""
 
 import html
 import re
