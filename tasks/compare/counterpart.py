@@ -60,7 +60,9 @@ def counterpart(
             is_same = relation(statement, candidate, asked, is_edit=True) == "same"
             scored.append((is_same, likeness + nearness / 10, each))
     if not scored and len(in_place) == 1 and max(map(_length, (sentence, in_place[0]))) <= _FEW_WORDS:
-        return in_place[0]  # `Sold out`, where `In stock` was.
+        # `Sold out` stands where `In stock` or a price was. A whole sentence there is about something else.
+        is_prose = other.text_of(in_place[0]).endswith((".", "。"))
+        return None if statement.answers and is_prose else in_place[0]
     joined = (each for each in fresh if sentence.wording in each.wording)
     return max(scored)[2] if scored else next(joined, None)
 

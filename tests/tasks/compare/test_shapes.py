@@ -291,3 +291,12 @@ def test_a_baseline_that_has_only_sentences_misses_nothing(question, before, aft
     baseline = Baseline(run_id="old", claims=[claim] * kept_claims, pages={URL: old.document.document_id})
     told = [compared(question, baseline, page, old)[0].changes.changed for page in (old, read(after, URL))]
     assert told == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("instead", "told"),
+    [("It is made of steel.", "changed: $36 → no answer"), ("Sold out", "changed: $36 → Sold out")],
+)
+def test_only_a_label_takes_the_place_of_a_price(instead, told):
+    pages = [html("Oriel kettle", f"<p>{each}</p>") for each in ("The Oriel costs $36.", instead)]
+    assert outcomes("How much does the Oriel cost?", *pages) == [told]
