@@ -18,6 +18,7 @@ from citewatch.report.escape import clip, markdown_text
 from citewatch.report.first_changes import first_changes
 from citewatch.report.formats import render
 from citewatch.report.markdown import changes_markdown
+from citewatch.report.reasons import page_reason
 from citewatch.report.summary import Summary
 from citewatch.report.table.markdown import grid, table_markdown
 from citewatch.report.waiting import waiting_pages
@@ -47,7 +48,11 @@ def show_searches(dashboard: Dashboard, searches: Sequence[Search]) -> None:
 def show_cache(dashboard: Dashboard, retrievals: Sequence[Retrieval]) -> None:
     """After the fetches, since only they tell a revalidated page from a refreshed one."""
     rows = [
-        {"cache": each.cache, "outcome": each.outcome, "url": clip(readable(each.requested_url), 120)}
+        {
+            "cache": each.cache,
+            "outcome": "ok" if each.outcome == "ok" else clip(page_reason(each).sentence, 200),
+            "url": clip(readable(each.requested_url), 120),
+        }
         for each in retrievals[:_MOST_ROWS]
     ]
     counts = Counter(each.cache for each in retrievals)
