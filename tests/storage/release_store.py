@@ -6,13 +6,28 @@ import tempfile
 from pathlib import Path
 
 from citewatch import __version__
+from tests.flows.test_brief import TOPIC, limits, model, tolls
+from tests.flows.test_watch_worked import accounts, margin
+from tests.support.annual_report import MARGIN
 from tests.support.bridge import QUESTION, bridge_page, length, other_page
+from tests.support.chat import ChatServer
 from tests.support.engines import FakeEngine, Hit
 from tests.support.project import Project
 from tests.support.web import Reply, Site, article
 
 RELEASED = Path(__file__).with_name("released")
 JAPANESE = "ヴァルデ橋の全長は1,210メートルである。歩行者と自転車は無料で渡ることができる。"
+
+
+def fill_with_a_model(project, site):
+    """A watch on a calculated answer, whose replies are kept, and a brief."""
+    site["/aster"], site["/tolls"], site["/rules"] = accounts(), tolls(), limits()
+    server = ChatServer(site, margin())
+    aster = {"name": "aster", "question": MARGIN, "urls": [site.url("/aster")]}
+    project.configure(llm={"base_url": server.base_url, "model": "scripted"}, watch=[aster])
+    project.run("watch", "run", "aster")
+    server.replies = [model]
+    project.run("brief", TOPIC, "--url", site.url("/tolls"), "--url", site.url("/rules"))
 
 
 def fill(project, site):
@@ -42,9 +57,10 @@ def fill(project, site):
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
+        site = Site()
+        fill_with_a_model(Project(Path(folder)), site)
         project = Project(Path(folder))
-
-        reports = fill(project, Site())
+        reports = fill(project, site)
         (project.home / "reports.json").write_text(json.dumps(reports))
         with tarfile.open(RELEASED / f"{__version__}.tar.xz", "x:xz") as archive:
             for name in ("citewatch.duckdb", "bodies", "reports.json"):

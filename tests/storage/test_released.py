@@ -15,6 +15,7 @@ from citewatch.storage import decisions, pages, runs, searches, watches
 from citewatch.storage.database import Store, connect
 from citewatch.storage.integrity import inspect_run
 from citewatch.storage.migrations import store_version
+from citewatch.tasks.verify.recompute import working_faults
 from tests.storage.release_store import JAPANESE, RELEASED
 from tests.support.bridge import QUESTION, bridge_page, length
 from tests.support.web import article
@@ -44,10 +45,10 @@ def test_this_version_has_its_sample():
 def test_a_released_store_opens_whole_and_its_waiting_run_resumes(project, archive):
     unpack(archive, project)
     store, reports = Store(project.home), json.loads((project.home / "reports.json").read_text())
-    assert len(reports) == {"0.1.0.tar.xz": 4}.get(archive.name, 6)
+    assert len(reports) == {"0.1.0.tar.xz": 4, "0.4.0.tar.xz": 8}.get(archive.name, 6)
     for report in reports:
         assert holds(project.json("show", report["run_id"]), report)
-        assert inspect_run(store, report["run_id"]).faults == []
+        assert inspect_run(store, report["run_id"], working_faults).faults == []
     waiting = reports[1]
     watched = next(each for each in reports if each.get("changes"))
     with store.reading() as db:
