@@ -122,6 +122,7 @@ class _Notes:
         """Those that stand right under the headings that are open."""
         self._previous: str | None = None
         self._headers: set[str] = set()
+        self._had_money = False
         self._goes_on = False
 
     def pass_over(self, above: list[int]) -> None:
@@ -137,12 +138,12 @@ class _Notes:
         own = _note_in(caption or "") or self._above(above) or self._under(stop) or self._carried(rows, above)
         # A table's own note goes on to its continuation too.
         self._previous = next(filter(scale_note, rows[-1].titles), own)
-        self._headers = _headers(rows)
+        self._headers, self._had_money = _headers(rows), _has_money(rows)
         return own or self.for_money(rows)
 
     def for_money(self, rows: Sequence[Block]) -> str | None:
         """The note that its section or document has for all sums. None if the table has none."""
-        if not any(_MONEY.search(row.text) for row in rows[:_SAMPLE_ROWS]):
+        if not _has_money(rows):
             return None
         return self._by_level[max(self._by_level)] if self._by_level else self._general
 
@@ -190,7 +191,13 @@ class _Notes:
             return None
         if self._goes_on:
             return self._previous
-        return self._previous if not between and self._headers & _headers(rows) else None
+        # Prices that follow a table of counts, under the same years, do not continue it.
+        turns_to_money = not self._had_money and _has_money(rows[:3])
+        return self._previous if not (between or turns_to_money) and self._headers & _headers(rows) else None
+
+
+def _has_money(rows: Sequence[Block]) -> bool:
+    return any(_MONEY.search(row.text) for row in rows[:_SAMPLE_ROWS])
 
 
 def _headers(rows: Sequence[Block]) -> set[str]:

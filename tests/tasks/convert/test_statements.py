@@ -396,3 +396,10 @@ def test_a_part_that_repeats_the_subheadings_of_another_labels_its_tables(head):
 def test_bold_numbers_beside_an_empty_corner_head_their_columns():
     made = read(bare("|<b>310</b>|*|<b>420</b>\nBuilt|12||7\nSold|9||5"))
     assert "Sold: 310: 9; 420: 5" in made.text.split("\n")
+
+
+@pytest.mark.parametrize(("first", "is_carried"), [("850|798", False), ("$850|$798", True)])
+def test_a_scale_of_counts_is_not_carried_on_to_prices(first, is_carried):
+    loads = bare(f"Thousands|2024|2023\nGrain|{first}\nCoal|702|867\nTotal|1,552|1,665")
+    prices = bare("Per car|2024|2023\nGrain|$4,505|$4,567\nCoal|2,113|2,211\nAverage|$3,423|$3,340")
+    assert ("Thousands" in context(read(loads, prices), "4,505")) == is_carried
