@@ -25,6 +25,9 @@ _MOST_BLOCKS = 12
 _SIGNS = "、。，．；：！？（）「」『』【】"
 _WORD = re.compile(f"[{_SIGNS}]|[^ {_SIGNS}{DOUBT}]+")
 _BETWEEN_TERMS = f"(?:[ {DOUBT}{DOUBT_END}]|{DOUBTFUL}){{0,6}}"
+_LONGEST_MARK = 40
+_GLUED_BEFORE = re.compile(rf"(\w+){DOUBT_END}?\w\Z", re.ASCII)
+_GLUED_AFTER = re.compile(rf"\w{DOUBT}?(\w+)", re.ASCII)
 
 Block = Sequence[Span]
 """Words that one term may span."""
@@ -57,8 +60,9 @@ def text_fragment(page: SearchedPage, start: int, end: int) -> str:
     if (best := next(directives, None)) is None:
         return ""
     # The browser goes to the first that it finds.
-    both = dict.fromkeys([best, _spare(page, quote) if _is_fragile(page, best) else None])
-    return "#:~:" + "&".join(f"text={_written(page, directive)}" for directive in both if directive)
+    spare = _spare(page, quote) if _is_fragile(page, best) else None
+    given = dict.fromkeys([best, _with_glued_marks(page, best), spare])
+    return "#:~:" + "&".join(f"text={_written(page, directive)}" for directive in given if directive)
 
 
 def _words(page: SearchedPage, start: int, end: int) -> list[Span]:
@@ -143,6 +147,17 @@ def _is_first(page: SearchedPage, text: str, terms: Sequence[Span | None], since
 def _splits_a_word(page: SearchedPage, at: int) -> bool:
     pair = page.folded[at - 1 : at + 1] if at else ""
     return len(pair) == 2 and pair.isascii() and pair.isalnum() and not page.edges_within(at - 1, at + 1)
+
+
+def _with_glued_marks(page: SearchedPage, directive: Directive) -> Directive:
+    """To the browser `2025<sup>1</sup>` is one word, and a term may end inside it only before a suffix."""
+    start, end = directive.start[0], (directive.end or directive.start)[1]
+    before = _GLUED_BEFORE.search(page.text, max(0, start - _LONGEST_MARK), start + 1)
+    after = _GLUED_AFTER.match(page.text, end - 1, end + _LONGEST_MARK)
+    return directive._replace(
+        prefix=directive.prefix or (before.span(1) if before else None),
+        suffix=directive.suffix or (after.span(1) if after else None),
+    )
 
 
 def _is_fragile(page: SearchedPage, directive: Directive) -> bool:

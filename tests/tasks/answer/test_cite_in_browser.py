@@ -64,6 +64,14 @@ CASES = {
     "a label in prose": ("<p>Height: 300 m</p>", "300"),
     "a note between its words": (f"<p>It is 53.85 km{NOTE} long.</p>", "53.85"),
     "a note between japanese words": (f"<p>全長は53.85km{NOTE}である。</p>", "53.85"),
+    "a bare note after its last digit": (
+        f'<table>{SIZES}<tr><td>Huge<td>8<td>2025<sup><a href="#note">1</a></sup></table>',
+        "Huge",
+    ),
+    "a bare note before its first word": (
+        '<p><sup><a href="#note">a</a></sup>Lorries pay twice</p>',
+        "twice",
+    ),
     "said under an earlier setting": (f"<dl><dt>sign_in_timeout<dd>Time to sign in. {UNIT}</dl>", "seconds"),
     "said in the menu": ("<p>Tolls are paid by card</p>", "by card"),
     "first under a heading with a hidden sign": (f"<h2>wait{SIGN}</h2><p>Only on Unix.</p>", "Unix"),
