@@ -90,8 +90,10 @@ class Grid:
     @property
     def size(self) -> str:
         """Its class in the style sheet."""
-        columns = len(self.before) + len(self.heads) + len(self.after)
-        return "narrow" if columns <= _FIT_A_PHONE else "wide" if columns > _FIT_A_PAGE else "medium"
+        printed = len(self.before) + len(self.heads)
+        if printed > _FIT_A_PAGE:
+            return "wide"
+        return "narrow" if printed + len(self.after) <= _FIT_A_PHONE else "medium"
 
     def addresses(self, header: str, value: str) -> list[Address]:
         """Empty unless the value is a list of addresses. That of a `url` may have other words among them."""
