@@ -108,6 +108,8 @@ def test_not_negated(text):
         ("It took $5 million in Japan and $9 million worldwide.", None),
         ("The bridge opened in 1998.", None),
         ("Opened in 1998, the bridge is 1,200 m long.", None),
+        ("Begun in 1907 by 412 workers, the viaduct is 412 metres long.", None),
+        ("1907年に着工した橋の全長は412メートルである。", None),
         ("She was born in France.", None),
         ("It is the longest bridge in Japan.", None),
     ],
@@ -152,6 +154,14 @@ def test_scopes_differ_only_if_both_are_stated():
             ["Wie lang ist die Brücke", "wann wurde sie eröffnet?"],
         ),
         ("神田橋の長さは？また、いつ開通しましたか？", ["神田橋の長さは？", "神田橋はいつ開通しましたか？"]),
+        (
+            "神田橋の長さは？どの会社が建てましたか？",
+            ["神田橋の長さは？", "神田橋はどの会社が建てましたか？"],
+        ),
+        (
+            "umask を何に設定しても安全ですか？スティッキービットを設定するとどうなりますか？",
+            ["umask を何に設定しても安全ですか？", "スティッキービットを設定するとどうなりますか？"],
+        ),
         (
             "神田橋の長さは何メートルで、いつ開通しましたか。",
             ["神田橋の長さは何メートル", "神田橋はいつ開通しましたか。"],

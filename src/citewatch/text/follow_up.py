@@ -5,7 +5,7 @@ import re
 from citewatch import lang
 from citewatch.text.facts import read_names
 from citewatch.text.languages import FUNCTION_WORDS, PRONOUN, language_of
-from citewatch.text.question_parts import JAPANESE_TOPIC, names_in, with_subject
+from citewatch.text.question_parts import JAPANESE_TOPIC, has_own_subject, names_in, with_subject
 from citewatch.text.scripts import has_kana
 from citewatch.text.terms import is_unspaced
 
@@ -76,4 +76,8 @@ def _with_topic(question: str, earlier: str) -> str:
         return question
     if not has_kana(question):
         return f"{topic} {question}"
-    return topic + (_POSSESSIVE if _TOPIC_MARK in question else _TOPIC_MARK) + question
+    if _TOPIC_MARK in question:
+        return topic + _POSSESSIVE + question
+    # With no question word, as in `建設費を教えて`, its object is what is asked of the topic.
+    is_whole = has_own_subject(question) and question.endswith(("?", "？"))
+    return question if is_whole else topic + _TOPIC_MARK + question

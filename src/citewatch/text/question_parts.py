@@ -34,6 +34,7 @@ _MAY_HAVE_A_PAIR = lang.pattern("<parts.between_properties>")
 _BETWEEN_NAMES = re.compile(r",? (?:and|or|vs\.?|versus) (?:the )?")
 _COMPARING = re.compile(r"\b(?:(tall|long|high|deep|fast|old)er|compare)\b", re.IGNORECASE)
 JAPANESE_TOPIC = lang.pattern("<ja parts.topic>")
+_OWN_SUBJECT = lang.pattern("<ja parts.own_subject>")
 [_TOPIC_MARK] = lang.words("grammar.topic_mark", "ja")
 
 
@@ -105,7 +106,7 @@ def with_subject(part: str, first: str) -> str:
     """`when did it open` becomes `when did Alder Bridge open`. A part that does not point back stays as it is."""
     if is_unspaced(part):
         topic = JAPANESE_TOPIC.match(first)
-        has_own = _TOPIC_MARK in part
+        has_own = _TOPIC_MARK in part or has_own_subject(part)
         return topic[1] + _TOPIC_MARK + part if topic and not has_own and topic[1] not in part else part
     pronoun = PRONOUN.search(part)
     # After `Alder's revenue`, `it` may be either, and the names alone are neither.
@@ -113,6 +114,12 @@ def with_subject(part: str, first: str) -> str:
     if not pronoun or is_unclear or (not names_in(first) and PRONOUN.search(first)):
         return part
     return part[: pronoun.start()] + (names_in(first) or _last_words(first)) + part[pronoun.end() :]
+
+
+def has_own_subject(japanese: str) -> bool:
+    """Or an object. One that follows a question word is what is asked for: `どの会社が`."""
+    asking = _ASKING.search(japanese)
+    return bool(_OWN_SUBJECT.search(japanese[: asking.start()] if asking else japanese))
 
 
 def names_in(text: str) -> str:
