@@ -23,7 +23,7 @@ from citewatch.tasks.answer.fields import labelled_fact
 from citewatch.tasks.answer.newest import NAMES_A_VERSION, version_in, with_newest
 from citewatch.tasks.answer.quotes import Quote, quote_at, quotes_in
 from citewatch.tasks.answer.reader import Mark, Reader
-from citewatch.tasks.answer.short import short_answer
+from citewatch.tasks.answer.short import short_answer, without_note_mark
 from citewatch.tasks.answer.word_features import WordFeatures, word_features
 from citewatch.tasks.rank.reranker import Reranker, context_of, in_context
 from citewatch.tasks.rank.scale import as_log_odds
@@ -99,7 +99,7 @@ def gather_candidates(
                 age=part.timing.age(quote.source.document, words.statement.values),
                 is_newest=index < newest,
                 mark=mark,
-                short=quote.labelled or short,
+                short=without_note_mark(quote.labelled) if quote.labelled else short,
                 log_odds=None,
             )
         )

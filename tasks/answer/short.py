@@ -10,6 +10,8 @@ from citewatch.text.marks import whole_places
 from citewatch.text.questions import Question
 from citewatch.text.statements import Field, ParsedStatement
 from citewatch.text.terms import content_terms, fold, is_unspaced
+from citewatch.values.quantities import Quantity
+from citewatch.values.units import currencies
 
 MOST_WORDS = 12
 _LONGEST = 100
@@ -17,6 +19,7 @@ _LONGEST = 100
 _LEAST_MARGIN = -5.0
 _LABELLED = re.compile(r"(?:[-*•] )?([^:：()\[\]]{1,80})(?:: |：)(.{1,200})")
 _EDGES = re.compile(r"""[\s"“‘'«]*(.*?)(?:['’]s)?(?:\[\w{1,3}\]|[\s"”’'».,;:!?—–])*""", re.DOTALL)
+_NOTE_MARK = re.compile(r"\^([a-z\d])\Z")
 _ABBREVIATED = re.compile(r"(?:\b[A-Z]\.[A-Z]|\b[ap]\.m|\b(?:Inc|Jr|Sr|Ltd|Co))\Z")
 
 
@@ -41,9 +44,21 @@ def short_answer(quote: Quote, statement: ParsedStatement, mark: Mark | None) ->
         choices = [alone]  # `950 metres long`, for how long.
     else:
         choices = [marked, alone]
-    return next(
-        (each for each in choices if each and each in quote.text and _can_answer(each, statement)), None
-    )
+    fitting = (each for each in choices if each and each in quote.text and _can_answer(each, statement))
+    return next(map(without_note_mark, fitting), None)
+
+
+def without_note_mark(short: str) -> str:
+    """`$300^2` is $300. `2^n` and `m/s^2` are whole."""
+    match = _NOTE_MARK.search(short)
+    if not match:
+        return short
+    kinds = {
+        value.kind
+        for value in read_values(short[: match.start()])
+        if value.end == match.start() and isinstance(value, Quantity) and value.unit
+    }
+    return short[: match.start()] if kinds & currencies() or (kinds and match[1].isalpha()) else short
 
 
 def span_of(

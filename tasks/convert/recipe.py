@@ -9,7 +9,7 @@ from citewatch.tasks.convert.ocr.allowance import has_ocr
 from citewatch.tasks.convert.route import type_by_suffix
 
 # Raise this with any change to the text, the spans or the cells that some body gives.
-CONVERTER_VERSION = 8
+CONVERTER_VERSION = 9
 
 
 def recipe(settings: ConvertSettings) -> str:

@@ -46,7 +46,16 @@ def language_of(text: str) -> str:
     # A synopsis (`-z`, `-o`) or a column of `no` has a language's word or two, and none of its prose.
     found = {word for word in FUNCTION_WORDS[best].intersection(words) if len(word) > 1}
     is_chance = len(words) >= _MANY_WORDS and len(found) < 3 and all(map(str.isascii, words))
-    return "english" if is_chance else best
+    return "english" if best == "english" or is_chance or _is_a_value(found, text) else best
+
+
+def _is_a_value(found: set[str], text: str) -> bool:
+    """Whether the one function word found joins nothing, since it ends a cell or a label: `Vehicle: Van`."""
+    sample = _sample(text)
+    # A word that is given alone and in small letters is only being looked up.
+    if len(found) != 1 or not (word := min(found)).isascii() or text == word:
+        return False
+    return not re.search(rf"\b{word}\b(?![;:\n]|\Z)", sample)
 
 
 def is_english(text: str) -> bool:

@@ -25,10 +25,11 @@ _FIGURE = Pattern(
         rf"(?:(?P<currency>{_currency_prefix()}) ?(?P<late>[-△▲](?=\d))?|(?<![a-z\d_]))"
         # Brackets are a minus only where they cannot hold an aside: `$(9.8) million`, `(3.2)%`.
         rf"(?P<open>\((?=\d[\d,.]*(?(currency)(?: ?[a-z]{{1,8}})?\)|\)(?: ?%|{SCALE}))))?"
-        rf"(?P<number>{NUMBER})(?:(?: ?[×x] ?10)?\^(?P<power>-?\d\d?)(?!\d))?"
+        rf"(?P<number>{NUMBER})(?:(?P<times> ?[×x] ?10)?\^(?P<power>-?\d\d?)(?!\d))?"
         rf"(?(open)(?P<short>[kmb])?\)(?P<scale>{SCALE})?)"
     )
 )
+_WITH_CENTS = Pattern(r"\d+(?:[.,]\d{3})*\^\d\d")
 _SHORT_SCALE = Pattern(r"(?:[kKmMB]|b)\b")
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9}
 _ORDINAL = Pattern(r"(?:st|nd|rd|th)\b")
@@ -138,8 +139,16 @@ def _read(text: str, match: re.Match[str]) -> Quantity | None:
     unit = currency_prefixes().get((match["currency"] or "").upper())
     factor = -1.0 if match["minus"] or match["late"] or match["open"] else 1.0
     readings = read_number(written + (match["scale"] or ""))
-    if match["power"]:
-        factor *= 10.0 ** (int(match["power"]) - (match[0].endswith(f"{written}^{match['power']}")))
+    # What is raised is a power, a price's cents, or the mark of a note: `2^31`, `$19^99`, `$300^2`.
+    if match["times"]:
+        factor *= 10.0 ** int(match["power"])
+    elif match["power"] and not unit:
+        is_base = written.isdecimal() and len(written) < 3 and int(written) > 0
+        factor *= float(written) ** (int(match["power"]) - 1) if is_base else 1
+    elif match["power"] and _WITH_CENTS.fullmatch(f"{written}^{match['power']}"):
+        readings = read_number(f"{re.sub('[.,]', '', written)}.{match['power']}")
+    elif match["power"]:
+        end = match.end("number")
     factor *= _SHORT_SCALES.get(match["short"], 1)
     if (short := _SHORT_SCALE.match(text, end)) and (unit or short[0] in "kM"):
         factor, end = factor * _SHORT_SCALES[short[0].lower()], short.end()

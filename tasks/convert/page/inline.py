@@ -18,6 +18,7 @@ _FORMULA_CLASS = re.compile(r"mwe-math-fallback|(?:^| )(?:math|tex|latex)(?: |$)
 _SUM = re.compile(r"\w{1,3} ?[+−/] ?\w{1,3}")
 _OLD_PRICE_LABEL = lang.pattern(r"(?:\b<shop.old_price>|(?<=\()was)[:\s\0]*$")
 _ORDINAL = lang.pattern(r"<numbers.raised_endings>|TM|SM|\W+", re.IGNORECASE)
+_NO_ORDINAL = re.compile(rf"(?:[{SIGNS}]\s?[\d.,]*|%|\d[.,]\d+)$")
 # Style sheets set such neighbours apart: <span>$19</span><span>99</span>, <b>Size</b><i>Large</i>.
 _NEEDS_SPACE = re.compile(
     rf"\0(?:(?<=\d\0)\0*+(?=\d)|(?<=[a-z\d.:)]\0)\0++(?=[A-Z{SIGNS}])|(?<=[a-z]\0)\0++(?=\d))"
@@ -81,4 +82,16 @@ def without_old_price_label(text: str) -> str:
 def raised_mark(element: Element) -> str:
     """`10<sup>6</sup>` is 10^6. Unicode's raised digits would fold to 106 when text is compared."""
     text = text_of(element)
-    return "^" if text and not _ORDINAL.fullmatch(text) else ""
+    return "^" if text and (not _ORDINAL.fullmatch(text) or _is_note_letter(element, text)) else ""
+
+
+def _is_note_letter(element: Element, text: str) -> bool:
+    """A raised `a` ends a Spanish ordinal, but no sum, share or decimal, and nothing in English."""
+    if len(text) > 1 or not text.isalpha():
+        return False
+    previous, parent = element.getprevious(), element.getparent()
+    before = parent.text if previous is None and parent is not None else None
+    if previous is not None:
+        before = previous.tail or text_of(previous)
+    language = next((name for each in element.iterancestors() if (name := each.get("lang"))), "")
+    return language.lower().startswith("en") or bool(_NO_ORDINAL.search((before or "")[-40:]))
