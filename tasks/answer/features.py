@@ -188,9 +188,12 @@ def _mentions(candidates: Sequence[AnswerCandidate]) -> dict[str, Features]:
     return {
         short: {
             "in_titles": math.log1p(sum(words <= each for each in titles.values())),
-            # `Adrien Brody` is a better answer than `Brody`.
+            # `Adrien Brody` is a better answer than `Brody`. `2^64` is another answer than `64`.
             "has_fuller_form": float(
-                any(words < other and len(other) <= len(words) + 2 for other in shorts.values())
+                any(
+                    words < own and len(own) <= len(words) + 2 and same_answer(short, other)
+                    for other, own in shorts.items()
+                )
             ),
         }
         for short, words in shorts.items()

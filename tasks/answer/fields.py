@@ -52,10 +52,18 @@ class LabelledFact(NamedTuple):
 
 def labelled_fact(question: Question, document: Document, sections: Sections) -> LabelledFact | None:
     """None also if the sections label several values so. A fact of a certain time or version is for the models."""
+    best = labelled_facts(question, document, sections)
+    return (
+        best[0] if best and all(same_answer(best[0].field.value, fact.field.value) for fact in best) else None
+    )
+
+
+def labelled_facts(question: Question, document: Document, sections: Sections) -> list[LabelledFact]:
+    """All that the sections label so, whether or not they agree."""
     asked = question.attribute
     is_timeless = not asked.given and asked.timing.window is None and not asked.timing.wants_latest
     if not (asked.topic and is_timeless and asked.shape in ("fact", "list")):
-        return None
+        return []
     found = [
         LabelledFact(start, end, field)
         for span in sections.spans
@@ -65,14 +73,8 @@ def labelled_fact(question: Question, document: Document, sections: Sections) ->
     ]
     # Of a row's `Price` and `Total price`, the one with the question's own words.
     distances = {fact: _distance(question, fact.field.label) for fact in found}
-    best = [
-        fact
-        for fact in found
-        if distances[fact] == min(distances.values()) or not document.row_at(fact.start)
-    ]
-    return (
-        best[0] if best and all(same_answer(best[0].field.value, fact.field.value) for fact in best) else None
-    )
+    least = min(distances.values(), default=0)
+    return [fact for fact in found if distances[fact] == least or not document.row_at(fact.start)]
 
 
 def names_the_attribute(question: Question, text: str) -> bool:

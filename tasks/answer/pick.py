@@ -17,6 +17,7 @@ from citewatch.tasks.answer.conflicts import (
     side_of,
     with_amendments,
 )
+from citewatch.tasks.answer.doubts import doubt_about
 from citewatch.tasks.answer.evidence import Evidence
 from citewatch.tasks.answer.features import agrees
 from citewatch.tasks.answer.figures.result import as_result, better_of, is_for_figures_alone
@@ -207,6 +208,7 @@ def _decide(part: Question, evidence: Evidence, scored: list[Scored], weights: W
         and not is_of_another_time(part, first, each.candidate)
         and (not first.short or each.candidate.quote.is_row or each.candidate.page != first.page)
     ]
+    doubt = doubt_about(part, first, [each.candidate for each in usable])
     span = span_of(first.short or "", first.quote, first.words.statement, first.mark)
     fitting = [side_of(each.candidate) for each in others if agrees(first, each.candidate)]
     return PartResult(
@@ -214,11 +216,11 @@ def _decide(part: Question, evidence: Evidence, scored: list[Scored], weights: W
         rows or [first.quote],
         short=whole(first.short, first.quote.source, first.quote.sentence_start, first.quote.end, span),
         confidence=max(
-            weights.floor, min(confidence_in(best, part, usable, weights), _most_for(part, first))
+            weights.floor, min(confidence_in(best, part, usable, weights), _most_for(part, first), doubt.most)
         ),
         agreeing=[side.quote for side in fitting if gives_its_answer(side_of(first), side)],
         vaguer=[side.quote for side in fitting if not gives_its_answer(side_of(first), side)],
-        beside=[] if rows else beside,
+        beside=[] if rows else [*doubt.quotes, *beside],
         rivals=[(rival.quote, rival.short) for rival in rivals],
         has_every_word=first.words.near > 0.8,
     )

@@ -103,7 +103,10 @@ def _with_rows_whole(document: Document, sentences: list[tuple[int, int]]) -> li
 
 def _is_quotable(sentence: str, source: Source, passage: Passage) -> bool:
     headings = [source.document.title, *source.document.span_at(passage.start).labels]
-    return len(sentence) <= LONGEST and sentence not in headings and not _QUESTION.search(sentence)
+    label, _, value = sentence.partition(": ")
+    # A box's icon and its title: `[Tip]: Tip`.
+    is_title = sentence in headings or label == f"[{value}]"
+    return len(sentence) <= LONGEST and not is_title and not _QUESTION.search(sentence)
 
 
 def is_statement(sentence: str) -> bool:
