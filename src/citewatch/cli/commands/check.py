@@ -43,7 +43,7 @@ def check(
     llm: Annotated[
         list[str] | None,
         Parameter(
-            help="Ask a language model about the doubtful sentences: the one named, or else llm.model.",
+            help="Ask a language model about the sentences that are unclear: the one named, or else llm.model.",
             consume_multiple=(0, 1),
             negative=(),
         ),
