@@ -13,7 +13,7 @@ from citewatch.models.evidence import Passage, passage_id
 from citewatch.models.report import Report, Status, Usage
 from citewatch.models.retrieval import Retrieval
 from citewatch.models.urls import web_url
-from citewatch.report.problems import search_ending
+from citewatch.report.problems import engine_and_ending
 from citewatch.tasks.caveats import caveat_gaps
 
 MOST_PASSAGES = 40
@@ -80,11 +80,10 @@ def _research_gaps(run: RunContext, state: QuestionState) -> Iterator[Gap]:
     for search in queue.searches:
         if search.state == "pending":
             cure = f"`citewatch resume {run.run_id}` collects it without paying again."
-            detail = f"{search.engine}: {search_ending(search).rstrip('.')}. {cure}"
+            detail = f"{engine_and_ending(search).rstrip('.')}. {cure}"
             yield Gap(reason="search_pending", detail=detail, cause=Cause.of("search_pending", search.cause))
         elif search.has_failed:
-            detail = f"{search.engine}: {search_ending(search)}"
-            yield Gap(reason="search_failed", detail=detail, cause=search.cause)
+            yield Gap(reason="search_failed", detail=engine_and_ending(search), cause=search.cause)
     if queue.undecided:
         yield Gap.of("not_reviewed", count=len(queue.undecided))
     if queue.unread and pages_left(queue, run.settings.fetch) <= 0:

@@ -1,5 +1,6 @@
 """What an engine must say about itself. Paging, retries, pacing, redaction and capture are done for it."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -18,6 +19,8 @@ _CAUSES: dict[int, ProblemCause] = {
     408: "unavailable",
     429: "throttled",
 }
+# A 429 that no wait within a run can cure.
+_SPENT = re.compile("(monthly|daily) (quota|limit)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -96,7 +99,10 @@ class Engine(ABC):
         """What went wrong, if anything. `reply` is parsed JSON, or else text."""
         if status == 200:
             return None
-        return Problem(_CAUSES.get(status, "unavailable" if status >= 500 else "refused"), message_in(reply))
+        message = message_in(reply)
+        if status == 429 and _SPENT.search(message):
+            return Problem("quota", message)
+        return Problem(_CAUSES.get(status, "unavailable" if status >= 500 else "refused"), message)
 
     def leads(self, rows: list[dict[str, Any]], capture: Capture) -> list[Lead]:
         return [self.lead(row) for row in rows]

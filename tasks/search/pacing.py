@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from citewatch.causes import Cause
 from citewatch.http.deadline import Deadline
 from citewatch.http.errors import TimedOutError
 
@@ -17,6 +18,7 @@ class Pacer:
         self._slots = threading.Semaphore(at_once)
         self._lock = threading.Lock()
         self._next = 0.0
+        self.slowed_by: Cause | None = None
 
     @contextmanager
     def turn(self, deadline: Deadline) -> Iterator[None]:
@@ -32,8 +34,9 @@ class Pacer:
         finally:
             self._slots.release()
 
-    def slow_down(self, pause: float, interval: float) -> None:
+    def slow_down(self, pause: float, interval: float, cause: Cause | None) -> None:
         with self._lock:
+            self.slowed_by = cause
             self._next = max(self._next, time.monotonic() + pause)
             self._interval = max(self._interval, interval)
 

@@ -8,7 +8,7 @@ import httpx
 
 from citewatch.causes import Cause
 from citewatch.http.deadline import Deadline
-from citewatch.http.errors import StoppedError, TimedOutError, TooLargeError, TransferError
+from citewatch.http.errors import TimedOutError, TooLargeError, TransferError
 from citewatch.http.retry import retry
 from citewatch.http.tls import is_untrusted
 from citewatch.models.base import now
@@ -93,17 +93,20 @@ class SearchSession:
         interval = THROTTLED_PAUSE * 2.0 ** (tries - 1)
         pause = interval if last.retry_after is None else last.retry_after
         if pause < self.deadline.remaining:
-            self.pacer.slow_down(pause, min(interval, max(pause, THROTTLED_PAUSE)))
+            self.pacer.slow_down(pause, min(interval, max(pause, THROTTLED_PAUSE)), last.parsed.cause)
         return pause
 
     def _send(self, request: Request, asked: Any) -> _Attempt:
+        is_sent = False
         try:
             with self.pacer.turn(self.deadline):
+                is_sent = True
                 reply = self.deadline.call(lambda: self._deliver(request))
         except Exception as error:
-            cause = self._explain(error).cleaned(self.redactor.clean)
+            own = self._why_not_waited_for(is_sent)
+            cause = (own or self._explain(error)).cleaned(self.redactor.clean)
             parsed = self._record(request, asked, error=cause.detail)
-            parsed = replace(parsed, cause=Cause.of("no_reply", cause, engine=self.name))
+            parsed = replace(parsed, cause=cause if own else Cause.of("no_reply", cause, engine=self.name))
             may_pass = isinstance(error, _DROPPED) and not is_untrusted(error)
             return _Attempt(parsed, "unavailable" if may_pass else None)
         parsed = self._record(request, asked, http_status=reply.status, response=reply.body)
@@ -121,10 +124,20 @@ class SearchSession:
         self.captures.append(Capture(engine=self.name, run_id=self.run_id, received_at=received_at, **fields))
         return parse_capture(self.captures[-1], self.engine)
 
+    def _why_not_waited_for(self, is_sent: bool) -> Cause | None:
+        """None if the engine had its chance to reply."""
+        if self.deadline.stopped:
+            return Cause.of("search_stopped", engine=self.name)
+        if is_sent:
+            return None
+        if self.pacer.slowed_by:
+            return Cause.of("search_held", self.pacer.slowed_by)
+        return Cause.of("search_queued", engine=self.name)
+
     def _explain(self, error: Exception) -> Cause:
         if isinstance(error, TooLargeError):
             return Cause.of("reply_too_large")
-        if isinstance(error, TimedOutError | StoppedError | TimeoutError | httpx.ReadTimeout):
+        if isinstance(error, TimedOutError | TimeoutError | httpx.ReadTimeout):
             return Cause.of("search_timeout")
         if isinstance(error, TransferError):
             return Cause.of("search_error", error=str(error))

@@ -8,7 +8,7 @@ from citewatch.flows.steps.plan import PlannedSearch
 from citewatch.flows.steps.search import Searches, collect_pending
 from citewatch.models.answer import Gap
 from citewatch.models.search import Discovery, Query
-from citewatch.report.problems import search_ending
+from citewatch.report.problems import engine_and_ending
 from citewatch.storage.tables import load_discoveries, searched_queries
 
 # A search's time includes its wait for a turn at the engine, so only a few may wait at once.
@@ -51,7 +51,7 @@ class TableSearches(Searches):
                 self._failures = self._failures + 1 if ending.has_failed and not ending.partial else 0
         if self._failures >= _FAILURES_IN_A_ROW:
             last = next(each.search for each in reversed(found.values()) if each.search.has_failed)
-            detail = f"{self._failures} searches in a row failed. {last.engine} {search_ending(last)}"
+            detail = f"{self._failures} searches in a row failed. {engine_and_ending(last)}"
             self.stopped_by = Gap(reason="search_failed", detail=detail, cause=last.cause)
         return found
 

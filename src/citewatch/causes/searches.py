@@ -60,6 +60,16 @@ SEARCHES = {
         "the search timed out. Try again, or raise search.timeout",
         "The search service took too long to answer.",
     ),
+    "search_stopped": Wording(
+        "The search at {engine} was stopped with its run.",
+        "The research was stopped before this search ended.",
+    ),
+    "search_held": Wording("{because} This search waited for that, and was not sent."),
+    "search_queued": Wording(
+        "{engine} was not sent this search, which waited behind others for all of search.timeout. {cure}.",
+        "The search was not sent, since its turn did not come in time.",
+        "Make fewer searches at once, or raise search.timeout",
+    ),
     "reply_too_large": Wording(
         "what it sent is larger than search.max_bytes. Raise that, or lower --limit",
         "The search service sent more than could be taken in.",

@@ -13,7 +13,7 @@ from citewatch.inference.classifier import is_at_hand, require_runtime
 from citewatch.inference.errors import ModelError
 from citewatch.inference.folder import local_folder
 from citewatch.models.search import Query
-from citewatch.report.problems import search_ending
+from citewatch.report.problems import engine_and_ending
 from citewatch.report.wording import count
 from citewatch.server.serving import served_apis
 from citewatch.settings import Settings
@@ -68,7 +68,7 @@ def engines(settings: Settings, *, spend: bool) -> str:
             searcher.search(Query(engine=name, text="bridge", limit=1), name).search for name in names
         ]
     if faults := [each for each in searches if each.state not in ("observed", "empty", "pending")]:
-        raise InputError(" ".join(f"{each.engine}: {search_ending(each)}" for each in faults))
+        raise InputError(" ".join(map(engine_and_ending, faults)))
     return f"{', '.join(names)}: each took a search."
 
 

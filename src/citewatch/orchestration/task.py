@@ -84,7 +84,7 @@ def task(
 
 
 def _failed(cause: str, record: object) -> State:
-    """Work that a stop cut off looks to itself like a timeout or a lost connection."""
+    """Work that a stop cut off did not fail, whatever its record says."""
     if is_stopped():
         return Cancelled(message="The run was stopped.", data=record)
     return Failed(message=cause, data=record)

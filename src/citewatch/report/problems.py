@@ -60,6 +60,8 @@ def unread_pages(report: Report) -> list[ReportedProblem]:
 
 def search_ending(search: Search) -> str:
     """As a gap stores it, and as `search` and `doctor` tell it to the one who runs them."""
+    if search.state in ("transport_error", "http_error") and search.cause and search.detail:
+        return clip(search.detail, LONGEST_REASON)  # It says what happened better than the state does.
     ending = _SEARCH_STATES[search.state]
     if search.task_id:
         ending += f" (task {clip(search.task_id, 80)})"
@@ -70,6 +72,12 @@ def search_ending(search: Search) -> str:
     if search.ignored:
         ending += f", ignoring {', '.join(search.ignored)}"
     return ending
+
+
+def engine_and_ending(search: Search) -> str:
+    """With the engine named once."""
+    ending = search_ending(search)
+    return ending if ending.startswith(f"{search.engine} ") else f"{search.engine}: {ending}"
 
 
 def troubled_searches(report: Report) -> list[ReportedProblem]:

@@ -11,9 +11,13 @@ from email.utils import format_datetime
 import duckdb
 import pytest
 
+from citewatch.causes import Cause
 from citewatch.models.base import now
 from citewatch.models.search import Capture, Discovery, Query
+from citewatch.report.problems import engine_and_ending
+from citewatch.report.reasons import search_reason
 from citewatch.tasks.search.capture import discovery_from_capture
+from citewatch.tasks.search.pacing import Pacer
 from tests.support.engines import FakeEngine, Hit, hits
 from tests.support.web import Reply, redirect
 
@@ -233,3 +237,31 @@ def test_goto_links_are_resolved_without_the_key(serper, site, searcher_for):
     assert [request.headers["X-API-KEY"] for request in site.requests if request.path == "/goto"] == [
         None
     ] * 5
+
+
+THROTTLED = Cause.of("throttled", engine="serper", said="HTTP 429")
+
+
+@pytest.mark.parametrize(
+    ("slowed_by", "sentence"), [(THROTTLED, THROTTLED.sentence), (None, "The search was not sent")]
+)
+def test_a_search_that_got_no_turn_is_not_called_a_timeout(serper, searcher_for, slowed_by, sentence):
+    searcher, pacer = searcher_for(serper), Pacer(0, 1)
+    pacer.slow_down(3600, 0, slowed_by)
+    searcher._pacers["serper"] = pacer
+    search = searcher.search(SERPER, "search-0").search
+    told = engine_and_ending(search)
+    assert (serper.requests, search_reason(search).sentence.startswith(sentence)) == ([], True)
+    assert (told.count("serper"), "not sent" in told, "reached" in told) == (1, True, False)
+
+
+def test_a_stopped_search_says_so(serper, searcher_for):
+    searcher = searcher_for(serper)
+    searcher.close()
+    assert searcher.search(SERPER, "search-0").search.cause.code == "search_stopped"
+
+
+def test_a_monthly_quota_is_not_waited_for(site, ask):
+    engine = FakeEngine(site, "searxng")
+    engine.always = Reply('{"error": "Monthly quota exceeded"}', 429)
+    assert (ask(engine).search.cause.code, len(engine.requests)) == ("quota_spent", 1)
