@@ -1,5 +1,6 @@
 """The table flow: rows and a question for each column in, a cited answer in each cell out."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Any
@@ -39,7 +40,7 @@ _Row = Annotated[
 
 
 @flow("table {name:.100}")
-@with_options_of(research.fn, without={"after"})
+@with_options_of(research.fn, without={"after", "review"})
 def table(rows: Sequence[_Row], columns: dict[str, str], *, name: str = "a table", **options: Any) -> Table:
     """Ask each column's question of each row, and fill the cell with what an exact quote supports.
 
@@ -68,7 +69,7 @@ def fill_cells(run: RunContext, plan: TablePlan, stored: StoredTable) -> Table:
     models = Models(run, plan.sample)
     searches = TableSearches(run, plan.shared.captures, len(stored.earlier.searches) if stored.earlier else 0)
     pages = TablePages(run, stored.earlier)
-    run.progress.note(estimate(run.store, plan, questions, searches.known).words)
+    run.progress.note(estimate(run.store, plan, questions, searches.known).words, logging.INFO)
     for gap in [*plan.skipped, *changed_files_gaps(stored.changed_files)]:
         run.progress.note(gap.detail)
     shared = Shared(run, models, searches, pages)

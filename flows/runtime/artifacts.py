@@ -17,6 +17,7 @@ from citewatch.report.changes import outcome
 from citewatch.report.escape import clip, markdown_text
 from citewatch.report.first_changes import first_changes
 from citewatch.report.formats import render
+from citewatch.report.funnel import listed_candidates
 from citewatch.report.markdown import changes_markdown
 from citewatch.report.reasons import page_reason
 from citewatch.report.summary import Summary
@@ -65,19 +66,20 @@ def queue_rows(report: Report) -> list[dict[str, str]]:
     return [
         {
             "candidate": each.candidate_id,
-            "title": words.title(each),
             "state": each.review_state,
-            "reason": clip(words.reason(each).sentence, 200),
             "url": clip(readable(words.url(each)), 80),
+            "title": words.title(each),
+            "reason": clip(words.reason(each).sentence, 200),
         }
-        for each in report.candidates[:_MOST_ROWS]
+        for each in listed_candidates(report)[:_MOST_ROWS]
     ]
 
 
 def queue_description(report: Report) -> str:
-    shown = f"the first {_MOST_ROWS} of " if len(report.candidates) > _MOST_ROWS else ""
+    total = len(listed_candidates(report))
+    shown = f"the first {_MOST_ROWS} of " if total > _MOST_ROWS else ""
     waiting = f", {len(pages):,} waiting for a decision" if (pages := waiting_pages(report)) else ""
-    return f"Review queue: {shown}{count(len(report.candidates), 'candidate')}{waiting}"
+    return f"Review queue: {shown}{count(total, 'candidate')}{waiting}"
 
 
 def show_passages(dashboard: Dashboard, passages: Sequence[Passage], retrievals: Sequence[Retrieval]) -> None:

@@ -3,14 +3,14 @@
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from threading import TIMEOUT_MAX
 from typing import TYPE_CHECKING
 
 from prefect import get_run_logger
 
-from citewatch.flows.runtime.dashboard import Dashboard
+from citewatch.flows.runtime.dashboard import Dashboard, is_retried
 from citewatch.flows.runtime.kept import KeptReplies
 from citewatch.flows.runtime.progress import Tracker
 from citewatch.flows.runtime.run_id import next_run_id
@@ -92,7 +92,7 @@ class RunContext:
 def logged_progress() -> Tracker:
     """Its notes go to the flow run's log as well as to the terminal."""
     log = get_run_logger()
-    return Tracker(lambda note: log.warning(plain(note)))
+    return Tracker(lambda level, note: log.log(level, plain(note)))
 
 
 @contextmanager
@@ -104,6 +104,12 @@ def open_run(
     watch: str | None = None,
     questions: int = 1,
 ) -> Iterator[RunContext]:
+    """With no `run_id`, it is a new run."""
+    if run_id is None and is_retried():
+        # Whoever retries wants a fresh look. Searches cost money, so their cache holds.
+        cache = settings.cache.model_copy(update={"max_age": timedelta(0)})
+        settings = settings.model_copy(update={"cache": cache})
+        get_run_logger().info("Its pages are checked again, however lately they were stored.")
     with ExitStack() as closing:
         dashboard = closing.enter_context(Dashboard(watch))
         run = RunContext(

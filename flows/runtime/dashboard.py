@@ -44,6 +44,11 @@ def is_deployed() -> bool:
     return bool(flow_run and flow_run.deployment_id)
 
 
+def is_retried() -> bool:
+    flow_run = this_flow_run().flow_run
+    return bool(flow_run and flow_run.run_count > 1)
+
+
 class Dashboard:
     def __init__(self, watch: str | None, flow_run_id: UUID | None = None) -> None:
         """By default, of the flow run in progress."""

@@ -9,16 +9,18 @@ from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas.filters import FlowRunFilter, FlowRunFilterId, FlowRunFilterName
 from prefect.client.schemas.objects import FlowRun
 from prefect.states import Completed, Failed
+from rich.cells import cell_len
 
-from citewatch.errors import CitewatchError
 from citewatch.flows.runtime.artifacts import show_audit, show_report, show_table
 from citewatch.flows.runtime.context import RunContext
 from citewatch.flows.runtime.dashboard import Dashboard, this_flow_run, this_flow_run_id
 from citewatch.models.check import CheckReport
 from citewatch.models.report import Report
 from citewatch.models.table import Table
+from citewatch.orchestration.internals.logs import LoggedError
 from citewatch.orchestration.internals.pending_logs import send_pending_logs
 from citewatch.orchestration.withholding import WITHHELD, is_withheld
+from citewatch.report.changes import outcome
 from citewatch.report.escape import clip, plain
 from citewatch.report.summary import Summary, summary_of
 from citewatch.storage.runs import flow_run_of
@@ -35,10 +37,13 @@ _TITLES = {
     "name": "watch {name}",
 }
 _LONGEST_NAME = 100
+# In Latin letters: what the heading of a run's page shows in a window of 1,280 pixels.
+_HEADING_WIDTH = 75
+_NARROWEST_TITLE = 32
 _LONGEST_MESSAGE = 1000
 
 
-class UnfinishedError(CitewatchError):
+class UnfinishedError(LoggedError):
     """Carries the result of a run that is Failed in Prefect. The Python API returns that result."""
 
     def __init__(self, report: Result, message: str) -> None:
@@ -80,7 +85,17 @@ def _show(dashboard: Dashboard, result: Result, summary: Summary) -> None:
 
 
 def _name(title: str, summary: Summary) -> str:
-    return title if is_withheld() else f"{plain(title)} — {clip(summary.headline, _LONGEST_NAME)}"
+    """A long title loses its middle, so that the UI does not cut off how sure the answer is."""
+    title, result = plain(title), f" — {clip(summary.headline, _LONGEST_NAME)}"
+    room = max(_NARROWEST_TITLE, _HEADING_WIDTH - cell_len(result))
+    if cell_len(title) > room:
+        half = len(title) * (room - 1) // cell_len(title) // 2
+        title = f"{title[:half].rstrip()}…{title[-half:].lstrip()}"
+    return title + result
+
+
+def name_of_watch_run(watch: str, report: Report) -> str:
+    return f"watch {watch}: {outcome(report)}"
 
 
 def _state(summary: Summary, run_id: str) -> State:
@@ -95,7 +110,7 @@ def _level(summary: Summary) -> int:
 
 def _log_entry(summary: Summary, run_id: str) -> str:
     rest = f"For the rest, reload this page and open Artifacts, or run: citewatch show {run_id}"
-    lines = [summary.headline, *summary.quotes, *summary.notes, rest]
+    lines = [summary.headline, *summary.quotes, *map(str, summary.notes), rest]
     return "\n".join(filter(None, map(plain, lines)))
 
 
@@ -113,12 +128,16 @@ def _replace_earlier_results(run: RunContext, result: Result, summary: Summary) 
     entry = f"The run was resumed, and this is its result now.\n{_log_entry(summary, run.run_id)}"
     for flow_run in [*began, *(each for each in resumed if each.parameters.get("run_id") == run.run_id)]:
         if (title := _title(flow_run)) and flow_run.state and flow_run.state.is_final():
+            if is_withheld():
+                name = title
+            elif run.watch and isinstance(result, Report):
+                name = name_of_watch_run(run.watch, result)
+            else:
+                name = _name(title, summary)
             with Dashboard(run.watch, flow_run.id) as dashboard:
                 dashboard.clear()
                 _show(dashboard, result, summary)
-                dashboard.end_again(
-                    _name(title, summary), _state(summary, run.run_id), _level(summary), entry
-                )
+                dashboard.end_again(name, _state(summary, run.run_id), _level(summary), entry)
 
 
 def _title(flow_run: FlowRun) -> str | None:

@@ -1,5 +1,6 @@
 """How far a run has come, for whoever is watching: a terminal, an MCP client, the Prefect UI."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -25,8 +26,8 @@ def listening(listener: Listener) -> Iterator[None]:
 
 
 class Tracker:
-    def __init__(self, log: Callable[[str], None] | None = None) -> None:
-        """`log` gets each note too."""
+    def __init__(self, log: Callable[[int, str], None] | None = None) -> None:
+        """`log` gets each note too, after its level."""
         self._log = log
         outer = _listener.get()
         self.listeners = [outer] if outer else []
@@ -45,12 +46,12 @@ class Tracker:
             sums = {name: getattr(self._progress, name) + count for name, count in counts.items()}
             self.set(step=step or self._progress.step, **sums)
 
-    def note(self, note: str | None) -> None:
+    def note(self, note: str | None, level: int = logging.WARNING) -> None:
         with self._lock:
             if note and note not in self._progress.notes:
                 self.set(notes=[*self._progress.notes, note])
                 if self._log:
-                    self._log(note)
+                    self._log(level, note)
 
     def downloading(self, name: str, done: int, total: int) -> None:
         """Of two at once, one is shown until it ends or stalls, so that the figure does not jump between them."""
@@ -59,6 +60,6 @@ class Tracker:
             if shown and shown[0] != name and now - self._download_moved_at < _STALLED_SECONDS:
                 return
             if self._log and done < total and not shown:
-                self._log(f"Fetching the model {name}, once.")
+                self._log(logging.INFO, f"Fetching the model {name}, once.")
             self._download_moved_at = now
             self.set(download=(name, done, total) if done < total else None)

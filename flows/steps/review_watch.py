@@ -1,5 +1,6 @@
 """A watch under manual review. It keeps to its schedule, and has one form at a time, on the run that first asked."""
 
+import logging
 from datetime import timedelta
 from uuid import UUID
 
@@ -40,7 +41,9 @@ def keep_one_form(settings: Settings, name: str) -> None:
     if latest.report.status != "awaiting_review":
         return
     if standing:
-        logged_progress().note("The form for these pages is on this watch's run that is AwaitingReview.")
+        logged_progress().note(
+            "The form for these pages is on this watch's run that is AwaitingReview.", logging.INFO
+        )
     elif is_deployed():
         with store.writing() as db:
             set_form(db, latest.run_id, this_flow_run_id())

@@ -41,7 +41,7 @@ def checked_rows(rows: object, columns: int) -> list[dict[str, str]]:
     """Each with every header. A plain string is a row with the one header `subject`."""
     if isinstance(rows, str | bytes | Mapping) or not isinstance(rows, Iterable):
         raise InputError(f"The rows are a {type(rows).__name__}. Give a list of dicts, or a list of strings.")
-    given = [row if isinstance(row, Mapping) else {LIST_HEADER: row} for row in islice(rows, MOST_CELLS + 1)]
+    given = [row if isinstance(row, Mapping) else _subject(row) for row in islice(rows, MOST_CELLS + 1)]
     if not given:
         raise InputError("The table has no rows. Give at least one.")
     if len(given) * columns > MOST_CELLS:
@@ -51,6 +51,16 @@ def checked_rows(rows: object, columns: int) -> list[dict[str, str]]:
         )
     headers = dict.fromkeys(header for row in given for header in row)
     return [{_text(header): _text(row.get(header)) for header in headers} for row in given]
+
+
+def _subject(row: object) -> dict[str, object]:
+    text = _text(row)
+    if text.startswith("{") and text.endswith("}") and ":" in text:
+        raise InputError(
+            f"The row {text[:80]!r} was given as one subject. To name its values, give it as a dict, "
+            'which in the Prefect form is the row\'s tab "named values".'
+        )
+    return {LIST_HEADER: row}
 
 
 def check_names(headers: Iterable[str], columns: Iterable[Column], shared: Inquiry) -> None:

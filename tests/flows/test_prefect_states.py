@@ -90,7 +90,10 @@ def test_a_table_that_a_quota_stops_is_failed_until_resume_fills_it(project, sit
     )
     log = log_of(prefect_api, flow_run, "Finished in state Failed('Unfinished")
     for told in (flow_run["state"]["message"], log):
-        assert ("quota is spent" in told, f"citewatch resume {table.run_id}" in told) == (True, True)
+        assert ("no searches left" in told, f"citewatch resume {table.run_id}" in told) == (True, True)
+    assert log.count("Details: serper says that its quota is spent") == 1
+    assert [(run["status"], run["unfinished"]) for run in project.json("runs")] == [("answered", True)]
+    assert " unfinished " in project.run("runs").stdout
     assert "Completed()" not in log
     shown = prefect_api.artifacts(flow_run)
     assert shown["progress"] == 50
@@ -104,6 +107,7 @@ def test_a_table_that_a_quota_stops_is_failed_until_resume_fills_it(project, sit
     flow_run = prefect_api.latest_run("table half")
     assert (flow_run["name"], flow_run["state_name"]) == ("table half — 2 of 2 cells answered", "Completed")
     assert "quota" not in prefect_api.artifacts(flow_run)["table"]
+    assert not project.json("runs")[0]["unfinished"]
 
 
 @pytest.mark.heavy
@@ -197,9 +201,7 @@ def test_a_served_run_that_could_not_look_or_was_cancelled_says_so_in_a_line(pro
 
     failed = start("/gone")
     eventually(lambda: api.get(f"/flow_runs/{failed['id']}")["state_type"] == "FAILED")
-    log = log_of(
-        api, failed, "\nNothing could be read."
-    )  # Prefect logs this last, as the run's process ends.
+    log = log_of(api, failed, "Finished in state Failed('Nothing could be read.")
     assert ("Traceback" in log, "PageBatch" in log) == (False, False)
 
     cancelled = start("/slow")

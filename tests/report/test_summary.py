@@ -2,9 +2,11 @@
 
 import pytest
 
+from citewatch.flows.runtime.ending import _name
 from citewatch.models.answer import Gap
+from citewatch.models.base import now
 from citewatch.models.table import Cell, Row
-from citewatch.report.summary import summary_of
+from citewatch.report.summary import Summary, summary_of
 from tests.report.test_table import TABLE
 from tests.support import briefs, reports
 
@@ -61,12 +63,13 @@ def test_the_headline_tells_an_answer_from_none(result, headline):
 )
 def test_a_quota_or_limit_that_cost_an_answer_leaves_the_run_unfinished(result, percent, cause):
     summary = summary_of(result)
-    assert (summary.status, summary.stopped_at, cause in summary.message) == ("Unfinished", percent, True)
+    assert (summary.is_unfinished, summary.stopped_at, cause in str(summary.notes)) == (True, percent, True)
+    assert "Details:" not in summary.message
 
 
 def test_a_limit_that_cost_no_answer_is_only_told():
     summary = summary_of(answered(gaps=[Gap.of("picked_instead", NO_CREDIT.cause)]))
-    assert (summary.stopped_at, "insufficient_quota" in summary.message) == (None, True)
+    assert (summary.stopped_at, "insufficient_quota" in str(summary.notes)) == (None, True)
 
 
 def test_an_audit_is_told_without_the_drafts_words():
@@ -74,3 +77,33 @@ def test_an_audit_is_told_without_the_drafts_words():
     summary = summary_of(report)
     assert summary.headline.startswith("Audit failed: ")
     assert [each for each in report.statements if each.text in repr(summary)] == []
+
+
+def test_pages_that_were_turned_down_or_left_undecided_are_told():
+    pages = [reports.retrieval(number, f"https://{number}.example/") for number in range(3)]
+    states = [("relevant", now()), ("irrelevant", now()), ("needs_review", None)]
+    rows = [
+        reports.candidate(number, page.url, retrieval_id=page.retrieval_id).replace(
+            review_state=state, reviewed_at=at
+        )
+        for number, (page, (state, at)) in enumerate(zip(pages, states, strict=True))
+    ]
+    report = answered().replace(retrievals=pages, candidates=rows)
+    assert "1 page turned down, 1 page undecided: `citewatch review" in summary_of(report).message
+    assert "review" not in summary_of(report.replace(candidates=rows[:1])).message
+
+
+@pytest.mark.parametrize(
+    ("question", "title"),
+    [
+        ("How long is the Varde Bridge?", "How long is the Varde Bridge?"),
+        (
+            "What is the default maximum number of columns in an SQLite table?",
+            "What is the default max…mns in an SQLite table?",
+        ),
+        ("あ" * 20 + "ん" * 20, "あ" * 11 + "…" + "ん" * 11),
+    ],
+)
+def test_a_long_question_leaves_room_for_how_sure_the_answer_is(question, title):
+    found = "2000 · unsure · 1 source"
+    assert _name(question, Summary("Answered", found)) == f"{title} — {found}"

@@ -43,7 +43,7 @@ def test_retry_and_cancel_leave_nothing_untrue(project, site, serve):
     served = serve()
     api, urls = served.api, [site.url("/page")]
 
-    answered = start(api, urls=urls, max_age=0)
+    answered = start(api, urls=urls)
     assert "1,210" in once(api, answered, "Completed")["name"]
     site["/page"] = bridge_page("1,280")
     retry(api, answered)
@@ -99,6 +99,8 @@ def test_the_tables_form_takes_a_named_row_and_the_open_page_gets_the_tally(proj
     site["/page"] = bridge_page()
     served = serve()
     deployment = served.api.deployments()["table/default"]["id"]
+    form = served.api.get(f"/deployments/{deployment}")["parameter_openapi_schema"]
+    assert "review" not in form["properties"]
     with chromium() as browser:
         page = browser.new_page()
         page.set_default_timeout(120_000)

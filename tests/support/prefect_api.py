@@ -55,8 +55,11 @@ class PrefectApi:
 
     def latest_run(self, name):
         """With or without the outcome that follows its name once it ends."""
-        alike = self.flow_runs(name={"like_": name})
-        return next(each for each in alike if name in (each["name"], each["name"].partition(" — ")[0]))
+        return next(
+            each
+            for each in self.flow_runs(name={"like_": name[:12]})
+            if name in (each["name"], each["name"].partition(" — ")[0], each["parameters"].get("question"))
+        )
 
     def task_names(self, flow_run):
         return [

@@ -34,15 +34,12 @@ class Stage(NamedTuple):
 
 def funnel(report: Report) -> list[Stage]:
     words = CandidateWords(report)
-    cited = {each.retrieval_id: each.candidate_id for claim in report.claims for each in claim.citations}
-    standing = _one_for_each_page(report, set(cited.values()))
+    cited = {each.retrieval_id for claim in report.claims for each in claim.citations}
+    standing = _one_for_each_page(report)
     dropped: dict[str, list[Drop]] = {name: [] for name in _STAGES}
     kept = 0
-    for candidate in report.candidates:
+    for candidate in listed_candidates(report):
         first = standing.get(candidate.retrieval_id or "", candidate)
-        # A watch lists each page that it cited before. One that was also found again counts once.
-        if first is not candidate and candidate.found_via == "standing_claim":
-            continue
         kept += 1
         if first is not candidate:
             stage, reason = "Chosen", words.same_page(first)
@@ -62,8 +59,19 @@ def funnel(report: Report) -> list[Stage]:
     return stages
 
 
-def _one_for_each_page(report: Report, cited: set[str]) -> dict[str, Candidate]:
+def listed_candidates(report: Report) -> list[Candidate]:
+    """A watch adds each page that it cited before. One that was also given, or found again, is listed once."""
+    standing = _one_for_each_page(report)
+    return [
+        each
+        for each in report.candidates
+        if each.found_via != "standing_claim" or standing.get(each.retrieval_id or "", each) is each
+    ]
+
+
+def _one_for_each_page(report: Report) -> dict[str, Candidate]:
     """Of the candidates that share a retrieval: the cited one, else the first that was judged on its own."""
+    cited = {each.candidate_id for claim in report.claims for each in claim.citations}
     best_first = sorted(
         report.candidates,
         key=lambda each: (each.candidate_id not in cited, each.review_state == "superseded"),

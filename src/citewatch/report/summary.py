@@ -11,9 +11,10 @@ from citewatch.models.table import Table
 from citewatch.report import check, wording
 from citewatch.report.escape import clip
 from citewatch.report.problems import is_a_written_brief
-from citewatch.report.reasons import full_stop, gap_reason
+from citewatch.report.reasons import Reason, full_stop, gap_reason
 from citewatch.report.sources import AnswerGroup, answer_groups
 from citewatch.report.table import wording as table_wording
+from citewatch.report.waiting import pages_to_review
 
 # The gaps that a quota or a limit leaves. The limit on pages is met by most runs, and stops none.
 _LIMITS = ("search_limit", "time_limit", "token_limit", "llm_failed")
@@ -31,21 +32,28 @@ class Summary(NamedTuple):
     """A word or two, with no text of the run's own."""
     found: str = ""
     """The answer, or the count of answers."""
-    notes: Sequence[str] = ()
+    notes: Sequence[str | Reason] = ()
     """The tally, what is lacking and why, and how to go on."""
     quotes: Sequence[str] = ()
     stopped_at: float | None = None
     """The percentage that was done, if the run could read nothing, or a quota or a limit cost it an answer."""
 
     @property
+    def is_unfinished(self) -> bool:
+        """Whether a quota or a limit cost it an answer."""
+        return self.status == _UNFINISHED
+
+    @property
     def headline(self) -> str:
-        if self.found and self.status == _UNFINISHED:
+        if self.found and self.is_unfinished:
             return f"{self.status}: {self.found}"
         return self.found or self.status
 
     @property
     def message(self) -> str:
-        return " ".join(map(full_stop, filter(None, [self.headline, *self.notes])))
+        """Without the details of its causes, which the log has."""
+        notes = (note.sentence if isinstance(note, Reason) else note for note in self.notes)
+        return " ".join(map(full_stop, filter(None, [self.headline, *notes])))
 
 
 def summary_of(result: Report | Table | CheckReport) -> Summary:
@@ -85,10 +93,20 @@ def _of_question(report: Report) -> Summary:
     return Summary(
         _UNFINISHED if is_stopped else wording.STATUSES[report.status].text,
         "; ".join(map(_answer, answers)),
-        [wording.what_happened(report), *open_parts, *_causes(stops), *steps],
+        [wording.what_happened(report), _not_approved(report), *open_parts, *_causes(stops), *steps],
         list(islice(quotes, _MOST_QUOTES)),
         _percent(len(answers), len(answers) + 1) if is_stopped else None,
     )
+
+
+def _not_approved(report: Report) -> str:
+    """The pages that an answer was given without, if there are any."""
+    pages = [] if report.status == "awaiting_review" else pages_to_review(report)
+    left_out = [page.candidate for page in pages if page.candidate.is_turned_down]
+    undecided = sum(each.review_state == "needs_review" for each in left_out)
+    counts = {"turned down": len(left_out) - undecided, "undecided": undecided}
+    told = ", ".join(f"{wording.count(number, 'page')} {state}" for state, number in counts.items() if number)
+    return told and f"{told}: `citewatch review {report.run_id}`"
 
 
 def _answer(group: AnswerGroup) -> str:
@@ -115,8 +133,9 @@ def _of_brief(report: Report) -> Summary:
     stops = _among(gaps, (*_LIMITS, *_LOST_SEARCHES)) if lacking or is_unplanned else []
     found = f"{len(written):,} of {wording.count(len(sections), 'section')} written"
     if not stops:
-        return Summary(wording.STATUSES[report.status].text, found, [wording.what_happened(report)])
-    notes = [*_causes(stops), f"`citewatch resume {report.run_id}` tries what is left"]
+        told = [wording.what_happened(report), _not_approved(report)]
+        return Summary(wording.STATUSES[report.status].text, found, told)
+    notes = [_not_approved(report), *_causes(stops), f"`citewatch resume {report.run_id}` tries what is left"]
     done = 0 if is_unplanned else len(sections) - len(lacking)
     return Summary(_UNFINISHED, found, notes, stopped_at=_percent(done, len(sections)))
 
@@ -147,11 +166,11 @@ def _among(gaps: Iterable[Gap], reasons: Sequence[str]) -> list[Gap]:
     return [gap for gap in gaps if gap.reason in reasons]
 
 
-def _causes(gaps: Iterable[Gap]) -> list[str]:
+def _causes(gaps: Iterable[Gap]) -> list[Reason]:
     """Each kind once, with its cure."""
-    first: dict[str, str] = {}
+    first: dict[str, Reason] = {}
     for reason in map(gap_reason, gaps):
-        first.setdefault(reason.sentence, str(reason))
+        first.setdefault(reason.sentence, reason)
     return list(first.values())[:_MOST_CAUSES]
 
 

@@ -8,7 +8,7 @@ from citewatch import InputError
 from citewatch.flows.steps.table.plan import plan_table, read_table, read_table_file
 from citewatch.settings import Settings
 from citewatch.tasks.convert.formats.csv import Line
-from citewatch.tasks.table.request import parse_columns
+from citewatch.tasks.table.request import checked_rows, parse_columns
 from citewatch.tasks.table.summary_rows import summary_rows
 
 COLUMNS = {"Price": "How much is the {product}?"}
@@ -164,3 +164,9 @@ def test_cells_that_ask_the_same_share_a_question_and_a_bad_row_costs_only_itsel
 def test_years_that_were_saved_as_decimals_are_years_and_versions_stay(rows_of):
     rows = rows_of("product,year,version\na,2024.0,2.0\nb,,3.0\n")
     assert [(row["year"], row["version"]) for row in rows] == [("2024", "2.0"), ("", "3.0")]
+
+
+def test_json_typed_as_a_subject_is_sent_to_named_values():
+    with pytest.raises(InputError, match='tab "named values"'):
+        checked_rows(['{"bridge": "Varde"}'], 1)
+    assert checked_rows(["{braces}"], 1) == [{"subject": "{braces}"}]

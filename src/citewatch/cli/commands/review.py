@@ -17,6 +17,7 @@ from citewatch.models.search import Candidate
 from citewatch.report.addresses import readable
 from citewatch.report.candidates import NO_REASON, CandidateWords
 from citewatch.report.escape import plain
+from citewatch.report.funnel import listed_candidates
 from citewatch.report.waiting import leading_passages
 from citewatch.settings.load import load_settings
 
@@ -63,7 +64,7 @@ def review(
         _ask_about_each(queue, reviewer)
     else:
         listing = _Listing(queue.report)
-        for each in queue.candidates:
+        for each in listed_candidates(queue.report):
             listing.print(each)
     if queue.report is not before and queue.report.status == "awaiting_review":
         _show_in_prefect(queue)

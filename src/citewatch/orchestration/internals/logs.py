@@ -11,6 +11,10 @@ _COMPLETED = "Finished in state Completed()"
 _LOGGERS = ("prefect.engine", "prefect.flow_runs", "prefect.task_runs")
 
 
+class LoggedError(CitewatchError):
+    """The run's log has told it already."""
+
+
 def shorten_failure_logs() -> None:
     for name in _LOGGERS:
         logging.getLogger(name).addFilter(_as_one_line)
@@ -20,6 +24,8 @@ def _as_one_line(record: logging.LogRecord) -> bool:
     # An error that we raise on purpose names its cause and cure, and needs no traceback.
     if record.exc_info and isinstance(error := record.exc_info[1], CitewatchError):
         record.msg, record.args, record.exc_info = str(error), None, None
+        if isinstance(error, LoggedError):
+            record.send_to_api = False
     # One for each task would bury the run's answer. The UI lists the tasks' states anyway.
     if record.name == "prefect.task_runs" and record.msg == _COMPLETED and is_in_a_run():
         record.send_to_api = False
