@@ -100,7 +100,7 @@ def _shown(answer: StandingAnswer | None) -> str | None:
     if answer is None:
         return None
     quote = answer.claim.quote
-    return answer.text or (quote if answer.cell or len(quote) <= _LONGEST_SHOWN else None)
+    return answer.dispute or answer.text or (quote if answer.cell or len(quote) <= _LONGEST_SHOWN else None)
 
 
 def _overlap(one: TrackedClaim, other: TrackedClaim) -> bool:

@@ -8,12 +8,14 @@ from citewatch.models.changes import (
     StandingAnswer,
     StandingClaim,
     outage_after,
+    sides_of,
 )
 from citewatch.models.table import Cell, Table, cell_labels
 from citewatch.models.urls import page_url
 from citewatch.tasks.compare.answers import Found, answer_change, settle
 from citewatch.tasks.compare.claims import follow, given_up, parsed, recall
 from citewatch.tasks.compare.compare import concluded
+from citewatch.tasks.compare.disputes import across_pages
 from citewatch.tasks.compare.versions import Versions
 from citewatch.tasks.compare.worked import is_a_stand_in, settle_worked, standing_answer
 from citewatch.text.questions import read_question
@@ -36,8 +38,8 @@ def compare_cells(table: Table, versions: Versions) -> tuple[Changes, Baseline]:
                 change, told = _added(after, versions), answer_change(None, after)
         else:
             if before and (after != before or before.claim.url not in versions.read):
-                is_given_up = before.claim.url not in tried and not cell.is_open
-                after, change = _settled(before, after, cell, table, versions, is_given_up=is_given_up)
+                dropped = set() if cell.is_open else {claim.url for claim in before.claims} - tried
+                after, change = _settled(before, after, cell, table, versions, dropped)
             elif after and key in was_empty:
                 change = _added(after, versions)
             told = answer_change(before, after)
@@ -45,7 +47,7 @@ def compare_cells(table: Table, versions: Versions) -> tuple[Changes, Baseline]:
             # The model's own sentences must not pass for quotes.
             said = {"before": None, "after": None} if change.of == "conclusion" else {}
             items.append(change.replace(of="cell", context=[label], **said))
-            answer_changes += [told] if told else []
+            answer_changes += [told] if told and change.kind != "unreachable" else []
         if after:
             answers.append(after)
         elif not cell.is_open or key in was_empty:
@@ -87,20 +89,20 @@ def _settled(
     cell: Cell,
     table: Table,
     versions: Versions,
-    *,
-    is_given_up: bool,
+    dropped_urls: set[str],
 ) -> tuple[StandingAnswer | None, Change | None]:
-    """`is_given_up` if the row no longer leads to the page that its answer stood on."""
+    """`dropped_urls` are the pages that its answer stood on, and that the row no longer leads to."""
     parts = [read_question(cell.question, table.as_of)]
     tracked = recall(held.claim, parts, versions)
     if tracked is None:
         return new, None
     outcome = follow(tracked, versions, words_count=True, short=held.text)
-    if is_given_up:
+    if held.claim.url in dropped_urls:
         outcome = given_up(outcome)
     found = Found(new, parsed(new.claim, versions.now[new.claim.url], parts)) if new else None
     answer, outcome = settle(held, outcome, found, versions)
-    return answer, outcome.change
+    answer, edits = across_pages(held, answer, found, parts, versions, dropped_urls)
+    return answer, edits[0] if edits else outcome.change
 
 
 def _answer(cell: Cell, label: str, versions: Versions) -> StandingAnswer | None:
@@ -110,12 +112,13 @@ def _answer(cell: Cell, label: str, versions: Versions) -> StandingAnswer | None
     url = versions.urls[cited.retrieval_id]
     claim = StandingClaim(url=url, quote=cited.quote, start=cited.start, link=cited.link)
     rivals = " or ".join(sorted({answer for conflict in cell.conflicts for answer in conflict.answers}))
-    text = cell.text or rivals or cited.quote
+    sides = sides_of(cell.conflicts, cell.claims, versions.urls)
     return StandingAnswer(
         question=cell.question,
-        text=text,
+        text=None if sides else cell.text or rivals or cited.quote,
         lead=claim.lead_to(cell.span),
         confidence=cell.confidence,
-        claim=claim,
+        claim=sides[0].claim if sides else claim,
         cell=label,
+        sides=sides,
     )

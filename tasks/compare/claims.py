@@ -157,6 +157,19 @@ def was_there(new: TrackedClaim, versions: Versions) -> bool:
     return edit == "same" or (edit == "unrelated" and relation(before, now, now.asked) == "same")
 
 
+def arrival(new: TrackedClaim, known: Sequence[TrackedClaim], versions: Versions) -> Change:
+    """A repeat of a `known` claim is not followed, but a sentence that takes its place has still revised it."""
+    url, asked = new.claim.url, new.statement.asked
+    page, old = versions.now[url], versions.before.get(url)
+    was = counterpart(new.sentence, page, old, asked) if old else None
+    if old and was and was.wording not in page.wordings:
+        is_followed = any(each.claim.url == url and each.sentence == was for each in known)
+        said = old.statement(was, asked)
+        if not is_followed and any(relation(each.statement, said, asked) == "same" for each in known):
+            return versions.change("revised", url, before=was, after=new.sentence)
+    return versions.change("added", url, after=new.sentence)
+
+
 def corrections(standing: Sequence[TrackedClaim], versions: Versions) -> Iterator[TrackedClaim]:
     """New sentences on a cited page that dispute a claim which the page still has as well."""
     for url in sorted({known.claim.url for known in standing}.intersection(versions.edited)):

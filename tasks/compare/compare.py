@@ -18,6 +18,7 @@ from citewatch.tasks.compare.answers import answer_change, settle
 from citewatch.tasks.compare.claims import (
     Outcome,
     TrackedClaim,
+    arrival,
     corrections,
     follow,
     is_background,
@@ -25,6 +26,7 @@ from citewatch.tasks.compare.claims import (
     recall,
     was_there,
 )
+from citewatch.tasks.compare.disputes import across_pages, is_same_edit
 from citewatch.tasks.compare.entries import MOST_TOLD, News, asks_for_news
 from citewatch.tasks.compare.findings import Findings, findings_of
 from citewatch.tasks.compare.lists import WatchedList, as_claim, compare_lists, list_answers
@@ -188,12 +190,18 @@ def _compare_claims(
         part, claim = answer.question, answer.claim
         answers[part], outcomes[claim] = settle(answer, outcomes[claim], found.answers.get(part), versions)
     items, standing = _claim_changes(list(outcomes.values()), found, versions)
+    moved = set()
+    for answer in held:
+        part, asked = answer.question, [recalled[answer.claim].statement.asked]
+        answers[part], edits = across_pages(answer, answers[part], found.answers.get(part), asked, versions)
+        items = [item for item in items if not any(is_same_edit(item, edit) for edit in edits)] + edits
+        moved |= {part} if edits else set()
 
     told = [item for item in items if item.kind != "unreachable"]
     changed = [
         answer_change(answer, answers[answer.question])
         for answer in held
-        if outcomes[answer.claim].change in told
+        if outcomes[answer.claim].change in told or answer.question in moved
     ]
     for part, (new, _, _) in found.answers.items():
         if part not in answers:
@@ -225,7 +233,7 @@ def _claim_changes(
         if is_known(new, standing) or (new not in leading and is_background(new, standing)):
             continue
         if not was_there(new, versions) and not is_known(new, before):
-            added.append(versions.change("added", new.claim.url, after=new.sentence))
+            added.append(arrival(new, before, versions))
         standing.append(new)
 
     def is_still_said(gone: TrackedClaim) -> bool:

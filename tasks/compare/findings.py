@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from citewatch.judge.fact import is_qualified
 from citewatch.models.answer import Citation, NearestText, PartAnswer
-from citewatch.models.changes import StandingAnswer
+from citewatch.models.changes import Side, StandingAnswer, sides_of
 from citewatch.models.report import Report
 from citewatch.tasks.compare.answers import Found
 from citewatch.tasks.compare.claims import TrackedClaim, track
@@ -42,14 +42,17 @@ def findings_of(report: Report, parts: Sequence[Question], versions: Versions) -
     found = Findings([], {}, [])
     for answer in report.answers:
         own = [part for part in parts if part.text == answer.question] or parts
-        sides = (
-            conflict.claims for conflict in report.conflicts if set(conflict.claims) & set(answer.claims)
-        )
-        rivals = [number for side in sides for number in side]
+        conflicts = [conflict for conflict in report.conflicts if set(conflict.claims) & set(answer.claims)]
+        rivals = [number for conflict in conflicts for number in conflict.claims]
         for number in dict.fromkeys([*answer.claims, *rivals]):
             for citation in report.claims[number].citations:
                 sentences = _sentences(citation, answer.text, own, versions)
                 _take(found, answer, citation, sentences, versions, is_disputed=bool(rivals))
+        sides = _in_sentences(sides_of(conflicts, report.claims, versions.urls), found.claims)
+        if len(sides) > 1 and (best := found.answers.get(answer.question)):
+            disputed = best.answer.replace(text=None, claim=sides[0].claim, sides=sides)
+            first = next(tracked for tracked in found.claims if tracked.claim == disputed.claim)
+            found.answers[answer.question] = Found(disputed, first, is_disputed=True)
     # `In stock` is too short for a model to be sure of. The nearest text is then watched, with a doubt.
     for part in parts:
         doubtful = PartAnswer(question=part.text, confidence=0, claims=[])
@@ -85,6 +88,19 @@ def _take(
         claim=best.claim,
     )
     found.answers.setdefault(answer.question, Found(held, best, is_disputed))
+
+
+def _in_sentences(sides: Sequence[Side], claims: Sequence[TrackedClaim]) -> tuple[Side, ...]:
+    """Each with the sentence that is followed for it. One that has none, such as an advert, is no side."""
+    found = []
+    for side in sides:
+        url, start, end = side.claim.url, side.claim.start, side.claim.start + len(side.claim.quote)
+        own = [
+            it for it in claims if it.claim.url == url and it.sentence.start < end and start < it.sentence.end
+        ]
+        if own:
+            found.append(side.replace(claim=_giving(side.text, own).claim))
+    return tuple(found)
 
 
 def _giving(short: str | None, sentences: Sequence[TrackedClaim]) -> TrackedClaim:

@@ -52,7 +52,7 @@ def row_changes(before: Rows, now: Rows) -> list[RowChange]:
 def _only_in(
     rows: Rows, names: Sequence[str], others: set[str], kind: Literal["added", "removed"]
 ) -> Iterator[RowChange]:
-    texts = {answer.cell: answer.text for answer in rows.answers}
+    texts = {answer.cell: answer.dispute or answer.text for answer in rows.answers}
     labels = {column.name: cell_labels(rows.inputs, column) for column in rows.columns}
     for name, number in {name: number for number, name in enumerate(names) if name not in others}.items():
         answers = {column: text for column, own in labels.items() if (text := texts.get(own[number]))}

@@ -149,11 +149,12 @@ class Versions:
         return self._visible[key]
 
     def remembered(self, new: Baseline, others: int) -> Baseline:
-        """`new` with the last version of each page that it stands on, and of so many of the latest others."""
+        """`new` with the last version of each page that it names or stands on, and of so many of the latest others."""
         old = self.baseline or new
         pages = {url: key for url, key in old.pages.items() if url not in self.read} | self.now.ids
         retrievals = old.retrievals | {url: read.retrieval_id for url, read in self.read.items()}
-        kept = {*new.cited_urls, *(answer.claim.url for answer in new.answers), *list(pages)[::-1][:others]}
+        kept = {*new.cited_urls, *(answer.claim.url for answer in new.answers), *self.named}
+        kept.update(list(pages)[::-1][:others])
         return new.replace(
             pages={url: key for url, key in pages.items() if url in kept},
             retrievals={url: key for url, key in retrievals.items() if url in kept},

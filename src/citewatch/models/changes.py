@@ -1,10 +1,11 @@
 """What a watch remembers between runs, and what it tells its owner."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Literal
 
-from citewatch.models.answer import ClaimKind
+from citewatch.models.answer import Claim, ClaimKind, Conflict
 from citewatch.models.base import Record
 
 NoticeKind = Literal["change", "failing", "review", "doubt"]
@@ -81,12 +82,42 @@ class Working(Record):
     grounds: tuple[Ground, ...]
 
 
+class Side(Record):
+    """What one source says in a dispute."""
+
+    text: str | None = None
+    """Its short answer, if it has one."""
+    claim: StandingClaim
+
+
+def sides_of(
+    conflicts: Iterable[Conflict], claims: Sequence[Claim], urls: Mapping[str, str]
+) -> tuple[Side, ...]:
+    """One for each rival answer, or none if fewer than two can be quoted. `urls` are by retrieval."""
+    sides: dict[str, Side] = {}
+    for conflict in conflicts:
+        for place, number in enumerate(conflict.claims):
+            cited = next((each for each in claims[number].citations if each.retrieval_id in urls), None)
+            if cited is None:
+                continue
+            said = [it for it in conflict.answers if re.search(rf"(?<!\d){re.escape(it)}(?!\d)", cited.quote)]
+            # A figure that was given its sign and scale is not in its quote word for word.
+            if not said and len(conflict.answers) == len(conflict.claims):
+                said = [conflict.answers[place]]
+            text = min(said, key=sides.__contains__, default=None)
+            claim = StandingClaim(
+                url=urls[cited.retrieval_id], quote=cited.quote, start=cited.start, link=cited.link
+            )
+            sides.setdefault(text or cited.quote, Side(text=text, claim=claim))
+    return tuple(sides.values()) if len(sides) > 1 else ()
+
+
 class StandingAnswer(Record):
     """What a watch holds to be the answer to one part of its question, or to one cell."""
 
     question: str
     text: str | None = None
-    """The short answer. None where the answer is a passage or a list."""
+    """The short answer. None where the answer is a passage or a list, or is disputed."""
     lead: str | None = None
     """What its quote had before it when it was picked. Unlike an offset, it shows when it no longer fits."""
     confidence: float | None
@@ -101,12 +132,20 @@ class StandingAnswer(Record):
     """Unless it is stated. `claim` is then that of its first ground."""
     section: str | None = None
     """In a watched brief, its heading. `text` is then the sentence that rests on `claim`, unless it is the quote."""
+    sides: tuple[Side, ...] = ()
+    """While its sources disagree, what each says. `claim` is then that of the first."""
+
+    @property
+    def dispute(self) -> str:
+        """`disputed: $58 or $62`, or empty."""
+        rivals = " or ".join(side.text or f"“{side.claim.quote}”" for side in self.sides)
+        return rivals and f"disputed: {rivals}"
 
     @property
     def claims(self) -> list[StandingClaim]:
         """All that it stands on."""
         grounds = self.working.grounds if self.working else ()
-        return list(dict.fromkeys([self.claim, *(ground.claim for ground in grounds)]))
+        return list(dict.fromkeys([self.claim, *(each.claim for each in (*grounds, *self.sides))]))
 
     @property
     def has_lapsed(self) -> bool:
@@ -228,7 +267,9 @@ class Baseline(Record):
 
     @property
     def cited_urls(self) -> list[str]:
-        grounds = (claim for answer in self.answers if answer.working for claim in answer.claims)
+        grounds = (
+            claim for answer in self.answers if answer.working or answer.sides for claim in answer.claims
+        )
         return list(dict.fromkeys([*(claim.url for claim in (*self.claims, *grounds)), *self.followed]))
 
 
