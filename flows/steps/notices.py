@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from citewatch.models.base import now
 from citewatch.models.changes import Baseline, Doubt, Notice, NoticeKind
 from citewatch.models.report import Report
-from citewatch.report.changes import causes, lost_searches
+from citewatch.report.changes import causes, lost_searches, runs_short_of_sources
 from citewatch.report.escape import clip
 from citewatch.report.notice import change_notice, doubt_notice, outage_notice
+from citewatch.report.outages import could_not_read
 from citewatch.settings.watch import WatchSettings
 from citewatch.storage import watches
 from citewatch.storage.database import Database, Store
@@ -53,10 +54,8 @@ def _of_failures(db: Database, name: str, report: Report) -> Iterator[Notice]:
         is_the_streak = len(streak) == FAILURES_BEFORE_TELLING and streak[0] == began
         news = began if is_the_streak else f"pages since {began}"
         yield _notice(name, "failing", news, *outage_notice(name, report, due))
-    outage = changes.outage
-    is_untold = lost_searches(report) or not changes.page_outages
-    if outage and outage.runs >= FAILURES_BEFORE_TELLING and is_untold and report.status != "failed":
-        title = f"{name}: could not read its sources {outage.runs} times in a row"
+    if (outage := changes.outage) and runs_short_of_sources(report) >= FAILURES_BEFORE_TELLING:
+        title = f"{name}: {could_not_read('its sources', outage.runs)}"
         cause = "\n".join(lost_searches(report) or causes(report))
         body = f"{clip(report.question, 300)}\n\nA change would go unseen. {cause}"
         yield _notice(name, "failing", outage.first_run_id, title, body)

@@ -230,10 +230,17 @@ def test_each_row_has_its_own_outage_and_rows_that_come_and_go_are_told(project,
         False,
     )
     assert last.changes.page_outages[0].last_read_run_id == first.run_id
+    assert (health().state, health().failures, health().last_success) == ("2 pages down", 0, last.finished_at)
+    assert [cure.partition(": ")[0] for cure in health().cures] == [
+        f"It could not read a page {runs} times in a row" for runs in (4, 3)
+    ]
 
     told = project.run("watch", "history", "varde").stdout
-    grid = told.partition("Standing answer, 4 rows")[2].partition("Timeline")[0].split("\n")[2:-2]
+    grid = told.partition("Current answer, 4 rows")[2].partition("Timeline")[0].split("\n")[2:-2]
     assert [line.split()[0] for line in grid] == ["Tarn", "Fir", "Oriel", "Esk"]
+    assert f"Fir (added on {last.started_at:%Y-%m-%d})" in grid[1]
+    whole = html.fromstring(project.run("watch", "history", "varde", "--format", "html").stdout)
+    assert whole.xpath("//tbody//*[@class='row-number']/text()") == ["3", "4", "1", "2"]
     assert ("Row removed: Dale" in told, told.count("It has not ended.")) == (True, 2)
     page = html.fromstring(
         project.run("watch", "history", "varde", "--limit", "1", "--format", "html").stdout

@@ -9,18 +9,22 @@ import pytest
 from lxml import html
 from pypdf import PdfReader
 
-from citewatch.models.answer import Section
+from citewatch.models.answer import Citation, Claim, Conflict, PartAnswer, Section
 from citewatch.models.changes import (
     AnswerChange,
     Change,
     Changes,
     Outage,
     PageOutage,
+    RowChange,
+    Side,
     StandingAnswer,
     StandingClaim,
 )
 from citewatch.report.changes import outcome
 from citewatch.report.formats import render_history
+from citewatch.report.notice import change_notice
+from citewatch.report.readings import with_own_findings
 from citewatch.report.series import charts, series_csv
 from citewatch.report.timeline import Beyond, in_zone
 from tests.support.browser import chromium
@@ -79,9 +83,9 @@ def test_an_outage_has_its_cause_and_its_end_and_the_answer_stays(format):
     during = html.fromstring(during).text_content() if format == "html" else during
     assert f"A page could not be read, since {runs[1].started_at:%Y-%m-%d %H:%M} JST" in during
     assert "It has not ended." in during
-    assert quote(60) in during.partition("Standing answer")[2].partition("Timeline")[0]
+    assert quote(60) in during.partition("Current answer")[2].partition("Timeline")[0]
     assert f"{URL}: The site is down, or has a fault of its own. Details: HTTP 503" in after
-    assert f"Over by {runs[3].started_at:%Y-%m-%d %H:%M} JST" in after
+    assert f"Read again on {runs[3].started_at:%Y-%m-%d %H:%M} JST" in after
     assert "could not be read" not in after
     assert "UTC" not in after
 
@@ -90,7 +94,7 @@ def test_an_outage_has_its_cause_and_its_end_and_the_answer_stays(format):
 def test_an_edited_question_never_shows_the_old_answer(format):
     edited = [each.replace(question="Who sells it?") for each in (report("failed"), baseline())]
     runs = daily(baseline(), rise(), *edited)
-    assert "Standing answer" not in render_history("plan", runs[:3], format)
+    assert "Current answer" not in render_history("plan", runs[:3], format)
     assert "New question, new baseline" in render_history("plan", runs, format)
     assert "The answer has not changed" in render_history("plan", runs, format)
 
@@ -156,7 +160,7 @@ def test_a_change_on_one_page_does_not_end_the_outage_of_another(format):
     assert "A page could not be read, since 2026-03-03" in told
     assert "Its page is down. Last read on 2026-03-02" in told
     assert told.count("Its page is down") == 1
-    assert ("It has not ended" in told, "Over by" in told) == (True, False)
+    assert ("It has not ended" in told, "Read again on" in told) == (True, False)
     assert outcome(runs[-1]) == "changed: $4 → $5; 1 page down"
 
 
@@ -166,7 +170,7 @@ def test_outages_that_overlap_each_have_their_own_start_and_end():
     runs.insert(4, report("failed"))  # It never got to the pages.
     told = words(daily(*runs))
     assert re.findall(
-        r"03-(\d+) \S+ JST to 2026-03-(\d+) \S+ JST Outage (\S+): .*?Over by 2026-03-(\d+)", told
+        r"03-(\d+) \S+ JST to 2026-03-(\d+) \S+ JST Outage (\S+): .*?Read again on 2026-03-(\d+)", told
     ) == [
         ("03", "04", URL, "05"),
         ("04", "07", TOLL, "08"),
@@ -188,7 +192,7 @@ def test_a_cut_history_speaks_only_of_its_runs_and_dates_a_value_from_before_the
 def test_the_answer_stands_though_every_run_that_is_shown_failed():
     earlier, *failed = daily(baseline(), report("failed"), report("failed"))
     told = words(failed, beyond=Beyond(is_cut=True, last_compared=earlier))
-    assert f"Standing answer, as read on 2026-03-02 17:00 JST • $60 — {quote(60)}" in told
+    assert f"Current answer, as read on 2026-03-02 17:00 JST • $60 — {quote(60)}" in told
     assert "No run has got as far as an answer in that time." in told
 
 
@@ -219,7 +223,10 @@ def test_a_list_is_shown_whole_or_said_to_be_a_part(format):
 
 def plotted(*texts, **asked):
     runs = daily(*(of_answers(*[held(text, **asked)] if text else []) for text in texts))
-    return runs, [[(stretch[0].text, stretch[0].y) for stretch in chart.stretches] for chart in charts(runs)]
+    return runs, [
+        [(stretch[0].text, next(iter(stretch[0].heights), None)) for stretch in chart.stretches]
+        for chart in charts(runs)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -251,7 +258,94 @@ def test_no_line_crosses_a_time_that_had_no_value():
     ]
     assert lines == [[0, 1], [4, 5], [5, 5]]
     listed = page.xpath("//*[@class='values']/li/b/text()")
-    assert listed == ["not read", "$65", "$60", "not read", "no answer", "$60"]
+    assert listed == ["run failed", "$65", "$60", "page down", "no answer", "$60"]
+
+
+def disputed(**changes):
+    sides = tuple(Side(text=each.text, claim=each.claim) for each in (held("$60"), held("$62", TOLL)))
+    return of_answers(held("$60").replace(text=None, sides=sides), **changes)
+
+
+def series(runs, *columns):
+    rows = csv.DictReader(io.StringIO(series_csv(runs)))
+    return [tuple(row[column] for column in columns) for row in rows]
+
+
+def test_both_sides_are_shown_while_a_dispute_lasts():
+    edit = Change(kind="revised", before=quote(60), after=quote(62), url=TOLL)
+    moved = AnswerChange(question="How much?", before="$60", after="disputed: $60 or $62")
+    down = [PageOutage(url=URL, first_run_id="b", runs=1)]
+    runs = daily(
+        baseline(),
+        disputed(changed=True, items=[edit], answer_changes=[moved]),
+        disputed(page_outages=down),
+        disputed(),
+    )
+    for format in ("text", "html"):
+        now, _, earlier = words(runs, format).partition("Timeline")
+        assert all(said in now for said in ("disputed: $60 or $62", quote(60), quote(62), URL, TOLL))
+        assert ("$60 → disputed: $60 or $62" in earlier, earlier.count("is disputed: $60 or $62")) == (
+            True,
+            2,
+        )
+    assert [list(first.heights.values()) for first, *_ in charts(runs)[0].stretches] == [
+        ["$60"],
+        ["$60", "$62"],
+        ["$62"],
+        ["$60", "$62"],
+    ]
+    assert series(runs[2:3], "outcome", "value", "disputed") == [
+        ("outage", "", "$60 or $62"),
+        ("no change", "62.0", "$60 or $62"),
+    ]
+    title, body = change_notice("plan", runs[1])
+    assert title == "plan: $60 → disputed: $60 or $62"
+    assert f"• $60 on {URL}\n• $62 on {TOLL}\n\nRevised\nBefore" in body
+
+
+def test_a_stored_run_that_held_less_than_it_found_is_shown_as_it_was_read():
+    def found(stored, *prices, **more):
+        places = {"candidate_id": "", "passage_id": "", "start": 0, "end": 1, "link": TOLL}
+        page = retrieval(1, TOLL)
+        cited = (Citation(retrieval_id=page.retrieval_id, quote=quote(price), **places) for price in prices)
+        return with_own_findings(
+            stored.replace(
+                claims=[Claim(text=each.quote, citations=[each]) for each in cited],
+                answers=[PartAnswer(question="How much?", text=None if more else "$60", claims=[0])],
+                retrievals=[*stored.retrievals, page],
+                **more,
+            )
+        )
+
+    dispute = Conflict(topic="How much?", claims=[0, 1], answers=["$6", "$60"])
+    runs = [found(outage(60), 60), found(run(60), 60, 6, conflicts=[dispute])]
+    assert series(runs, "answer", "quote", "disputed") == [
+        ("$60", quote(60), ""),
+        ("$60", quote(60), "$60 or $6"),
+        ("$6", quote(6), "$60 or $6"),
+    ]
+
+
+def test_a_row_that_was_taken_out_is_not_said_to_have_had_no_answer():
+    def tarn(price, **changes):
+        return of_answers(*[held(price).replace(cell="Tarn › Price")] if price else [], **changes)
+
+    removed, added = ([RowChange(kind=kind, name="Tarn", row=0)] for kind in ("removed", "added"))
+    runs = daily(
+        tarn("$20"), tarn(None, row_changes=removed), tarn(None), tarn(None, row_changes=added), tarn("$22")
+    )
+    assert [first.text for first, *_ in charts(runs)[0].stretches] == [
+        "$20",
+        "row not watched",
+        "no answer",
+        "$22",
+    ]
+    assert "Rows were added or removed 2 times, last on 2026-03-05" in words(runs)
+
+
+def test_the_legend_names_the_dots_that_are_drawn():
+    page = html.fromstring(render_history("plan", daily(baseline(), outage(60), rise()), "html"))
+    assert page.xpath("//*[@class='legend']/span/text()") == ["Baseline", "Changed", "A source was down"]
 
 
 def test_the_sentences_of_a_brief_are_not_one_series():

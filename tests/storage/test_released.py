@@ -66,7 +66,7 @@ def test_a_released_history_reads_right(offline_project, archive, capsys):
     unpack(archive, offline_project)
     for format in ("text", "html"):
         watch_history("varde", format=format)
-        standing, _, timeline = capsys.readouterr().out.partition("Standing answer")[2].partition("Timeline")
+        standing, _, timeline = capsys.readouterr().out.partition("Current answer")[2].partition("Timeline")
         assert ("1,280" in standing, "Changed" in timeline, "Outage" in timeline) == (True, True, False)
 
 

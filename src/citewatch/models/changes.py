@@ -136,10 +136,13 @@ class StandingAnswer(Record):
     """While its sources disagree, what each says. `claim` is then that of the first."""
 
     @property
+    def rivals(self) -> str:
+        """`$58 or $62`. Empty unless it is disputed."""
+        return " or ".join(side.text or f"“{side.claim.quote}”" for side in self.sides)
+
+    @property
     def dispute(self) -> str:
-        """`disputed: $58 or $62`, or empty."""
-        rivals = " or ".join(side.text or f"“{side.claim.quote}”" for side in self.sides)
-        return rivals and f"disputed: {rivals}"
+        return self.rivals and f"disputed: {self.rivals}"
 
     @property
     def claims(self) -> list[StandingClaim]:

@@ -116,6 +116,8 @@ def short(answer: StandingAnswer) -> str:
         return f"a list of {answer.items:,}"
     if answer.has_lapsed:
         return "no answer"
+    if answer.sides:
+        return clip(answer.dispute, 2 * _LONGEST_ANSWER)
     return clip(
         answer.text or (answer.working and answer.working.text) or answer.claim.quote, _LONGEST_ANSWER
     )
@@ -125,7 +127,9 @@ def in_brief(answers: Sequence[StandingAnswer]) -> str:
     if headings := {each.section for each in answers if each.section}:
         return f"a brief of {wording.count(len(headings), 'section')}"
     if any(each.cell for each in answers):
-        return f"{wording.count(len(answers), 'cell')} answered"
+        disputed = sum(bool(each.sides) for each in answers)
+        told = f"{wording.count(len(answers) - disputed, 'cell')} answered"
+        return f"{told}, {disputed:,} disputed" if disputed else told
     return "; ".join(map(short, answers))
 
 
@@ -157,6 +161,14 @@ def causes(report: Report) -> list[str]:
         ]
     found = found or [gap.detail for gap in report.gaps]
     return [clip(each, 2 * LONGEST_REASON) for each in dict.fromkeys(found)][:_MOST_CAUSES]
+
+
+def runs_short_of_sources(report: Report) -> int:
+    """How many runs in a row have gone without a source, unless the outages of their pages say all of it."""
+    changes = report.changes
+    if not (changes and changes.outage) or report.status == "failed":
+        return 0
+    return changes.outage.runs if lost_searches(report) or not pages_down(report) else 0
 
 
 def lost_searches(report: Report) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from citewatch.models.changes import AnswerChange, Change, Changes, PageOutage
+from citewatch.models.changes import AnswerChange, Change, Changes, PageOutage, Side
 from citewatch.models.report import Report
 from citewatch.report import wording
 from citewatch.report.changes import (
@@ -18,7 +18,7 @@ from citewatch.report.changes import (
 )
 from citewatch.report.diff import around_difference
 from citewatch.report.escape import clip, href
-from citewatch.report.outages import why_down
+from citewatch.report.outages import pages_missed, why_down
 from citewatch.report.working import KINDS
 
 # About one message on Discord, which takes 2,000 characters. A tighter service gets it in parts.
@@ -45,6 +45,7 @@ def change_notice(watch_name: str, report: Report) -> tuple[str, str]:
     if news and not any(each.of == "cell" for each in news):
         answers = [f"{clip(each.question, 200)} {_with_working(each)}" for each in changes.answer_changes]
         opening = ["\n".join(answers) if answers else "\n".join([*opening, *_still_standing(changes)])]
+        opening += _disputes(changes)
     command = f"citewatch show {report.run_id}"
     rows = [_listed([row_change(change) for change in changes.row_changes])] if changes.row_changes else []
     room = LONGEST_BODY - len("\n\n".join([*opening, *rows, f"{len(news):,} more not shown. {command}"]))
@@ -96,7 +97,6 @@ def doubt_notice(watch_name: str, report: Report) -> tuple[str, str]:
 def outage_notice(watch_name: str, report: Report, due: Sequence[PageOutage]) -> tuple[str, str]:
     """Of the pages that are `due`, which went down in the same run."""
     assert report.changes
-    pages = "a page" if len(due) == 1 else wording.count(len(due), "page")
     lines = [
         f"{why} Last read on {wording.moment(outage.last_read_at)}." if outage.last_read_at else why
         for outage, why in zip(due, why_down(report, [outage.url for outage in due]), strict=True)
@@ -104,7 +104,7 @@ def outage_notice(watch_name: str, report: Report, due: Sequence[PageOutage]) ->
     blocks = [clip(report.question, 300), f"A change would go unseen on:\n{_listed(lines)}"]
     if older := [outage.url for outage in report.changes.page_outages if outage.runs > due[0].runs]:
         blocks.append(f"Still down from before:\n{_listed(older, _MOST_PAGES)}")
-    title = f"{clip(watch_name, 40)}: could not read {pages} {due[0].runs} times in a row"
+    title = f"{clip(watch_name, 40)}: {pages_missed(due)}"
     return title, "\n\n".join([*blocks, f"citewatch watch history {watch_name}"])
 
 
@@ -115,6 +115,17 @@ def _listed(lines: Sequence[str], most: int = _MOST_NAMED) -> str:
 
 def _with_working(change: AnswerChange) -> str:
     return "\n".join([from_and_to(change), *how_it_came(change)])
+
+
+def _disputes(changes: Changes) -> list[str]:
+    """Who says what, since the edits name only the side that moved."""
+
+    def line(side: Side) -> str:
+        page = href(side.claim.url) or wording.site(side.claim.url)
+        return f"{clip(side.text or side.claim.quote, _LONGEST_NAME)} on {page}"
+
+    disputed = (answer for answer in changes.answers if answer.sides)
+    return [f"Sources disagree\n{_listed(list(map(line, answer.sides)), _MOST_PAGES)}" for answer in disputed]
 
 
 def _still_standing(changes: Changes) -> list[str]:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
+from citewatch.models.changes import PageOutage
 from citewatch.models.report import Report
 from citewatch.models.urls import page_url
 from citewatch.report.addresses import readable
 from citewatch.report.escape import clip
 from citewatch.report.reasons import LONGEST_REASON, page_reason
+from citewatch.report.wording import count
 
 
 class LastRead(NamedTuple):
@@ -40,6 +42,15 @@ def pages_down(report: Report) -> list[str]:
     failed = (page for page in report.retrievals if page.retrieval_id in named and page.outcome != "ok")
     lost = (item.url for item in changes.items if item.kind == "unreachable")
     return list(dict.fromkeys([*lost, *(page_url(page.requested_url) for page in failed)]))
+
+
+def could_not_read(what: str, runs: int) -> str:
+    return f"could not read {what} {'in its latest run' if runs == 1 else f'{runs:,} times in a row'}"
+
+
+def pages_missed(alike: Sequence[PageOutage]) -> str:
+    """`could not read a page 3 times in a row`, of pages that went down in the same run."""
+    return could_not_read("a page" if len(alike) == 1 else count(len(alike), "page"), alike[0].runs)
 
 
 def why_down(report: Report, urls: Iterable[str]) -> list[str]:

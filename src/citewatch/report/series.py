@@ -13,7 +13,9 @@ from citewatch.models.report import Report
 from citewatch.report.changes import OUTAGE, label, short
 from citewatch.report.csv import csv_text
 from citewatch.report.escape import clip
-from citewatch.report.timeline import answers_read, of_latest_question, places
+from citewatch.report.outages import pages_down
+from citewatch.report.readings import answers_read, each_side
+from citewatch.report.timeline import of_latest_question, places
 
 _COLUMNS = (
     "time",
@@ -27,6 +29,7 @@ _COLUMNS = (
     "quote",
     "url",
     "link",
+    "disputed",
 )
 MOST_CHARTS = 12
 # Past this, only the runs at which a figure begins and ends are drawn.
@@ -37,6 +40,8 @@ _LONGEST_LABEL = 18
 _DOTTED = re.compile(r"\d{1,9}(?:\.\d{1,9})+")
 
 _AsVersion = Literal["surely", "maybe"] | None
+_Reading = tuple[int, int]
+"""The number of a run, and of a side of its answer."""
 
 
 class Figure(NamedTuple):
@@ -45,13 +50,16 @@ class Figure(NamedTuple):
 
 
 class Point(NamedTuple):
-    """What one run read. `x` and `y` run from 0 to 1, and there is no `y` where it read no value."""
+    """What one run read. `x` and the heights run from 0 to 1."""
 
     report: Report
-    answer: StandingAnswer | None
+    answers: list[StandingAnswer]
+    """Of a dispute, each side that was read."""
     text: str
     x: float
-    y: float | None
+    heights: dict[float, str]
+    """Each with its value. Empty where the run read none."""
+    is_disputed: bool
 
 
 class Chart(NamedTuple):
@@ -63,7 +71,7 @@ class Chart(NamedTuple):
     @property
     def labels(self) -> list[tuple[str, float]]:
         """Each value at its height, as far as they keep clear of each other. The latest and the ends go first."""
-        values = [(first.text, first.y) for first, *_ in reversed(self.stretches) if first.y is not None]
+        values = [(text, y) for first, *_ in reversed(self.stretches) for y, text in first.heights.items()]
         ends = [max(values, key=lambda value: value[1]), min(values, key=lambda value: value[1])]
         placed: list[tuple[str, float]] = []
         for text, y in [values[0], *ends, *values]:
@@ -78,7 +86,7 @@ class Chart(NamedTuple):
 
 
 def series_csv(reports: Sequence[Report]) -> str:
-    """A row for each run and answer. One that a run did not read has its columns empty."""
+    """A row for each run and answer or side of a dispute. One that was not read has its columns empty."""
     return csv_text([_COLUMNS, *(row for report in reports for row in _rows(report))])
 
 
@@ -87,19 +95,29 @@ def _rows(report: Report) -> Iterator[list[object]]:
         [report.started_at.isoformat(timespec="seconds"), report.run_id],
         label(report).text.lower(),
     )
+    outcome_if_read = "no change" if label(report) == OUTAGE else outcome
     held, read = report.changes.answers if report.changes else [], set(answers_read(report))
-    for each in held:
+    for each, rivals in [(side, answer.rivals or None) for answer in held for side in each_side(answer)]:
         asked, claim = [each.question, each.cell], each.claim
         if each not in read:
-            yield [*run, OUTAGE.text.lower(), *asked, *[None] * 4, claim.url, None]
+            yield [*run, OUTAGE.text.lower(), *asked, *[None] * 4, claim.url, None, rivals]
             continue
         text = each.text or (short(each) if each.items else None)
         value, unit = (not _as_version(each) and _figure(each)) or (None, None)
-        yield [*run, outcome, *asked, text, value, unit, claim.quote, claim.url, claim.link]
+        yield [*run, outcome_if_read, *asked, text, value, unit, claim.quote, claim.url, claim.link, rivals]
     if not held:
         # A watch of news holds no short answer, so its row has the run's first quote.
         first = report.claims[0].citations[0] if report.claims else None
-        yield [*run, outcome, report.question, *[None] * 4, first and first.quote, None, first and first.link]
+        yield [
+            *run,
+            outcome,
+            report.question,
+            *[None] * 4,
+            first and first.quote,
+            None,
+            first and first.link,
+            None,
+        ]
 
 
 def _figure(answer: StandingAnswer) -> Figure | None:
@@ -143,37 +161,43 @@ def _version_in(text: str, question: str, quote: str) -> _AsVersion:
 def charts(reports: Sequence[Report]) -> list[Chart]:
     """One for each part of today's question that has figures, or for each cell whose figure changed."""
     runs = of_latest_question(reports)
-    held: dict[tuple[str, str | None], dict[int, StandingAnswer | None]] = {}
+    held: dict[tuple[str, str | None], dict[int, StandingAnswer]] = {}
+    read = [set(answers_read(report)) for report in runs]
     for number, report in enumerate(runs):
-        read = set(answers_read(report))
         # A brief's section is several sentences, whose figures are of different things.
         for answer in report.changes.answers if report.changes and not report.sections else []:
-            held.setdefault((answer.question, answer.cell), {})[number] = answer if answer in read else None
+            held.setdefault((answer.question, answer.cell), {})[number] = answer
     found = []
-    for (question, cell), answers in held.items():
-        readings = set(map(_as_version, filter(None, answers.values())))
+    for (question, cell), by_run in held.items():
+        answers = {
+            (run, place): side
+            for run, answer in by_run.items()
+            for place, side in enumerate(each_side(answer))
+            if side in read[run]
+        }
+        readings = set(map(_as_version, answers.values()))
         is_of_versions = "surely" in readings
         values = _ranks(answers) if is_of_versions else _amounts(answers)
         if "maybe" in readings and _in_order(values) != _in_order(_ranks(answers)):
             continue  # What rises as a version falls as a number, and it may be either.
-        if len(values) > 1 and (len(set(values.values())) > 1 or not cell):
+        if len({run for run, _ in values}) > 1 and (len(set(values.values())) > 1 or not cell):
             title = cell or (question if len(held) > 1 else "")
-            found.append(Chart(title, _stretches(runs, answers, values), is_of_versions))
+            found.append(Chart(title, _stretches(runs, cell, by_run, answers, values), is_of_versions))
     return found
 
 
-def _amounts(answers: dict[int, StandingAnswer | None]) -> dict[int, float]:
-    """By run, those in the latest one's unit."""
-    figures = {run: figure for run, answer in answers.items() if answer and (figure := _figure(answer))}
+def _amounts(answers: dict[_Reading, StandingAnswer]) -> dict[_Reading, float]:
+    """Those in the latest one's unit."""
+    figures = {run: figure for run, answer in answers.items() if (figure := _figure(answer))}
     unit = figures[max(figures)].unit if figures else None
     return {run: figure.value for run, figure in figures.items() if figure.unit == unit}
 
 
-def _ranks(answers: dict[int, StandingAnswer | None]) -> dict[int, float]:
-    """By run, each version's place in their order. Empty if one has letters, as `3.10rc1` has."""
+def _ranks(answers: dict[_Reading, StandingAnswer]) -> dict[_Reading, float]:
+    """Each version's place in their order. Empty if one has letters, as `3.10rc1` has."""
     parts = {}
     for run, answer in answers.items():
-        if numbers := answer and answer.text and re.findall(r"\d\S*", answer.text):
+        if numbers := answer.text and re.findall(r"\d\S*", answer.text):
             if len(numbers) > 1 or not re.fullmatch(r"\d{1,9}(?:\.\d{1,9})*", numbers[0]):
                 return {}
             parts[run] = tuple(map(int, numbers[0].split(".")))
@@ -181,22 +205,59 @@ def _ranks(answers: dict[int, StandingAnswer | None]) -> dict[int, float]:
     return {run: order[version] for run, version in parts.items()}
 
 
-def _in_order(values: dict[int, float]) -> list[int]:
+def _in_order(values: dict[_Reading, float]) -> list[_Reading]:
     return sorted(values, key=values.__getitem__)
 
 
 def _stretches(
-    runs: Sequence[Report], answers: dict[int, StandingAnswer | None], values: dict[int, float]
+    runs: Sequence[Report],
+    cell: str | None,
+    held: dict[int, StandingAnswer],
+    read: dict[_Reading, StandingAnswer],
+    values: dict[_Reading, float],
 ) -> list[list[Point]]:
     """From the first run that read a value to the latest run."""
-    low, high, first = min(values.values()), max(values.values()), min(values)
-    points = []
+    low, high, (first, _) = min(values.values()), max(values.values()), min(values)
+    points, is_watched = [], True
     for number, x in enumerate(places(runs[first:]), first):
-        report, answer, y = runs[number], answers.get(number), None
-        if number in values:
-            y = (values[number] - low) / (high - low) if high > low else 0.5
-        is_unread = number in answers or report.changes is None or report.status == "failed"
-        text = short(answer) if answer else "not read" if is_unread else "no answer"
-        points.append(Point(report, answer, text, x, y))
-    stretches = [list(own) for _, own in groupby(points, lambda it: it.text if it.y is None else it.y)]
+        report, answer = runs[number], held.get(number)
+        is_watched = bool(answer) or _is_still_watched(
+            cell, report, had_an_answer=number - 1 in held, was=is_watched
+        )
+        sides = [(number, place) for place in range(len(each_side(answer)) if answer else 0)]
+        answers = [read[side] for side in sides if side in read]
+        heights = {
+            (values[side] - low) / (high - low) if high > low else 0.5: short(read[side])
+            for side in sides
+            if side in values
+        }
+        if answer and len(answers) == len(sides):
+            text = short(answer)
+        elif answers:
+            text = f"{' or '.join(map(short, answers))}, disputed by a page that was down"
+        else:
+            text = _why_none(report, is_held=bool(answer)) if is_watched else "row not watched"
+        points.append(Point(report, answers, text, x, heights, is_disputed=len(sides) > 1))
+    stretches = [
+        list(own) for _, own in groupby(points, lambda it: (set(it.heights) or it.text, it.is_disputed))
+    ]
     return stretches if len(points) <= _MOST_POINTS else [[each[0], *each[1:][-1:]] for each in stretches]
+
+
+def _why_none(report: Report, *, is_held: bool) -> str:
+    if is_held and pages_down(report):
+        return "page down"
+    if report.status == "awaiting_review":
+        return "awaiting review"
+    return "run failed" if is_held or report.changes is None or report.status == "failed" else "no answer"
+
+
+def _is_still_watched(cell: str | None, report: Report, *, had_an_answer: bool, was: bool) -> bool:
+    """Of a cell with no answer. One that lost it with no change told has left the table."""
+    changes = report.changes
+    if not (cell and changes):
+        return was
+    for row in changes.row_changes:
+        if cell.startswith(f"{row.name} › "):
+            return row.kind == "added"
+    return any(change.cell == cell for change in changes.answer_changes) if had_an_answer else was

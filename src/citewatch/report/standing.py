@@ -10,6 +10,7 @@ from citewatch.report import wording
 from citewatch.report.changes import doubt_and_advice, short
 from citewatch.report.figures import Mark, standing_marks
 from citewatch.report.outages import LastRead, last_read, pages_down
+from citewatch.report.readings import each_side
 from citewatch.report.sources import Sources
 from citewatch.report.timeline import Beyond, has_news, moment, of_latest_question
 from citewatch.report.working import KINDS
@@ -28,6 +29,10 @@ class HeldQuote(NamedTuple):
     """If its page is down, when that was last read."""
     items: Sequence[str] = ()
     """Those of a list, in place of a quote."""
+
+    @property
+    def url(self) -> str:
+        return self.link.partition(":~:")[0].removesuffix("#")
 
 
 class Standing(NamedTuple):
@@ -73,10 +78,12 @@ class Standing(NamedTuple):
         picked = {answer.text for answer in report.answers}
         quoted = "\n".join(citation.quote for claim in report.claims for citation in claim.citations)
         is_alike = all(
-            answer.items is None and (answer.text in picked if answer.text else answer.claim.quote in quoted)
+            answer.items is None
+            and not answer.sides
+            and (answer.text in picked if answer.text else answer.claim.quote in quoted)
             for answer in self.answers
         )
-        return bool(report.claims) and is_alike and not (self.down or report.sections)
+        return bool(report.claims) and is_alike and not (self.down or report.sections or report.conflicts)
 
 
 def standing(reports: Sequence[Report], beyond: Beyond) -> Standing | None:
@@ -119,6 +126,9 @@ def held_quotes(
 
 def _quotes_of(answer: StandingAnswer, ages: Mapping[str, str], items: Sequence[str]) -> list[HeldQuote]:
     """The answer stands beside the first."""
+    if answer.sides:
+        first, *others = (quote for side in each_side(answer) for quote in _quotes_of(side, ages, ()))
+        return [first._replace(answer=short(answer)), *(quote._replace(answer="") for quote in others)]
     told = short(answer) if answer.text or answer.items or answer.working else ""
     if answer.items:
         items, claim = items or [answer.claim.quote], answer.claim

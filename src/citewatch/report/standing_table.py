@@ -1,9 +1,9 @@
-"""The answers that a watched table holds now, as a table whose changed rows come first."""
+"""The answers that a watched table holds now, as a grid whose changed rows come first."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from citewatch.models.answer import Citation, Claim
+from citewatch.models.answer import Citation, Claim, Conflict
 from citewatch.models.changes import StandingAnswer
 from citewatch.models.report import Report
 from citewatch.models.rows import header_key
@@ -12,7 +12,7 @@ from citewatch.models.urls import page_url
 from citewatch.report.outages import last_read
 from citewatch.report.standing import Standing
 from citewatch.report.table import wording as cells
-from citewatch.report.table.grid import Marks
+from citewatch.report.table.grid import Grid, Marks
 from citewatch.report.timeline import moment, of_latest_question
 from citewatch.report.wording import Label
 
@@ -32,7 +32,8 @@ class _Run:
     def cell_of(self, answer: StandingAnswer) -> Cell | None:
         """A run may pick other words than the watch holds on to. None if it did not read their pages."""
         cell = self.cells.get(answer.cell or "")
-        if cell and cell.claims and (cell.conflicts or answer.has_lapsed or cell.text == answer.text):
+        is_alike = cell and not answer.sides and (answer.has_lapsed or cell.text == answer.text)
+        if cell and cell.claims and (cell.conflicts or is_alike):
             return cell
         if answer.has_lapsed or any(claim.url not in self.pages for claim in answer.claims):
             return None
@@ -46,6 +47,11 @@ class _Run:
             )
             for claim in answer.claims
         ]
+        if answer.sides:
+            claims = [Claim(text=cited.quote, citations=[cited]) for cited in citations]
+            rivals = [side.text for side in answer.sides if side.text]
+            dispute = Conflict(topic=answer.question, claims=list(range(len(claims))), answers=rivals)
+            return Cell(question=answer.question, status="conflicting", claims=claims, conflicts=[dispute])
         text = answer.text or answer.claim.quote
         start = answer.claim.start + len(answer.lead or "")
         is_placed = answer.lead is not None and answer.claim.quote.startswith(answer.lead + text)
@@ -67,8 +73,8 @@ def tables_needed(reports: Sequence[Report], last_compared: Report) -> set[str]:
     return {source.run_id for source in sources if source}
 
 
-def standing_table(held: Standing, reports: Sequence[Report], tables: Sequence[Table]) -> tuple[Table, Marks]:
-    """What is marked is what changed in `reports`."""
+def standing_table(held: Standing, reports: Sequence[Report], tables: Sequence[Table]) -> Grid:
+    """What is marked is what changed in `reports`. Each row keeps the number that it has in the user's file."""
     runs = {table.run_id: _Run(table) for table in tables}
     latest = runs[held.report.run_id]
     answers = {answer.cell: answer for answer in held.answers}
@@ -91,7 +97,7 @@ def standing_table(held: Standing, reports: Sequence[Report], tables: Sequence[T
             used += [near.retrieval_id for near in cell.nearest]
             retrievals |= {key: source.quotes.page(key) for key in used}
         if down:
-            value = "" if cell else f"{answer.text or answer.claim.quote}, "
+            value = "" if cell else f"{answer.dispute or answer.text or answer.claim.quote}, "
             notes[number, name] = Label(f"page down; {value}last read {held.read_on(down)}", "warn")
 
     def urgency(number: int) -> tuple[float, bool]:
@@ -99,23 +105,24 @@ def standing_table(held: Standing, reports: Sequence[Report], tables: Sequence[T
         times = [at[label].timestamp() for at in (changed_at, added_at) for label in labels if label in at]
         return -max(times, default=0), not any((number, name) in notes for name in rows[number])
 
-    order = {old: new for new, old in enumerate(sorted(range(len(rows)), key=urgency))}
-    marks = Marks(
-        changed={(order[row], name): was[it] for (row, name), it in latest.labels.items() if it in was},
-        added={order[row] for (row, _), label in latest.labels.items() if label in added_at},
-        notes={(order[row], name): note for (row, name), note in notes.items()},
-    )
+    added = {row: added_at[label] for (row, _), label in latest.labels.items() if label in added_at}
+    changed = {place: was[label] for place, label in latest.labels.items() if label in was}
     # Each cell leads to its own page, so the rows' addresses would only take room.
     asked = {
         header_key(header) for column in latest.table.columns for header in placeholders(column.question)
     }
     first = latest.table.rows[0]
     kept = [it for it in first.input if it in cells.brief_headers(first) or header_key(it) in asked]
-    ordered = [
-        Row(input={header: latest.table.rows[number].input[header] for header in kept}, cells=rows[number])
-        for number in order
+    shown = [
+        Row(input={header: row.input[header] for header in kept}, cells=own)
+        for row, own in zip(latest.table.rows, rows, strict=True)
     ]
-    return latest.table.replace(rows=ordered, retrievals=list(retrievals.values())), marks
+    table = latest.table.replace(rows=shown, retrievals=list(retrievals.values()))
+    grid = Grid(table, Marks(changed=changed, added=added, notes=notes))
+    for number, time in added.items():
+        grid.rows[number] = grid.rows[number]._replace(mark=Label(f"added on {time:%Y-%m-%d}", "good"))
+    grid.rows.sort(key=lambda row: urgency(row.number - 1))
+    return grid
 
 
 def _latest_changes(reports: Sequence[Report]) -> tuple[dict[str, str | None], dict[str, datetime]]:

@@ -6,15 +6,16 @@ from datetime import datetime, tzinfo
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
-from citewatch.models.changes import Change, StandingAnswer, distinct_changes
+from citewatch.models.changes import Change, distinct_changes
 from citewatch.models.report import Report
 from citewatch.models.table import Table
 from citewatch.report import wording
-from citewatch.report.changes import OUTAGE, causes, doubt_and_advice, label, lost_searches
+from citewatch.report.changes import OUTAGE, causes, doubt_and_advice, label, lost_searches, short
 from citewatch.report.outages import Outage, outages, pages_down, why_down
+from citewatch.report.readings import answers_read
 
 NEW_QUESTION = wording.Label("New question, new baseline", "good")
-PARTLY_READ = wording.Label("No change seen", "faint")
+PARTLY_READ = wording.Label("No change on the pages that were up", "faint")
 _ALL_DOWN = wording.Label("Nothing was read", "bad")
 _MOST_ALERTS = 3
 
@@ -92,7 +93,9 @@ class Period:
         if self.next_run is None:
             return "It has not ended."
         is_still_ailing = _is_blind(self.next_run) or pages_down(self.next_run)
-        return f"{'Lasted until' if is_still_ailing else 'Over by'} {moment(self.next_run.started_at)}."
+        return (
+            f"{'Lasted until' if is_still_ailing else 'Working again on'} {moment(self.next_run.started_at)}."
+        )
 
     @property
     def changes(self) -> list[Change]:
@@ -112,7 +115,11 @@ def periods(reports: Sequence[Report]) -> list[Period]:
             own = PARTLY_READ if answers_read(report) or report.claims else _ALL_DOWN
         has_baseline |= report.changes is not None
         stands_alone = has_news(report) or own == NEW_QUESTION
-        if last and last.label == own and last.reports[0].question == report.question and not stands_alone:
+        is_alike = last and (last.reports[0].question, disputes(last.reports[0])) == (
+            report.question,
+            disputes(report),
+        )
+        if last and last.label == own and is_alike and not stands_alone:
             last.reports.append(report)
             continue
         if last:
@@ -125,12 +132,24 @@ def of_latest_question(reports: Sequence[Report]) -> list[Report]:
     return list(takewhile(lambda each: each.question == reports[-1].question, reversed(reports)))[::-1]
 
 
-def answers_read(report: Report) -> list[StandingAnswer]:
-    """Not those that only stand because a page of theirs could not be read."""
-    if report.changes is None or report.status == "failed":
-        return []
-    down = set(pages_down(report))
-    return [each for each in report.changes.answers if down.isdisjoint(claim.url for claim in each.claims)]
+def disputes(report: Report) -> list[str]:
+    """A sentence for each answer that is disputed after this run."""
+    answers = [answer for answer in report.changes.answers if answer.sides] if report.changes else []
+    told = [f"{answer.cell or 'The answer'} is {short(answer)}." for answer in answers]
+    rest = len(told) - _MOST_ALERTS
+    return [*told[:_MOST_ALERTS], f"Disputed as well: {rest:,} more."] if rest > 0 else told
+
+
+def legend(reports: Sequence[Report]) -> dict[str, str]:
+    """What the dots of these runs mean, by their class in the style sheet."""
+    meanings: dict[str, dict[str, None]] = {}
+    for own in map(label, reports):
+        if own != OUTAGE:
+            meanings.setdefault(own.tone, {})[own.text] = None
+    found = {tone: " or ".join(texts).capitalize() for tone, texts in meanings.items()}
+    if any(label(report) == OUTAGE or pages_down(report) for report in reports):
+        found["bad"] = "Failed, or a source was down" if "bad" in found else "A source was down"
+    return found
 
 
 def places(reports: Sequence[Report]) -> list[float]:
@@ -152,11 +171,21 @@ def history_summary(reports: Sequence[Report], beyond: Beyond) -> str:
     return f"{runs} {_how_it_moved(own, '' if is_whole else ' in that time')}"
 
 
+def _how_often(reports: Sequence[Report], within: str) -> str:
+    times = f"once{within}, on" if len(reports) == 1 else f"{len(reports):,} times{within}, last on"
+    return f"{times} {moment(reports[-1].started_at)}"
+
+
 def _how_it_moved(reports: Sequence[Report], within: str) -> str:
     """`within` limits what is said to the runs that are shown."""
+    regrouped = [report for report in reports if report.changes and report.changes.row_changes]
+    rows = f" Rows were added or removed {_how_often(regrouped, within)}." if regrouped else ""
+    return _how_the_answer_moved(reports, within) + rows
+
+
+def _how_the_answer_moved(reports: Sequence[Report], within: str) -> str:
     if changed := [report for report in reports if report.changes and report.changes.changed]:
-        times = f"once{within}, on" if len(changed) == 1 else f"{len(changed):,} times{within}, last on"
-        return f"The answer changed {times} {moment(changed[-1].started_at)}."
+        return f"The answer changed {_how_often(changed, within)}."
     looked = [report for report in reports if report.status not in ("failed", "awaiting_review")]
     if not looked:
         return f"No run has got as far as an answer{within or ' yet'}."
@@ -164,8 +193,6 @@ def _how_it_moved(reports: Sequence[Report], within: str) -> str:
         return f"No answer has been found{within or ' yet'}."
     if looked[-1] is not reports[-1] or _is_blind(looked[-1]) or pages_down(looked[-1]):
         return f"No change has been seen{within}, but the latest run could not check all of the answer."
-    if any(map(has_news, reports)):
-        return f"Rows came or went{within}, and no answer changed."
     return f"The answer did not change{within}." if within else "The answer has not changed."
 
 

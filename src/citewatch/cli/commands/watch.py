@@ -19,6 +19,7 @@ from citewatch.flows.steps.stopped import recording_failure
 from citewatch.models.report import Report
 from citewatch.models.runs import RunSummary
 from citewatch.report.escape import clip
+from citewatch.report.readings import with_own_findings
 from citewatch.report.standing_table import tables_needed
 from citewatch.report.timeline import Beyond, in_zone, moment, of_latest_question
 from citewatch.server.serving import served_apis
@@ -78,7 +79,10 @@ def print_watches(
     rows = [
         (
             each.name,
-            Text(each.state, "bold red" if each.faults else "yellow" if each.doubt else "green"),
+            Text(
+                each.state,
+                "bold red" if each.faults else "yellow" if each.doubt or each.disputed else "green",
+            ),
             clip(each.answer, 40),
             moment(each.next_run) if each.next_run else unscheduled,
             moment(each.last_success.astimezone(zones[each.name])) if each.last_success else "never",
@@ -136,6 +140,7 @@ def watch_history(
     if not latest:
         settings.watch_named(name)  # A watch that has left the settings keeps its history.
     if to.format != "json":
+        found = {run_id: with_own_findings(report) for run_id, report in found.items()}
         found = {run.run_id: _as_failed(run) for run in latest if run.status == "interrupted"} | found
     reports = [found[run.run_id] for run in reversed(latest[:limit]) if run.run_id in found]
     zone = ZoneInfo(next((each.timezone for each in settings.watch if each.name == name), "UTC"))

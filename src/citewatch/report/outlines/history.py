@@ -10,17 +10,29 @@ from citewatch.report import timeline, wording
 from citewatch.report.changes import OUTAGE, from_and_to, how_it_came, in_brief, lost_searches, row_change
 from citewatch.report.escape import clip
 from citewatch.report.outages import Outage, outages, why_down
-from citewatch.report.outline import Item, Line, Outline, Section, Words, badge, figure, shortened, under
+from citewatch.report.outline import (
+    Item,
+    Line,
+    Outline,
+    Section,
+    Words,
+    address,
+    badge,
+    figure,
+    shortened,
+    under,
+)
 from citewatch.report.outlines.answer import answer_sections
-from citewatch.report.outlines.table import grid_sections
+from citewatch.report.outlines.table import cell_working
 from citewatch.report.outlines.watch import change_item
+from citewatch.report.sources import Sources
 from citewatch.report.standing import HeldQuote, Standing, held_quotes, standing
 from citewatch.report.standing_table import standing_table
 from citewatch.report.table import wording as cells
-from citewatch.report.table.grid import Grid, GridCell
+from citewatch.report.table.grid import GridCell
 from citewatch.report.timeline import Beyond, moment
 
-_STANDING = "Standing answer"
+_STANDING = "Current answer"
 _MOST_LATEST = 8
 _LONGEST_CELL = 60
 
@@ -56,7 +68,7 @@ def _standing(held: Standing) -> list[Section]:
     doubt = [Words(held.doubt, "warn", role="alert")] if held.doubt else []
     lines = Section(_STANDING, list(map(_held, quotes)), "cards", doubt, f", {held.as_read}")
     if held.is_told_by_its_report:
-        parts = [Section(None, lead=doubt), *answer_sections(report, has_sides=False)]
+        parts = [Section(None, lead=doubt), *answer_sections(report, has_sides=False), _sources(report)]
     else:
         none = [] if quotes else [Words(wording.what_happened(report))]
         parts = [lines._replace(heading=None), Section(None, lead=none)]
@@ -64,25 +76,32 @@ def _standing(held: Standing) -> list[Section]:
     return [lines, Section(_STANDING, aside=lines.aside, name="answer", figure=whole)]
 
 
+def _sources(report: Report) -> Section:
+    """The addresses of the numbers that the answer cites."""
+    sources = Sources(report)
+    cited = dict(sources.of(citation) for claim in report.claims for citation in claim.citations)
+    lines = ([Words(f"[{number}]", "faint"), address(page.url)] for number, page in sorted(cited.items()))
+    return Section(None, [Item(line, role="why") for line in lines], "cards")
+
+
 def _standing_table(
     held: Standing, reports: Sequence[Report], tables: Sequence[Table]
 ) -> tuple[Section, Section]:
     """The grid, and on a page what its cells open."""
-    table, marks = standing_table(held, timeline.of_latest_question(reports), tables)
-    grid, (answers, receipts) = Grid(table, marks), grid_sections(table, marks)
+    grid = standing_table(held, timeline.of_latest_question(reports), tables)
     lines: list[list[Line]] = [[[Words(it)] for it in (*grid.before, *(h.name for h in grid.heads.values()))]]
     for row in grid.rows:
         given = [[Words(clip(row.input[header], _LONGEST_CELL))] for header in grid.before]
         given[0] += [Words(f"({row.mark.text})", row.mark.tone)] if row.mark else []
         lines.append([*given, *(_cell(placed) for placed in row.cells if placed)])
-    size = f"{wording.count(len(table.rows), 'row')}"
-    return answers._replace(
-        heading=_STANDING,
-        aside=f", {size}, {held.as_read}",
-        hint=(),
+    return Section(
+        _STANDING,
+        name="answers",
+        figure=figure("table.grid", grid),
+        aside=f", {wording.count(len(grid.rows), 'row')}, {held.as_read}",
         lead=[Words(held.doubt, "warn", role="alert")] if held.doubt else [],
         grid=lines,
-    ), receipts
+    ), Section(None, name="receipts", figure=figure("table.receipts", grid, cell_working))
 
 
 def _cell(placed: GridCell) -> Line:
@@ -131,7 +150,7 @@ def _outage(outage: Outage, reports: Sequence[Report], beyond: Beyond) -> Item:
     if outage.ended_by is None:
         notes.append("It has not ended.")
     elif outage.were_read:
-        notes.append(f"Over by {moment(outage.ended_by.started_at)}.")
+        notes.append(f"Read again on {moment(outage.ended_by.started_at)}.")
     else:
         notes.append(f"No longer watched from {moment(outage.ended_by.started_at)}.")
     notes.append(timeline.which_runs(outage.reports))
@@ -156,6 +175,8 @@ def _period(period: timeline.Period) -> Item:
         notes += [[Words(line)] for each in changes.answer_changes for line in how_it_came(each)]
         quotes = held_quotes(first) if period.is_baseline else []
         children = shortened([*map(_held, quotes), *map(change_item, period.changes)])
+    if not (changes.answer_changes or (period.is_baseline and not is_table)):
+        notes += [[Words(told, "warn")] for told in timeline.disputes(first)]
     children += (Item([Words(row_change(each), "strong")]) for each in changes.row_changes)
     notes += [[Words(note, "faint", role="advice")] for note in period.notes]
     line = [Words(timeline.when(period.reports), "strong"), badge(period.label)]
@@ -181,7 +202,7 @@ def _cell_changes(changes: Changes) -> Iterator[Item]:
 def _held(held: HeldQuote) -> Item:
     answer = [Words(held.answer, "strong"), Words("—", "faint")] if held.answer else []
     said = [*answer, Words(held.quote)] if held.quote else answer[:1]
-    line = [*said, *under(held.label), Words("[source]", "mark", held.link)]
+    line = [*said, *under(held.label)]
     items = [Item([Words(item)], role="listed") for item in held.items]
-    notes = [[Words(held.age, "warn")]] if held.age else []
+    notes = [[Words(held.url, "address", held.link)], *([[Words(held.age, "warn")]] if held.age else [])]
     return Item(line, notes, items, role="card", figure=figure("history.held", held))
