@@ -148,7 +148,8 @@ class StandingAnswer(Record):
     def claims(self) -> list[StandingClaim]:
         """All that it stands on."""
         grounds = self.working.grounds if self.working else ()
-        return list(dict.fromkeys([self.claim, *(each.claim for each in (*grounds, *self.sides))]))
+        others = [*(ground.claim for ground in grounds), *(side.claim for side in self.sides)]
+        return list(dict.fromkeys([self.claim, *others]))
 
     @property
     def has_lapsed(self) -> bool:

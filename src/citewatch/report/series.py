@@ -234,7 +234,7 @@ def _stretches(
         if answer and len(answers) == len(sides):
             text = short(answer)
         elif answers:
-            text = f"{' or '.join(map(short, answers))}, disputed by a page that was down"
+            text = " or ".join(map(short, answers))
         else:
             text = _why_none(report, is_held=bool(answer)) if is_watched else "row not watched"
         points.append(Point(report, answers, text, x, heights, is_disputed=len(sides) > 1))
