@@ -88,7 +88,13 @@ def world(project, site):
     draft.save(project.folder / "draft.docx")
     (project.folder / "tunnels.csv").write_text("tunnel\nSeikan Tunnel\n")
     told = site.url("/told").replace("http", "json")
-    return lambda text: text.replace("https://example.org", site.origin).replace("ntfy://my-topic", told)
+
+    def on_loopback(text):
+        text = text.replace("https://example.org", site.origin).replace("ntfy://my-topic", told)
+        assert set(re.findall(r"\w://([\w.-]+)", text)) <= {"127.0.0.1"}, "The example would leave loopback."
+        return text
+
+    return on_loopback
 
 
 @pytest.mark.parametrize(
