@@ -43,6 +43,7 @@ class TurnedDown:
                 before=claim.quote,
                 before_link=claim.link,
                 before_retrieval_id=before.retrievals.get(claim.url),
+                turned_down=True,
             )
             for claim in (*before.claims, *(claim for answer in lost for claim in answer.claims))
             if claim.url in self._urls

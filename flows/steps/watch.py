@@ -1,5 +1,6 @@
 """The steps that a watch adds to research: its baseline, the comparison, and the record of a run."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
@@ -8,6 +9,7 @@ from prefect.events import emit_event
 
 from citewatch.flows.runtime.context import RunContext, logged_progress
 from citewatch.flows.runtime.dashboard import this_flow_run
+from citewatch.flows.runtime.ending import name_of_watch_run
 from citewatch.flows.runtime.privacy import keep_baseline_private
 from citewatch.flows.steps.notices import deliver_owed, failure_notice, new_notices
 from citewatch.flows.steps.preflight import settings_for
@@ -22,7 +24,7 @@ from citewatch.models.search import Candidate
 from citewatch.models.urls import page_url
 from citewatch.orchestration.task import opaque
 from citewatch.orchestration.withholding import is_withheld
-from citewatch.report.changes import doubt_and_advice, outcome
+from citewatch.report.changes import doubt_and_advice
 from citewatch.report.first_changes import event_payload
 from citewatch.settings import Settings
 from citewatch.settings.watch import WatchSettings
@@ -77,7 +79,7 @@ def one_at_a_time(store: Store, name: str | None) -> Iterator[None]:
         if name:
             leases = watches.watch_leases(store)
             if leases.is_held(name):
-                logged_progress().note(f"Waiting for the run of {name} that is in progress.")
+                logged_progress().note(f"Waiting for the run of {name} that is in progress.", logging.INFO)
             with store.explaining_faults():
                 held.enter_context(leases.hold(name))
         yield
@@ -154,7 +156,7 @@ def store_and_notify(
     is_well = report.status != "failed" and not undelivered and not (report.changes and report.changes.outage)
     if standing.heartbeat and is_well and (cause := send_heartbeat(standing.heartbeat)):
         run.progress.note(f"The heartbeat failed: {cause}. Check its URL and the network.")
-    run.dashboard.rename_run(f"watch {standing.name}: {outcome(kept)}")
+    run.dashboard.rename_run(name_of_watch_run(standing.name, kept))
     return kept
 
 

@@ -144,7 +144,10 @@ def test_a_version_that_a_reviewer_turns_down_is_no_new_answer(project, site, st
     ]
     assert (refused["changes"]["answers"], refused["changes"]["outage"]) == ([], None)
     assert "9,000" not in json.dumps([refused, told(site)])
+    assert "Withdrawn: a reviewer did not approve its page" in told(site)[-1]["message"]
     assert not standing().changes.changed
+    (listed,) = project.json("watch", "list")
+    assert ("A reviewer approved none" in listed["advice"], "own words" in listed["advice"]) == (True, False)
     assert [each["after"] for each in reviewed("1,280", "relevant")["changes"]["items"]] == [length("1,280")]
     assert "1,280" in told(site)[-1]["message"]
 

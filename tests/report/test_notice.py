@@ -4,6 +4,7 @@ import pytest
 
 from citewatch.models.changes import Change, Changes
 from citewatch.report.notice import change_notice
+from tests.support import briefs
 from tests.support.reports import RUN, hostile_report, link, report, revision
 
 
@@ -37,3 +38,10 @@ def test_it_stays_short_with_whole_links_and_the_difference_in_view(length):
 
 def test_it_holds_no_controls():
     assert "".join(change_notice("a\nb", hostile_report())).replace("\n", "").isprintable()
+
+
+def test_a_brief_says_that_a_review_withdrew_its_sentence():
+    gone = Change(kind="withdrawn", url="https://a.example/", before="It has 42.", turned_down=True)
+    changes = Changes(previous_run_id="a", changed=True, items=[gone])
+    _, body = change_notice("farm", briefs.brief().replace(changes=changes))
+    assert "Withdrawn: a reviewer did not approve its page\nBefore: “It has 42.”" in body

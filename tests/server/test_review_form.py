@@ -173,3 +173,12 @@ def test_a_watch_has_one_form_at_a_time_and_tells_of_the_change_once_it_is_appro
     assert waiting.ended()["type"] == "COMPLETED"
     told = [request.json["title"] for request in site.requests if request.path == "/told"]
     assert told == [*["varde: waiting for your review"] * 3, "varde: 1,210 metres → 1,280 metres"]
+
+    site["/page"] = bridge_page("1,300")
+    elsewhere = Review.started(api, "watch/varde")
+    elsewhere.fields()
+    queue = api.artifacts(api.get(elsewhere.path))["watch-varde-review-queue"]
+    assert [row["candidate"] for row in json.loads(queue)] == ["source-0"]
+    project.run("review", "last", "source-0", "relevant")
+    project.run("resume", "last")
+    assert api.get(elsewhere.path)["name"] == "watch varde: changed: 1,280 metres → 1,300 metres"

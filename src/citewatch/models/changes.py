@@ -44,6 +44,8 @@ class Change(Record):
     """Where the item is a table's row."""
     section: str | None = None
     """In a watched brief, the heading that it is cited under."""
+    turned_down: bool = False
+    """It is withdrawn because a reviewer did not approve its page, which may still say so."""
 
 
 class StandingClaim(Record):

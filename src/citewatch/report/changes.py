@@ -13,6 +13,7 @@ from citewatch.report.escape import clip
 from citewatch.report.outages import pages_down, why_down
 from citewatch.report.problems import other_gaps, troubled_searches, unread_pages
 from citewatch.report.reasons import LONGEST_REASON, gap_reason
+from citewatch.report.waiting import pages_to_review
 from citewatch.report.working import KINDS
 
 OUTAGE = wording.Label("Outage", "bad")
@@ -140,6 +141,12 @@ def doubt_and_advice(report: Report) -> str:
     doubt = (
         f"The watch holds {DOUBTS[report.changes.doubt]}, so it may miss the change that you are waiting for."
     )
+    states = {each.review_state for each in report.candidates}
+    if "relevant" not in states and any(page.candidate.is_turned_down for page in pages_to_review(report)):
+        return (
+            f"{doubt} A reviewer approved none of its pages. Decide again with "
+            f"`citewatch review {report.run_id}`, or name another page in `urls`."
+        )
     held = (each.claim.quote for each in report.changes.answers)
     nearest = next(
         chain(held, (each.text for each in report.nearest), (each.text for each in report.passages)), ""

@@ -81,6 +81,7 @@ def _of_sections(report: Report, changes: Changes) -> str:
             *list(dict.fromkeys(href(item.url) for item in own))[:_MOST_PAGES],
         ]
         blocks.append("\n".join(filter(None, lines)))
+    blocks += _fitting([item for item in changes.news if item.turned_down], LONGEST_BODY // 2)
     return "\n\n".join([*blocks, f"citewatch show {report.run_id}"])
 
 

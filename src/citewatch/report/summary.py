@@ -135,7 +135,11 @@ def _of_brief(report: Report) -> Summary:
     if not stops:
         told = [wording.what_happened(report), _not_approved(report)]
         return Summary(wording.STATUSES[report.status].text, found, told)
-    notes = [_not_approved(report), *_causes(stops), f"`citewatch resume {report.run_id}` tries what is left"]
+    notes: list[str | Reason] = [
+        _not_approved(report),
+        *_causes(stops),
+        f"`citewatch resume {report.run_id}` tries what is left",
+    ]
     done = 0 if is_unplanned else len(sections) - len(lacking)
     return Summary(_UNFINISHED, found, notes, stopped_at=_percent(done, len(sections)))
 
@@ -150,7 +154,7 @@ def _of_table(table: Table) -> Summary:
         left += bool(own) or cell.status == "pending"
         stops += own
     tally = ", ".join(label.text for label in table_wording.tally(table))
-    notes = [tally, *_causes(stops), *_cells_left(table)]
+    notes: list[str | Reason] = [tally, *_causes(stops), *_cells_left(table)]
     found = table_wording.headline(table)
     if left:
         return Summary(_UNFINISHED, found, notes, stopped_at=_percent(len(cells) - left, len(cells)))

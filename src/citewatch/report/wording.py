@@ -295,6 +295,8 @@ def no_news(report: Report) -> str:
 
 
 def kind_of_change(change: Change) -> Label:
+    if change.turned_down:
+        return CHANGES[change.kind]._replace(text="Withdrawn: a reviewer did not approve its page")
     return (
         Label("The model's conclusion changed", "warn") if change.of == "conclusion" else CHANGES[change.kind]
     )
