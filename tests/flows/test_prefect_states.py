@@ -214,5 +214,6 @@ def test_a_served_run_that_could_not_look_or_was_cancelled_says_so_in_a_line(pro
         ended = {name: state for name, state, _ in endings(api, cancelled, 3)}
         assert (ended["check cache"], ended["fetch 127.0.0.1"]) == ("COMPLETED", "CANCELLED")
         assert "Traceback" not in log_of(api, cancelled, "The run was stopped.")
+        assert log_of(api, failed, "Finished in state").count("prints it all") == 1
     finally:
         released.set()
