@@ -38,7 +38,7 @@ def compare_cells(table: Table, versions: Versions) -> tuple[Changes, Baseline]:
                 change, told = _added(after, versions), answer_change(None, after)
         else:
             if before and (after != before or before.claim.url not in versions.read):
-                dropped = set() if cell.is_open else {claim.url for claim in before.claims} - tried
+                dropped = set() if cell.has_read_nothing else {claim.url for claim in before.claims} - tried
                 after, change = _settled(before, after, cell, table, versions, dropped)
             elif after and key in was_empty:
                 change = _added(after, versions)
@@ -50,13 +50,13 @@ def compare_cells(table: Table, versions: Versions) -> tuple[Changes, Baseline]:
             answer_changes += [told] if told and change.kind != "unreachable" else []
         if after:
             answers.append(after)
-        elif not cell.is_open or key in was_empty:
+        elif not cell.has_read_nothing or key in was_empty:
             empty.append(key)
     new = Baseline(
         run_id=table.run_id, answers=answers, empty_cells=empty, doubt=None if answers else "no_answer"
     )
     if any(item.kind == "unreachable" for item in items) or any(
-        cell.is_open for _, cell in table.placed_cells()
+        cell.has_read_nothing for _, cell in table.placed_cells()
     ):
         new = new.replace(outage=outage_after(old.outage, table.run_id))
     return concluded(items, answer_changes, new, versions, len(versions.read))
@@ -78,7 +78,7 @@ def _settled_worked(
     new = new and new.replace(cell=label)
     if held is None:
         return new, None, None
-    is_given_up = not cell.is_open and any(claim.url not in tried for claim in held.claims)
+    is_given_up = not cell.has_read_nothing and any(claim.url not in tried for claim in held.claims)
     answer, items, told = settle_worked(held, new, question, versions, is_given_up=is_given_up)
     return answer, min(items, key=lambda item: item.kind == "unreachable", default=None), told
 

@@ -54,6 +54,7 @@ def test_the_headline_tells_an_answer_from_none(result, headline):
         (briefs.brief().replace(gaps=[LOST_SEARCH]), 75, "citewatch resume"),
         (table_with(Cell(question="?", status="failed", gaps=[LOST_SEARCH])), 80, "quota is spent"),
         (table_with(Cell(question="?", status="no_evidence", gaps=[NO_CREDIT])), 80, "insufficient_quota"),
+        (table_with(Cell(question="?", status="no_evidence", gaps=[NO_CREDIT])), 80, "citewatch resume"),
         (
             table_with(Cell(question="?", status="pending"), Gap.of("table_search_limit", limit=4)),
             80,

@@ -132,6 +132,10 @@ class NearestText(Record):
     context: list[str] = []
 
 
+LIMITS = ("search_limit", "time_limit", "token_limit", "llm_failed")
+"""The gaps that a quota or a limit leaves. The limit on pages is met by most runs, and stops none."""
+
+
 class Gap(Record):
     reason: str
     """A short snake_case code, for programs."""

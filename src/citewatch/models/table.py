@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime
 from typing import Any, Literal
 
-from citewatch.models.answer import Claim, Conflict, FigureValue, Gap, NearestText, Step
+from citewatch.models.answer import LIMITS, Claim, Conflict, FigureValue, Gap, NearestText, Step
 from citewatch.models.base import Record
 from citewatch.models.changes import Changes
 from citewatch.models.report import Usage
@@ -115,9 +115,13 @@ class Cell(Record):
     steps: list[Step] = []
 
     @property
+    def has_read_nothing(self) -> bool:
+        return self.status in ("failed", "pending")
+
+    @property
     def is_open(self) -> bool:
         """Whether `resume` asks it again."""
-        return self.status in ("failed", "pending")
+        return self.has_read_nothing or (not self.claims and any(gap.reason in LIMITS for gap in self.gaps))
 
 
 class Row(Record):

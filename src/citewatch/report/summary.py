@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from citewatch.models.answer import Gap
+from citewatch.models.answer import LIMITS, Gap
 from citewatch.models.check import CheckReport
 from citewatch.models.report import Report
 from citewatch.models.table import Table
@@ -16,8 +16,6 @@ from citewatch.report.sources import AnswerGroup, answer_groups
 from citewatch.report.table import wording as table_wording
 from citewatch.report.waiting import pages_to_review
 
-# The gaps that a quota or a limit leaves. The limit on pages is met by most runs, and stops none.
-_LIMITS = ("search_limit", "time_limit", "token_limit", "llm_failed")
 # Another engine may make up for these, so they count only where one did not.
 _LOST_SEARCHES = ("search_failed", "search_pending")
 _UNFINISHED = "Unfinished"
@@ -81,7 +79,7 @@ def _of_failure(result: Report | Table) -> Summary:
 
 
 def _of_question(report: Report) -> Summary:
-    stops = _among(report.gaps, _LIMITS)
+    stops = _among(report.gaps, LIMITS)
     is_lacking = not report.claims or any(gap.reason == "unanswered_part" for gap in report.gaps)
     is_stopped = bool(stops) and is_lacking and report.status != "awaiting_review"
     groups = answer_groups(report)
@@ -126,11 +124,11 @@ def _of_brief(report: Report) -> Summary:
     lacking = [
         section
         for section in sections
-        if not (section.claims or _among(section.gaps, ["said_elsewhere"])) or _among(section.gaps, _LIMITS)
+        if not (section.claims or _among(section.gaps, ["said_elsewhere"])) or _among(section.gaps, LIMITS)
     ]
     gaps = [*report.gaps, *(gap for section in lacking for gap in section.gaps)]
     is_unplanned = any(gap.cause and gap.cause.code == "no_plan" for gap in report.gaps)
-    stops = _among(gaps, (*_LIMITS, *_LOST_SEARCHES)) if lacking or is_unplanned else []
+    stops = _among(gaps, (*LIMITS, *_LOST_SEARCHES)) if lacking or is_unplanned else []
     found = f"{len(written):,} of {wording.count(len(sections), 'section')} written"
     if not stops:
         told = [wording.what_happened(report), _not_approved(report)]
@@ -149,8 +147,7 @@ def _of_table(table: Table) -> Summary:
     cells = [cell for _, cell in table.placed_cells()]
     left, stops = 0, list(table.gaps)
     for cell in cells:
-        reasons = (*_LIMITS, *_LOST_SEARCHES) if cell.is_open else _LIMITS
-        own = [] if cell.claims else _among(cell.gaps, reasons)
+        own = _among(cell.gaps, (*LIMITS, *_LOST_SEARCHES)) if cell.is_open else []
         left += bool(own) or cell.status == "pending"
         stops += own
     tally = ", ".join(label.text for label in table_wording.tally(table))
