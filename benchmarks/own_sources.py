@@ -25,6 +25,7 @@ from citewatch.models.base import now
 from citewatch.models.document import Document
 from citewatch.models.page_load import CachedPage
 from citewatch.models.parts import Body
+from citewatch.models.rendered import pack
 from citewatch.models.retrieval import Fetched
 from citewatch.models.search import Query
 from citewatch.settings import Settings
@@ -108,9 +109,8 @@ def shuffled_pages(documents: list[Document], count: int) -> Iterator[Document]:
         for source, span in draw.sample(passages, 10):
             spans.append(span._replace(start=len(text), end=len(text) + span.end - span.start))
             text += source.text[span.start : span.end] + "\n"
-        yield source.replace(
-            document_id=f"made-{number}", text=text, spans=spans, links=[], groups=[], cells=[]
-        )
+        own = {"text": text, "spans": spans, "rendered": pack(text)}
+        yield source.replace(document_id=f"made-{number}", links=[], groups=[], cells=[], **own)
 
 
 def store_pages(store: Store, pages: dict[str, Document]) -> None:
