@@ -75,7 +75,7 @@ SIGNALS = ["reranker+reader", "reranker", "words"]
 # A reader with no reranker is rare, so its weights are fitted on the same candidates without these.
 OF_THE_RERANKER = ("passage", "in_context", "alone")
 # The least confidence of an answer, by the models at hand. `--floors` prints what each choice gives.
-FLOORS = {"reranker+reader": 0.26, "reranker": 0.15, "words+reader": 0.22, "words": 0.22}
+FLOORS = {"reranker+reader": 0.26, "reranker": 0.18, "words+reader": 0.22, "words": 0.22}
 NEWS_FLOORS = {"reranker+reader": 0.46}
 
 
