@@ -66,7 +66,7 @@ class SearchedPage:
         letters = letters_of(quote)
         if not letters:
             return None
-        found = self._between_anchors(letters_of(before), letters, letters_of(after))
+        found = self._between_anchors(letters_of(before), letters, letters_of(after), is_first)
         # The converter moves a few lines, such as a price to below its product's name.
         if found is None and is_first and (start := self.letters.find(letters)) >= 0:
             found = start, start + len(letters)
@@ -80,7 +80,7 @@ class SearchedPage:
             end + len(tail) if self.text.startswith(tail[::-1], end) else end,
         )
 
-    def _between_anchors(self, before: str, quote: str, after: str) -> Span | None:
+    def _between_anchors(self, before: str, quote: str, after: str, is_first: bool) -> Span | None:
         """The nearest stretches around the quote that the page has once leave little to compare."""
         stored, start, end = before + quote + after, len(before), len(before + quote)
         opening = self._anchor(stored, range(start - _ANCHOR, -1, -_ANCHOR), 0)
@@ -89,7 +89,8 @@ class SearchedPage:
         last, high = (
             (closing[0] + _ANCHOR, closing[1] + _ANCHOR) if closing else (len(stored), len(self.letters))
         )
-        if not (opening or closing) and len(self.letters) > REACH:
+        # With no anchor the whole page is compared, which could take an earlier copy of a repeated passage.
+        if not (opening or closing) and len(self.letters) > (_MOST_BETWEEN_ANCHORS if is_first else REACH):
             return None
         if closing and not opening:
             low = max(0, high - _MOST_BETWEEN_ANCHORS)
