@@ -61,7 +61,6 @@ class Comparison:
         print(
             "1,000 cells: {:.1f} times the time of 100, {:.2f} the memory".format(*map(truediv, large, small))
         )
-        print(*(f"Of {cells} cells, {count} by rule." for cells, count in table.by_rule.items()))
 
     @cached_property
     def _ready_with_models(self) -> tuple[Runs, Callable[[], Cost]]:

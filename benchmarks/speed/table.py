@@ -7,10 +7,9 @@ from pathlib import Path
 from benchmarks.speed.bench import CITEWATCH, Bench, Cost
 from benchmarks.speed.web import Web
 from benchmarks.table_truth import DEFAULT, MANUALS, all_entries
-from citewatch.tasks.table.fields import CONFIDENCE
 
 PAGES = 200
-# The manual labels most defaults, which citewatch then takes by rule. The other column needs the models.
+# The manual labels most defaults, and tells the effects in prose.
 COLUMNS = {"Default": DEFAULT, "Effect": "What is the effect of setting {name}?"}
 
 
@@ -25,8 +24,6 @@ class ManualTable:
         self._urls = Web([path.read_bytes() for path in [*own, *others][:PAGES]]).urls(PAGES)
         self._names = sorted({each.name for each in entries})
         random.Random(0).shuffle(self._names)
-        self.by_rule: dict[int, int] = {}
-        """For each number of cells, how many citewatch filled with no model."""
 
     def citewatch(self, cells: int) -> Cost:
         bench = self._bench
@@ -38,9 +35,7 @@ class ManualTable:
         cost, printed = bench.measure(*command, CITEWATCH_RANK__MODEL="auto")
         table = json.loads(printed)
         filled = [cell for row in table["rows"] for cell in row["cells"].values()]
-        self.by_rule[cells] = sum(cell["confidence"] == CONFIDENCE for cell in filled)
         assert len(filled) == cells
-        assert self.by_rule[cells] <= cells / 2, self.by_rule
         assert sum(each["outcome"] == "ok" for each in table["retrievals"]) >= 0.8 * PAGES
         assert table["usage"]["reader"], table["usage"]
         return cost

@@ -74,3 +74,10 @@ def test_only_storage_speaks_to_duckdb():
             assert not re.search(r"\bdb\.(rows|insert|lookup|delete)\(", path.read_text(encoding="utf-8")), (
                 name
             )
+
+
+def test_every_benchmark_still_imports():
+    """All but the scripts that run in Haystack's own environment."""
+    paths = [path for path in (ROOT / "benchmarks").rglob("*.py") if "haystack" not in path.name]
+    modules = [import_module(".".join(path.relative_to(ROOT).with_suffix("").parts)) for path in paths]
+    assert len(modules) > 30
