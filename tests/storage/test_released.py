@@ -22,6 +22,13 @@ from tests.support.web import article
 
 _MIGRATED = ("migrations", "baselines", "documents")  # test_migrations.py says what they gain.
 
+# The samples between the released formats and today's run with `--all`.
+_BETWEEN = ("0.3.0.tar.xz", "0.4.0.dev0.tar.xz")
+ARCHIVES = [
+    pytest.param(path, marks=[pytest.mark.heavy] if path.name in _BETWEEN else [])
+    for path in sorted(RELEASED.glob("*.tar.xz"))
+]
+
 
 def holds(new, old):
     """Fields may have been added, and none changed."""
@@ -41,7 +48,7 @@ def test_this_version_has_its_sample():
     assert (RELEASED / f"{__version__}.tar.xz").exists()
 
 
-@pytest.mark.parametrize("archive", sorted(RELEASED.glob("*.tar.xz")), ids=lambda path: path.name)
+@pytest.mark.parametrize("archive", ARCHIVES, ids=lambda path: path.name)
 def test_a_released_store_opens_whole_and_its_waiting_run_resumes(project, archive):
     unpack(archive, project)
     store, reports = Store(project.home), json.loads((project.home / "reports.json").read_text())
@@ -61,7 +68,7 @@ def test_a_released_store_opens_whole_and_its_waiting_run_resumes(project, archi
     assert "1,210" in project.json("resume", waiting["run_id"])["claims"][0]["text"]
 
 
-@pytest.mark.parametrize("archive", sorted(RELEASED.glob("*.tar.xz")), ids=lambda path: path.name)
+@pytest.mark.parametrize("archive", ARCHIVES, ids=lambda path: path.name)
 def test_a_released_history_reads_right(offline_project, archive, capsys):
     unpack(archive, offline_project)
     for format in ("text", "html"):
@@ -99,7 +106,7 @@ def move_to_site(archive, project, site):
     project.configure(watch=[{"name": "varde", "question": QUESTION, "urls": [site.url("/page")]}])
 
 
-@pytest.mark.parametrize("archive", sorted(RELEASED.glob("*.tar.xz")), ids=lambda path: path.name)
+@pytest.mark.parametrize("archive", ARCHIVES, ids=lambda path: path.name)
 def test_a_released_watch_raises_no_alarm_keeps_its_claim_and_tells_the_next_change(project, site, archive):
     move_to_site(archive, project, site)
     site["/page"] = bridge_page("1,280")
